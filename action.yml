@@ -65,6 +65,14 @@ runs:
         # xargs splits the flags as a shell would, and runs nothing that is in them.
         xargs "$RUNNER_TEMP/wikigen-venv/bin/wikigen" build --wiki "$WIKI" --summary "$GITHUB_STEP_SUMMARY" <<<"$FLAGS"
 
+    # Pull requests can restore this cache, and the clone of a URL holds every secret and excluded file.
+    - name: Leave the clone out of the cache
+      if: ${{ always() }}
+      shell: bash
+      env:
+        WIKI: ${{ inputs.wiki }}
+      run: rm -rf "$WIKI/cache/clone"
+
     # Even after a failure: what was fetched or written by then has been paid for.
     - if: ${{ always() && steps.cache.outcome == 'success' }}
       uses: actions/cache/save@v5

@@ -82,7 +82,7 @@ def code_of(checkout: str) -> CodeGraph:
         open_job(checkout, Path(folder) / "wiki", None, user_settings({}), Progress()) as job,
         Cache(job.folder.cache) as cache,
     ):
-        return job.take(read_code(job.take(read_snapshot(job.repository, Gate((), (), None), cache)), cache))
+        return job.take(read_code(job.take(read_snapshot(job.repository, Gate(), cache)), cache))
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ from tests.support.repos import Repo, command, environment
 _FILES, _FUNCTIONS, _CHANNELS = 100, 10, 50
 _WORDS = """request cache timeout worker queue retry client server session token header buffer stream config
     deploy release schema index batch limit socket thread parser handler route error value default the a of
-    to in is was we it that when with for not and""".split()  # noqa: SIM905
+    to in is was we it that when with for not and""".split()
 
 
 class Writer:

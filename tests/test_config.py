@@ -1,7 +1,7 @@
 import pytest
 
 from wikigen import UsageError
-from wikigen.config import RepositorySettings, Settings, user_settings, with_repository_file
+from wikigen.config import RepositorySettings, Settings, user_settings, with_repository_files
 
 
 def test_flags_win_over_variables_over_the_config_file_over_the_repository(tmp_path, monkeypatch):
@@ -10,7 +10,8 @@ def test_flags_win_over_variables_over_the_config_file_over_the_repository(tmp_p
     monkeypatch.setenv("WIKIGEN_TITLE", "variable")
     monkeypatch.setenv("WIKIGEN_LANGUAGE", "variable")
     own = 'title = "own"\nlanguage = "own"\nstyle = "own"\nexclude = ["own"]\n'
-    settings, warnings = with_repository_file(user_settings({"title": "flag"}, config), "wikigen.toml", own)
+    settings = with_repository_files(user_settings({"title": "flag"}, config), {"wikigen.toml": own})
+    warnings = list(settings.warnings)
     chosen = (settings.title, settings.language, settings.style, settings.exclude)
     assert (chosen, warnings) == (("flag", "variable", "config", ("own",)), [])
 
@@ -22,12 +23,12 @@ def test_a_variable_lists_with_commas(monkeypatch):
 
 def test_an_empty_config_file_sets_nothing(tmp_path):
     (tmp_path / "team.toml").touch()
-    assert user_settings({}, tmp_path / "team.toml") == Settings()
+    assert user_settings({}, tmp_path / "team.toml") == user_settings({})
 
 
 def test_pyproject_is_read_from_its_tool_table():
     text = '[project]\nname = "x"\n[tool.wikigen]\nreading-path = ["a.py"]\n'
-    assert with_repository_file(Settings(), "pyproject.toml", text)[0].reading_path == ("a.py",)
+    assert with_repository_files(user_settings({}), {"pyproject.toml": text}).reading_path == ("a.py",)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -39,8 +40,9 @@ def test_a_config_file_as_editors_save_it(tmp_path, encoding):
 
 @pytest.mark.parametrize("key", sorted(set(Settings.model_fields) - set(RepositorySettings.model_fields)))
 def test_a_repository_may_not_choose_servers_models_or_outside_paths(key):
-    settings, [warning] = with_repository_file(Settings(), "wikigen.toml", f'{key} = "http://127.0.0.1:9"')
-    assert settings == Settings()
+    settings = with_repository_files(user_settings({}), {"wikigen.toml": f'{key} = "http://127.0.0.1:9"'})
+    [warning] = settings.warnings
+    assert getattr(settings, key) == getattr(Settings(), key)
     assert f"`{key}` was ignored" in warning
 
 
@@ -56,7 +58,7 @@ def test_a_repository_may_not_choose_servers_models_or_outside_paths(key):
 )
 def test_a_wrong_setting_is_named(text, said):
     with pytest.raises(UsageError, match=said):
-        with_repository_file(Settings(), "wikigen.toml", text)
+        with_repository_files(user_settings({}), {"wikigen.toml": text})
 
 
 def test_a_password_in_an_address_is_refused_without_being_shown():

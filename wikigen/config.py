@@ -4,14 +4,13 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from wikigen.errors import UsageError
-from wikigen.model import Staged
 
 MainPage = Literal[
     "start-here", "architecture", "decisions", "glossary", "recent-changes", "knowledge-at-risk"
@@ -28,7 +27,10 @@ class RepositorySettings(BaseModel):
     include: tuple[str, ...] = Field(
         (), description="Gitignore patterns. If given, only these files are read."
     )
-    exclude: tuple[str, ...] = Field((), description="Gitignore patterns of files that must leave no trace.")
+    exclude: tuple[str, ...] = Field(
+        (),
+        description="Gitignore patterns of files that must leave no trace. All lists that are given add up.",
+    )
     subsystems: dict[str, tuple[str, ...]] = Field(
         {}, description="A table of subsystem names, each with the gitignore patterns of its members."
     )
@@ -66,6 +68,9 @@ class Settings(RepositorySettings):
     path: str | None = Field(None, description="The one folder of a monorepo to describe.")
     imports: tuple[Path, ...] = Field((), description="Exported discussions to import (`--import`).")
     private_channels: tuple[str, ...] = Field((), description="Private channels that may be imported.")
+    allow_secret_files: tuple[str, ...] = Field(
+        (), description="Gitignore patterns of withheld files to publish, redacted (`--allow-secret-file`)."
+    )
     github: str | None = Field(None, description="`OWNER/NAME` on GitHub. Default: from the remote.")
     github_url: str | None = Field(None, description="The address of a GitHub Enterprise Server.")
     llm: str | None = Field(None, description="`PROVIDER:MODEL`, with `openai`, `anthropic` or `ollama`.")
@@ -125,27 +130,68 @@ class Settings(RepositorySettings):
         return value
 
 
-def user_settings(flags: Mapping[str, Any], config: Path | None = None) -> Settings:
+class BuildSettings(Settings):
+    """The settings from all their origins."""
+
+    exclude_lists: tuple[tuple[str, ...], ...] = ()  # They stay apart so that none can undo another with `!`.
+    warnings: tuple[str, ...] = ()
+
+
+def user_settings(flags: Mapping[str, Any], config: Path | None = None) -> BuildSettings:
     """Flags over `WIKIGEN_*` variables over the `--config` file. A flag that is None was not given."""
     given = {key: value for key, value in flags.items() if value is not None}
-    layers = [
-        _validated(_config_file(config) if config else {}, str(config)),
-        _validated(_environment(), "the WIKIGEN_* variables"),
-        _validated(given, "the options"),
-    ]
-    return Settings(**{key: value for layer in layers for key, value in _chosen(layer).items()})
+    return _combined(
+        [
+            _layer(_config_file(config) if config else {}, str(config)),
+            _layer(_environment(), "the WIKIGEN_* variables"),
+            _layer(given, "the options"),
+        ]
+    )
 
 
-def with_repository_file(user: Settings, name: str, text: str) -> Staged[Settings]:
-    """Fill in what the user left open from the repository's `wikigen.toml` or `pyproject.toml`."""
-    table = _table(name, text)
-    withheld = sorted(set(table) & set(Settings.model_fields) - set(RepositorySettings.model_fields))
-    own = _validated({key: value for key, value in table.items() if key not in withheld}, name)
-    warnings = [
-        f"{name}: `{key}` was ignored, because a repository may not set it; use a flag or --config"
-        for key in withheld
-    ]
-    return Settings(**{**_chosen(own), **_chosen(user)}), warnings
+def with_repository_files(user: BuildSettings, files: Mapping[str, str]) -> BuildSettings:
+    """The first of the repository's files fills in what the user left open. All add to `exclude`."""
+    layers: list[BuildSettings] = []
+    for name, text in files.items():
+        table = _table(name, text)
+        if layers:
+            excluded = _layer({key: table[key] for key in ("exclude", "subsystems") if key in table}, name)
+            layers.append(
+                BuildSettings.model_validate(excluded.model_dump(include={"exclude_lists", "warnings"}))
+            )
+            continue
+        ignored = sorted(set(table) & set(Settings.model_fields) - set(RepositorySettings.model_fields))
+        warnings = tuple(
+            f"{name}: `{key}` was ignored, because a repository may not set it; use a flag or --config"
+            for key in ignored
+        )
+        layers.append(
+            _layer({key: value for key, value in table.items() if key not in ignored}, name, warnings)
+        )
+    return _combined([*layers, user])
+
+
+def _layer(values: Mapping[str, Any], origin: str, warnings: tuple[str, ...] = ()) -> BuildSettings:
+    settings = _validated(values, origin)
+    chosen = _chosen(settings)
+    lists = [settings.exclude]
+    # In TOML, a line that is added at the end of a file belongs to the table above it.
+    for name in [name for name in settings.subsystems if name.lower() in ("exclude", "excludes")]:
+        lists.append(chosen["subsystems"].pop(name))
+        warnings += (
+            f"{origin}: `{name}` stands under [subsystems] and was read as the setting `exclude`; "
+            "move it above that line.",
+        )
+    return BuildSettings(**chosen, exclude_lists=tuple(filter(None, lists)), warnings=warnings)
+
+
+def _combined(layers: Sequence[BuildSettings]) -> BuildSettings:
+    """The last layer that sets a value wins, but for the lists of `exclude`, which add up."""
+    values = {key: value for layer in layers for key, value in _chosen(layer).items()}
+    lists = tuple(patterns for layer in layers for patterns in layer.exclude_lists)
+    values["exclude"] = tuple(pattern for patterns in lists for pattern in patterns)
+    values["warnings"] = tuple(warning for layer in layers for warning in layer.warnings)
+    return BuildSettings.model_validate(values | {"exclude_lists": lists})
 
 
 def _chosen(settings: Settings) -> dict[str, Any]:
@@ -178,9 +224,13 @@ def _table(name: str, text: str) -> dict[str, Any]:
         raise UsageError(f"{name} is not valid TOML ({error}); correct it and run again.") from error
     if "tool" in document or name.endswith("pyproject.toml"):
         tools = document.get("tool")
-        document = tools.get("wikigen", {}) if isinstance(tools, dict) else {}
-    if not isinstance(document, dict):
-        raise UsageError(f"{name}: `tool.wikigen` must be a table.")
+        table = tools.get("wikigen", {}) if isinstance(tools, dict) else {}
+        if not isinstance(table, dict):
+            raise UsageError(f"{name}: `tool.wikigen` must be a table.")
+        above = document.get("exclude") if not name.endswith("pyproject.toml") else None
+        if isinstance(above, list) and isinstance(table.get("exclude", []), list):
+            table["exclude"] = table.get("exclude", []) + above
+        document = table
     return {key.replace("-", "_"): value for key, value in document.items()}
 
 

@@ -27,3 +27,11 @@ def code_version(*parts: str) -> str:
     if missing:
         raise ValueError(f"no such part of the package: {missing}")
     return "".join(digest_of(PACKAGE / part) for part in parts)
+
+
+@cache
+def library_version(*names: str) -> str:
+    """Changes whenever one of the installed distributions does."""
+    from importlib.metadata import version
+
+    return " ".join(map(version, names))

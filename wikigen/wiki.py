@@ -53,20 +53,29 @@ class Reader:
         from wikigen.ask.answering import answer_question
         from wikigen.ask.structure import answer_structure
 
+        def answer_from(store: Store) -> Answer:
+            if exact := answer_structure(store, question, limit):
+                return exact
+            found = answer_question(store, question, limit)
+            return self._explorer.answer(store, question, found, limit, on_step) if self._explorer else found
+
         check_question(question.text)
-        store = self.store()
-        if exact := answer_structure(store, question, limit):
-            return exact
-        retrieved = answer_question(store, question, limit)
-        return (
-            self._explorer.answer(store, question, retrieved, limit, on_step) if self._explorer else retrieved
-        )
+        return self._from_newest(answer_from)
 
     def explain(self, target: str, limit: int = DEFAULT_CITATIONS) -> Answer:
         from wikigen.ask.why import explain
 
+        return self._from_newest(lambda store: explain(store, resolve_target(store.catalog, target), limit))
+
+    def _from_newest(self, answer_from: Callable[[Store], Answer]) -> Answer:
+        """A build that newly keeps something out removes the last one at once, perhaps during a request."""
         store = self.store()
-        return explain(store, resolve_target(store.catalog, target), limit)
+        try:
+            return answer_from(store)
+        except WikigenError:
+            if store.generation.folder.exists():
+                raise
+            return answer_from(self.store())
 
 
 def check_question(text: str) -> None:

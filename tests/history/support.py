@@ -4,13 +4,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from wikigen.config import user_settings
 from wikigen.history.stage import read_history
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
+from wikigen.pipeline.filtering import open_gate
 from wikigen.repository.opening import open_repository, resolve
 from wikigen.repository.snapshot import read_snapshot
 from wikigen.state.cache import Cache
-from wikigen.text.gate import Gate
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Read:
         return [commit.subject for commit in self.history.commits.values()]
 
 
-def read(place, cache=None, **gate):
+def read(place, cache=None, include=(), exclude=(), folder=None):
     """Cold, unless given the folder of a cache."""
     place = getattr(place, "path", place)
     with (
@@ -43,8 +44,10 @@ def read(place, cache=None, **gate):
         open_repository(place, resolve(place, None, str(place))) as repository,
         Cache(cache or Path(scratch)) as shelves,
     ):
-        snapshot, _ = read_snapshot(repository, Gate(**gate), shelves)
-        history, warnings = read_history(repository, snapshot, Gate(**gate), shelves)
+        settings = user_settings({"include": include, "exclude": exclude, "path": folder})
+        gate, _ = open_gate(repository, settings)
+        snapshot, _ = read_snapshot(repository, gate, shelves)
+        history, warnings = read_history(repository, snapshot, gate, shelves)
         shelves.sweep()
         return Read(snapshot, history, warnings)
 

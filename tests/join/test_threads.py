@@ -46,7 +46,7 @@ def project(tmp_path_factory):
     export = repo.path.parent / "pulls.json"
     export.write_text(json.dumps(pulls))
     with open_job(str(repo.path), repo.wiki, None, user_settings({"imports": [export]}), Progress()) as job:
-        collect_discussions(job.repository, job.settings, job.kept)
+        collect_discussions(job.repository, job.settings, job.gate, job.kept)
     repo.knowledge = corpus_of(repo.path, repo.wiki)[0].knowledge
     return repo
 

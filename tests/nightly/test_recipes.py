@@ -51,14 +51,14 @@ def shell(script, folder, variables):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def run_action(origin, machine, cache):
+def run_action(origin, machine, cache, source=""):
     """One night on a new machine, after the default checkout. Gives the job's summary."""
     work, temporary, summary = machine / "work", machine / "temp", machine / "summary.md"
     temporary.mkdir(parents=True)
     origin.git("clone", "-q", "--depth=1", origin.path.as_uri(), str(work))
     context = {f"inputs.{name}": given["default"] for name, given in ACTION["inputs"].items()} | {
         "inputs.token": "",
-        "inputs.flags": "--embedder none --config 'no such; $(file).toml'",
+        "inputs.flags": f"{source} --embedder none --config 'no such; $(file).toml'",
         "runner.temp": str(temporary),
         "steps.python.outputs.python-path": sys.executable,
     }
@@ -79,6 +79,7 @@ def run_action(origin, machine, cache):
         if used == "actions/cache/restore" and cache.exists():
             shutil.move(cache, path)
         elif used == "actions/cache/save":
+            assert not (path / "cache/clone").exists()
             shutil.copytree(path, cache)
         elif used == "actions/upload-pages-artifact":
             assert "Night shop" in (path / "index.html").read_text()
@@ -101,7 +102,7 @@ def test_two_nights_of_the_action(tmp_path):
         decision="We bill once a month.",
     )
     project.commit("Record the billing period", {"docs/adr/0003-monthly.md": record})
-    second = run_action(project, tmp_path / "tuesday", tmp_path / "cache")
+    second = run_action(project, tmp_path / "tuesday", tmp_path / "cache", project.path.as_uri())
     assert f"1 new commit since {project.pause[:8]}" in second
     assert "### New decisions (1)" in second and r"for \@everyone" in second and "<b>" not in second
 

@@ -19,7 +19,8 @@ def test_settings_discussions_and_prose_of_an_earlier_release(repo, fixture):
     expected = json.loads((fixture / "expected.json").read_text())
 
     wiki = repo.build()
-    assert repo.report["warnings"] == []
+    # The fixtures' settings exclude a folder that their history never had.
+    assert [line for line in repo.report["warnings"] if "`private/` matches no file" not in line] == []
     for target, reason in expected["reasons"].items():
         assert reason in wiki.why(target)["citations"][0]["quote"]
     pages = b"".join(files_of(repo.wiki / "markdown").values()).decode()

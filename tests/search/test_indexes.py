@@ -51,7 +51,13 @@ class Wiki:
         name, doc = "parseLedgerURL", "Read a marmalade address."
         code = CodeGraph({f"a.py::{name}": Symbol(f"a.py::{name}", "Function", name, "a.py", 1, 3, doc=doc)})
         evidence = {key: Evidence(key, "commit", key, text, text, text, 0.8) for key, text in notes.items()}
-        with Indexer(generation, self.current, user_settings(settings), self.folder / "cache") as indexer:
+        with Indexer(
+            generation,
+            self.current,
+            user_settings(settings),
+            self.folder / "cache",
+            str(settings.get("exclude")),
+        ) as indexer:
             indexer.add_code(snapshot, code)
             indexer.add_corpus(Corpus(snapshot, code, History(), Knowledge(evidence), {}))
             indexer.add_pages([Page("module:a.py", "module", "a.py", "a/", summary)])

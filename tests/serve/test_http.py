@@ -105,6 +105,11 @@ def test_beyond_loopback_there_is_a_rate_limit_and_a_warning_without_a_token():
     assert Access("0.0.0.0", token="open sesame").warning is None
 
 
+def test_a_token_does_not_guard_a_site_on_another_host():
+    access = Access(token="open sesame", allowed_origins=("https://example.github.io",))
+    assert "https://example.github.io holds the code" in access.warning
+
+
 def test_twenty_clients_see_no_failure_while_new_builds_arrive(tmp_path):
     project = shop(tmp_path / "shop")
     project.build(embedder=None)

@@ -12,7 +12,6 @@ from wikigen.repository.snapshot import read_snapshot
 from wikigen.state.cache import Cache
 from wikigen.state.folder import WikiFolder
 from wikigen.state.kept import Kept
-from wikigen.text.gate import Gate
 
 
 class Keeper:
@@ -24,7 +23,7 @@ class Keeper:
         """Returns the warnings. The other lines that the user is told are in `self.notes`."""
         chosen = user_settings({"imports": imports, **settings})
         with open_job(str(self.repo.path), self.repo.wiki, None, chosen, Progress()) as job:
-            self.notes, warnings = collect_discussions(job.repository, job.settings, job.kept)
+            self.notes, warnings = collect_discussions(job.repository, job.settings, job.gate, job.kept)
         return warnings
 
     def threads(self):
@@ -49,13 +48,10 @@ class Keeper:
             Cache(job.folder.cache) as cache,
         ):
             repository, chosen = job.repository, job.settings
-            gate, forge = (
-                Gate(chosen.include, chosen.exclude, chosen.path),
-                forge_of(repository.remote, chosen),
-            )
+            gate, forge = job.gate, forge_of(repository.remote, chosen)
             snapshot, _ = read_snapshot(repository, gate, cache)
             code, history = read_code(snapshot, cache)[0], read_history(repository, snapshot, gate, cache)[0]
             joined, self.warnings = join_discussions(
-                repository, job.kept, snapshot, code, history, forge, gate, cache
+                repository, job.kept, snapshot, code, history, forge, gate, chosen, cache
             )
         return joined

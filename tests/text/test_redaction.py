@@ -1,9 +1,10 @@
+import json
 import random
 import string
 
 import pytest
 
-from wikigen.text.gate import Gate
+from tests.support.secrets import FORMS, key_forms, key_material, pieces, real_keys
 from wikigen.text.redaction import redact
 
 
@@ -60,53 +61,118 @@ def test_named_secrets_and_addresses_go(around, secret):
     assert redact(around.format(secret)) == around.format("[redacted]")
 
 
-@pytest.mark.parametrize("newline", ["\n", "\\n", "\n# "])
-def test_a_private_key_goes_line_for_line(newline):
-    lines = [noise(64), noise(63) + "+", "Qw8x=="]
-    text = newline.join(
-        ["-----BEGIN RSA " + "PRIVATE KEY-----", *lines, "-----END RSA PRIVATE KEY-----", "after"]
-    )
-    cleaned = redact(text)
-    assert not any(line[1:] in cleaned for line in lines)
-    assert cleaned.count("\n") == text.count("\n")
-    assert cleaned.endswith("after")
+@pytest.mark.parametrize(("path", "form"), FORMS)
+@pytest.mark.parametrize("secret", ["Plum7HarborQx", "purplemonkeydishwasher", "Summer!2023"])
+def test_a_secret_goes_and_its_form_stays(path, form, secret):
+    assert redact(form.replace("§", secret), path) == form.replace("§", "[redacted]")
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("path", "form", "secret"),
     [
-        "This reverts commit " + noise(40, HEX) + ".",
-        'SECRET_KEY = "development"',
-        'token_url = "oauth2/v1/token"',
-        "token = base64.b64encode(raw)",
-        "password = self.form2.password",
-        'password = "${DB_PASSWORD}"',
-        "def check(token: Base64Token, secret: sha256_digest): ...",
-        "git clone git@example.com:team/project.git",
-        '+@app.route("/")\nx\n@pytest.fixture',
-        "this@Outer.name + logo@2x.png + left-pad@1.3.0",
-        "test_a_very_long_function_name_with_2_digits and AbstractSingletonProxyFactoryBean",
-        "The header -----BEGIN " + "PRIVATE KEY----- starts such a file.",
+        ("a.yml", "passphrase: §", "correct horse battery staple"),
+        ("a.yml", "password: §", "123456"),
+        ("a.yml", "password: §", "$ecr3t{P@ss"),
+        ("a.yml", "password: §", "пароль"),
+        ("a.json", '{"password": §}', "123456"),
+        ("a.py", 'SECRET_KEY = "§"', "development"),
+        ("a.py", 'key = "§"', noise(32)),
+        ("", "Log in with password § for now.", "Summer2023"),
+        ("", "I changed the root password to §.", "hunter22"),
+        ("", "数据库密码是§，别外传", "hunter22"),
+        ("a.json", '{"kty": "RSA", "e": "AQAB", "d": "§"}', noise(80)),
     ],
 )
-def test_ordinary_text_is_untouched(text):
-    assert redact(text) == text
+def test_whatever_the_value_looks_like(path, form, secret):
+    assert redact(form.replace("§", secret), path) == form.replace("§", "[redacted]")
 
 
-@pytest.mark.parametrize("unit", ["a", "a1B", "a@", "token=", "_key", "://a:", "sk-", "eyJ", "Ab1" * 9 + " "])
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    return real_keys(tmp_path_factory.mktemp("keys"))
+
+
+@pytest.mark.parametrize("path", key_forms(""))
+def test_a_real_key_goes_as_a_block_line_for_line(keys, path):
+    for kind, key in keys.items():
+        text = key_forms(key)[path]
+        for cleaned in (redact(text, path), redact(text)):
+            left = [piece for part in key_material(key) for piece in pieces(part) if piece in cleaned]
+            assert (kind, left) == (kind, [])
+            assert cleaned.count("\n") == text.count("\n")
+
+
+def test_the_text_around_a_key_stays(keys):
+    forms = key_forms(keys["EC"])
+    assert redact(forms["notes.md"]) == "Use this:\n\n" + "[redacted]\n" * 5 + "\nand restart.\n"
+    assert redact(forms["cut.md"]).endswith("[redacted]\n\nand then it broke.\n")
+    assert redact(forms["flat.md"]) == "I pasted [redacted] there.\n"
+    assert json.loads(redact(forms["blob.json"], "blob.json"))["blob"].startswith("[redacted]")
+    compile(redact(forms["blob.py"], "blob.py"), "blob.py", "exec")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("", "This reverts commit " + noise(40, HEX) + "."),
+        ("", "git clone git@example.com:team/project.git"),
+        ("", '+@app.route("/")\nx\n@pytest.fixture'),
+        ("", "this@Outer.name + logo@2x.png + left-pad@1.3.0"),
+        ("", "test_a_very_long_function_name_with_2_digits and AbstractSingletonProxyFactoryBean"),
+        ("", "The header -----BEGIN " + "PRIVATE KEY----- starts such a file."),
+        ("", "The password is base64-encoded, and the token is sha256."),
+        ("", "auth: refresh the token\n\nPass `--password` or set password = hashedPassword2."),
+        ("", "q@k.mT and password: Base64String"),
+        ("a.py", "scores = q@k.mT\nreturn a@w.transposed\ny = x@layer.weight"),
+        ("a.py", 'token_url = "oauth2/v1/token"\ntoken_encoding = "cl100k_base"'),
+        ("a.py", "token = base64.b64encode(raw)\npassword = self.form2.password"),
+        ("a.py", "password = hashedPassword2\nconnect(password=entered2)"),
+        ("a.py", "def check(token: Base64Token, secret: sha256_digest): ..."),
+        ("a.py", 'password = os.environ["DB_PASSWORD"]\nsecret = request.form.get("code")'),
+        ("a.py", 'password = getpass("Password: ")\nfields = ("username", "password", "email")'),
+        ("a.py", 'errors = {"password": "Password is too short"}\nAPI_KEY = "X-Api-Key"'),
+        ("a.py", 'url = "/login?password=" + password + "&next=" + page'),
+        ("a.py", 'if token == "lparen": eos_token = "<|end|>"'),
+        ("a.py", 'A = "-----BEGIN ' + 'PRIVATE KEY-----"\nB = "-----END PRIVATE KEY-----"'),
+        ("a.ts", "interface User { password: Base64String }\nconst type = hidden ? 'password' : 'text';"),
+        ("a.ts", "fetch(url, { credentials: 'same-origin' });\n<input type='password' name='secret' />"),
+        ("a.go", 'type User struct {\n\tPassword string `json:"password,omitempty"`\n}'),
+        ("a.yml", "password: ${DB_PASSWORD}\ntoken: ${{ secrets.TOKEN }}\nsecret: '{{ vault_secret }}'"),
+        ("a.yml", "password: changeme\napi_key: <your key>\ntoken: your-token-here\nsecret: !Ref Name"),
+        (
+            "a.yml",
+            "password_file: /run/secrets/db\nid-token: write\npassword:\n  type: string\nmax_tokens: 100",
+        ),
+        (
+            "a.yml",
+            "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n- name: A\n  value: fast",
+        ),
+        ("a.tf", 'password = var.db_password\nvariable "token" {}\nvariable "zone" {\n  default = "west"\n}'),
+        ("a.sh", 'DB_PASS=$(cat /run/pass) PASSWORD="$1" run --password "$PASS"'),
+        ("package.json", '{"jsonwebtoken": "^9.0.2", "csrf-token": "1.0.0"}'),
+        ("locales/de.json", '{"password": "Passwort", "label.api_key": "API-Schlüssel"}'),
+    ],
+)
+def test_ordinary_text_is_untouched(path, text):
+    assert redact(text, path) == text
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "a",
+        "a1B",
+        "a@",
+        "token=",
+        "_key",
+        "://a:",
+        "sk-",
+        "eyJ",
+        "Ab1" * 9 + " ",
+        "pass:\n",
+        'pw="a" ',
+        "MIIE",
+    ],
+)
 def test_a_huge_line_is_got_through(unit):
-    assert redact(unit * (200_000 // len(unit)) + " one@example.com").endswith(" [redacted]")
-
-
-def test_the_gate_allows_by_folder_include_and_exclude():
-    gate = Gate(include=["*.py"], exclude=["private/", "!private/open.py"], folder="app")
-    paths = ["app/a.py", "app/a.md", "lib/a.py", "app/private/b.py"]
-    assert [path for path in paths if gate.allows(path)] == ["app/a.py"]
-
-
-def test_the_gate_hides_mentions_of_excluded_paths_only():
-    gate = Gate(exclude=["private/", "*.log"])
-    assert (
-        gate.clean("See private/plan.md. Then console.log(src/a.py)")
-        == "See [redacted]. Then console.log(src/a.py)"
-    )
+    assert redact(unit * (200_000 // len(unit)) + "\n one@example.com").endswith(" [redacted]")

@@ -15,6 +15,7 @@ from wikigen.cli.stages import StageDisplay
 app = typer.Typer()
 
 _MOST_WARNINGS = 40
+_MOST_PLACES = 5
 
 
 def _option(name: str, metavar: str, help: str) -> Any:
@@ -34,6 +35,10 @@ def build(
     ] = None,
     private_channels: Annotated[
         list[str] | None, _option("--private-channel", "NAME", "Import this private channel too. Repeatable.")
+    ] = None,
+    allow_secret_files: Annotated[
+        list[str] | None,
+        _option("--allow-secret-file", "PATTERN", "Publish this withheld file, redacted. Repeatable."),
     ] = None,
     github: Annotated[str | None, _option("--github", "OWNER/NAME", "Default: from the remote.")] = None,
     github_url: Annotated[str | None, _option("--github-url", "URL", "A GitHub Enterprise Server.")] = None,
@@ -68,6 +73,7 @@ def build(
         "path": path, "imports": imports or None, "private_channels": private_channels or None,
         "github": github, "github_url": github_url, "llm": llm, "llm_url": llm_url, "llm_budget": llm_budget,
         "neo4j": neo4j, "chroma": chroma, "embedder": embedder, "kept": kept,
+        "allow_secret_files": allow_secret_files or None,
     }  # fmt: skip
     settings = user_settings(flags, config)
     before = contents_of(wiki) if summary else Contents()
@@ -100,10 +106,23 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
     say(f"  {counted(report['pages'], 'page')} and {counted(report['decisions'], 'decision')}, from {read}")
     if report["skipped"]:
         say("  Skipped: " + ", ".join(f"{number:,} {reason}" for reason, number in report["skipped"].items()))
+    if report["withheld"]:
+        say(f"  Withheld, because they hold secrets: {_some(report['withheld'])}")
+    for noun in ("file", "commit", "thread"):
+        if counts := report["redacted"][f"{noun}s"]:
+            places = sorted(counts, key=lambda place: -counts[place])
+            shown = _some([place[:8] for place in places] if noun == "commit" else places)
+            total = counted(sum(counts.values()), "value")
+            say(f"  Redacted {total} in {counted(len(places), noun)}: {shown}")
     say(f"  The site is in {wiki / 'site'}")
     if suggest_next:
         where = "" if wiki == DEFAULT_WIKI else f" --wiki {shlex.quote(str(wiki))}"
         say(f'Next:\n  wikigen serve{where}\n  wikigen ask "Why ...?"{where}')
+
+
+def _some(places: list[str]) -> str:
+    more = len(places) - _MOST_PLACES
+    return ", ".join(places[:_MOST_PLACES]) + (f" and {more:,} more (see --json)" if more > 0 else "")
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """`imports list` and `imports remove`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,7 +69,7 @@ def remove_imports(
 
 def _places(wiki: Path, kept: Path | None, config: Path | None) -> tuple["WikiFolder", "Kept"]:
     from wikigen.config import user_settings
-    from wikigen.errors import UsageError
+    from wikigen.errors import UsageError, WikigenError
     from wikigen.state.folder import WikiFolder
     from wikigen.state.kept import Kept
 
@@ -76,4 +77,7 @@ def _places(wiki: Path, kept: Path | None, config: Path | None) -> tuple["WikiFo
     elsewhere = user_settings({"kept": kept}, config).kept
     if not (elsewhere or folder.path).is_dir():
         raise UsageError(f"{elsewhere or wiki} does not exist; name the folder with --wiki or --kept.")
-    return folder, Kept(elsewhere or folder.kept)
+    part = ""
+    with suppress(WikigenError):
+        part = folder.published().manifest().kept
+    return folder, Kept(elsewhere or folder.kept).part(part)

@@ -27,6 +27,10 @@ MIGRATIONS = (
         fetched REAL NOT NULL, merge_commit TEXT NOT NULL, PRIMARY KEY (source, kind, number)
     ) WITHOUT ROWID
     """,
+    """
+    CREATE TABLE withheld (source TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (source, key)) WITHOUT ROWID;
+    CREATE TABLE private_names (digest TEXT PRIMARY KEY) WITHOUT ROWID
+    """,
 )
 CHAT_FORMATS = ("slack:", "feishu:", "chat:")
 
@@ -92,9 +96,31 @@ class Archive:
                 "REPLACE INTO sources VALUES (?, ?, ?)", (source.id, source.name, source.origin)
             )
 
+    def withheld(self) -> set[tuple[str, str]]:
+        """Sources and keys of the threads that turned out to be private. An empty key stands for all."""
+        return set(self.database.execute("SELECT source, key FROM withheld"))
+
+    def withhold(self, source: str, key: str) -> bool:
+        """Whether it was not withheld before."""
+        return (
+            self.database.execute("INSERT OR IGNORE INTO withheld VALUES (?, ?)", (source, key)).rowcount > 0
+        )
+
+    def release(self, source: str) -> None:
+        self.database.execute("DELETE FROM withheld WHERE source = ?", (source,))
+
+    def private_names(self) -> set[str]:
+        """Digests of the names of private channels."""
+        return {digest for (digest,) in self.database.execute("SELECT digest FROM private_names")}
+
+    def note_private_names(self, private: set[str], public: set[str]) -> None:
+        known = self.private_names()
+        self.database.executemany("INSERT INTO private_names VALUES (?)", zip(private - known - public))
+        self.database.executemany("DELETE FROM private_names WHERE digest = ?", zip(public & known))
+
     def remove(self, source: str) -> None:
         self.database.execute("DELETE FROM sources WHERE id = ?", (source,))
-        for table in ("threads", "listings", "listed"):
+        for table in ("threads", "listings", "listed", "withheld"):
             self.database.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
 
 

@@ -112,7 +112,7 @@ def _oldest_first(copies: Sequence[Thread]) -> list[Thread]:
 
 
 def redacted(thread: Thread, gate: Gate) -> Thread:
-    """What may be written to the disk. It holds no code of an excluded file."""
+    """What may be written to the disk. It holds no code of an excluded or withheld file."""
     commits = thread.commits and tuple(replace(item, subject=_clean(item.subject)) for item in thread.commits)
     return replace(
         thread,
@@ -128,6 +128,9 @@ def redacted(thread: Thread, gate: Gate) -> Thread:
 
 def _redacted_message(message: Message, gate: Gate) -> Message:
     anchor = message.anchor
+    if anchor:
+        is_hidden = gate.excludes(anchor.path) or gate.withholds(anchor.path, anchor.code)
+        anchor = replace(anchor, code="" if is_hidden else _clean(anchor.code, anchor.path))
     author = " ".join(_clean_name(message.author).replace(f"<{REDACTED}>", "").replace(REDACTED, "").split())
     return replace(
         message,
@@ -135,12 +138,12 @@ def _redacted_message(message: Message, gate: Gate) -> Message:
         author=author,
         url=_address(message.url),
         links=tuple(filter(None, map(_address, message.links))),
-        anchor=anchor and replace(anchor, code="" if gate.excludes(anchor.path) else _clean(anchor.code)),
+        anchor=anchor,
     )
 
 
-def _clean(text: str) -> str:
-    return text and redact(_UNSTORABLE.sub("\ufffd", _COLOUR.sub("", text)).replace("\r\n", "\n"))
+def _clean(text: str, path: str = "") -> str:
+    return text and redact(_UNSTORABLE.sub("\ufffd", _COLOUR.sub("", text)).replace("\r\n", "\n"), path)
 
 
 # The same few names come with message after message.

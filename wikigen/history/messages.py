@@ -36,6 +36,7 @@ class Message(msgspec.Struct, array_like=True, frozen=True, gc=False):
     time: int | None
     text: str
     shortened: bool
+    secrets: int
 
 
 def read_messages(
@@ -67,8 +68,12 @@ def _read(
             text = _text(body).strip() if commit.decode() in kept else ""
             shortened = len(text) > MAX_MESSAGE_LENGTH
             # Cleaned before it is cut, or half a secret might go unrecognised.
-            text = gate.clean(text[: 2 * MAX_MESSAGE_LENGTH])[:MAX_MESSAGE_LENGTH]
-            yield commit.decode(), Message(names[name], bot, *_when(date, committed), text, shortened)
+            text, secrets = gate.clean_and_count(text[: 2 * MAX_MESSAGE_LENGTH])
+            text = text[:MAX_MESSAGE_LENGTH]
+            yield (
+                commit.decode(),
+                Message(names[name], bot, *_when(date, committed), text, shortened, secrets),
+            )
 
 
 def _text(raw: bytes) -> str:

@@ -3,35 +3,28 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.fallback import compare_as_text
 from wikigen.history.matching import Hunk
 from wikigen.history.scripts import pack, write_merge_script, write_scripts
 from wikigen.history.streams import diffs
 from wikigen.history.survey import BLOB_DIGITS, Change, Survey
 from wikigen.repository.git import Repository
-from wikigen.repository.roles import role_of, skipped_for_name
+from wikigen.repository.roles import skipped_for_name
 from wikigen.repository.snapshot import MAX_FILE_BYTES
 from wikigen.resources import code_version
 from wikigen.state.cache import Cache
 from wikigen.text.gate import Gate
 
-MAX_DIFF_TEXT = 2000
-_LONGEST_SEARCHED_LINE = 200
-_MOST_SEARCHED_FILES = 10
 _MOST_PATTERNS = 500  # git tries each on every path
 _INDEX = re.compile(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)")
 _HUNK = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+\d+(?:,\d+)? @@(.*)")
 _MERGE_HUNK = re.compile(rb"\n@@@+ [-\d, ]+\+(\d+),\d+ @@@.*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
-# The middle of a private key has no header by which redaction would know it.
-_ONLY_ENCODED = re.compile(rb"(?=.*[\d+=])[A-Za-z0-9+/]{8,}={0,2}").fullmatch
-_ENCODED = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40,}")
-_role = lru_cache(4096)(role_of)
 # With git's own pattern for Python, a hunk's header names the method and not just its class.
 _ATTRIBUTES = "*.py diff=python\n"
 
@@ -58,13 +51,15 @@ def read_patches(
     known = shelf.get_many(keys.values())
     unread = {commit: wanted[commit] for commit, key in keys.items() if key not in known}
     fresh = {}
-    for commit, diff in _diffs(repository, surveys, unread):
-        changes = {place: surveys[commit].changes[place] for place in unread[commit]}
-        fresh[commit] = (
-            _merge_patch(diff, changes)
-            if _is_merge(surveys[commit])
-            else _patch(repository, diff, changes, gate)
-        )
+    with repository.blob_reader() as read_blob:
+        diff_text = DiffText(gate, read_blob)
+        for commit, diff in _diffs(repository, surveys, unread):
+            changes = {place: surveys[commit].changes[place] for place in unread[commit]}
+            fresh[commit] = (
+                _merge_patch(diff, changes)
+                if _is_merge(surveys[commit])
+                else _patch(repository, diff, changes, diff_text)
+            )
     shelf.put_many({keys[commit]: patch for commit, patch in fresh.items()})
     return {commit: known[key] for commit, key in keys.items() if key in known} | fresh
 
@@ -123,7 +118,7 @@ def _files(diff: bytes, changes: dict[int, Change]) -> Iterator[tuple[int, bytes
             yield place, parts[blobs_of_change]
 
 
-def _patch(repository: Repository, diff: bytes, changes: dict[int, Change], gate: Gate) -> Patch:
+def _patch(repository: Repository, diff: bytes, changes: dict[int, Change], diff_text: DiffText) -> Patch:
     hunks: dict[int, list[Hunk]] = {}
     texts: dict[int, list[bytes]] = {}
     binary = []
@@ -152,50 +147,13 @@ def _patch(repository: Repository, diff: bytes, changes: dict[int, Change], gate
         )
         for place, file in hunks.items()
     }
-    return Patch(files, substance + len(binary), _search_text(hunks, texts, paths, gate))
+    text = diff_text.of([FileDiff(changes[place], hunks[place], texts[place]) for place in hunks])
+    return Patch(files, substance + len(binary), text)
 
 
 def _hunk(place: int, start: int, count: int, body: bytes) -> Hunk:
     lines = [line[1:] for line in body.split(b"\n")[1:]]
     return Hunk(place, start - 1 if count else start, lines[:count], lines[count:])
-
-
-def _search_text(
-    hunks: dict[int, list[Hunk]], headers: dict[int, list[bytes]], paths: dict[int, str], gate: Gate
-) -> str:
-    """Whole lines only, so that redaction sees a secret whole. Product code comes first."""
-    places = sorted(hunks, key=lambda place: _role(paths[place]) != "product")[:_MOST_SEARCHED_FILES]
-    signs: dict[bytes, str] = {}
-    room = MAX_DIFF_TEXT
-    for rank, place in enumerate(places):
-        floor = room - room // min(len(places) - rank, 2)
-        for sign, line in _signed(headers[place], hunks[place]):
-            if line in signs:
-                if sign not in ("@", signs[line]):  # a line that is both added and removed has only moved
-                    signs[line] = sign if signs[line] == "@" else " "
-            elif 1 < len(line) <= _LONGEST_SEARCHED_LINE and not _ONLY_ENCODED(line):
-                if room - len(line) - 2 < floor:
-                    break
-                signs[line] = sign
-                room -= len(line) + 2
-    cleaned = _ENCODED.sub("", gate.clean(b"\n".join(signs).decode(errors="ignore"))).split("\n")
-    return "\n".join(
-        [sign.replace("@", " ") + line for sign, line in zip(signs.values(), cleaned, strict=False)]
-    )
-
-
-def _signed(headers: list[bytes], hunks: list[Hunk]) -> Iterator[tuple[str, bytes]]:
-    for header, hunk in zip(headers, hunks, strict=True):
-        # Git cuts a long header short, and what it cuts may be a secret, so only the name is taken.
-        yield "@", _named(header).strip()
-        for line in hunk.added:
-            yield "+", line.strip()
-        for line in hunk.removed:
-            yield "-", line.strip()
-
-
-def _named(header: bytes) -> bytes:
-    return header.partition(b"=")[0].partition(b'"')[0].partition(b"'")[0].partition(b":")[0]
 
 
 def _merge_patch(diff: bytes, changes: dict[int, Change]) -> Patch:

@@ -15,7 +15,7 @@ def changes_to_read(versions: Versions, snapshot: Snapshot, gate: Gate) -> dict[
 
     @cache
     def was_source(path: str) -> bool:
-        return gate.allows(path) and not skipped_for_name(path)
+        return gate.allows(path) and not (skipped_for_name(path) or gate.withholds(path))
 
     def is_read(version: Version) -> bool:
         if version.today in snapshot.files:
@@ -42,7 +42,7 @@ def commits_to_keep(
     gate: Gate,
 ) -> list[str]:
     """All but those that touch only paths that the gate does not allow, and the merges of only such."""
-    if not (gate.exclude or gate.include or gate.folder):
+    if not gate.narrows:
         return list(parents)
     kept: dict[str, None] = {}
     brings_some = set()

@@ -52,6 +52,7 @@ def read_history(repository: Repository, snapshot: Snapshot, gate: Gate, cache: 
             bot=message.bot,
             cosmetic=key in ignored or bool(places and patch and is_cosmetic(patch, message.text)),
             diff_text=patch.text if patch else "",
+            secrets=message.secrets,
         )
 
     lineage = trace_lines(versions, patches, {key for key in kept if commits[key].cosmetic}, snapshot)

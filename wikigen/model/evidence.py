@@ -9,6 +9,7 @@ from wikigen.model.graph import Edge, Node
 Kind = Literal[
     "commit", "code", "comment", "doc", "adr", "changelog", "postmortem", "pull_request", "issue", "chat"
 ]
+THREAD_KINDS = ("pull_request", "issue", "chat")
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
 
 

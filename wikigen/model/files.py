@@ -12,6 +12,7 @@ class SourceFile:
     blob: str
     text: str  # decoded and redacted, with "\n" line ends and as many lines as the blob has
     role: Role  # "support" is build, CI and other configuration
+    secrets: int = 0  # how many were redacted
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,4 @@ class Snapshot:
     name: str  # of the project
     files: dict[str, SourceFile]  # by path from the repository's root, sorted
     skipped: dict[str, int] = field(default_factory=dict)  # how many files, by reason
+    withheld: tuple[str, ...] = ()  # the files that exist to hold secrets

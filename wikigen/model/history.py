@@ -30,6 +30,7 @@ class Commit:
     # Redacted, bounded and never quoted. Added lines start with "+" and removed ones with "-", without
     # their indentation; hunk headers and lines that only moved start with a space.
     diff_text: str = ""
+    secrets: int = 0  # how many were redacted from its message
 
     @property
     def subject(self) -> str:

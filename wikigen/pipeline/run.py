@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from wikigen import resources
-from wikigen.config import Settings, user_settings, with_repository_file
+from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.model import Staged, T
+from wikigen.pipeline.filtering import open_gate
+from wikigen.pipeline.kept_choice import kept_of
 from wikigen.progress import Progress
 from wikigen.repository import opening
 from wikigen.repository.git import Repository
@@ -22,6 +24,7 @@ from wikigen.state.cache import content_key
 from wikigen.state.folder import WikiFolder
 from wikigen.state.kept import Kept
 from wikigen.text.decoding import decode
+from wikigen.text.gate import Gate
 
 
 @dataclass
@@ -29,9 +32,10 @@ class Job:
     """One build in progress."""
 
     repository: Repository
-    settings: Settings
+    settings: BuildSettings
     folder: WikiFolder
     kept: Kept
+    gate: Gate
     progress: Progress
     strict: bool = False
     dry_run: bool = False
@@ -56,7 +60,8 @@ class Job:
                 repository.tags,
                 sorted(repository.boundary),
             ],
-            settings.model_dump_json(exclude={"imports", "kept", "templates"}),
+            settings.model_dump_json(exclude={"imports", "kept", "templates", "warnings"}),
+            self.gate.version,
             [resources.digest_of(path) for path in own_files],
             settings.templates and resources.digest_of.__wrapped__(settings.templates),
             self.kept.digest(),
@@ -85,7 +90,7 @@ def run_build(
     source: str,
     wiki: Path,
     rev: str | None,
-    user: Settings,
+    user: BuildSettings,
     progress: Progress,
     *,
     strict: bool,
@@ -97,7 +102,7 @@ def run_build(
             from wikigen.discussions.stage import collect_discussions
 
             progress.stage("Collecting discussions")
-            for note in job.take(collect_discussions(job.repository, job.settings, job.kept)):
+            for note in job.take(collect_discussions(job.repository, job.settings, job.gate, job.kept)):
                 progress.note(note)
         if report := _unchanged(job):
             return report
@@ -107,7 +112,9 @@ def run_build(
 
 
 @contextmanager
-def open_job(source: str, wiki: Path, rev: str | None, user: Settings, progress: Progress) -> Iterator[Job]:
+def open_job(
+    source: str, wiki: Path, rev: str | None, user: BuildSettings, progress: Progress
+) -> Iterator[Job]:
     folder = WikiFolder(wiki)
     folder.refuse_if_foreign()
     if opening.is_tracked(folder.path):
@@ -126,13 +133,17 @@ def open_job(source: str, wiki: Path, rev: str | None, user: Settings, progress:
         place = opening.fetch(url, folder.cache / "clone") if url else Path(source).expanduser()
         commit = opening.resolve(place, rev, opening.without_credentials(source))
         repository = stack.enter_context(opening.open_repository(place, commit, url))
-        settings, warnings = _settings(repository, user)
+        settings = _settings(repository, user)
+        gate, gate_warnings = open_gate(repository, settings)
         if not url:  # only now, so that wrong input leaves no folder behind
             stack.enter_context(folder.locked())
-        yield Job(repository, settings, folder, kept, progress, warnings=warnings)
+        kept, kept_warnings = kept_of(repository, kept, folder)
+        warnings = [*settings.warnings, *gate_warnings, *kept_warnings]
+        yield Job(repository, settings, folder, kept, gate, progress, warnings=warnings)
 
 
-def _settings(repository: Repository, user: Settings) -> Staged[Settings]:
+def _settings(repository: Repository, user: BuildSettings) -> BuildSettings:
+    files = {}
     # One part of a monorepo may steer its own wiki.
     for folder in [f"{user.path}/", ""] if user.path else [""]:
         for name in (f"{folder}wikigen.toml", f"{folder}pyproject.toml"):
@@ -140,8 +151,8 @@ def _settings(repository: Repository, user: Settings) -> Staged[Settings]:
             if text is None and name.endswith("wikigen.toml"):
                 raise UsageError(f"{name} is not text; save it as UTF-8.")
             if text and (name.endswith("wikigen.toml") or "tool.wikigen" in text):
-                return with_repository_file(user, name, text)
-    return user, []
+                files[name] = text
+    return with_repository_files(user, files)
 
 
 def _unchanged(job: Job) -> dict[str, Any] | None:
@@ -158,6 +169,7 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
     warnings = job.warnings + manifest.report["warnings"]
     fail_if_strict(job, warnings)
     job.folder.restore_public(last)
+    job.folder.clear_earlier()
     return manifest.report | {"warnings": warnings, "changed": False}
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wikigen.code.stage import read_code
-from wikigen.discussions.stage import join_discussions
+from wikigen.discussions.stage import join_discussions, published_scope
+from wikigen.errors import WikigenError
 from wikigen.forge import Forge, forge_of
 from wikigen.history.stage import read_history
 from wikigen.join.marks import mark_reasons
@@ -15,6 +16,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.model.graph import CODE_EDGES
+from wikigen.pipeline.filtering import kept_out
 from wikigen.pipeline.run import Job, fail_if_strict
 from wikigen.prose.inspection import write_accounts
 from wikigen.prose.stage import write_prose
@@ -23,11 +25,10 @@ from wikigen.render.stage import render_site
 from wikigen.render.views.highlighting import highlight
 from wikigen.repository.snapshot import read_snapshot
 from wikigen.search.indexing import Indexer
-from wikigen.state.cache import Cache
-from wikigen.state.folder import Manifest
+from wikigen.state.cache import Cache, content_key
+from wikigen.state.folder import Generation, Manifest
 from wikigen.store.catalog import write_catalog
 from wikigen.store.graphs import graph_draft, neo4j_place, whole_graph
-from wikigen.text.gate import Gate
 from wikigen.write.stage import plan_outline, write_pages
 
 
@@ -38,11 +39,12 @@ def run_stages(job: Job) -> dict[str, Any]:
     forge = forge_of(job.repository.remote, settings)
     neo4j = neo4j_place(job.repository, settings)
     earlier_warnings = len(job.warnings)
+    scope = content_key(job.gate.version, job.kept.name, published_scope(job.kept, settings))
     with (
         Cache(folder.cache) as cache,
         folder.draft() as generation,
         graph_draft(generation, neo4j) as graph_store,
-        Indexer(generation, folder.current(), settings, folder.cache) as indexer,
+        Indexer(generation, folder.current(), settings, folder.cache, scope) as indexer,
     ):
         with ThreadPoolExecutor(1) as beside:
             corpus = read_corpus(job, forge, cache, _IndexingAndColouring(indexer, cache, beside))
@@ -79,10 +81,27 @@ def run_stages(job: Job) -> dict[str, Any]:
         # A build that is skipped repeats the warnings about the repository, not those about this run.
         lasting = report | {"warnings": list(dict.fromkeys(job.warnings[earlier_warnings:]))}
         inputs = job.inputs() if indexer.complete else ""
-        folder.seal(generation, Manifest(corpus.snapshot.commit, lasting, inputs, neo4j))
+        manifest = Manifest(corpus.snapshot.commit, lasting, inputs, neo4j, scope=scope, kept=job.kept.name)
+        may_hold_more = _may_hold_more(folder.current(), manifest, corpus)
+        folder.seal(generation, manifest)
         graph_store.commit()
         folder.publish()
+    if may_hold_more:
+        folder.clear_earlier()
     return report | spent | {"warnings": warnings, "changed": True}
+
+
+def _may_hold_more(last: Generation | None, manifest: Manifest, corpus: Corpus) -> bool:
+    """Whether the last build may show what this one keeps out, or history that has been rewritten."""
+    try:
+        earlier = last.manifest() if last else None
+    except WikigenError:
+        return True
+    return earlier is not None and (
+        earlier.scope != manifest.scope
+        or earlier.report.get("withheld") != manifest.report["withheld"]
+        or earlier.commit not in corpus.history.commits
+    )
 
 
 class Headstart:
@@ -109,8 +128,7 @@ class _IndexingAndColouring(Headstart):
 
 
 def read_corpus(job: Job, forge: Forge, cache: Cache, headstart: Headstart) -> Corpus:
-    repository, settings, progress = job.repository, job.settings, job.progress
-    gate = Gate(settings.include, settings.exclude, settings.path)
+    repository, settings, progress, gate = job.repository, job.settings, job.progress, job.gate
     progress.stage("Reading files")
     snapshot = job.take(read_snapshot(repository, gate, cache))
 
@@ -125,7 +143,9 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, headstart: Headstart) -> C
         headstart.on_evidence(Corpus(snapshot, code, history, knowledge, {}))
 
     progress.stage("Finding reasons")
-    threads = job.take(join_discussions(repository, job.kept, snapshot, code, history, forge, gate, cache))
+    threads = job.take(
+        join_discussions(repository, job.kept, snapshot, code, history, forge, gate, settings, cache)
+    )
     knowledge = job.take(
         join_knowledge(
             repository, snapshot, code, history, threads, forge, gate, settings, cache, on_evidence
@@ -143,4 +163,5 @@ def _report(corpus: Corpus, pages: int) -> dict[str, Any]:
         "decisions": len(corpus.knowledge.decisions),
         "pages": pages,
         "skipped": corpus.snapshot.skipped,
+        **kept_out(corpus),
     }

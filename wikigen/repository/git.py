@@ -3,8 +3,8 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -43,6 +43,7 @@ class Repository:
     boundary: frozenset[str]  # commits whose parents a shallow clone lacks
     partial: bool  # a clone made with --filter
     tags: str  # as in packed-refs
+    objects: bytes  # the path of the real repository's objects
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         with self.stream(*arguments, stdin=stdin) as output:
@@ -75,13 +76,37 @@ class Repository:
         request = "".join(f"{name}\n" for name in names).encode()
         with self.stream("cat-file", "--batch", "--buffer", stdin=request) as output:
             for _ in names:
-                size = output.readline().split()[-1:]
-                yield output.read(int(size[0]) + 1)[:-1] if size and size[0].isdigit() else None
+                yield _next_object(output)
+
+    @contextmanager
+    def blob_reader(self) -> Iterator[Callable[[str], bytes | None]]:
+        """Like `blobs`, for names that become known one at a time."""
+        with subprocess.Popen(
+            ["git", f"--git-dir={self.git_dir}", "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self.git_dir,
+            env=neutral_environment(),
+        ) as process:
+
+            def read(name: str) -> bytes | None:
+                assert process.stdin and process.stdout
+                with suppress(BrokenPipeError):  # Git ends at a damaged object.
+                    os.write(process.stdin.fileno(), f"{name}\n".encode())
+                return _next_object(process.stdout)
+
+            yield read
 
     def file(self, path: str) -> bytes | None:
         """A file at the commit, as it is in git: not decoded, not redacted."""
         [content] = self.blobs([f"{self.commit}:{path}"])
         return content
+
+
+def _next_object(output: IO[bytes]) -> bytes | None:
+    size = output.readline().split()[-1:]
+    return output.read(int(size[0]) + 1)[:-1] if size and size[0].isdigit() else None
 
 
 def last_line(output: bytes) -> str:

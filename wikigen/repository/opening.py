@@ -119,6 +119,7 @@ def open_repository(place: Path, commit: str, url: str | None = None) -> Iterato
             boundary=frozenset(shallow.split()),
             partial=any((common / "objects/pack").glob("*.promisor")),
             tags=tags,
+            objects=os.fsencode(common / "objects"),
         )
 
 

@@ -15,6 +15,7 @@ from wikigen.text.decoding import decode, is_binary
 from wikigen.text.gate import Gate
 
 MAX_FILE_BYTES = 5_000_000
+_WITHHELD = "withheld"
 _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
 # Skips that the user would not expect, and so is told of by name.
 _WARNINGS = {
@@ -36,6 +37,7 @@ class _Entry:
 class _Content:
     text: str = ""
     skipped: str | None = None
+    secrets: int = 0
 
 
 def read_snapshot(repository: Repository, gate: Gate, cache: Cache) -> Staged[Snapshot]:
@@ -46,22 +48,26 @@ def read_snapshot(repository: Repository, gate: Gate, cache: Cache) -> Staged[Sn
         )
     allowed = [entry for entry in entries if gate.allows(entry.path)]
     declared = _declared_skips(repository, allowed) if _has_attributes(entries) else {}
-    reasons = {entry.path: _skipped_unread(entry, declared) for entry in allowed}
+    reasons = {entry.path: _skipped_unread(entry, declared, gate) for entry in allowed}
     contents = _contents(repository, [entry for entry in allowed if not reasons[entry.path]], gate, cache)
 
-    files, warnings = {}, []
+    files, withheld, warnings = {}, [], []
     skipped = Counter({"excluded": len(entries) - len(allowed)})
     for entry in allowed:
         reason = reasons[entry.path] or contents[entry.path].skipped
         if reason is None:
             # With --path, the folder itself may be called `examples` or `tests` and still be the product.
             role = role_of(entry.path.removeprefix(f"{gate.folder}/") if gate.folder else entry.path)
-            files[entry.path] = SourceFile(entry.path, entry.blob, contents[entry.path].text, role)
+            content = contents[entry.path]
+            files[entry.path] = SourceFile(entry.path, entry.blob, content.text, role, content.secrets)
             continue
         skipped[reason] += 1
+        if reason == _WITHHELD:
+            withheld.append(entry.path)
         if reason in _WARNINGS:
             warnings.append(f"{entry.path} was skipped: {_WARNINGS[reason]}.")
-    return Snapshot(repository.commit, repository.name, files, dict(sorted((+skipped).items()))), warnings
+    counts = dict(sorted((+skipped).items()))
+    return Snapshot(repository.commit, repository.name, files, counts, tuple(withheld)), warnings
 
 
 def _tree(repository: Repository) -> Iterator[_Entry]:
@@ -95,9 +101,11 @@ def _declared_skips(repository: Repository, entries: list[_Entry]) -> dict[str, 
     return declared
 
 
-def _skipped_unread(entry: _Entry, declared: dict[str, str | None]) -> str | None:
+def _skipped_unread(entry: _Entry, declared: dict[str, str | None], gate: Gate) -> str | None:
     if reason := _NOT_FILES.get(entry.mode) or declared.get(entry.path, skipped_for_name(entry.path)):
         return reason
+    if gate.withholds(entry.path):
+        return _WITHHELD
     if entry.size is None:
         return "missing"
     return "too large" if entry.size > MAX_FILE_BYTES else None
@@ -105,7 +113,7 @@ def _skipped_unread(entry: _Entry, declared: dict[str, str | None]) -> str | Non
 
 def _contents(repository: Repository, entries: list[_Entry], gate: Gate, cache: Cache) -> dict[str, _Content]:
     shelf = cache.shelf("files", code_version("repository") + gate.version, _Content)
-    keys = {entry.path: f"{entry.blob}.{entry.path.rpartition('.')[2]}" for entry in entries}
+    keys = {entry.path: f"{entry.blob}:{entry.path}" for entry in entries}
     known = shelf.get_many(keys.values())
     unread = [entry for entry in entries if keys[entry.path] not in known]
     fresh = {
@@ -124,5 +132,7 @@ def _content(path: str, data: bytes | None, gate: Gate) -> _Content:
     text = decode(data)
     if text is None:
         return _Content(skipped="undecodable")
-    reason = skipped_for_content(path, text)
-    return _Content(skipped=reason) if reason else _Content(gate.clean(text))
+    if reason := _WITHHELD if gate.withholds(path, text) else skipped_for_content(path, text):
+        return _Content(skipped=reason)
+    text, secrets = gate.clean_and_count(text, path)
+    return _Content(text, secrets=secrets)

@@ -18,7 +18,6 @@ from wikigen.search.entries import Entry, code_entries, evidence_entries, page_e
 from wikigen.search.vectors import greet
 from wikigen.state.cache import content_key
 from wikigen.state.folder import Generation
-from wikigen.text.gate import Gate
 from wikigen.workers import Worker, WorkerLost
 
 _ENTRIES_IN_A_MESSAGE = 2000  # so that the worker never holds a second copy of all diffs
@@ -28,13 +27,13 @@ class Indexer:
     """Fills a generation's search indexes beside the rest of the build: every `add_` returns at once."""
 
     def __init__(
-        self, generation: Generation, previous: Generation | None, settings: Settings, cache: Path
+        self, generation: Generation, previous: Generation | None, settings: Settings, cache: Path, scope: str
     ) -> None:
+        """`scope` changes with what may be published. The last indexes are built on only while it stays."""
         self.complete = True  # False when vectors were wanted and could not be made
         scope = content_key(
             code_version("search", "text/words.py"),
-            Gate(settings.include, settings.exclude, settings.path).version,
-            settings.private_channels,
+            scope,
             settings.hidden_decisions,
         )
         self._plan = writing.Plan(generation, previous, cache, settings.embedder, settings.chroma, scope)

@@ -44,6 +44,12 @@ class Access:
 
     @property
     def warning(self) -> str | None:
+        if self.token and self.allowed_origins:
+            return (
+                "the token guards only this server. The site at "
+                f"{', '.join(self.allowed_origins)} holds the code and its history, and is open to all who "
+                "can reach it; put it behind a sign-in too."
+            )
         if self.on_loopback or self.token:
             return None
         return f"anyone who can reach {self.host} can read this code; set WIKIGEN_TOKEN to require a token."

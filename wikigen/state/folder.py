@@ -27,6 +27,8 @@ class Manifest:
     inputs: str = ""  # a digest of everything it was made from; empty when it is worth making again anyway
     neo4j: dict[str, str] = field(default_factory=dict)  # where the graph is, if not in SQLite
     sizes: str = ""  # a digest of the names and sizes of its files
+    scope: str = ""  # a digest of the rules that decided what was kept out
+    kept: str = ""  # the part of `kept/` that belongs to its repository
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,8 @@ class WikiFolder:
         """A new generation, which is removed again unless it was published."""
         name = secrets.token_hex(8)
         generation = Generation(name, self._generations / name)
-        self._clear_generations(spare=self.current())
+        # As a rule this waits for the next build, so that requests still reading the last but one can finish.
+        self.clear_earlier()
         for folder in (generation.site, generation.markdown):
             folder.mkdir(parents=True)
         try:
@@ -134,6 +137,13 @@ class WikiFolder:
     def publish(self) -> None:
         (self.path / "next").replace(self.path / "current")
         self._swap_public()
+
+    def clear_earlier(self) -> None:
+        """Remove the build before the published one. A reader that still uses it moves on to the new one."""
+        current = self.current()
+        for folder in self._generations.glob("*"):
+            if current is None or folder != current.folder:
+                remove(folder)
 
     def is_whole(self, generation: Generation) -> bool:
         try:
@@ -158,12 +168,6 @@ class WikiFolder:
         for name in _PUBLIC:
             swap_in(self.path / "staged" / name, self.path / name)
         remove(self.path / "staged")
-
-    def _clear_generations(self, spare: Generation | None) -> None:
-        # Done when the next build starts, so that requests still reading the last but one can finish.
-        for folder in self._generations.glob("*"):
-            if spare is None or folder != spare.folder:
-                remove(folder)
 
     def _marker(self) -> dict[str, int]:
         try:

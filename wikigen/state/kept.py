@@ -3,20 +3,25 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from wikigen.errors import UsageError, WikigenError
 from wikigen.state.files import write_atomically
 
 FORMAT = 1
+OWNER_FILE = "repository.json"
 _MARKER = "format.json"
+_PARTS = "others"
 
 
 class Kept:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, name: str = "", owner: Mapping[str, Any] | None = None) -> None:
         """Refuses a folder that is not ours or is from a newer wikigen, and changes nothing."""
         self.folder = folder
+        self.name = name  # empty unless this is the part of a folder that a further repository has
+        self._owner = owner
         marker = folder / _MARKER
         if marker.exists():
             try:
@@ -30,6 +35,31 @@ class Kept:
                 f"{folder} holds files that are not wikigen's; name an empty folder to keep things in."
             )
 
+    def part(self, name: str) -> "Kept":
+        return Kept(self.folder / _PARTS / name, name) if name else self
+
+    def parts(self) -> list["Kept"]:
+        return [self.part(file.parent.name) for file in sorted(self.folder.glob(f"{_PARTS}/*/{OWNER_FILE}"))]
+
+    def owned_by(self, owner: Mapping[str, Any]) -> "Kept":
+        """The owner is recorded when a database is first opened."""
+        return Kept(self.folder, self.name, owner)
+
+    def owner(self) -> dict[str, Any] | None:
+        file = self.folder / OWNER_FILE
+        try:
+            return dict(json.loads(file.read_bytes())) if file.exists() else None
+        except (ValueError, TypeError) as error:
+            raise WikigenError(f"{file} is damaged; restore it, or delete it to claim the folder.") from error
+
+    def record_owner(self) -> None:
+        content = json.dumps(self._owner).encode()
+        if self._owner and json.loads(content) != self.owner():
+            write_atomically(self.folder / OWNER_FILE, content)
+
+    def is_empty(self) -> bool:
+        return not any(self.folder.glob("**/*.sqlite"))
+
     def exists(self, name: str) -> bool:
         return (self.folder / f"{name}.sqlite").exists()
 
@@ -41,6 +71,7 @@ class Kept:
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / _MARKER).exists():
             write_atomically(self.folder / _MARKER, json.dumps({"format": FORMAT}).encode())
+        self.record_owner()
         file = self.folder / f"{name}.sqlite"
         database = sqlite3.connect(file, timeout=30, check_same_thread=False)
         try:

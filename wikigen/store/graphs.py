@@ -1,6 +1,5 @@
 """The whole graph of a build, and the store that it goes into."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Protocol
@@ -9,6 +8,7 @@ from wikigen.config import Settings
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Edge, Graph, Node
 from wikigen.repository.git import Repository
+from wikigen.repository.identity import remote_name
 from wikigen.state.folder import Generation
 from wikigen.store.sqlite_graph import SqliteDraft
 
@@ -26,7 +26,7 @@ def neo4j_place(repository: Repository, settings: Settings) -> dict[str, str]:
     if not settings.neo4j:
         return {}
     if repository.remote:
-        name = re.sub(r"^\w+://|^[\w.-]+@|\.git/?$|/$", "", repository.remote).replace(":", "/")
+        name = remote_name(repository.remote)
     else:
         root = repository.run("rev-list", "--first-parent", "--max-parents=0", "HEAD").decode()
         name = f"{repository.name}@{root[:12]}"

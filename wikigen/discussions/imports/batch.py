@@ -9,6 +9,7 @@ from itertools import groupby
 import msgspec
 
 from wikigen.discussions.archive import Archive, Source
+from wikigen.discussions.privacy import channel_name, name_digest
 from wikigen.discussions.threads import Message, Thread, merged, redacted
 from wikigen.text.gate import Gate
 
@@ -35,9 +36,12 @@ class Batch:
         self.origin = ""  # the name of the import that is being read
         self.coverage: dict[str, Coverage] = defaultdict(Coverage)
         self.left_out: set[str] = set()  # private conversations
+        self._private: set[tuple[str, str]] = set()  # their sources, each with a thread's key or "" for all
+        self._private_names: set[str] = set()  # digests
+        self._let_in: set[str] = set()  # the sources of private conversations that the user named
         self.feishu_names: dict[str, str] = {}  # by the id of a sender
         self.warnings: list[str] = []
-        self.unseen_channels = {_channel(name) for name in private_channels}
+        self.unseen_channels = {channel_name(name) for name in private_channels}
         self._private_channels = frozenset(self.unseen_channels)
         self._sources: dict[str, Source] = {}
         self._skipped: Counter[str] = Counter()
@@ -45,14 +49,23 @@ class Batch:
         self._pieces = sqlite3.connect("")
         self._pieces.execute("CREATE TABLE pieces (source TEXT, key TEXT, thread BLOB)")
 
-    def admits(self, *names: str, private: bool) -> bool:
-        """Whether the conversation that goes by these names may be imported."""
-        spelt = {_channel(name) for name in names}
+    def admits(self, source: str, *names: str, private: bool, key: str = "") -> bool:
+        """Whether the conversation that goes by these names may be imported, or its thread with this key."""
+        spelt = {channel_name(name) for name in names}
         self.unseen_channels -= spelt
         if private and not spelt & self._private_channels:
             self.left_out.add(names[0])
+            self._private.add((source, key))
             return False
+        if spelt & self._private_channels:
+            self._let_in.add(source)
         return True
+
+    def note_private(self, source: str, *names: str) -> None:
+        """A conversation that an export lists as private, whether or not it holds its messages."""
+        if self._private_channels.isdisjoint(map(channel_name, names)):
+            self._private.add((source, ""))
+            self._private_names.add(name_digest(names[0]))
 
     def add(self, source: str, thread: Thread, name: str | None = None) -> None:
         """A thread, or some messages of one."""
@@ -86,7 +99,24 @@ class Batch:
             for described in self._sources.values():
                 if changed[described.id]:
                     archive.describe(described)
+            self._withhold_private(archive)
         return changed.total()
+
+    def _withhold_private(self, archive: Archive) -> None:
+        """What an earlier export gave as public stays kept, and is no longer published."""
+        let_in = set(map(name_digest, self._private_channels))
+        archive.note_private_names(self._private_names, let_in)
+        for source in self._let_in:
+            archive.release(source)
+        for kept in archive.sources():
+            keys = [key for source, key in self._private if source in (kept.id, kept.name)]
+            newly_private = [key for key in keys if not key or archive.get(kept.id, key)]
+            if sum(archive.withhold(kept.id, key) for key in newly_private):
+                what = "is" if "" in keys else "has threads that are"
+                self.warnings.append(
+                    f"{kept.name} {what} private now, so what was imported earlier is withheld; publish it "
+                    "with --private-channel, or delete it with `wikigen imports remove`."
+                )
 
     def close(self) -> None:
         self._pieces.close()
@@ -103,7 +133,3 @@ def _with_deletions(threads: Iterator[Thread], coverage: Coverage) -> Iterator[T
                 for old in thread.messages
             )
             yield msgspec.structs.replace(thread, messages=messages)
-
-
-def _channel(name: str) -> str:
-    return name.strip().removeprefix("#").casefold()

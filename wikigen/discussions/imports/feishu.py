@@ -90,7 +90,9 @@ def read_message(record: dict[str, Any], batch: Batch) -> None:
     written = msgspec.convert(record, _Message, strict=False)
     chat, sender = written.chat_id or "feishu", written.sender or _Person()
     # A forwarded bundle may come from any chat, a private one too.
-    if written.upper_message_id or not batch.admits(chat, private=written.chat_type == "p2p"):
+    if written.upper_message_id or not batch.admits(
+        f"feishu:{chat}", chat, private=written.chat_type == "p2p"
+    ):
         return
     text, links = ("", []) if written.deleted else _content(written)
     identity = _identity(sender)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wikigen.config import Settings
-from wikigen.discussions.archive import open_archive
+from wikigen.discussions.archive import NAME, open_archive
 from wikigen.discussions.imports import feishu, gh, slack, thread_lines
 from wikigen.discussions.imports.batch import Batch
 from wikigen.discussions.imports.files import File, files_of
@@ -31,14 +31,14 @@ _KNOWN = (
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson", ".zip")
 
 
-def import_all(settings: Settings, project: str, kept: Kept) -> Staged[list[str]]:
-    with closing(Batch(project, settings.private_channels, Gate(exclude=settings.exclude))) as batch:
+def import_all(settings: Settings, project: str, gate: Gate, kept: Kept) -> Staged[list[str]]:
+    with closing(Batch(project, settings.private_channels, gate)) as batch:
         for path in settings.imports:
             batch.origin = path.resolve().name.encode(errors="replace").decode()
             with files_of(path.expanduser()) as files:
                 _read_import(path, files, batch)
         changed = 0
-        if not batch.is_empty():
+        if not batch.is_empty() or kept.exists(NAME):
             with open_archive(kept) as archive:
                 changed = batch.write_to(archive)
     notes = [f"Imported threads that are new or changed: {changed:,}."]

@@ -14,6 +14,7 @@ from msgspec import Struct
 from wikigen.discussions.imports.batch import Batch
 from wikigen.discussions.imports.files import File
 from wikigen.discussions.imports.records import records_of
+from wikigen.discussions.privacy import PRIVATE_CHANNEL
 from wikigen.discussions.threads import Message, Thread, moment
 from wikigen.errors import UsageError
 
@@ -87,7 +88,9 @@ class _Workspace:
         if target.startswith("@"):
             return "@" + (self.name_of(target[1:]) or label or "someone")
         if target.startswith("#"):
-            return "#" + (label or self.channel_names.get(target[1:], "private-channel"))
+            # The label is the channel's name even when the channel is private.
+            name = self.channel_names.get(target[1:])
+            return f"#{name}" if name else PRIVATE_CHANNEL
         if target.startswith("!"):
             return label or "@" + target[1:].partition("^")[0]
         return (label or target.removeprefix("mailto:")) if ":" in target else markup[0]
@@ -125,6 +128,9 @@ def read_export(lists: Sequence[File], days: Sequence[File], batch: Batch) -> No
         item.id: item.name for item in channels.values() if item.id and item.name and not item.is_private
     }
     workspace = _Workspace(users, public)
+    for channel in channels.values():
+        if channel.is_private and (name := channel.name or channel.id):
+            batch.note_private(_source(channel), name, channel.id or name)
     folders: dict[PurePosixPath, list[File]] = defaultdict(list)
     for file in days:
         folders[file.path.parent].append(file)
@@ -132,7 +138,9 @@ def read_export(lists: Sequence[File], days: Sequence[File], batch: Batch) -> No
     for path, files in folders.items():
         channel = channels.get(path) or _Channel(is_private=True)
         channel.name = channel.name or path.name
-        if batch.admits(channel.name, channel.id or channel.name, private=bool(channel.is_private)):
+        if batch.admits(
+            _source(channel), channel.name, channel.id or channel.name, private=bool(channel.is_private)
+        ):
             read.append(_source(channel))
             latest = max(latest, *(_read_day(file, channel, workspace, batch) for file in files))
         elif not channels:

@@ -50,7 +50,10 @@ def read_thread(record: dict[str, Any], batch: Batch) -> None:
     kind, channel = written.kind or "chat", written.channel or ""
     if kind == "chat":
         channel = channel.removeprefix("#") or "chat"
-    if not batch.admits(channel or "tracker", private=bool(written.private)):
+    # GitLab and Bitbucket number their pull requests and their issues apart.
+    group = {"chat": "chat", "issue": "issues", "pull_request": "pulls"}[kind]
+    source = f"{group}:{channel or 'tracker'}"
+    if not batch.admits(source, channel or "tracker", private=bool(written.private), key=str(written.id)):
         return
     messages = [_message(message, position, written) for position, message in enumerate(written.messages)]
     commits = written.commits
@@ -66,9 +69,7 @@ def read_thread(record: dict[str, Any], batch: Batch) -> None:
         messages=tuple(messages),
         whole_parts=(_PART,),
     )
-    # GitLab and Bitbucket number their pull requests and their issues apart.
-    group = {"chat": "chat", "issue": "issues", "pull_request": "pulls"}[kind]
-    batch.add(f"{group}:{channel or 'tracker'}", thread)
+    batch.add(source, thread)
 
 
 def _message(written: _Message, position: int, thread: _Thread) -> Message:

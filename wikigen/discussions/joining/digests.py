@@ -15,7 +15,7 @@ from wikigen.discussions.joining.remarks import (
     reply_remark,
     with_circumstances,
 )
-from wikigen.discussions.threads import POST, Anchor, Message, Thread
+from wikigen.discussions.threads import POST, Anchor, Message, Thread, redacted
 from wikigen.forge import Forge
 from wikigen.text.gate import Gate
 from wikigen.text.names import possible_names
@@ -39,6 +39,7 @@ class Digest(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def digest(thread: Thread, forge: Forge, gate: Gate, boilerplate: Collection[str] = ()) -> Digest:
     """`forge` says what a bare #12 in this thread means."""
+    thread = redacted(thread, gate)  # It may have been kept under older rules.
     is_chat = thread.kind == "chat"
     post = next((message for message in thread.messages if message.id == POST), None)
     first = post or (
@@ -50,7 +51,7 @@ def digest(thread: Thread, forge: Forge, gate: Gate, boilerplate: Collection[str
     exchanges: dict[Anchor | None, list[Message]] = {}
     for message in thread.messages if post or is_chat else (first, *thread.messages):
         anchor = anchors.get(message.reply_to) or message.anchor
-        if _by_bot(message) or (anchor and not gate.allows(anchor.path)):
+        if _by_bot(message) or (anchor and (gate.withholds(anchor.path) or not gate.allows(anchor.path))):
             said += message.links if is_chat else ()  # people answer below a bot's notice of a pull request
             continue
         text = gate.clean(argument(message.text, boilerplate if message is post else ()))

@@ -114,7 +114,7 @@ class Publisher:
     def _is_out_of_scope(self, name: str, item: Digest, is_tied: bool) -> bool:
         """Whether it is only about files that the wiki leaves out."""
         gate, links = self._project.gate, self._links
-        if not (gate.exclude or gate.include or gate.folder):
+        if not gate.narrows:
             return False
         threads = [item.thread, *(links.tickets[pull].thread for pull in links.closers.get(name, ()))]
         if paths := [path for thread in threads for path in thread.files or ()]:

@@ -33,7 +33,12 @@ def write_file_list(output: Output, corpus: Corpus) -> None:
     values = {
         "top": top,
         "count": len(corpus.snapshot.files),
-        "skipped": {why: count for why, count in corpus.snapshot.skipped.items() if why != "excluded"},
+        "skipped": {
+            why: count
+            for why, count in corpus.snapshot.skipped.items()
+            if why not in ("excluded", "withheld")
+        },
+        "withheld": corpus.snapshot.withheld,
         "all_open": len(corpus.snapshot.files) <= _OPEN_UP_TO,
     }
     html = output.cached(

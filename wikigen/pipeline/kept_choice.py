@@ -1,0 +1,41 @@
+"""Finding the part of `kept/` that belongs to the repository that is being built."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+import msgspec
+
+from wikigen.errors import WikigenError
+from wikigen.model import Staged
+from wikigen.repository.git import Repository
+from wikigen.repository.identity import Identity, IdentityCheck
+from wikigen.state.cache import content_key
+from wikigen.state.folder import WikiFolder
+from wikigen.state.kept import OWNER_FILE, Kept
+
+
+def kept_of(repository: Repository, root: Kept, folder: WikiFolder) -> Staged[Kept]:
+    """The first repository to keep something has the folder itself, and each other one a part of it."""
+    check = IdentityCheck(repository)
+    owner = asdict(check.identity)
+    if root.is_empty():
+        return root.owned_by(owner), []
+    if root.owner() is None:
+        last_commit = _last_commit(folder)
+        if not last_commit or check.may_have_had(last_commit):
+            return root.owned_by(owner), []
+        root.owned_by(asdict(Identity((last_commit,)))).record_owner()
+    for kept in (root, *root.parts()):
+        if check.is_same(msgspec.convert(kept.owner() or {}, Identity)):
+            return kept.owned_by(owner), []
+    warning = (
+        f"The discussions and prose in {root.folder} belong to another repository, so they were left as they "
+        f"are and not used. If this is the same repository, delete {OWNER_FILE} there and build again."
+    )
+    return root.part(content_key(owner)[:12]).owned_by(owner), [warning]
+
+
+def _last_commit(folder: WikiFolder) -> str | None:
+    with suppress(WikigenError):
+        return folder.published().manifest().commit
+    return None
