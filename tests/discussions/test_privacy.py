@@ -9,6 +9,7 @@ from tests.support.repos import Repo, cli
 from tests.support.sample import files_of, published
 
 CODE = {"pay.py": "def charge_card():\n    return 55\n"}
+BOILERPLATE = {"LICENSE": "Free.\n", ".gitignore": "*.pyc\n", ".editorconfig": "root = true\n"}
 SAID = "`charge_card` waits because the wombat gateway is slow."
 
 
@@ -22,7 +23,7 @@ def export(tmp_path, **conversations):
 
 @pytest.fixture
 def first(repo, tmp_path):
-    repo.commit("Start", CODE | {"first.py": "A = 1\n"})
+    repo.commit("Start", CODE | BOILERPLATE | {"first.py": "A = 1\n"})
     repo.build(imports=[export(tmp_path, public={"eng": [slack_message(1, SAID)]})])
     assert is_published(repo)
     return repo
@@ -30,7 +31,7 @@ def first(repo, tmp_path):
 
 def other_repository(first, tmp_path):
     other = Repo(tmp_path / "other")
-    other.commit("Begin", {"pay.py": "def charge_card():\n    return 1\n"})
+    other.commit("Begin", BOILERPLATE | {"pay.py": "def charge_card():\n    return 1\n"})
     other.wiki = first.wiki
     return other
 
@@ -112,3 +113,12 @@ def test_a_thread_that_has_become_private_is_withheld_alone(repo, tmp_path):
     repo.build(imports=[write_json(tmp_path / "chat.jsonl", *threads)])
     repo.build(imports=[write_json(tmp_path / "chat.jsonl", threads[0] | {"private": True})])
     assert is_published(repo, "numbat") and not is_published(repo) and len(repo.report["warnings"]) == 1
+
+
+def test_a_published_ticket_stops_naming_a_channel_that_turns_out_to_be_private(repo, tmp_path):
+    repo.commit("Start", CODE)
+    issue = {"id": 1, "kind": "issue", "messages": [{"text": f"{SAID[:-1]}, as #numbat-deal found."}]}
+    repo.build(imports=[write_json(tmp_path / "issues.jsonl", issue)])
+    assert is_published(repo, "numbat")
+    repo.build(imports=[export(tmp_path, public={}, private={"numbat-deal": []})])
+    assert is_published(repo) and not is_published(repo, "numbat")

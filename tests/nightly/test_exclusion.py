@@ -70,7 +70,7 @@ def test_a_build_that_newly_excludes_something_leaves_no_earlier_generation(repo
 GATE = Gate(
     exclusion=Exclusion((("private/", "*.log", "/build/"),)),
     paths=["private/plan.md", "private/README.md", "private/Q3 layoffs.md", "README.md", "src/build/run.py"],
-    earlier_paths=["private/deals/old_offer.txt", "private/裁员.md"],
+    earlier_paths=["private/deals/old_offer.txt", "private/裁员.md", "private/run_report"],
 )
 
 
@@ -87,6 +87,8 @@ GATE = Gate(
         "Q3 layoffs.md",
         "裁员.md",
         "/home/ci/shop/private/README.md",
+        "/home/ci/shop/private",
+        "plan.md.bak",
         "C:\\shop\\private\\plan.md",
         "https://github.com/acme/shop/blob/main/private/README.md",
         "https://gitlab.com/acme/shop/-/tree/main/private",
@@ -103,6 +105,7 @@ def test_a_mention_of_an_excluded_name_goes(mention, around):
     "text",
     [
         "README.md and a private plan",
+        "run_report_daily and run_report()",
         "console.log(src/a.py)",
         "/ci/src/build/run.py",
         "GET /api/private/users",

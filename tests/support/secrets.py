@@ -5,6 +5,7 @@ import json
 import string
 import subprocess
 import textwrap
+from urllib.parse import quote
 
 # A file's name and its text, with § where the secret stands.
 FORMS = [
@@ -99,6 +100,29 @@ FORMS = [
     ("build.gradle", "signingConfigs {\n  storePassword '§'\n}\n"),
     ("setup.md", "Set it up:\n\n```yaml\npassword: §\n```\n"),
     ("setup.md", "Run `DB_PASS=§ make`.\n"),
+    ("app.json", '{"size": "5\\"", "name": "O\'Neil", "password": "§"}'),
+    ("app.json", '{"password": {"value": "§"}}'),
+    ("app.json", '{"passwords": {"admin": "§"}}'),
+    ("app.toml", '[passwords]\nadmin = "§"\n'),
+    ("translation/compose.yml", "REDIS_CACHE_PASSWORD: §\n"),
+    ("pod.yaml", "- name: DB_PASSWORD\n  value:\n    §\n"),
+    ("list.yaml", "items:\n- data:\n# note\n    a: §\n  kind: Secret\n"),
+    ("jetty.xml", '<Set name="password">§</Set>\n'),
+    ("bean.xml", "<password><value>§</value></password>\n"),
+    ("db.js", "const password = prod ? env.P : '§';\n"),
+    ("db.go", 'user, password := "bob", "§"\n'),
+    ("P.java", 'if ("§".equals(password)) {}\n'),
+    ("db.cpp", 'std::string password{"§"};\n'),
+    ("init.sql", "CREATE USER app IDENTIFIED BY §;\n"),
+    ("app.yml", "secret: § #for the tokens\n"),
+    ("appsettings.json", '{"Jwt": {"Key": "§"}}'),
+    ("P.java", 'builder.password(encoder.encode("§"));\n'),
+    ("app.rb", "set :session_secret, '§'\n"),
+    ("run.ps1", '$pw = ConvertTo-SecureString "§" -AsPlainText\n'),
+    ("init.sql", "INSERT INTO users (name, made, password) VALUES ('admin', now(), '§');\n"),
+    ("msmtprc", "password §\n"),
+    ("db.rb", "PASSWORD = <<~TEXT\n  §\nTEXT\n"),
+    ("setup.md", "We didn't quote password='§' there.\n"),
     ("setup.md", "- **Password:** §\n"),
 ]
 
@@ -141,6 +165,7 @@ def key_forms(key):
         "blob.json": json.dumps({"blob": key}).replace("/", "\\/"),
         "nested.json": json.dumps({"body": json.dumps({"blob": key})}),
         "values.yml": "blob: |\n" + textwrap.indent(key, "  ") + "port: 1\n",
+        "link.txt": f"https://example.com/?blob={quote(key)}\n",
         "encoded.yml": f"blob: {encoded}\n",
         "wrapped.txt": "Decode this:\n" + "\n".join(textwrap.wrap(encoded, 76)) + "\n",
         "blob.py": f'BLOB = """{key}"""\n\n\ndef after():\n    return 1\n',

@@ -72,8 +72,14 @@ def test_a_secret_goes_and_its_form_stays(path, form, secret):
     [
         ("a.yml", "passphrase: §", "correct horse battery staple"),
         ("a.yml", "password: §", "123456"),
+        ("a.yml", "smtp: {user: bob, pass: §}", "walrus-falcon"),
+        ("a.sh", "docker run -e ROOT_PASSWORD=§ db", "secretpassword"),
         ("a.yml", "password: §", "$ecr3t{P@ss"),
         ("a.yml", "password: §", "пароль"),
+        *(
+            ("a.yml", "password: '§'", s)
+            for s in ("Pa$$WORD2023", "4z%s!RGmnWrJj^sB", "@dminpass", "$uperman1")
+        ),
         ("a.json", '{"password": §}', "123456"),
         ("a.py", 'SECRET_KEY = "§"', "development"),
         ("a.py", 'key = "§"', noise(32)),
@@ -149,6 +155,9 @@ def test_the_text_around_a_key_stays(keys):
         ),
         ("a.tf", 'password = var.db_password\nvariable "token" {}\nvariable "zone" {\n  default = "west"\n}'),
         ("a.sh", 'DB_PASS=$(cat /run/pass) PASSWORD="$1" run --password "$PASS"'),
+        ("a.go", 'HeaderAuthKey = "Remote-User"\nPasswordResetRate = "100/1m"\nmockCredential(a, "first")'),
+        ("a.rb", 'add_foreign_key "access_tokens", "users"\nput "/disk/:encoded_token" => "disk#update"'),
+        ("a.conf", "proxy_pass backend;\nfastcgi_pass 127.0.0.1:9000;"),
         ("package.json", '{"jsonwebtoken": "^9.0.2", "csrf-token": "1.0.0"}'),
         ("locales/de.json", '{"password": "Passwort", "label.api_key": "API-Schlüssel"}'),
     ],
@@ -172,6 +181,7 @@ def test_ordinary_text_is_untouched(path, text):
         "pass:\n",
         'pw="a" ',
         "MIIE",
+        "<password>" + " " * 5000,
     ],
 )
 def test_a_huge_line_is_got_through(unit):

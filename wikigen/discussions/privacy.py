@@ -43,6 +43,9 @@ class PublicArchive(Archive):
         """Changes when something that was published may no longer be."""
         return [[source.id for source in self.sources()], sorted(self._withheld), sorted(self._private_names)]
 
+    def private_names(self) -> set[str]:
+        return self._private_names
+
     def sources(self) -> list[Source]:
         return [source for source in super().sources() if (source.id, "") not in self._withheld]
 

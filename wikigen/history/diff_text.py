@@ -19,7 +19,7 @@ _MOST_FILES = 10
 _LARGEST_CONFIGURATION = 100_000  # bytes; a larger file is data, and too slow to redact in every version
 # A diff lacks the neighbouring lines that would show these to be secrets, so they are left out.
 _LONE_VALUE = re.compile(
-    rb"(?=.*[\d+=])[A-Za-z0-9+/]{8,}={0,2}"
+    rb"[^\s(){}\[\]<>;,]{7,}[^\s(){}\[\]<>;,:]|[\w.-]+: [A-Za-z0-9+/]{8,}=*(?<![a-z]{4})"
     rb"|(?:(?:[+.,(]|\|\||\?\?|or|[\"']?(?:value|default)[\"']? ?[:=]) ?)?"
     rb"[bru]?(\"[^\"\s]+\"|'[^'\s]+')(?! ?[:=]).*"
     rb"|(?:value|default): \S+"

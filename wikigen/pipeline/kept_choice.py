@@ -1,6 +1,6 @@
 """Finding the part of `kept/` that belongs to the repository that is being built."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict
 
 import msgspec
@@ -8,10 +8,11 @@ import msgspec
 from wikigen.errors import WikigenError
 from wikigen.model import Staged
 from wikigen.repository.git import Repository
-from wikigen.repository.identity import Identity, IdentityCheck
+from wikigen.repository.identity import Identity, IdentityCheck, identity_of
 from wikigen.state.cache import content_key
 from wikigen.state.folder import WikiFolder
 from wikigen.state.kept import OWNER_FILE, Kept
+from wikigen.store.catalog import Catalog
 
 
 def kept_of(repository: Repository, root: Kept, folder: WikiFolder) -> Staged[Kept]:
@@ -21,10 +22,10 @@ def kept_of(repository: Repository, root: Kept, folder: WikiFolder) -> Staged[Ke
     if root.is_empty():
         return root.owned_by(owner), []
     if root.owner() is None:
-        last_commit = _last_commit(folder)
-        if not last_commit or check.may_have_had(last_commit):
+        last = _last_built(folder)
+        if last is None or check.is_same(last):
             return root.owned_by(owner), []
-        root.owned_by(asdict(Identity((last_commit,)))).record_owner()
+        root.owned_by(asdict(last)).record_owner()
     for kept in (root, *root.parts()):
         if check.is_same(msgspec.convert(kept.owner() or {}, Identity)):
             return kept.owned_by(owner), []
@@ -35,7 +36,8 @@ def kept_of(repository: Repository, root: Kept, folder: WikiFolder) -> Staged[Ke
     return root.part(content_key(owner)[:12]).owned_by(owner), [warning]
 
 
-def _last_commit(folder: WikiFolder) -> str | None:
-    with suppress(WikigenError):
-        return folder.published().manifest().commit
+def _last_built(folder: WikiFolder) -> Identity | None:
+    """Format 1 recorded no owner, so what it kept belongs to the repository of its last build."""
+    with suppress(WikigenError), closing(Catalog(folder.published().folder)) as catalog:
+        return identity_of((catalog.commit,), {file.path: file.blob for file in catalog.files.all()})
     return None

@@ -2,13 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wikigen.repository.git import GitFailed, Repository
+from wikigen.repository.git import GitFailed, Repository, path_text
 
 _SAMPLE = 64
+# Unrelated repositories have these in common.
+_BOILERPLATE = re.compile(r"(^|/)(\.|LICEN[CS]E|COPYING|CODE_OF_CONDUCT|__init__\.py$)")
 
 
 @dataclass(frozen=True)
@@ -28,33 +30,36 @@ class IdentityCheck:
         self._main_line = ["HEAD"]
         with suppress(GitFailed):  # The history stage reports a broken history.
             self._main_line = repository.run("rev-list", "--first-parent", "HEAD").decode().split()
-        files = [row for row in repository.run("ls-tree", "-r", "-z", "HEAD").split(b"\0") if row]
-        self._files = _digests(files)
-        self._paths = _digests(row.partition(b"\t")[2] for row in files)
-        self.identity = Identity(
-            commits=(self._main_line[-1], repository.commit),
+        rows = (
+            row.split(b"\t", 1) for row in repository.run("ls-tree", "-r", "-z", "HEAD").split(b"\0") if row
+        )
+        blobs = {path_text(path): details.split()[2].decode() for details, path in rows}
+        self._paths, self._files = _file_digests(blobs)
+        self.identity = replace(
+            identity_of((self._main_line[-1], repository.commit), blobs),
             remote=remote_name(repository.remote or "").lower(),
-            location=_digests([repository.objects]).pop(),
-            paths=tuple(sorted(self._paths)[:_SAMPLE]),
-            files=tuple(sorted(self._files)[:_SAMPLE]),
+            location=_digest(repository.objects),
         )
 
     def is_same(self, other: Identity) -> bool:
         ours = self.identity
-        if not set(other.commits).isdisjoint(self._main_line):
+        if not set(other.commits).isdisjoint(self._main_line) or (
+            ours.remote and ours.remote == other.remote
+        ):
             return True
-        if ours.remote and other.remote:
-            return ours.remote == other.remote
-        # The history was rewritten from its first commit, or the clone is shallow, and there is no remote.
-        in_same_place = ours.location == other.location
+        if ours.remote and other.remote and not self._repository.boundary:
+            return False
+        # The history was rewritten from its first commit, or the clone is shallow, so the files must tell.
+        in_same_place = ours.location == other.location and not ours.remote
         return _mostly_in(other.files, self._files) or (
             in_same_place and _mostly_in(other.paths, self._paths)
         )
 
-    def may_have_had(self, commit: str) -> bool:
-        """For a folder from a release that recorded only the commit of its last build."""
-        [content] = self._repository.blobs([commit])
-        return content is not None or bool(self._repository.boundary)
+
+def identity_of(commits: tuple[str, ...], blobs: Mapping[str, str]) -> Identity:
+    """`blobs` are the ids of the files' contents, by path."""
+    paths, files = (tuple(sorted(digests)[:_SAMPLE]) for digests in _file_digests(blobs))
+    return Identity(commits, paths=paths, files=files)
 
 
 def remote_name(remote: str) -> str:
@@ -62,8 +67,15 @@ def remote_name(remote: str) -> str:
     return re.sub(r"^\w+://|^[\w.-]+@|\.git/?$|/$", "", remote).replace(":", "/")
 
 
-def _digests(values: Iterable[bytes]) -> set[str]:
-    return {hashlib.sha256(value).hexdigest()[:12] for value in values}
+def _file_digests(blobs: Mapping[str, str]) -> tuple[set[str], set[str]]:
+    own = [path for path in blobs if not _BOILERPLATE.search(path)]
+    return {_digest(path.encode()) for path in own}, {
+        _digest(f"{blobs[path]} {path}".encode()) for path in own
+    }
+
+
+def _digest(value: bytes) -> str:
+    return hashlib.sha256(value).hexdigest()[:12]
 
 
 def _mostly_in(sample: tuple[str, ...], values: set[str]) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
 from wikigen.text.exclusion import Exclusion
 from wikigen.text.redaction import REDACTED
+from wikigen.text.secrets.files import syntax_of
 
 _PATH = r"(?<![\w.@~+%/\\-])(?:[a-z]+://|[A-Z]:(?=[/\\]))?[\w@~+%-]*+[./\\][\w.@~+%/\\-]*"
 # In Chinese a path has no spaces around it, so text that is not ASCII is read in both ways.
@@ -46,12 +47,12 @@ class ExcludedMentions:
                 text = text.replace(f'"{pattern}"', f'"{REDACTED}"').replace(f"'{pattern}'", f"'{REDACTED}'")
         text = self._unusual_names.sub(REDACTED, text)
         for paths in _PATHS[: 1 if text.isascii() else 2]:
-            text = paths.sub(self._redacted, text)
+            text = paths.sub(partial(self._redacted, is_code=syntax_of(path) == "code"), text)
         return text
 
-    def _redacted(self, found: re.Match[str]) -> str:
+    def _redacted(self, found: re.Match[str], is_code: bool) -> str:
         mention = found[0].rstrip(".\\")
-        is_call = found.string.startswith("(", found.end()) and "/" not in mention
+        is_call = is_code and found.string.startswith("(", found.end()) and "/" not in mention
         if mention not in self._verdicts:
             self._verdicts[mention] = self._is_excluded(mention)
         return REDACTED + found[0][len(mention) :] if self._verdicts[mention] and not is_call else found[0]
@@ -63,17 +64,21 @@ class ExcludedMentions:
         if relative.rstrip("/") in self._public:
             return False
         if "/" not in path:
-            return path in self._names
+            bare = {path, path.strip("._"), path.rpartition(".")[0]}
+            return any("." in name and name in self._names for name in bare)
         is_absolute = is_link or bool(re.match(r"[/~]|[A-Z]:", path))
         if not is_absolute and self._exclusion.matches(relative):
             return True
         # Where the repository starts in a longer path is unknown, so each of its endings is tried.
         is_ours = not is_link or bool(_FORGE_LINK.search(mention))
+        is_on_disk = bool(re.match(r"~|[A-Z]:|/(home|Users|root|srv|opt|var|tmp|mnt|builds|work\w*)/", path))
         is_file = "." in path.rpartition("/")[2]
         for ending in _endings(path.rstrip("/")) if is_ours else ():
             if ending in self._public and "/" in ending:
                 return False
-            is_folder = ending in self._folders and (is_link or "/" in ending or path.endswith("/"))
+            is_folder = ending in self._folders and (
+                is_link or is_on_disk or "/" in ending or path.endswith("/")
+            )
             is_name = ending in self._names and ("/" in ending or is_file)
             if is_folder or is_name or (is_file and "/" in ending and self._exclusion.matches(ending)):
                 return True
@@ -94,9 +99,14 @@ class ExcludedMentions:
         names |= {f"{folder}/" for folder in self._folders if not _PLAIN_NAME.fullmatch(folder)}
         names |= {quote(name) for name in names}
         # A plain word, such as `notes`, is far more often a word than the name of that file.
-        names |= {name for name in self._names if re.fullmatch(r"[^\W_]+([_-][^\W_]+)+", name)}
-        choices = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
-        return re.compile(rf"(?<![\w-])(?:{choices})[\w.%/-]*(?<!\.)" if names else r"\A(?!)", re.ASCII)
+        words = {name for name in self._names if re.fullmatch(r"[^\W_]+([_-][^\W_]+)+", name)}
+        pattern = rf"(?<![\w-])(?:{_one_of(names)}[\w.%/-]*(?<!\.)|{_one_of(words)}(?![\w(-]))"
+        return re.compile(pattern if names or words else r"\A(?!)", re.ASCII)
+
+
+def _one_of(names: set[str]) -> str:
+    longest_first = sorted(names, key=lambda name: (-len(name), name))
+    return f"(?:{'|'.join(map(re.escape, longest_first))})" if names else "(?!)"
 
 
 def _endings(path: str) -> Iterator[str]:

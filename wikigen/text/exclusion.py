@@ -62,7 +62,7 @@ def read_exclusion(
             shown = " and ".join(f"`{reading}`" for reading in readings)
             warnings.append(
                 f"The `exclude` pattern `{pattern}` matches none of today's files as it is written, so it "
-                f"was read as {shown}, in any letter case; correct it."
+                f"was read as {shown}, in any letter case; give each pattern by itself, spelt as in git."
             )
         elif not is_matched(earlier):
             warnings.append(f"The `exclude` pattern `{pattern}` matches no file, now or in the history.")

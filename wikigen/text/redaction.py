@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 from wikigen.text.email_addresses import email_addresses
-from wikigen.text.secrets import Range
+from wikigen.text.secrets import REDACTED, Range
 from wikigen.text.secrets.assignments import assigned_secrets
 from wikigen.text.secrets.blocks import secret_blocks
 from wikigen.text.secrets.files import syntax_of, syntax_of_text
 from wikigen.text.secrets.shapes import chinese_passwords, shaped_secrets
 
-REDACTED = "[redacted]"
+__all__ = ["REDACTED", "redact", "redact_and_count", "secret_ranges"]
+
 _PUNCTUATION = str.maketrans("“”‘’：，。–—\u00a0", "\"\"'':  -- ")
 _LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
 

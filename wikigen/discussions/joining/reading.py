@@ -47,7 +47,8 @@ class Reader:
         self.maintainers: set[str] = set()
         self._archive, self._snapshot, self._gate = archive, snapshot, gate
         version = code_version("discussions/joining", "discussions/threads.py", "text", "forge.py")
-        self._digests = cache.shelf("threads", version + gate.version, Digest)
+        hidden = content_key(gate.version, sorted(archive.private_names()))
+        self._digests = cache.shelf("threads", version + hidden, Digest)
         self._outlines = cache.shelf("chat", version, list[tuple[str, Pointers]])
         sources = [source.id for source in archive.sources()]
         self._channels = [source for source in sources if source.startswith(CHAT_FORMATS)]

@@ -128,7 +128,7 @@ def _without_serial(heading: str) -> tuple[str, int | None]:
 def _title_from_name(name: str) -> str:
     words = re.sub(r"^(?:adr|rfc)?[\W\d_]*", "", without_dates(name), flags=re.IGNORECASE)
     words = re.sub(r"[-_]+", " ", words).strip() or name
-    return words[0].upper() + words[1:]
+    return words[:1].upper() + words[1:]
 
 
 def _has_own_words(sections: Sequence[Section]) -> bool:

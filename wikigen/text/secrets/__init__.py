@@ -5,3 +5,5 @@ the keys that can be told by their form, and `assignments` the values that stand
 """
 
 Range = tuple[int, int]  # of characters: the first, and the one after the last
+
+REDACTED = "[redacted]"

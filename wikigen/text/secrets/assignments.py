@@ -10,6 +10,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle, takewhile
 
 from wikigen.text.secrets import Range, forms
 from wikigen.text.secrets.blocks import indented_lines
@@ -28,6 +29,8 @@ _NAME_PART = re.compile(NAME_PARTS)
 _NAME_START = re.compile(r"[\w.-]{0,80}")  # matched against reversed text
 _NAME_END = re.compile(r"[\w-]{0,60}(?:\.[\w-]{1,40}){0,5}")
 _FENCE = re.compile(r"^ *```+ *(\w*)", re.MULTILINE)
+_INSERT = re.compile(r"(?i)insert into \S+\s*\(([^()]{1,2000})\)\s*values((?:'[^']*+'|[^;']){1,50000})")
+_SQL_VALUE = re.compile(r"'((?:''|[^'])*+)'[^,)]*|[^\s,()']+(?:\([^()]*\))?")
 _LONGEST_PREFIX = 300
 _CONFIGURATION = ("settings", "shell", "data")
 
@@ -45,6 +48,8 @@ class _Name:
 def assigned_secrets(text: str, syntax: Syntax) -> Iterator[Range]:
     if syntax == "table":
         yield from _secret_columns(text)
+    if "INSERT" in text or "insert into" in text:
+        yield from _inserted_secrets(text)
     yield from _Scanner(text, "prose" if syntax == "table" else syntax).secrets()
 
 
@@ -79,8 +84,10 @@ class _Scanner:
                 name = self._member(name, start)
                 end = start + len(name)
             secrecy = secrecy_of(name)
+            if name.lower() == "key" and re.search(r"(?i)jwt\W+\Z", text[max(start - 40, 0) : start]):
+                secrecy = Secrecy.CERTAIN
             if self._syntax == "translation":
-                secrecy = min(secrecy, Secrecy.POSSIBLE)
+                secrecy = min(secrecy, Secrecy.LIKELY)
             if secrecy and not (len(name) > 20 and looks_random(name)):
                 earliest = max(start - _LONGEST_PREFIX, 0)
                 prefix = text[earliest:start].rpartition("\n")[2]
@@ -135,6 +142,9 @@ class _Scanner:
             value = forms.rest_of_line(text, sign.end(), name.prefix, name.syntax)
             if _is_secret(text[slice(*value)], name):
                 yield from (value, *forms.continuation_lines(text, value[1]))
+                if sign["mark"] == ":":  # YAML lets a value go on in lines that are indented further.
+                    lines = indented_lines(text, value[1], len(name.prefix) + 1)
+                    yield from takewhile(lambda line: ": " not in text[slice(*line)], lines)
             return
         value = forms.word_at(text, sign.end(), name.prefix)
         if self._is_secret_word(name, sign, value, starts_line):
@@ -154,8 +164,11 @@ class _Scanner:
     def _is_secret_word(self, name: _Name, sign: re.Match[str], found: Range, starts_line: bool) -> bool:
         """Whether a word without quotes is a secret, where it might as well be a variable or prose."""
         value = self._text[slice(*found)]
-        if not value or is_placeholder(value) or is_expression(value):
+        is_literal = name.syntax in ("settings", "shell") and bool(re.fullmatch(r"[\w-]+", value))
+        if not value or is_placeholder(value) or (is_expression(value) and not is_literal):
             return False
+        if name.syntax == "settings" and sign["mark"] and re.search(r"\{(?:.*, )?[ \"']*\Z", name.prefix):
+            return _is_secret(value, name)
         is_tight = sign[0] == "="
         if name.syntax in ("code", "data", "translation") and not forms.is_in_string(name.prefix + sign[0]):
             is_env_line = is_tight and not name.prefix and name.text.isupper()
@@ -200,7 +213,7 @@ class _Scanner:
                 yield entry.span("value")
 
     def _paired(self, name: _Name) -> Iterator[Range]:
-        for start, end in forms.paired_values(self._text, name.start, name.end, name.prefix):
+        for start, end in forms.paired_values(self._text, name.start, name.end, name.prefix, name.syntax):
             value = self._text[start:end]
             is_quoted = self._text[start - 1] in "\"'>"
             if (is_quoted or name.syntax != "code") and _is_secret(value, name):
@@ -218,7 +231,7 @@ def _is_secret(value: str, name: _Name, secrecy: Secrecy | None = None) -> bool:
             secrecy = Secrecy.CERTAIN
         elif in_configuration and secrecy == Secrecy.LIKELY and re.fullmatch(r"[^\W\d_]{8,}", value):
             return True
-    if name.syntax == "translation" and value.isalpha():  # Some languages have very long words.
+    if name.syntax == "translation" and ("?" in value or not re.search(r"\d", value)):
         return False
     if secrecy == Secrecy.POSSIBLE:
         return _is_long_and_random(re.sub(r"^(Bearer|Basic|[Tt]oken) ", "", value))
@@ -249,6 +262,15 @@ def _is_plain_credential(value: str) -> bool:
         and bool(re.fullmatch(r"(?=.*\d)[A-Za-z][\w!@#$%&*+-]+", value))
         and looks_like_credential(value)
     )
+
+
+def _inserted_secrets(text: str) -> Iterator[Range]:
+    for statement in _INSERT.finditer(text):
+        columns = [secrecy_of(name.strip(' \n\t"`')) for name in statement[1].split(",")]
+        values = _SQL_VALUE.finditer(text, *statement.span(2))
+        for secrecy, value in zip(cycle(columns), values):
+            if secrecy == Secrecy.CERTAIN and value[1] and not is_placeholder(value[1]):
+                yield value.span(1)
 
 
 def _secret_columns(text: str) -> Iterator[Range]:

@@ -4,13 +4,13 @@ import base64
 import re
 from collections.abc import Iterator
 
-from wikigen.text.secrets import Range
+from wikigen.text.secrets import REDACTED, Range
 from wikigen.text.secrets.values import is_placeholder, looks_random
 
-_LABEL = r"[A-Z0-9 ]{0,30}(?:PRIVATE KEY|SECRET KEY|OpenVPN [\w -]{1,30}key)[ A-Z0-9]{0,10}"
-_BOUNDARY = re.compile(rf"(?P<side>BEGIN|END)[ _+]{_LABEL}-*")
+_LABEL = r"[A-Z0-9 %+]{0,30}(?:(?:PRIVATE|SECRET)(?:[ +]|%20)KEY|OpenVPN [\w -]{1,30}key)[ A-Z0-9]{0,10}"
+_BOUNDARY = re.compile(rf"(?P<side>BEGIN|END)[ _+%]{_LABEL}-*")
 _LONGEST_BLOCK = 30_000
-_LINE_BREAK = r"(?:\n|\\+[nr]|&#1[03];|<br ?/?>)"
+_LINE_BREAK = r"(?:\n|\\{1,8}[nr]|&#1[03];|<br ?/?>)"
 _LINE = re.compile(rf"(.*?)(?:{_LINE_BREAK}|\Z)")
 _ENCODED = re.compile(r"[A-Za-z0-9+/]{16,}")
 _KEY_HEADER = re.compile(r"\W*(?:(?:Proc-Type|DEK-Info|Version|Comment): .*)?")
@@ -25,12 +25,14 @@ _KEY_MEMBER = re.compile(
 
 # These are how base64 begins a DER sequence, OpenSSH's format, PEM, and a JSON object.
 _ENCODED_START = re.compile(r"(?:M[CEFHI]|b3BlbnNzaC|LS0t|Ci0t|ewo|eyJ)[A-Za-z0-9+/]{40,}=*")
-_WRAPPED_LINE = re.compile(rf"[ \t\"'+,\\]*{_LINE_BREAK}+[\s\"'+>#]*([A-Za-z0-9+/]{{2,}}=*)(?![\w:(.-]| \w)")
+_WRAPPED_LINE = re.compile(
+    rf"[ \t\"'+,\\]{{0,9}}{_LINE_BREAK}{{1,2}}[\s\"'+>#]{{0,80}}([A-Za-z0-9+/]{{2,}}=*)(?![\w:(.-]| \w)"
+)
 _DER_PRIVATE_KEY = re.compile(rb"\x30(?:\x82..|\x81.|.)\x02\x01(?:\x00[\x02\x30]|\x01[\x04\x30])", re.DOTALL)
 _DECODED_SECRET = re.compile(rb'PRIVATE KEY|openssh-key-v1|"(?:auths|private_key|password|client_secret)"')
 
 _SECRET_KIND = re.compile(r"\bkind[\"']?: *[\"']?Secret\b")
-_YAML_DATA = re.compile(r"^([ \t>#]*)(?:data|stringData):[ \t]*(?:#.*)?$", re.MULTILINE)
+_YAML_DATA = re.compile(r"^([ \t>#]*(?:- )?)(?:data|stringData):[ \t]*(?:#.*)?$", re.MULTILINE)
 _FLOW_DATA = re.compile(r"\b(?:data|stringData)[\"']?\s*:\s*\{((?:\"(?:\\.|[^\"\\])*\"|[^{}\"])*)\}")
 _FLOW_VALUE = re.compile(r":\s*(?:\"((?:\\.|[^\"\\])*)\"|'([^']*)'|([^\s,}]+))")
 _YAML_ENTRY = re.compile(r"[\"']?[\w.-]+[\"']?:(?: +[|>][+-]?\d?$| +|$)")
@@ -57,7 +59,7 @@ def indented_lines(text: str, position: int, indent: int) -> Iterator[Range]:
         position = end = len(text) if end < 0 else end
         line = text[start:end]
         content = line.lstrip(" \t>" if line.startswith(">") else " \t")
-        if not content.strip() or content.startswith("{{"):
+        if not content.strip() or content.startswith(("{{", "# ")):
             continue
         # YAML lets a list stand at the indent of its key.
         if len(line) - len(content) < indent + (not content.startswith("- ")):
@@ -80,7 +82,7 @@ def _pem_blocks(text: str) -> Iterator[Range]:
         else:
             end = _end_of_body(text, boundary.end(), following.start() if following else len(text))
         body = text[start:end]
-        if "[redacted]" in body or any(map(looks_random, _ENCODED.findall(re.sub(r"\n\s*", "", body)))):
+        if REDACTED in body or any(map(looks_random, _ENCODED.findall(re.sub(r"\n\s*", "", body)))):
             while start > done and text[start - 1] == "-":
                 start -= 1
             yield start, end
@@ -91,7 +93,7 @@ def _end_of_body(text: str, position: int, limit: int) -> int:
     """Where a key ends that was cut short of its closing line."""
     end = position
     for line in _LINE.finditer(text, position, min(limit, position + _LONGEST_BLOCK)):
-        if "[redacted]" in line[1] or any(map(looks_random, _ENCODED.findall(line[1]))):
+        if REDACTED in line[1] or any(map(looks_random, _ENCODED.findall(line[1]))):
             end = line.end(1)
         elif not _KEY_HEADER.fullmatch(line[1]):
             return line.end(1) if end > position and _LAST_LINE.fullmatch(line[1]) else end
@@ -137,7 +139,7 @@ def _encoded_keys(text: str) -> Iterator[Range]:
 
 
 def _kubernetes_secrets(text: str) -> Iterator[Range]:
-    for document in re.finditer(r"(?s).+?(?:\n *(?:---|```)|\Z)", text):
+    for document in re.finditer(r"(?s).+?(?:\n *(?:---(?!-)|```)|\Z)", text):
         if not _SECRET_KIND.search(document[0]):
             continue
         values = [

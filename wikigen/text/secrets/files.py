@@ -37,7 +37,9 @@ _KEY_FILE = re.compile(r"\s*(-+ ?BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File
 
 _TEMPLATE_ENDING = re.compile(r"(\.(example|sample|template|tmpl|tpl|dist|defaults?|j2|jinja2?|erb|in))+$")
 _TRANSLATION = re.compile(
-    r"(^|/)(_?locales?|i18n|l10n|intl|langs?|languages|translations?)/|\.(pot?|xliff?|xlf|resx|arb|strings)$"
+    r"(^|/)(_?locales?|i18n|l10n|intl|langs?|languages|translations?)/"
+    r"(.*[/.])?(?!db|app|api|env|dev|src|lib)[a-z]{2,3}([_-]\w+)?[./]"
+    r"|(^|/)(i18n|translations?|locales?)\.\w+$|\.(pot?|xliff?|xlf|resx|arb|strings)$"
     r"|(^|/)(messages|labels)(_\w+)?\.properties$|(^|/)messages/[a-z]{2}([_-]\w+)?\.json$"
     r"|/values-\w[\w-]*/strings\.xml$"
 )
@@ -88,7 +90,7 @@ def syntax_of(path: str) -> Syntax:
         return syntax or "prose"
     if _SHELL_NAME.search(name):
         return "shell"
-    is_settings = _ENV_FILE.search(path) or re.search(r"^(env|config|\.\w+rc)$|^env\.", name)
+    is_settings = _ENV_FILE.search(path) or re.search(r"^(env|config|\.?\w{3,}rc)$|^env\.", name)
     return "settings" if is_settings or _SECRET_PATH.search(path) else "prose"
 
 

@@ -20,7 +20,7 @@ LITERAL = re.compile(
 SIGN = re.compile(
     r"""(?:\\?["']|\*\*|`)?(?:
         [ \t]*(?P<mark>[:?]?=(?![=>~])|:(?![:/]))(?:\*\*(?=[ ]))?[ \t]*(?:(?:&\w+|!!\w+)[ ]+)?
-        | (?:[ ](?:for|of)(?:[ ][\w-]+){1,3})?[ ](?P<verb>is|was|to|becomes|\|)(?:[ ](?:now|still))?:?[ ]+
+        | (?:[ ](?:for|of)(?:[ ][\w-]+){1,3})?[ ](?P<verb>is|are|was|to|becomes|\|)(?:[ ](?:now|still))?:?[ ]+
         | [ \t]+
     )""",
     re.VERBOSE,
@@ -41,7 +41,7 @@ _CLOSING = r"""(?:\\?["']|&quot;|`|\*\*)?\]?"""
 _TYPE = r"\[\d*\]|\??: *[\w&'.|<>\[\]? ]{1,40}?| (?:\[\]byte|string|As String)| *\{ *get;[^{}]*\}"
 _ASSIGNMENT = re.compile(
     rf"{_CLOSING}(?:(?:{_TYPE})?[ \t]*(?:[:?]|\|\||\?\?)?=(?![=>])"
-    r"|[ \t]*(?:=>|:|<-|->|[!=]==?|\.(?:equals|Equals)\())"
+    r"|[ \t]*(?:=>|:|<-|->|[!=]==?|\.(?:equals|Equals)\(|(?=\{\")))"
     r"(?:\*\*)?(?:[ \t]*\\?\n)?[ \t]*(?:&\w+ +)?"
 )
 _WRAPPER = re.compile(r"(?:\(\s*|(?:new )?(?P<callee>(?:\[\])?[\w.:]{1,60})!?\(\s*)")
@@ -49,11 +49,17 @@ _CONVERSIONS = re.compile(
     r"(?i)(?:byte|bytes|str|string|secret|some|from|of|new|encode|decode|decodestring|atob|hash|fromhex)$"
 )
 _LIST_OPENING = re.compile(r"(?:\[\]string)?[\[{]\s*(?=[\"'])")
+_MAPPING = re.compile(r"\{([^{}]{1,2000})\}")
+_SECTION = re.compile(r"\]\n((?:(?!\[).*\n?){1,100})")
+_MEMBER = re.compile(r"([\w.-]{1,80})[\"']? ?(?:=>|[:=]) *")
+_COMPARED = re.compile(r"([\"'])([^\"'\s]{1,200})\1(?:\.[eE]quals\(| ===? )\Z")
+_MULTIPLE_ASSIGNMENT = re.compile(r"(?:, \w+)* :?= (?=[\"'])")
+_BETWEEN_STRINGS = re.compile(r"[ \t]*[+.,)\]};%].*(?:\s|[+.,(\[]$)|[ \t]+\w+=$|,$")
 _LIST_SEPARATOR = re.compile(r"\s*,\s*")
 _CONCATENATION = re.compile(r"[ \t]*(?:[+.][ \t]*\n?|\\?\n[ \t]*[+.]?)?[ \t]*")
 _FALLBACK = re.compile(
     r"""(?:
-        \|\| | \?\? | \?: | \bor\b | \belse\b | \)[ ]\{(?=[ ]*["'])
+        \|\| | \?\? | \?: | [ ][?:][ ] | \bor\b | \belse\b | \)[ ]\{(?=[ ]*["'])
         | \b(?:env)?[dD]efault(?:_?[vV]alue)?\s*[=:(]
         | \.(?:unwrap_or|orElse|getOrElse)\( | \.unwrap_or_else\(\|_?\|
         | (?i:env|get|fetch|property|config)\w*\(\s*["'][\w.-]+["'],
@@ -84,27 +90,34 @@ _PAIR_END = re.compile(
     r"(?i)[{}]|/>|<(?![\w-]*value>|string>|/)|</(?!(?:[\w-]*name|key)>)|\n\s*-\s|\n\s*\n|\b(?:name|key|valueFrom)[\"']?\s*[:=]"
 )
 _PAIR_START = re.compile(r"(?s).*(?:[{<]|(?:^|\n)\s*-\s)")
-_ELEMENT_TEXT = re.compile(r"\s*(?:<!\[CDATA\[(.{0,2000}?)\]\]>|([^<>]{0,2000}?))\s*</", re.DOTALL)
+_ELEMENT_TEXT = re.compile(
+    r"\s*+(?:<value>\s*+)?(?:<!\[CDATA\[(.{0,2000}?)\]\]>\s*|([^<>]{0,2000}+))</", re.DOTALL
+)
 _TAG_END = re.compile(r"[\"']?(?:\s[^<>]{0,200})?(?<!/)>")
 _VARIABLE_FALLBACK = re.compile(r"(?::?[-=]|:(?![?+]))((?:[^{}\n]|\{[^{}\n]*\}){1,300})\}")
 _WORD = re.compile(r"(?:(?![;&][\w ]{1,30}=|\\n|</)[^\s\"'`]){0,2000}")
 
 # Calls that take a password by position: what precedes it.
 _ANY_ARGUMENT = r"\s*(?:\"[^\"\n]*\"|'[^'\n]*'|\{[^{}\n]*\}|[\w$.]+)\s*,"
+_HASHING = (
+    r"(?:ncoder\.encode|hashpw|bcrypt(?:\.hash(?:Sync)?)?|password_hash|Hash::make)\(|ConvertTo-SecureString"
+)
 _POSITIONAL = re.compile(
     rf"""(?:
-        (?:auth[ ]?=[ ]?|(?:Basic|Digest|basic_?)Auth(?:entication)?|basic_auth|Credentials?|UserPassword
+        (?:auth[ ]?=[ ]?|(?:Basic|Digest|basic_?)Auth(?:entication)?|basic_auth|UserPassword
+            |(?:Network|Password|AWS)Credentials?
             |PasswordAuthentication|login(?=\(["'])
             |createHmac|jwt\.(?:sign|verify|encode|decode))\({_ANY_ARGUMENT}
         | (?:getConnection|mysqli?_connect|new[ ](?:mysqli|PDO)|PlainAuth
             |new[ ]Sequelize)\((?:{_ANY_ARGUMENT}){{2}}
+        | (?:{_HASHING})
     )\s*""",
     re.VERBOSE,
 )
 # A plain search is quicker, so it goes first.
 _POSITIONAL_CALL = re.compile(
     r"auth ?= ?\(|[aA]uth(?:entication)?\(|Credentials?\(|UserPassword\(|login\(|createHmac\(|jwt\.\w+\("
-    r"|getConnection\(|_connect\(|new (?:mysqli|PDO|Sequelize)\("
+    r"|getConnection\(|_connect\(|new (?:mysqli|PDO|Sequelize)\(|" + _HASHING
 )
 
 
@@ -123,19 +136,18 @@ def literals_after(text: str, start: int, end: int, prefix: str) -> Iterator[tup
     """The strings that the name may be given, each in its parts, and the most that its form can prove."""
     name = text[start:end]
     is_quoted = prefix.rstrip("-#").endswith(("'", '"'))
-    is_branch = is_quoted and re.search(r"(?:\?|\bcase) *[\"']\Z", prefix)
-    if (assignment := _ASSIGNMENT.match(text, end)) and not is_branch:
-        # In `"password=" + x + "&"` the quote after the sign ends a string, and does not begin one.
-        quote = text[assignment.end() : assignment.end() + 1]
-        if not (
-            quote in "\"'`" and text[start - 1 : assignment.end()].count(quote) + prefix[:-1].count(quote) & 1
-        ):
-            yield from _assigned(text, assignment.end(), name)
+    is_branch_or_route = re.search(r"(?:\?|\bcase) *[\"']\Z|/:\Z", prefix)
+    is_one_of_several = re.fullmatch(r"\s*(?:\w+, )+", prefix) and text.startswith(" ", end)
+    if (assignment := _ASSIGNMENT.match(text, end)) and not (is_branch_or_route or is_one_of_several):
+        yield from _assigned(text, assignment.end(), name)
     elif is_quoted and (comma := _NEXT_ARGUMENT.match(text, end)):
         callee = _CALLEE.search(text, max(start - 80, 0), start)
         is_pair = bool(callee and _PAIR_CALLEE.fullmatch(callee[1])) and not prefix.endswith("-")
+        is_pair = is_pair and not name.endswith(("tokens", "keys", "secrets", "credentials"))
         if parts := _literal(text, comma.end()):
             yield parts, Secrecy.CERTAIN if is_pair else Secrecy.LIKELY
+    elif re.search(r"\bset :\Z", prefix) and text.startswith(", ", end):
+        yield from _assigned(text, end + 2, name)
     elif text.startswith("(", end):
         words = words_of(name.rpartition(".")[2])
         is_setter = bool(words) and (
@@ -146,12 +158,22 @@ def literals_after(text: str, start: int, end: int, prefix: str) -> Iterator[tup
     elif (space := _SPACED.match(text, end)) and (parts := _literal(text, space.end())):
         quote = text[parts[0][0] - 1]
         is_statement = name.isupper() or _KEYWORD_PREFIX.fullmatch(prefix) or prefix.lower().endswith("with ")
-        if not prefix.count(quote) % 2:
-            yield parts, Secrecy.CERTAIN if is_statement and quote != "`" else Secrecy.LIKELY
+        yield parts, Secrecy.CERTAIN if is_statement and quote != "`" else Secrecy.LIKELY
+    elif name.endswith("s") and prefix == "[" and (section := _SECTION.match(text, end)):
+        yield from _members(text, *section.span(1), name)
+    if compared := _COMPARED.search(prefix):
+        offset = start - len(prefix)
+        yield [(offset + compared.start(2), offset + compared.end(2))], Secrecy.LIKELY
+    if (others := _MULTIPLE_ASSIGNMENT.match(text, end)) and ("," in others[0] or prefix.endswith(", ")):
+        values = LITERAL.finditer(text, others.end(), others.end() + length(_STATEMENT, text, others.end()))
+        if "(" not in prefix:
+            yield from (([_content(value)], Secrecy.LIKELY) for value in values if len(value[0]) > 7)
     yield from _fallbacks(text, end)
 
 
 def _assigned(text: str, position: int, name: str) -> Iterator[tuple[list[Range], Secrecy]]:
+    if mapping := _MAPPING.match(text, position):
+        yield from _members(text, *mapping.span(1), name)
     if opening := _LIST_OPENING.match(text, position):
         position = opening.end()
         while (item := LITERAL.match(text, position)) and not text.startswith(":", item.end()):
@@ -171,6 +193,14 @@ def _assigned(text: str, position: int, name: str) -> Iterator[tuple[list[Range]
         position = wrapper.end()
 
 
+def _members(text: str, start: int, end: int, name: str) -> Iterator[tuple[list[Range], Secrecy]]:
+    """The values of a mapping that stands under a secret's name. Most are settings that only go with it."""
+    for key in _MEMBER.finditer(text, start, end):
+        is_value = key[1].lower() in ("value", "default") or name.lower().endswith("passwords")
+        if parts := _literal(text, key.end())[:1]:
+            yield parts, Secrecy.CERTAIN if is_value else Secrecy.POSSIBLE
+
+
 def _fallbacks(text: str, position: int) -> Iterator[tuple[list[Range], Secrecy]]:
     if not re.match(r"[\"'\])\s]{0,4}[=:,.|?o{]|\w*[\"`]", text[position : position + 6]):
         return
@@ -178,7 +208,7 @@ def _fallbacks(text: str, position: int) -> Iterator[tuple[list[Range], Secrecy]
     if item := _NEXT_ITEM.search(text, position, end):
         end = item.start()
     for fallback in _FALLBACK.finditer(text, position, end):
-        is_condition = re.search(r"[!=]=|\)\)+ *\Z", text[position : fallback.start()])
+        is_condition = re.search(r"[!=]=|\)\)+ *\Z| [?:] ", text[position : fallback.start() + 3])
         if parts := _literal(text, fallback.end()):
             yield parts, Secrecy.LIKELY if is_condition else Secrecy.CERTAIN
 
@@ -187,6 +217,9 @@ def _literal(text: str, position: int) -> list[Range]:
     """The content of the string at this position, and of those that are joined to it."""
     parts: list[Range] = []
     while found := LITERAL.match(text, position):
+        # In `"password=" + x + "&"` the quote after the sign ends a string, and does not begin one.
+        if _BETWEEN_STRINGS.match(text[slice(*_content(found))]):
+            break
         if parts and re.match(r"\s*(?::|=)", text[found.end() : found.end() + 3]):
             break  # It is the key of the next entry.
         parts.append(_content(found))
@@ -221,7 +254,7 @@ def rest_of_line(text: str, position: int, prefix: str, syntax: Syntax) -> Range
         line = line.partition(prefix[-1])[0]
     elif syntax == "shell" and not line.startswith(("$", "`")) and text[position - 1] == "=":
         line = re.split(r"(?<!\\)\s", line)[0]
-    line = re.sub(r"(?:^|\s+)#\s.*|^[|>][+-]?\d?\s*$|^\{(?:\s|\w+:|\}|$).*|^\[(?:[\s\"'\]]|$).*", "", line)
+    line = re.sub(r"^#\s.*|\s+#.*|^[|>][+-]?\d?\s*$|^\{(?:\s|\w+:|\}|$).*|^\[(?:[\s\"'\]]|$).*", "", line)
     return position, position + len(line.rstrip())
 
 
@@ -231,14 +264,14 @@ def continuation_lines(text: str, position: int) -> Iterator[Range]:
         position = line.end()
 
 
-def paired_values(text: str, start: int, end: int, prefix: str) -> Iterator[Range]:
+def paired_values(text: str, start: int, end: int, prefix: str, syntax: Syntax) -> Iterator[Range]:
     """The text of an element of this name, or the value in a record that gives the name as a value too."""
     is_pair = _PAIR_NAME.search(prefix[-60:])
     if is_pair or re.search(r"<(?:\w+:)?\Z", prefix):
         tag_end = _TAG_END.match(text, end)
-        is_field = re.search(r"<(?:a|label|button|span|div|option|[A-Z]\w+)\b[^<>]*\Z", prefix) and is_pair
+        is_field = re.search(r"<(?:a|label|button|span|div|option|[A-Z]\w+)\b[^<>]*\Z", prefix)
         content = tag_end and _ELEMENT_TEXT.match(text, tag_end.end())
-        if content and not is_field and not prefix.endswith(">"):
+        if content and not (is_field and syntax != "data") and not prefix.endswith(">"):
             yield _content(content)
     if not is_pair:
         return
@@ -264,6 +297,7 @@ def _value_at(text: str, position: int, is_element: bool) -> Iterator[Range]:
     elif block := re.compile(r"[|>][+-]?\n( +)\S.*(?:\n\1.*)*").match(text, position):
         yield block.end(1), block.end()
     else:
+        position += length(re.compile(r"\n +(?=\S+ *(?:\n|\Z))(?!\S+:)"), text, position)
         start, end = rest_of_line(text, position, "", "settings")
         yield start, start + len(text[start:end].rstrip(", }"))
 

@@ -24,8 +24,8 @@ _OTHER_SECRET = re.compile(
     r"\w*secret|(api|access|auth|secret|private|app|license|master|signing|encryption)(key|token)"
     r"|credentials?|creds"
 )
-# The shell's working folder, and codes of countries and regions.
-_NO_NAME = re.compile(r"(OLD)?PWD|[A-Z]{2}-[A-Z\d]{1,3}|PW")
+# The shell's working folder, codes of countries and regions, and nginx's directives.
+_NO_NAME = re.compile(r"(OLD)?PWD|[A-Z]{2}-[A-Z\d]{1,3}|PW|(proxy|fastcgi|uwsgi|scgi|grpc)_pass")
 _POSSIBLE = {"key", "keys", "auth", "authorization", "bearer", "cookie", "pat", "secrets"}
 _KINDS_OF_KEY = set(
     "api access secret private priv auth client signing sign encryption encrypt crypto cipher "
@@ -47,16 +47,19 @@ _PROPERTIES = set(
     "error description prompt required enabled ref arn location param parameter column table "
     "selector template view form route page link version scope scopes issuer audience user "
     "username email host port kind source style command cmd chars characters reset hasher encoder "
-    "validator manager alias separator delimiter".split()
+    "validator manager alias separator delimiter info rate".split()
 )
 # Tokens of parsers and language models, and the other things that go by these words.
 _HARMLESS_KINDS = set(
-    "public pub publishable site max min num eos bos pad unk sep cls mask special start end stop "
-    "next page cancel cancellation continuation design csrf xsrf sort cache primary foreign "
+    "current enter max min num eos bos pad unk sep cls mask special start end stop "
+    "next page cancel cancellation continuation design csrf xsrf sort primary foreign "
     "partition routing first second last single multi render compiler lint has is show hide use "
     "allow require requires no forgot forget reset change invalid missing wrong bad incorrect "
     "existing label error persist".split()
 )
+_SECRET_ALL_THE_SAME = {("current", "password"), ("existing", "password")}
+# In a name with one of these, a key is what something is looked up by.
+_LOOKUPS = {"header", "cookie", "context", "storage", "env", "query"}
 
 
 def words_of(name: str) -> list[str]:
@@ -68,8 +71,12 @@ def secrecy_of(name: str) -> Secrecy:
     words = words_of(name)
     while len(words) > 1 and words[-1] in _QUALIFIERS:
         words.pop()
-    if not words or words[-1] in _PROPERTIES or _NO_NAME.fullmatch(name):
+    if not words or _NO_NAME.fullmatch(name):
         return Secrecy.NONE
+    if words[-1] in _PROPERTIES:
+        # `SECRET_ID` is a secret in Vault, and `PASSWORD_USER` may be a user's password.
+        is_doubtful = words[-1] in ("id", "user") and words[-2:-1] in (["secret"], ["password"])
+        return Secrecy.POSSIBLE if is_doubtful else Secrecy.NONE
     secrecy = _secrecy_of_ending(words)
     if secrecy:
         return secrecy
@@ -89,15 +96,15 @@ def is_secret_word(word: str) -> bool:
 def _secrecy_of_ending(words: list[str]) -> Secrecy:
     before, last = ["", *words][-2:]
     singular = last if last in _POSSIBLE or last.endswith("pass") else last.removesuffix("s")
-    if before in _HARMLESS_KINDS:
-        is_public = before in ("public", "pub", "publishable", "site", "cache")
-        if is_public or not is_secret_word(last):
-            return Secrecy.NONE
+    if before in ("public", "pub", "publishable", "site", "cache") and last in ("key", "keys"):
+        return Secrecy.NONE
+    is_harmless = before in _HARMLESS_KINDS and (before, last) not in _SECRET_ALL_THE_SAME
+    if is_harmless and is_secret_word(last):
         return Secrecy.LIKELY if _PASSWORD.fullmatch(singular) else Secrecy.POSSIBLE
     if _PASSWORD.fullmatch(singular) or _OTHER_SECRET.fullmatch(singular):
         return Secrecy.CERTAIN
     if last in ("key", "keys") and before in _KINDS_OF_KEY:
-        return Secrecy.CERTAIN
+        return Secrecy.CERTAIN if _LOOKUPS.isdisjoint(words) else Secrecy.LIKELY
     if singular in ("token", "salt", "pepper"):
         return Secrecy.CERTAIN if before else Secrecy.LIKELY
     return Secrecy.POSSIBLE if last in _POSSIBLE or last.endswith(("token", "key")) else Secrecy.NONE

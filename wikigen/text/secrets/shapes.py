@@ -55,6 +55,7 @@ _PASSWORD_FORMS = [
     (("chpasswd",), r"echo ['\"]?\w+:([^\s'\"`]{1,200})['\"]? *\| *(?:sudo )?chpasswd"),
     (("machine ",), r"\bmachine \S+\s+login \S+\s+password (\S{1,200})"),
     (("DENTIFIED ", "dentified "), r"(?i)identified (?:with \w+ )?by (?:password )?'([^'\n]{1,200})'"),
+    (("IDENTIFIED BY ",), r"IDENTIFIED BY (?!PASSWORD|RANDOM)\"?([^\s'\";]{1,200})"),
     (("Basic ",), r"(?i:authorization)\W{1,6}Basic ([A-Za-z0-9+/]{8,}=*)"),
 ]
 _CHINESE_PASSWORD = re.compile(r"(?:密码|口令|密钥)(?:是|为|改为|改成)?[:：]? ?[`\"']?([!#-&(-_a-~]{6,200})")

@@ -2,17 +2,21 @@
 
 import re
 
+from wikigen.text.secrets import REDACTED
 from wikigen.text.secrets.names import is_secret_word, words_of
 
-_INTERPOLATION = re.compile(
-    r"\$\{\{.*?\}\}|\{\{.*?\}\}|[$#%]\{[^{}]*\}|<%.*?%>|\{%.*?%\}|<\?.*?\?>|\{\$?[\w.\[\]'\"()!:>-]*\}"
-    r"|%\(\w+\)s|%[sdvq]\b|\$[A-Z][A-Z_]+[A-Z0-9_]*\b"
+_INTERPOLATION = re.compile(r"\$\{\{.*?\}\}|\{\{.*?\}\}|[$#%]\{[^{}]*\}|<%.*?%>|\{%.*?%\}|<\?.*?\?>")
+# These turn up in random passwords too, so they count only where the rest of the value is words.
+_SHORT_INTERPOLATION = re.compile(
+    r"\{\$?[\w.\[\]'\"()!:>-]*\}|%\(\w+\)s|(?<![^\s=:/_.-])(?:%[sdvq]|\$[A-Z][A-Z_]+\d?)\b"
 )
 _REFERENCE = re.compile(
     r"""
-    \$+(\d|[@*]|[a-z_][a-z_]*\d?|[a-z]+([A-Z][a-z]+)+|env:\w+) | \$+\(.*\)? | \$+\{.* | \{\{.* | `.*`
+    \$+(\d|[@*]|[a-z]+(_[a-z\d]+)*|(pass|token|secret|key)\w*|[a-z]+([A-Z][a-z]+)+|env:\w+)
+    | \$+\(.*\)? | \$+\{.* | \{\{.* | `.*`
     | %[\w()]+%? | @[\w.]+@ | @\w+/\w+ | __\w+__ | <[^<>]*>? | &lt;.* | \[[\w .-]*\]
-    | \(\(.*\)\) | [:@][a-z_]+
+    | \(\(.*\)\) | [:@][a-z_]*(password|token|secret|key)
+    | (node|npx|npm|pnpm|yarn|tsx|python3?|openssl)[ ].*
     | !(Ref|Sub|GetAtt|ImportValue|If|Join|secret|vault|env\w*|ENV|include)\b.* | \*[a-z][a-z_-]* | ENC[\[(].*
     | (env|file|vault|op|ssm|secretsmanager|arn|keyring|ref\+\w+):.+ | os\.environ/\w+
     | (required|nullable|sometimes|string)\|.+
@@ -26,7 +30,7 @@ _REFERENCE = re.compile(
 _KEYWORDS = set(
     "true false yes no on off null nil none undefined empty unset required optional auto default "
     "inherit read write include omit same-origin string str text bytes int bool boolean number "
-    "any object hidden enabled disabled n/a tbd".split()
+    "any object hidden enabled disabled passed hashed encrypted plain n/a tbd".split()
 )
 _PLACEHOLDER_WORDS = set(
     "your my some example sample dummy fake mock placeholder changeme changeit changethis change "
@@ -42,7 +46,9 @@ _TECHNICAL = re.compile(
     r"(?i)(base|sha|md|utf|oauth|argon|pbkdf|aes|rsa|hs|rs|es|ed|x|u?int|[uif]|v|http|ipv|s|pkcs|latin)"
     r"\d{1,5}(id|i|d)?"
 )
-_WORDS = re.compile(r"[A-Z]{1,19}\d?|[A-Z]{0,5}[a-z]{1,19}(?:[A-Z]{1,5}[a-z]{2,19})*[A-Z]{0,4}|\d{1,4}")
+_WORDS = re.compile(
+    r"[A-Z]{1,19}\d?|[A-Z]{0,5}[a-z]{1,19}(?:[A-Z]{1,5}[a-z]{2,19})*[A-Z]{0,4}|\d{1,4}[smhd]?"
+)
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _TYPE_NAME = re.compile(r"(?:[A-Z][a-z]+\d{0,3})*(?:String|Str|Bytes|Type|Field|Input|Optional)\b.*")
 _IDENTIFIER = re.compile(r"[$&*]?[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?P<call>[(\[<].*)?")
@@ -56,13 +62,16 @@ def is_placeholder(value: str) -> bool:
     value = value.strip()
     if "????" in value:  # Letters that are not ASCII reach these rules as question marks.
         return False
-    if len(value) < 3 or value.lower() in _KEYWORDS or value.startswith("[redacted]"):
+    if len(value) < 3 or value.lower() in _KEYWORDS or value.startswith(REDACTED):
         return True
     if _REFERENCE.fullmatch(value) and not (value[0] in "%<[`" and looks_random(value[1:])):
         return True
     rest = _INTERPOLATION.sub(" ", value)
     if rest != value:
         return not any(map(looks_random, rest.split()))
+    rest = _SHORT_INTERPOLATION.sub(" ", value)
+    if rest != value and is_words(rest.replace("=", " ")):
+        return True
     if re.fullmatch(r"[\W_]*|([A-Za-z_-]{0,12}[_-])?([xX*•0._-]{4,}|\w{0,8}(\.\.\.|…))|[xX]+", value):
         return True
     if re.match(r"(?i)(your|replace|insert|enter|changeme)[ _-]", value):
@@ -84,7 +93,7 @@ def looks_random(value: str) -> bool:
 
 def is_words(value: str) -> bool:
     """Whether it is made of words, numbers and technical terms, as `base64-encoded` and `auth.login` are."""
-    pieces = re.split(r"[\s_.,:/|()\[\]-]+", value)
+    pieces = re.split(r"[\s_.,:;/|()\[\]-]+", value)
     return all(not piece or _WORDS.fullmatch(piece) or _TECHNICAL.fullmatch(piece) for piece in pieces)
 
 
@@ -102,9 +111,8 @@ def is_sentence(value: str) -> bool:
     words = words_of(value)
     if any(map(looks_random, value.split())):
         return False
-    return value.rstrip().endswith((".", ":", "?")) or any(
-        word in _SENTENCE_WORDS or is_secret_word(word) for word in words
-    )
+    is_label = value.rstrip().endswith((".", ":", "?")) or re.match(r"[A-Z][a-z]+ [a-z]", value)
+    return bool(is_label) or any(word in _SENTENCE_WORDS or is_secret_word(word) for word in words)
 
 
 def is_expression(value: str) -> bool:
