@@ -157,6 +157,7 @@ def test_the_text_around_a_key_stays(keys):
         ("a.sh", 'DB_PASS=$(cat /run/pass) PASSWORD="$1" run --password "$PASS"'),
         ("a.go", 'HeaderAuthKey = "Remote-User"\nPasswordResetRate = "100/1m"\nmockCredential(a, "first")'),
         ("a.rb", 'add_foreign_key "access_tokens", "users"\nput "/disk/:encoded_token" => "disk#update"'),
+        ("a.js", 'fields = ["old_password", "new_password1"]; typeof apiKey === "function"'),
         ("a.conf", "proxy_pass backend;\nfastcgi_pass 127.0.0.1:9000;"),
         ("package.json", '{"jsonwebtoken": "^9.0.2", "csrf-token": "1.0.0"}'),
         ("locales/de.json", '{"password": "Passwort", "label.api_key": "API-Schlüssel"}'),

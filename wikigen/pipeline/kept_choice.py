@@ -37,7 +37,7 @@ def kept_of(repository: Repository, root: Kept, folder: WikiFolder) -> Staged[Ke
 
 
 def _last_built(folder: WikiFolder) -> Identity | None:
-    """Format 1 recorded no owner, so what it kept belongs to the repository of its last build."""
+    """The first release recorded no owner, so what it kept belongs to the repository of its last build."""
     with suppress(WikigenError), closing(Catalog(folder.published().folder)) as catalog:
         return identity_of((catalog.commit,), {file.path: file.blob for file in catalog.files.all()})
     return None

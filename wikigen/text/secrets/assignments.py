@@ -236,7 +236,8 @@ def _is_secret(value: str, name: _Name, secrecy: Secrecy | None = None) -> bool:
     if secrecy == Secrecy.POSSIBLE:
         return _is_long_and_random(re.sub(r"^(Bearer|Basic|[Tt]oken) ", "", value))
     if secrecy == Secrecy.LIKELY:
-        return looks_like_credential(value)
+        is_name = re.search(r"[_.]", value) and is_expression(value)
+        return looks_like_credential(value) and not is_name
     if value.isdigit():
         return is_password(name.text) or len(value) >= 8
     if in_configuration:

@@ -30,7 +30,7 @@ _REFERENCE = re.compile(
 _KEYWORDS = set(
     "true false yes no on off null nil none undefined empty unset required optional auto default "
     "inherit read write include omit same-origin string str text bytes int bool boolean number "
-    "any object hidden enabled disabled passed hashed encrypted plain n/a tbd".split()
+    "any object hidden enabled disabled passed hashed encrypted plain function n/a tbd".split()
 )
 _PLACEHOLDER_WORDS = set(
     "your my some example sample dummy fake mock placeholder changeme changeit changethis change "
