@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from wikigen.config import user_settings
-from wikigen.forge import Forge
-from wikigen.join.stage import join_knowledge
+from wikigen.decisions.build_knowledge import build_knowledge
+from wikigen.git.forge import Forge
+from wikigen.git.snapshot import read_snapshot
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions
 from wikigen.model.history import History
-from wikigen.pipeline.run import open_job
-from wikigen.progress import Progress
-from wikigen.repository.snapshot import read_snapshot
-from wikigen.state.cache import Cache
-from wikigen.text.gate import Gate
+from wikigen.pipeline.build import open_job
+from wikigen.pipeline.progress import Progress
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
 
 Json = dict[str, Any]
 
@@ -39,10 +39,18 @@ def adrs_of(checkout: Path, commit: str) -> dict[str, Decision]:
         open_job(str(checkout), Path(scratch) / "wiki", commit, settings, Progress()) as job,
         Cache(job.folder.cache) as cache,
     ):
-        gate = Gate(settings.include)
-        snapshot = job.take(read_snapshot(job.repository, gate, cache))
-        knowledge, _ = join_knowledge(
-            job.repository, snapshot, CodeGraph(), History(), Discussions(), Forge(), gate, settings, cache
+        content_filter = ContentFilter(settings.include)
+        snapshot = job.take(read_snapshot(job.repository, content_filter, cache))
+        knowledge, _ = build_knowledge(
+            job.repository,
+            snapshot,
+            CodeGraph(),
+            History(),
+            Discussions(),
+            Forge(),
+            content_filter,
+            settings,
+            cache,
         )
     return {decision.id: decision for decision in knowledge.decisions if decision.origin == "adr"}
 

@@ -17,14 +17,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wikigen.code.stage import read_code
+from wikigen.code.build_graph import read_code
 from wikigen.config import user_settings
+from wikigen.git.snapshot import read_snapshot
 from wikigen.model.code import CodeGraph
-from wikigen.pipeline.run import open_job
-from wikigen.progress import Progress
-from wikigen.repository.snapshot import read_snapshot
-from wikigen.state.cache import Cache
-from wikigen.text.gate import Gate
+from wikigen.pipeline.build import open_job
+from wikigen.pipeline.progress import Progress
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
 
 Pair = tuple[str, str]
 
@@ -82,7 +82,9 @@ def code_of(checkout: str) -> CodeGraph:
         open_job(checkout, Path(folder) / "wiki", None, user_settings({}), Progress()) as job,
         Cache(job.folder.cache) as cache,
     ):
-        return job.take(read_code(job.take(read_snapshot(job.repository, Gate(), cache)), cache))
+        return job.collect_warnings(
+            read_code(job.collect_warnings(read_snapshot(job.repository, ContentFilter(), cache)), cache)
+        )
 
 
 def main() -> None:

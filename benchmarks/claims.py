@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from wikigen.prose.check.checker import Checker, Objection, best_checker
-from wikigen.prose.check.names import name_parts
+from wikigen.llm.verify.checker import ClaimChecker, Objection, best_checker
+from wikigen.llm.verify.names import name_parts
 from wikigen.text.decoding import decode
 
 Claim = dict[str, Any]
@@ -78,7 +78,7 @@ def main() -> None:
     options = parser.parse_args()
 
     claims = read_claims(options.claims)
-    checker, warnings = (Checker(), []) if options.plain else best_checker("English")
+    checker, warnings = (ClaimChecker(), []) if options.plain else best_checker("English")
     for warning in warnings:
         print(warning, file=sys.stderr)
     objections = [

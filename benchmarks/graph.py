@@ -12,10 +12,10 @@ from pathlib import Path
 
 import wikigen
 from benchmarks.measuring import percentile
+from wikigen.api import WikiReader
+from wikigen.graph.stores import graph_draft
 from wikigen.model.graph import CODE_EDGES, CODE_LABELS, KNOWLEDGE_EDGES, KNOWLEDGE_LABELS, Edge, Graph, Node
-from wikigen.state.folder import Generation
-from wikigen.store.graphs import graph_draft
-from wikigen.wiki import Reader
+from wikigen.storage.wiki_folder import Generation
 
 
 def time_impact(folder: Path, graph: Graph) -> None:
@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("wiki", type=Path)
     parser.add_argument("--neo4j", metavar="URL")
     options = parser.parse_args()
-    graph = Reader(options.wiki).store().graph
+    graph = WikiReader(options.wiki).store().graph
     time_impact(options.wiki, graph)
     if options.neo4j:
         nodes = graph.nodes_labelled(CODE_LABELS + KNOWLEDGE_LABELS)

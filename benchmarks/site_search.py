@@ -11,8 +11,8 @@ from pathlib import Path
 
 import wikigen
 from tests.support.browser import chromium, static_host, visit
-from wikigen.wiki import Reader
-from wikigen.write.linking import qualified_name
+from wikigen.api import WikiReader
+from wikigen.pages.linker import qualified_name
 
 QUERIES_OF_A_KIND = 30
 
@@ -21,7 +21,7 @@ _SEARCH = """async ([script, query]) => {
   (0, eval)(script);
   const before = document.head.querySelectorAll("script").length;
   const start = performance.now();
-  const { results } = await wikigen.search(query, 10);
+  const { results } = await wikigen.index(query, 10);
   const milliseconds = performance.now() - start;
   const loaded = [...document.head.querySelectorAll("script")].slice(before).map(({ src }) => src);
   return [milliseconds, loaded, results.map(({ title }) => title)];
@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wiki", type=Path)
     wiki = parser.parse_args().wiki
-    site, catalog = wiki / "site", Reader(wiki).store().catalog
+    site, catalog = wiki / "site", WikiReader(wiki).store().catalog
     names = {
         "symbols": [qualified_name(symbol) for symbol in catalog.symbols.all() if symbol.label != "Module"],
         "decisions": [decision.title for decision in catalog.decisions.all()],

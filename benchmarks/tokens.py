@@ -18,7 +18,7 @@ from typing import Any
 import wikigen
 from benchmarks.measuring import git
 from tests.support.models import Call, ScriptedModel, sentences
-from wikigen.prose.models.messages import count_tokens
+from wikigen.llm.providers.messages import count_tokens
 
 INVENTION = "It was rewritten because a security audit by the payments team found it too slow."
 WORDS_IN_A_SENTENCE = 28

@@ -2,9 +2,12 @@ import os
 
 import pytest
 
+from tests.support.github import GitHub
+from tests.support.keeping import Keeper
 from tests.support.repos import Repo
 from tests.support.sample import shop
 
+SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "a1B2c3"
 _PERSONAL = ("WIKIGEN_", "GITHUB_", "GH_", "NEO4J_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 
 
@@ -25,3 +28,36 @@ def built_shop(tmp_path_factory):
     project = shop(tmp_path_factory.mktemp("built") / "shop")
     project.opened = project.build()
     return project
+
+
+@pytest.fixture(scope="session")
+def guarded_shop(tmp_path_factory):
+    """The shop's wiki, beside things that no tool may show: each holds the word "unmentionable"."""
+    folder = tmp_path_factory.mktemp("agent")
+    repo = shop(folder / "shop")
+    (folder / "outside.txt").write_text("unmentionable, outside the repository")
+    (repo.path / "link.txt").symlink_to(folder / "outside.txt")
+    repo.commit(
+        "Add settings", {"private/plan.py": "unmentionable = 1\n", "settings.cfg": f"token = {SECRET}\n"}
+    )
+    repo.write({"untracked.txt": "unmentionable", "shop/main.py": "unmentionable = 2\n"})
+    repo.build(exclude=["private/"])
+    repo.secret = SECRET
+    repo.out_of_reach = [
+        "private/plan.py", "untracked.txt", "link.txt", "../outside.txt", ".git/config",
+        str(folder / "outside.txt"),
+    ]  # fmt: skip
+    return repo
+
+
+@pytest.fixture
+def github(monkeypatch):
+    with GitHub() as server:
+        monkeypatch.setenv("GITHUB_TOKEN", server.token)
+        yield server
+
+
+@pytest.fixture
+def keeper(repo):
+    repo.commit("Start", {"README.md": "A shop.\n"})
+    return Keeper(repo)

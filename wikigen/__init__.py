@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from wikigen.errors import UsageError, WikigenError
 
 if TYPE_CHECKING:
-    from wikigen.pipeline import build
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
+    from wikigen.pipeline.build import build
 
 __all__ = ["UsageError", "Wiki", "WikigenError", "build"]
 
 # Loaded on first use, so that workers and quick commands do not pay for the whole pipeline.
-_LAZY = {"build": "wikigen.pipeline", "Wiki": "wikigen.wiki"}
+_LAZY = {"build": "wikigen.pipeline.build", "Wiki": "wikigen.api"}
 
 
 def __getattr__(name: str) -> Any:

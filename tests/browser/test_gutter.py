@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, click_line_number, serious_findings, visit
 from tests.support.shop import ROUNDED, ROUNDING_REASON, line_of
-from wikigen.addresses import source_address
+from wikigen.model.addresses import source_address
 
 PRICES, CART = source_address("shop/prices.py"), source_address("shop/cart.py")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser import served, visit
 from tests.support.repos import Repo
 from tests.support.shop import make_shop, pull_request_file
-from wikigen.addresses import commit_address, page_address, source_address, thread_address
+from wikigen.model.addresses import commit_address, page_address, source_address, thread_address
 
 MARKUP = [
     "<script>window.ran=1</script>",

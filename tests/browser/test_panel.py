@@ -22,7 +22,7 @@ from tests.support.browser import (
 from tests.support.needs import free_port
 from tests.support.repos import Repo
 from tests.support.shop import ROUNDED, ROUNDING_REASON, line_of, make_shop
-from wikigen.addresses import page_address, source_address
+from wikigen.model.addresses import page_address, source_address
 
 QUESTION = "Why are halves rounded to the even cent?"
 

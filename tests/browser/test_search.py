@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, serious_findings, static_host, visit
 from tests.support.shop import line_of
-from wikigen.addresses import source_address
 from wikigen.config import Settings
-from wikigen.render.views.output import Output
-from wikigen.render.views.search_entries import Entry
+from wikigen.model.addresses import source_address
+from wikigen.render.views.output import ViewWriter
+from wikigen.render.views.search_entries import SearchEntry
 from wikigen.render.views.search_index import words, write_search_index
-from wikigen.state.cache import Cache
+from wikigen.storage.cache import Cache
 
 
 def search(page, query):
@@ -69,10 +69,10 @@ def test_results_are_accessible(browser, static, viewport, scheme):
 
 
 def index_anew(site, titles):
-    entries = [Entry("page", title, "", "index.html", title, "", "") for title in titles]
+    entries = [SearchEntry("page", title, "", "index.html", title, "", "") for title in titles]
     shutil.rmtree(site / "search")
     with Cache(site.parent / "cache") as cache:
-        write_search_index(Output(site, None, Settings(), cache), entries, cache)
+        write_search_index(ViewWriter(site, None, Settings(), cache), entries, cache)
 
 
 def test_a_large_index_is_read_in_small_parts_and_may_be_replaced_meanwhile(browser, shop, tmp_path):
@@ -94,7 +94,7 @@ def test_a_large_index_is_read_in_small_parts_and_may_be_replaced_meanwhile(brow
         queries = ["andern", "网关", "платеж", "http header", "संदेश", "GitHub"]
         for query, title in zip(queries, titles, strict=True):
             expect(search(page, query).locator("strong")).to_have_text([title])
-            assert page.evaluate("title => wikigen.search(title, 1)", title)["words"] == words(title)
+            assert page.evaluate("title => wikigen.index(title, 1)", title)["words"] == words(title)
 
         shutil.rmtree(site / "search")
         page.reload()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, serious_findings, visit
 from tests.support.shop import ROUNDING_REASON
-from wikigen.addresses import commit_address, page_address, source_address, thread_address
+from wikigen.model.addresses import commit_address, page_address, source_address, thread_address
 
 
 def test_from_the_home_page_to_a_module_an_answer_and_its_source(browser, server, shop):

@@ -4,10 +4,10 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from wikigen.code.stage import read_code
+from wikigen.code.build_graph import read_code
+from wikigen.git.roles import role_of
 from wikigen.model.files import Snapshot, SourceFile
-from wikigen.repository.roles import role_of
-from wikigen.state.cache import Cache
+from wikigen.storage.cache import Cache
 
 
 def snapshot_of(files):

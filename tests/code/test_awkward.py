@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.call_graph import score
 from tests.code.support import check, read, read_with_warnings
-from wikigen.code import parsing
-from wikigen.code.extract.reading import read_facts
+from wikigen.code import parse
+from wikigen.code.extract.file_facts import read_facts
 from wikigen.code.languages import dialect_of
 
 DEEP = 2000
@@ -122,14 +122,14 @@ def misbehave(job):
         os.abort()
     if "hang" in job[1]:
         time.sleep(600)
-    return parsing._encoded_facts(job)
+    return parse._encoded_facts(job)
 
 
 def test_a_parser_that_crashes_or_hangs_costs_one_file_and_is_tried_again(monkeypatch, tmp_path):
     files = {"a.py": "def crash(): ...\n", "b.py": "def hang(): ...\n", "c.py": "import a\ndef fine(): ...\n"}
     with monkeypatch.context() as patch:
-        patch.setattr(parsing, "_encoded_facts", misbehave)
-        patch.setattr(parsing, "SECONDS_A_FILE", 6)
+        patch.setattr(parse, "_encoded_facts", misbehave)
+        patch.setattr(parse, "SECONDS_A_FILE", 6)
         code, warnings = read_with_warnings(files, tmp_path)
     assert list(code.symbols) == ["a.py", "b.py", "c.py", "c.py::fine"]
     assert [warning.partition(" could not be parsed")[0] for warning in warnings] == ["a.py", "b.py"]
@@ -141,9 +141,9 @@ def test_only_changed_files_are_parsed_and_the_graph_is_the_cold_one(monkeypatch
     files = {"a.py": "def one(): ...\n", "b.py": "from a import *\ndef two(): one()\n", "c.go": "package c\n"}
     read_with_warnings(files, tmp_path)
     files |= {"a.py": "def other(): ...\n", "moved.go": files.pop("c.go")}
-    cold, parsed, real = read(files), [], parsing.map_in_workers
+    cold, parsed, real = read(files), [], parse.map_in_workers
     monkeypatch.setattr(
-        parsing, "map_in_workers", lambda f, jobs, limit: parsed.extend(jobs) or real(f, jobs, limit)
+        parse, "map_in_workers", lambda f, jobs, limit: parsed.extend(jobs) or real(f, jobs, limit)
     )
     assert read_with_warnings(files, tmp_path) == (cold, [])
     assert [text for _, text in parsed] == ["def other(): ...\n"]

@@ -7,7 +7,7 @@ import pytest
 from tests.full.local_model import local_model
 from tests.support.repos import cli
 from tests.support.sample import PAUSE_REASON, RETRY
-from wikigen.prose.check.checker import Checker, best_checker
+from wikigen.llm.verify.checker import ClaimChecker, best_checker
 
 pytestmark = pytest.mark.full
 
@@ -20,7 +20,7 @@ def test_entailment_catches_what_words_cannot():
     reversed_ = "Further completions continue once the help flag is present."
     checker, warnings = best_checker("English")
     assert warnings == []
-    assert Checker().objection(reversed_, source) is None
+    assert ClaimChecker().objection(reversed_, source) is None
     assert checker.objection(reversed_, source).layer == "entailment"
     assert checker.objection(faithful, source) is None
 

@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.prose.support import INVENTION, PARAPHRASE
+from tests.llm.support import INVENTION, PARAPHRASE
 from tests.support.browser import chromium, served, visit
 from tests.support.chroma import chroma_server
 from tests.support.github import GitHub, comment
 from tests.support.models import ScriptedModel, sentences
 from tests.support.neo4j import neo4j_server
 from tests.support.sample import GATEWAY, PAUSE_REASON, shop
-from wikigen.addresses import page_address, twin_address
+from wikigen.model.addresses import page_address, twin_address
 
 pytestmark = pytest.mark.full
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikigen.config import user_settings
-from wikigen.history.stage import read_history
+from wikigen.git.clone import open_repository, resolve
+from wikigen.git.snapshot import read_snapshot
+from wikigen.history.build_history import read_history
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
-from wikigen.pipeline.filtering import open_gate
-from wikigen.repository.opening import open_repository, resolve
-from wikigen.repository.snapshot import read_snapshot
-from wikigen.state.cache import Cache
+from wikigen.pipeline.filtering import open_filter
+from wikigen.storage.cache import Cache
 
 
 @dataclass
@@ -45,9 +45,9 @@ def read(place, cache=None, include=(), exclude=(), folder=None):
         Cache(cache or Path(scratch)) as shelves,
     ):
         settings = user_settings({"include": include, "exclude": exclude, "path": folder})
-        gate, _ = open_gate(repository, settings)
-        snapshot, _ = read_snapshot(repository, gate, shelves)
-        history, warnings = read_history(repository, snapshot, gate, shelves)
+        content_filter, _ = open_filter(repository, settings)
+        snapshot, _ = read_snapshot(repository, content_filter, shelves)
+        history, warnings = read_history(repository, snapshot, content_filter, shelves)
         shelves.sweep()
         return Read(snapshot, history, warnings)
 

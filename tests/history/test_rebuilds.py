@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.history.support import edit, read
-from wikigen.repository.git import Repository
+from wikigen.git.repository import Repository
 
 
 def test_only_new_commits_are_asked_of_git(repo, tmp_path, monkeypatch):
@@ -82,9 +82,9 @@ def test_random_histories(repo, tmp_path, seed):
     for turn in range(8):
         for _ in range(2):
             team.random.choice([team.change, team.merge, team.force_push])()
-        gate = {"exclude": ["hidden/"]} if turn in (3, 4) else {}
-        found = read(repo, tmp_path / "cache", **gate)
-        assert repr(found) == repr(read(repo, **gate))
+        content_filter = {"exclude": ["hidden/"]} if turn in (3, 4) else {}
+        found = read(repo, tmp_path / "cache", **content_filter)
+        assert repr(found) == repr(read(repo, **content_filter))
     for path, file in found.snapshot.files.items():
         for line in set(file.text.split()):
             if file.text.count(line) == 1:

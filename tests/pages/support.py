@@ -8,13 +8,13 @@ from tempfile import mkdtemp
 from types import SimpleNamespace
 
 from wikigen.config import Settings
-from wikigen.forge import forge_of
-from wikigen.render.drafting import Drafter
-from wikigen.render.stage import render_site
-from wikigen.state.cache import Cache
-from wikigen.store.graphs import whole_graph
-from wikigen.store.sqlite_graph import SqliteDraft
-from wikigen.write.stage import plan_outline, write_pages
+from wikigen.git.forge import forge_of
+from wikigen.graph.sqlite import SqliteDraft
+from wikigen.graph.stores import whole_graph
+from wikigen.pages.build_pages import plan_outline, write_pages
+from wikigen.render.page_templates import Drafter
+from wikigen.render.site import render_site
+from wikigen.storage.cache import Cache
 
 
 class Written:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.pages.support import Written, function
-from wikigen.write.diagrams import MOST_BOXES
+from wikigen.pages.diagrams import MOST_BOXES
 
 
 def test_a_flat_package_is_divided_around_its_leading_modules(repo):

@@ -10,7 +10,7 @@ import pytest
 from tests.pages.support import Written, function
 from tests.support.exports import write_json
 from wikigen.model.pages import Statement
-from wikigen.write.desk import MAIN_PAGES
+from wikigen.pages.context import MAIN_PAGES
 
 MONEY = "module:ledger/books/money.py"
 SNAPSHOTS = {

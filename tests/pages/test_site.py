@@ -7,9 +7,9 @@ import markdown
 import pytest
 
 from tests.pages.support import Written, function, ledger
-from wikigen.addresses import source_address
+from wikigen.model.addresses import source_address
 from wikigen.model.pages import Link, Text
-from wikigen.render import drafting, theme
+from wikigen.render import page_templates, theme
 from wikigen.render.markup import markdown_of
 
 HOSTILE = (
@@ -57,9 +57,9 @@ def test_a_rebuild_draws_only_what_changed_and_equals_a_cold_one(repo, tmp_path,
     after = Written(repo)
     cold = Written(repo, after.corpus).render(tmp_path / "cold")
 
-    drafted, draft = [], drafting.Drafter.draft
+    drafted, draft = [], page_templates.Drafter.draft
     monkeypatch.setattr(
-        drafting.Drafter, "draft", lambda self, page: drafted.append(page.id) or draft(self, page)
+        page_templates.Drafter, "draft", lambda self, page: drafted.append(page.id) or draft(self, page)
     )
     assert after.render(tmp_path / "warm") == cold
     assert "module:ledger/web/app.py" in drafted

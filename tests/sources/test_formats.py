@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.sources import read
-from wikigen.forge import Forge
+from wikigen.git.forge import Forge
 from wikigen.sources.commits import read_message
 from wikigen.sources.sections import split_sections
 

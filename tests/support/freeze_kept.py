@@ -1,6 +1,6 @@
 """Adds a fixture of `DIR/kept/` as this version writes it. Do so after each change of a kept format.
 
-python -m tests.support.freeze_kept tests/nightly/kept/NAME
+python -m tests.support.freeze_kept tests/pipeline/kept/NAME
 """
 
 import json
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.discussions import test_everywhere as story
+from tests.connectors import test_everywhere as story
 from tests.support.github import GitHub
 from tests.support.models import ScriptedModel, sentences
 from tests.support.repos import Repo

@@ -1,17 +1,17 @@
 """The two stages of discussions by themselves, and a look at what is kept."""
 
-from wikigen.code.stage import read_code
+from wikigen.code.build_graph import read_code
 from wikigen.config import user_settings
-from wikigen.discussions.archive import NAME, open_archive
-from wikigen.discussions.stage import collect_discussions, join_discussions
-from wikigen.forge import forge_of
-from wikigen.history.stage import read_history
-from wikigen.pipeline.run import open_job
-from wikigen.progress import Progress
-from wikigen.repository.snapshot import read_snapshot
-from wikigen.state.cache import Cache
-from wikigen.state.folder import WikiFolder
-from wikigen.state.kept import Kept
+from wikigen.connectors.archive import NAME, open_archive
+from wikigen.connectors.collect import collect_discussions, join_discussions
+from wikigen.git.forge import forge_of
+from wikigen.git.snapshot import read_snapshot
+from wikigen.history.build_history import read_history
+from wikigen.pipeline.build import open_job
+from wikigen.pipeline.progress import Progress
+from wikigen.storage.cache import Cache
+from wikigen.storage.kept import KeptFolder
+from wikigen.storage.wiki_folder import WikiFolder
 
 
 class Keeper:
@@ -23,14 +23,16 @@ class Keeper:
         """Returns the warnings. The other lines that the user is told are in `self.notes`."""
         chosen = user_settings({"imports": imports, **settings})
         with open_job(str(self.repo.path), self.repo.wiki, None, chosen, Progress()) as job:
-            self.notes, warnings = collect_discussions(job.repository, job.settings, job.gate, job.kept)
+            self.notes, warnings = collect_discussions(
+                job.repository, job.settings, job.content_filter, job.kept
+            )
         return warnings
 
     def threads(self):
         """By key."""
-        if not Kept(self.folder).exists(NAME):
+        if not KeptFolder(self.folder).exists(NAME):
             return {}
-        with open_archive(Kept(self.folder)) as archive:
+        with open_archive(KeptFolder(self.folder)) as archive:
             return {item.key: item for source in archive.sources() for item in archive.threads(source.id)}
 
     def texts(self, key=None):
@@ -48,10 +50,13 @@ class Keeper:
             Cache(job.folder.cache) as cache,
         ):
             repository, chosen = job.repository, job.settings
-            gate, forge = job.gate, forge_of(repository.remote, chosen)
-            snapshot, _ = read_snapshot(repository, gate, cache)
-            code, history = read_code(snapshot, cache)[0], read_history(repository, snapshot, gate, cache)[0]
+            content_filter, forge = job.content_filter, forge_of(repository.remote, chosen)
+            snapshot, _ = read_snapshot(repository, content_filter, cache)
+            code, history = (
+                read_code(snapshot, cache)[0],
+                read_history(repository, snapshot, content_filter, cache)[0],
+            )
             joined, self.warnings = join_discussions(
-                repository, job.kept, snapshot, code, history, forge, gate, chosen, cache
+                repository, job.kept, snapshot, code, history, forge, content_filter, chosen, cache
             )
         return joined

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from wikigen.config import user_settings
-from wikigen.forge import forge_of
-from wikigen.pipeline.run import open_job
-from wikigen.progress import Progress
-from wikigen.repository.git import neutral_environment
-from wikigen.state.cache import Cache
+from wikigen.git.forge import forge_of
+from wikigen.git.repository import neutral_environment
+from wikigen.pipeline.build import open_job
+from wikigen.pipeline.progress import Progress
+from wikigen.storage.cache import Cache
 
 ROOT = Path(__file__).parents[2]
 
@@ -84,14 +84,14 @@ class Repo:
 
 
 def corpus_of(source, wiki, **settings):
-    from wikigen.pipeline.stages import Headstart, read_corpus
+    from wikigen.pipeline.stages import BuildHooks, read_corpus
 
     with (
         open_job(str(source), Path(wiki), None, user_settings(settings), Progress()) as job,
         Cache(job.folder.cache) as cache,
     ):
         forge = forge_of(job.repository.remote, job.settings)
-        return read_corpus(job, forge, cache, Headstart()), job.warnings
+        return read_corpus(job, forge, cache, BuildHooks()), job.warnings
 
 
 def command(*arguments):

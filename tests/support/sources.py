@@ -2,10 +2,10 @@
 
 import textwrap
 
-from wikigen.forge import Forge
+from wikigen.git.forge import Forge
+from wikigen.git.roles import role_of
 from wikigen.model.files import SourceFile
-from wikigen.repository.roles import role_of
-from wikigen.sources.reading import read_file
+from wikigen.sources.files import read_file
 
 
 def read(path, text, among_adrs=False):

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from wikigen.cli import answers, building, graph, imports, mcp, prose, serving
+from wikigen.cli import answers, build, graph, imports, mcp, prose, serve
 from wikigen.cli.output import print_error
 from wikigen.errors import UsageError, WikigenError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (building, serving, answers, graph, imports, prose, mcp):
+for group in (build, serve, answers, graph, imports, prose, mcp):
     app.add_typer(group.app)
 
 

@@ -25,18 +25,20 @@ def ask(
     """Answer a question with quotations, or say that no reason is recorded."""
     if not llm:
         gc.disable()  # collecting among the objects that Chroma's import makes takes a quarter of the time
+    from wikigen.answer.json_output import answer_json
+    from wikigen.api import WikiReader
     from wikigen.model.answers import Question
-    from wikigen.query.contract import answer_json
-    from wikigen.wiki import Reader
 
-    answer = Reader(wiki, llm, llm_url).answer(Question(question), on_step=tell if steps else lambda _: None)
+    answer = WikiReader(wiki, llm, llm_url).answer(
+        Question(question), on_step=tell if steps else lambda _: None
+    )
     (print_json if as_json else _print_answer)(answer_json(answer))
 
 
 @app.command()
 def why(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """Give the recorded reasons behind a file, some lines or a symbol."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     (print_json if as_json else _print_answer)(Wiki(wiki).why(target))
 
@@ -44,7 +46,7 @@ def why(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOp
 @app.command()
 def decisions(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List the design decisions, the most important first."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     found = Wiki(wiki).decisions()
     if as_json:

@@ -25,7 +25,7 @@ class Format(StrEnum):
 @app.command()
 def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List what a change would affect: callers, subclasses, importers, tests and decisions."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     opened = Wiki(wiki)
     report = opened.impact(target)
@@ -51,7 +51,7 @@ def path(
     as_json: JsonOption = False,
 ) -> None:
     """Show the chain of imports or calls from one module or function to another."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     report = Wiki(wiki).path(start, goal)
     if as_json:
@@ -66,7 +66,7 @@ def path(
 @app.command()
 def unused(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List classes and functions that nothing seems to use."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     nodes = Wiki(wiki).unused()
     caveat = f"{counted(len(nodes), 'candidate')}. Reflection and other repositories can use code unseen."
@@ -85,7 +85,7 @@ def cypher(
     as_json: JsonOption = False,
 ) -> None:
     """Query the graph of a wiki that was built with --neo4j."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     rows = Wiki(wiki).cypher(query)
     if as_json:
@@ -114,7 +114,7 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Export the whole graph, code and knowledge."""
-    from wikigen.wiki import Wiki
+    from wikigen.api import Wiki
 
     exported = Wiki(wiki).export(format.value, output)
     if format is Format.json or as_json:

@@ -10,8 +10,8 @@ from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
 from wikigen.cli.output import counted, print_json, say
 
 if TYPE_CHECKING:
-    from wikigen.state.folder import WikiFolder
-    from wikigen.state.kept import Kept
+    from wikigen.storage.kept import KeptFolder
+    from wikigen.storage.wiki_folder import WikiFolder
 
 app = typer.Typer()
 _imports = typer.Typer(help="List or remove the discussions that are kept.", no_args_is_help=True)
@@ -34,7 +34,7 @@ def list_imports(
     as_json: JsonOption = False,
 ) -> None:
     """List each channel and repository that was imported or fetched."""
-    from wikigen.discussions.sources import list_sources
+    from wikigen.connectors.kept_sources import list_sources
 
     sources = list_sources(_places(wiki, kept, config)[1])
     if as_json:
@@ -58,7 +58,7 @@ def remove_imports(
     config: ConfigOption = None,
 ) -> None:
     """Remove what was imported or fetched. It leaves the site with the next build."""
-    from wikigen.discussions.sources import remove_sources
+    from wikigen.connectors.kept_sources import remove_sources
 
     folder, place = _places(wiki, kept, config)
     with folder.locked():
@@ -67,11 +67,11 @@ def remove_imports(
     say("Run `wikigen build` to take it off the site.")
 
 
-def _places(wiki: Path, kept: Path | None, config: Path | None) -> tuple["WikiFolder", "Kept"]:
+def _places(wiki: Path, kept: Path | None, config: Path | None) -> tuple["WikiFolder", "KeptFolder"]:
     from wikigen.config import user_settings
     from wikigen.errors import UsageError, WikigenError
-    from wikigen.state.folder import WikiFolder
-    from wikigen.state.kept import Kept
+    from wikigen.storage.kept import KeptFolder
+    from wikigen.storage.wiki_folder import WikiFolder
 
     folder = WikiFolder(wiki)
     elsewhere = user_settings({"kept": kept}, config).kept
@@ -80,4 +80,4 @@ def _places(wiki: Path, kept: Path | None, config: Path | None) -> tuple["WikiFo
     part = ""
     with suppress(WikigenError):
         part = folder.published().manifest().kept
-    return folder, Kept(elsewhere or folder.kept).part(part)
+    return folder, KeptFolder(elsewhere or folder.kept).part(part)

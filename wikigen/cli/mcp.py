@@ -10,10 +10,10 @@ app = typer.Typer()
 @app.command()
 def mcp(wiki: WikiOption = DEFAULT_WIKI) -> None:
     """Offer the wiki to an editor's agent, over the Model Context Protocol on standard input and output."""
-    from wikigen.wiki import Reader
+    from wikigen.api import WikiReader
 
-    reader = Reader(wiki)
+    reader = WikiReader(wiki)
 
-    from wikigen.serve.mcp import make_server
+    from wikigen.server.mcp import make_server
 
     make_server(reader).run()

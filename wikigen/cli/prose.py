@@ -20,8 +20,8 @@ def prose(
     as_json: JsonOption = False,
 ) -> None:
     """Show the prompts and verdicts behind a page's model prose, or list the pages."""
-    from wikigen.prose.inspection import read_account, read_summaries
-    from wikigen.state.folder import WikiFolder
+    from wikigen.llm.transcripts import read_account, read_summaries
+    from wikigen.storage.wiki_folder import WikiFolder
 
     folder = WikiFolder(wiki).published().folder
     if page is None:

@@ -115,7 +115,7 @@ class Definition(Struct, array_like=True, gc=False):
     expected: int = ABSENT  # the type that a lambda's place asks for
 
 
-class Remark(Struct, array_like=True, gc=False):
+class RawComment(Struct, array_like=True, gc=False):
     start: int
     end: int
     text: str
@@ -129,7 +129,7 @@ class FileFacts(Struct, array_like=True, gc=False):
     scopes: list[Scope] = []
     definitions: list[Definition] = []
     imports: list[int] = []
-    remarks: list[Remark] = []
+    remarks: list[RawComment] = []
     doc: str = ""
     listed: list[str] | None = None  # the names that the file declares public, as `__all__` does
     main: tuple[int, int] | None = None  # the lines that run only when the file is the program

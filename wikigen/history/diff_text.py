@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wikigen.history.matching import Hunk
-from wikigen.history.survey import Change
-from wikigen.repository.roles import role_of
+from wikigen.git.roles import role_of
+from wikigen.history.changed_files import Change
+from wikigen.history.line_matching import Hunk
+from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
-from wikigen.text.gate import Gate
 from wikigen.text.secrets.files import syntax_of
 from wikigen.text.secrets.values import looks_random
 
@@ -44,8 +44,8 @@ class _Line:
 
 
 class DiffText:
-    def __init__(self, gate: Gate, read_blob: Callable[[str], bytes | None]) -> None:
-        self._gate, self._read_blob = gate, read_blob
+    def __init__(self, content_filter: ContentFilter, read_blob: Callable[[str], bytes | None]) -> None:
+        self._content_filter, self._read_blob = content_filter, read_blob
         # What one commit writes is often what the next one changes.
         self._cleaned_file = lru_cache(64)(self._clean_file)
 
@@ -62,13 +62,15 @@ class DiffText:
 
     def _is_withheld(self, change: Change) -> bool:
         before = change.before[0]
-        return self._gate.withholds(change.path) or bool(before and self._gate.withholds(before[0]))
+        return self._content_filter.withholds(change.path) or bool(
+            before and self._content_filter.withholds(before[0])
+        )
 
     def _cleaned(self, path: str, lines: list[_Line]) -> list[str]:
         if not lines:
             return []
         if not _is_configuration(path):
-            return self._gate.clean(
+            return self._content_filter.clean(
                 b"\n".join(line.text for line in lines).decode(errors="ignore"), path
             ).split("\n")
         # In configuration the name of a secret is often on another line, so the whole file is redacted.
@@ -81,9 +83,9 @@ class DiffText:
     def _clean_file(self, blob: str, path: str) -> list[str]:
         data = self._read_blob(blob)
         text = decode(data) if data and len(data) <= _LARGEST_CONFIGURATION else None
-        if text is None or self._gate.withholds(path, text):
+        if text is None or self._content_filter.withholds(path, text):
             return []
-        return self._gate.clean(text, path).split("\n")
+        return self._content_filter.clean(text, path).split("\n")
 
 
 def _is_configuration(path: str) -> bool:

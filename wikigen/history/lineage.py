@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 
-from wikigen.history import echoes
+from wikigen.history import restored_lines
+from wikigen.history.edit_scripts import TO_THE_END, Do, unpack
 from wikigen.history.patches import Patch
-from wikigen.history.scripts import TO_THE_END, Do, unpack
 from wikigen.history.versions import Version, Versions
 from wikigen.model.files import Snapshot
 from wikigen.model.history import LineRun
@@ -27,14 +27,14 @@ def trace_lines(
     readers = Counter(source for made in versions.by_commit.values() for v in made for source in v.sources)
     readers.update(current.values())
     pasts: dict[Version | None, list[Past]] = {}
-    unique, last_written = echoes.unique_lines(snapshot), dict[int, Past]()
+    unique, last_written = restored_lines.unique_lines(snapshot), dict[int, Past]()
     for number, (commit, made) in enumerate(versions.by_commit.items()):
         patch = patches.get(commit)
         for place, version in enumerate(made):
             if readers[version] and (lines := _lines(made, place, patch, pasts, number, commit in cosmetic)):
                 pasts[version] = lines
                 if patch and (file := patch.files.get(place)) and file.written:
-                    _recall(lines, echoes.among(file.written, unique), last_written, number)
+                    _recall(lines, restored_lines.among(file.written, unique), last_written, number)
         for version in made:  # only the versions that a later commit starts from are held
             for source in version.sources:
                 readers[source] -= 1

@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 import msgspec
 
+from wikigen.git.repository import Repository
 from wikigen.history.streams import records, request
-from wikigen.repository.git import Repository
 from wikigen.resources import code_version
-from wikigen.state.cache import Cache
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
-from wikigen.text.gate import Gate
 
 MAX_MESSAGE_LENGTH = 100_000
 _MAX_NAME_LENGTH = 100
@@ -29,7 +29,7 @@ _BOT = re.compile(
 )
 
 
-class Message(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class CommitMessage(msgspec.Struct, array_like=True, frozen=True, gc=False):
     author: str
     bot: bool
     date: str | None
@@ -40,21 +40,29 @@ class Message(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def read_messages(
-    repository: Repository, commits: Iterable[str], kept: Collection[str], gate: Gate, cache: Cache
-) -> dict[str, Message]:
+    repository: Repository,
+    commits: Iterable[str],
+    kept: Collection[str],
+    content_filter: ContentFilter,
+    cache: Cache,
+) -> dict[str, CommitMessage]:
     """Commits that are not `kept` have no text: they only show that their authors are still active."""
     mailmap = hashlib.sha256(repository.file(".mailmap") or b"").hexdigest()
-    shelf = cache.shelf("messages", code_version("history/messages.py") + gate.version + mailmap, Message)
+    shelf = cache.shelf(
+        "messages", code_version("history/messages.py") + content_filter.version + mailmap, CommitMessage
+    )
     keys = {commit: commit if commit in kept else f"{commit}-" for commit in commits}
     known = shelf.get_many(keys.values())
-    fresh = dict(_read(repository, [commit for commit, key in keys.items() if key not in known], kept, gate))
+    fresh = dict(
+        _read(repository, [commit for commit, key in keys.items() if key not in known], kept, content_filter)
+    )
     shelf.put_many({keys[commit]: message for commit, message in fresh.items()})
     return {commit: known.get(key) or fresh[commit] for commit, key in keys.items()}
 
 
 def _read(
-    repository: Repository, commits: list[str], kept: Collection[str], gate: Gate
-) -> Iterator[tuple[str, Message]]:
+    repository: Repository, commits: list[str], kept: Collection[str], content_filter: ContentFilter
+) -> Iterator[tuple[str, CommitMessage]]:
     if not commits:
         return
     options = ("--no-walk=unsorted", "--stdin", "-z", "--date=raw", "--format=" + "%x00".join(_FIELDS))
@@ -63,16 +71,16 @@ def _read(
         fields = records(output, b"\0")
         for commit, name, address, date, committed, body in zip(*[fields] * len(_FIELDS), strict=False):
             if name not in names:
-                names[name] = gate.clean(_without_address(_text(name)))[:_MAX_NAME_LENGTH]
+                names[name] = content_filter.clean(_without_address(_text(name)))[:_MAX_NAME_LENGTH]
             bot = bool(_BOT.search(names[name]) or b"[bot]" in address)
             text = _text(body).strip() if commit.decode() in kept else ""
             shortened = len(text) > MAX_MESSAGE_LENGTH
             # Cleaned before it is cut, or half a secret might go unrecognised.
-            text, secrets = gate.clean_and_count(text[: 2 * MAX_MESSAGE_LENGTH])
+            text, secrets = content_filter.clean_and_count(text[: 2 * MAX_MESSAGE_LENGTH])
             text = text[:MAX_MESSAGE_LENGTH]
             yield (
                 commit.decode(),
-                Message(names[name], bot, *_when(date, committed), text, shortened, secrets),
+                CommitMessage(names[name], bot, *_when(date, committed), text, shortened, secrets),
             )
 
 

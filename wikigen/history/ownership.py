@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from itertools import permutations
 
-from wikigen.history.messages import Message
+from wikigen.git.repository import Repository
+from wikigen.history.messages import CommitMessage
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, LineRun, Owner
-from wikigen.repository.git import Repository
+from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
-from wikigen.text.gate import Gate
 
 _MOST_OWNERS = 10
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
@@ -24,7 +24,9 @@ _MOST_COMPANIONS = 8
 
 
 def owners_of(
-    lineage: Mapping[str, tuple[LineRun, ...]], commits: Mapping[str, Commit], activity: Iterable[Message]
+    lineage: Mapping[str, tuple[LineRun, ...]],
+    commits: Mapping[str, Commit],
+    activity: Iterable[CommitMessage],
 ) -> dict[str, tuple[Owner, ...]]:
     """A line is shared equally among the commits that gave it its meaning. Bots know nothing."""
     last_active: dict[str, str] = {}
@@ -47,11 +49,15 @@ def owners_of(
     return owners
 
 
-def code_owners_of(repository: Repository, snapshot: Snapshot, gate: Gate) -> dict[str, tuple[str, ...]]:
+def code_owners_of(
+    repository: Repository, snapshot: Snapshot, content_filter: ContentFilter
+) -> dict[str, tuple[str, ...]]:
     """The handles that the last matching rule names. Owners given by email address are left out."""
     contents = list(repository.blobs(f"{repository.commit}:{path}" for path in _CODEOWNERS))
     found = [
-        data for path, data in zip(_CODEOWNERS, contents, strict=True) if data and not gate.excludes(path)
+        data
+        for path, data in zip(_CODEOWNERS, contents, strict=True)
+        if data and not content_filter.excludes(path)
     ]
     rules = _rules(decode(found[0]) or "") if found else []
     # A large project has thousands of rules, and a path can match only those whose names it has.

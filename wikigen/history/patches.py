@@ -7,18 +7,18 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from wikigen.git.repository import Repository
+from wikigen.git.roles import skipped_for_name
+from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
 from wikigen.history.diff_text import DiffText, FileDiff
-from wikigen.history.fallback import compare_as_text
-from wikigen.history.matching import Hunk
-from wikigen.history.scripts import pack, write_merge_script, write_scripts
+from wikigen.history.edit_scripts import pack, write_merge_script, write_scripts
+from wikigen.history.line_matching import Hunk
 from wikigen.history.streams import diffs
-from wikigen.history.survey import BLOB_DIGITS, Change, Survey
-from wikigen.repository.git import Repository
-from wikigen.repository.roles import skipped_for_name
-from wikigen.repository.snapshot import MAX_FILE_BYTES
+from wikigen.history.text_diff import compare_as_text
 from wikigen.resources import code_version
-from wikigen.state.cache import Cache
-from wikigen.text.gate import Gate
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
 
 _MOST_PATTERNS = 500  # git tries each on every path
 _INDEX = re.compile(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)")
@@ -43,51 +43,63 @@ class Patch(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def read_patches(
-    repository: Repository, surveys: dict[str, Survey], wanted: dict[str, list[int]], gate: Gate, cache: Cache
+    repository: Repository,
+    files_by_commit: dict[str, ChangedFiles],
+    wanted: dict[str, list[int]],
+    content_filter: ContentFilter,
+    cache: Cache,
 ) -> dict[str, Patch]:
     """The wanted changes of each commit. A commit whose diff git cannot make is left out."""
-    shelf = cache.shelf("patches", code_version("history", "repository/roles.py") + gate.version, Patch)
+    shelf = cache.shelf(
+        "patches", code_version("history", "repository/roles.py") + content_filter.version, Patch
+    )
     keys = {commit: f"{commit}{places}" for commit, places in wanted.items()}
     known = shelf.get_many(keys.values())
     unread = {commit: wanted[commit] for commit, key in keys.items() if key not in known}
     fresh = {}
     with repository.blob_reader() as read_blob:
-        diff_text = DiffText(gate, read_blob)
-        for commit, diff in _diffs(repository, surveys, unread):
-            changes = {place: surveys[commit].changes[place] for place in unread[commit]}
+        diff_text = DiffText(content_filter, read_blob)
+        for commit, diff in _diffs(repository, files_by_commit, unread):
+            changes = {place: files_by_commit[commit].changes[place] for place in unread[commit]}
             fresh[commit] = (
                 _merge_patch(diff, changes)
-                if _is_merge(surveys[commit])
+                if _is_merge(files_by_commit[commit])
                 else _patch(repository, diff, changes, diff_text)
             )
     shelf.put_many({keys[commit]: patch for commit, patch in fresh.items()})
     return {commit: known[key] for commit, key in keys.items() if key in known} | fresh
 
 
-def _is_merge(survey: Survey) -> bool:
-    return len(survey.changes[0].before) > 1
+def _is_merge(changed_files: ChangedFiles) -> bool:
+    return len(changed_files.changes[0].before) > 1
 
 
 def _diffs(
-    repository: Repository, surveys: dict[str, Survey], unread: dict[str, list[int]]
+    repository: Repository, files_by_commit: dict[str, ChangedFiles], unread: dict[str, list[int]]
 ) -> Iterator[tuple[str, bytes]]:
     with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
         attributes = Path(scratch, "attributes")
-        attributes.write_text(_ATTRIBUTES + _not_to_compare(surveys, unread), encoding="utf-8")
+        attributes.write_text(_ATTRIBUTES + _not_to_compare(files_by_commit, unread), encoding="utf-8")
         settings = (f"core.attributesFile={attributes}", f"core.bigFileThreshold={MAX_FILE_BYTES}")
         # Without context, a combined diff does not say where its removed lines were.
         for context, of_merges in (("-U0", False), ("-U1", True)):
-            commits = [commit for commit in unread if _is_merge(surveys[commit]) == of_merges]
+            commits = [commit for commit in unread if _is_merge(files_by_commit[commit]) == of_merges]
             yield from diffs(repository, ("-M", "--full-index", context), commits, settings)
 
 
-def _not_to_compare(surveys: dict[str, Survey], unread: dict[str, list[int]]) -> str:
+def _not_to_compare(files_by_commit: dict[str, ChangedFiles], unread: dict[str, list[int]]) -> str:
     """Attributes that have git pass over vendored and generated files as if they were binary."""
-    read = {surveys[commit].changes[place].path for commit, places in unread.items() for place in places}
-    read |= {
-        side[0] for c in unread for place in unread[c] for side in surveys[c].changes[place].before if side
+    read = {
+        files_by_commit[commit].changes[place].path for commit, places in unread.items() for place in places
     }
-    others = {change.path for commit in unread for change in surveys[commit].changes} - read
+    read |= {
+        side[0]
+        for c in unread
+        for place in unread[c]
+        for side in files_by_commit[c].changes[place].before
+        if side
+    }
+    others = {change.path for commit in unread for change in files_by_commit[commit].changes} - read
     patterns = {_pattern(path) for path in others} - {
         _pattern(path) for path in read if skipped_for_name(path)
     }

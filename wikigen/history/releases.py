@@ -3,17 +3,17 @@
 import re
 from collections.abc import Mapping
 
-from wikigen.history.graph import Parents
+from wikigen.git.repository import Repository
+from wikigen.history.commit_graph import Parents
 from wikigen.model.history import Commit, Release
-from wikigen.repository.git import Repository
-from wikigen.text.gate import Gate
+from wikigen.text.content_filter import ContentFilter
 
 # `v2`, `1.4.0rc1`, `pkg/v1.2`, `2024-05-01`; not `nightly` or `before-refactoring`.
 _VERSION = re.compile(r"\d[._-]\d|(^|[/@_-])[vr]?\d+$", re.IGNORECASE)
 
 
 def read_releases(
-    repository: Repository, parents: Parents, commits: Mapping[str, Commit], gate: Gate
+    repository: Repository, parents: Parents, commits: Mapping[str, Commit], content_filter: ContentFilter
 ) -> tuple[Release, ...]:
     """Tags that name a version of this history, each at the last of `commits` that it contains."""
     rows = [line.split(" refs/tags/", 1) for line in repository.tags.split("\n") if line]
@@ -33,4 +33,6 @@ def read_releases(
         for name, target in zip(tags, targets.decode().splitlines(), strict=True)
         if (kept := last_kept.get(target))
     )
-    return tuple(Release(gate.clean(name), commit, commits[commit].date) for _, name, commit in tagged)
+    return tuple(
+        Release(content_filter.clean(name), commit, commits[commit].date) for _, name, commit in tagged
+    )

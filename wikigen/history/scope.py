@@ -2,25 +2,27 @@
 
 from functools import cache
 
-from wikigen.history.graph import Parents
-from wikigen.history.survey import Survey
+from wikigen.git.roles import skipped_for_name
+from wikigen.history.changed_files import ChangedFiles
+from wikigen.history.commit_graph import Parents
 from wikigen.history.versions import Version, Versions
 from wikigen.model.files import Snapshot
-from wikigen.repository.roles import skipped_for_name
-from wikigen.text.gate import Gate
+from wikigen.text.content_filter import ContentFilter
 
 
-def changes_to_read(versions: Versions, snapshot: Snapshot, gate: Gate) -> dict[str, list[int]]:
+def changes_to_read(
+    versions: Versions, snapshot: Snapshot, content_filter: ContentFilter
+) -> dict[str, list[int]]:
     """By commit, the places of its changes to today's text files, under any name, and to deleted ones."""
 
     @cache
     def was_source(path: str) -> bool:
-        return gate.allows(path) and not (skipped_for_name(path) or gate.withholds(path))
+        return content_filter.allows(path) and not (skipped_for_name(path) or content_filter.withholds(path))
 
     def is_read(version: Version) -> bool:
         if version.today in snapshot.files:
             return version.change.regular
-        moved_away = not version.today or not gate.allows(version.today)
+        moved_away = not version.today or not content_filter.allows(version.today)
         return (
             version.change.regular and moved_away and not version.hidden and was_source(version.change.path)
         )
@@ -34,27 +36,27 @@ def changes_to_read(versions: Versions, snapshot: Snapshot, gate: Gate) -> dict[
 
 def commits_to_keep(
     parents: Parents,
-    surveys: dict[str, Survey],
+    files_by_commit: dict[str, ChangedFiles],
     versions: Versions,
     read: dict[str, list[int]],
     merged_by: dict[str, str],
     cut: frozenset[str],
-    gate: Gate,
+    content_filter: ContentFilter,
 ) -> list[str]:
     """All but those that touch only paths that the gate does not allow, and the merges of only such."""
-    if not gate.narrows:
+    if not content_filter.narrows:
         return list(parents)
     kept: dict[str, None] = {}
     brings_some = set()
-    for commit, survey in surveys.items():
+    for commit, changed_files in files_by_commit.items():
         if commit in cut:  # what it touched is not known
             continue
-        is_empty = not (survey.changes or survey.hidden or len(parents[commit]) > 1)
+        is_empty = not (changed_files.changes or changed_files.hidden or len(parents[commit]) > 1)
         if (
             commit in read
             or commit in brings_some
-            or any(gate.allows(v.change.path) and not v.hidden for v in versions.by_commit[commit])
-            or (is_empty and not gate.folder)
+            or any(content_filter.allows(v.change.path) and not v.hidden for v in versions.by_commit[commit])
+            or (is_empty and not content_filter.folder)
         ):
             kept[commit] = None
             brings_some.add(merged_by.get(commit))

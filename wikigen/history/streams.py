@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
-from wikigen.repository.git import GitFailed, Repository
+from wikigen.git.repository import GitFailed, Repository
 
 # For a merge, `-c` lists the files that differ from every parent: the others have an earlier author.
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always", "-c", "-l2000", "--format=%x01%H")

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from wikigen.history.graph import Parents
-from wikigen.history.survey import BLOB_DIGITS, Change, Survey
-from wikigen.repository.git import Repository, path_text
+from wikigen.git.repository import Repository, path_text
+from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
+from wikigen.history.commit_graph import Parents
 
 
 @dataclass(slots=True, eq=False)
@@ -24,10 +24,15 @@ class Versions:
     current: dict[str, Version]  # by today's path
 
 
-def link_versions(repository: Repository, parents: Parents, surveys: dict[str, Survey]) -> Versions:
+def link_versions(
+    repository: Repository, parents: Parents, files_by_commit: dict[str, ChangedFiles]
+) -> Versions:
     """A version is found by its path and content, so it does not matter how branches are interleaved."""
     times_made = Counter(
-        (change.path, change.blob) for survey in surveys.values() for change in survey.changes if change.blob
+        (change.path, change.blob)
+        for changed_files in files_by_commit.values()
+        for change in changed_files.changes
+        if change.blob
     )
     # After a revert or a cherry-pick, several commits have made the same version. Each of those gets
     # a bit, and `ancestry` tells which of them a commit descends from.
@@ -45,13 +50,13 @@ def link_versions(repository: Repository, parents: Parents, surveys: dict[str, S
         return candidates[0][1]
 
     by_commit = {}
-    for commit, survey in surveys.items():
+    for commit, changed_files in files_by_commit.items():
         mask = ancestry[parents[commit][0]] if parents[commit] else 0
         for parent in parents[commit][1:]:
             mask |= ancestry[parent]
         by_commit[commit] = versions = [
             Version(change, list(map(find, change.before, parents[commit])) or [None])
-            for change in survey.changes
+            for change in changed_files.changes
         ]
         bit = 0
         for version in versions:

@@ -68,7 +68,7 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Syntax:
+class HiddenMarkup:
     """The markup of a quoted source, such as backticks: part of the quotation, but not shown."""
 
     markup: str
@@ -76,7 +76,7 @@ class Syntax:
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    parts: tuple[str | Link | Syntax, ...] = ()
+    parts: tuple[str | Link | HiddenMarkup, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.parts)
@@ -123,7 +123,7 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ModelSentence:
     """A model's sentence, with the sources that it rests on."""
 
     text: Text

@@ -5,20 +5,22 @@ from contextlib import suppress
 from typing import Any
 
 from wikigen.config import BuildSettings
+from wikigen.git.repository import GitFailed, Repository, path_text
 from wikigen.model import Staged
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import THREAD_KINDS
-from wikigen.repository.git import GitFailed, Repository, path_text
+from wikigen.text.content_filter import ContentFilter
 from wikigen.text.exclusion import read_exclusion
-from wikigen.text.gate import Gate
 from wikigen.text.redaction import REDACTED
 
 
-def open_gate(repository: Repository, settings: BuildSettings) -> Staged[Gate]:
+def open_filter(repository: Repository, settings: BuildSettings) -> Staged[ContentFilter]:
     today, earlier = _paths(repository) if settings.exclude else (set(), set())
     exclusion, warnings = read_exclusion(settings.exclude_lists, today, earlier, settings.path)
-    gate = Gate(settings.include, exclusion, settings.path, settings.allow_secret_files, today, earlier)
-    return gate, warnings
+    content_filter = ContentFilter(
+        settings.include, exclusion, settings.path, settings.allow_secret_files, today, earlier
+    )
+    return content_filter, warnings
 
 
 def _paths(repository: Repository) -> tuple[set[str], set[str]]:

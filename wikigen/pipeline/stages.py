@@ -4,32 +4,32 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wikigen.code.stage import read_code
-from wikigen.discussions.stage import join_discussions, published_scope
+from wikigen.code.build_graph import read_code
+from wikigen.connectors.collect import join_discussions, published_scope
+from wikigen.decisions.build_knowledge import build_knowledge
 from wikigen.errors import WikigenError
-from wikigen.forge import Forge, forge_of
-from wikigen.history.stage import read_history
-from wikigen.join.marks import mark_reasons
-from wikigen.join.stage import join_knowledge
+from wikigen.git.forge import Forge, forge_of
+from wikigen.git.snapshot import read_snapshot
+from wikigen.graph.memory import MemoryGraph
+from wikigen.graph.stores import graph_draft, neo4j_place, whole_graph
+from wikigen.history.build_history import read_history
+from wikigen.index.indexer import Indexer
+from wikigen.llm.build_prose import write_prose
+from wikigen.llm.transcripts import write_accounts
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.model.graph import CODE_EDGES
+from wikigen.pages.build_pages import plan_outline, write_pages
 from wikigen.pipeline.filtering import kept_out
-from wikigen.pipeline.run import Job, fail_if_strict
-from wikigen.prose.inspection import write_accounts
-from wikigen.prose.stage import write_prose
-from wikigen.query.memory import CodeInMemory
-from wikigen.render.stage import render_site
+from wikigen.pipeline.job import Job, fail_if_strict
+from wikigen.reasons.gutter import mark_reasons
+from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
-from wikigen.repository.snapshot import read_snapshot
-from wikigen.search.indexing import Indexer
-from wikigen.state.cache import Cache, content_key
-from wikigen.state.folder import Generation, Manifest
-from wikigen.store.catalog import write_catalog
-from wikigen.store.graphs import graph_draft, neo4j_place, whole_graph
-from wikigen.write.stage import plan_outline, write_pages
+from wikigen.storage.cache import Cache, content_key
+from wikigen.storage.catalog import write_catalog
+from wikigen.storage.wiki_folder import Generation, Manifest
 
 
 def run_stages(job: Job) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def run_stages(job: Job) -> dict[str, Any]:
     forge = forge_of(job.repository.remote, settings)
     neo4j = neo4j_place(job.repository, settings)
     earlier_warnings = len(job.warnings)
-    scope = content_key(job.gate.version, job.kept.name, published_scope(job.kept, settings))
+    scope = content_key(job.content_filter.version, job.kept.name, published_scope(job.kept, settings))
     with (
         Cache(folder.cache) as cache,
         folder.draft() as generation,
@@ -47,20 +47,20 @@ def run_stages(job: Job) -> dict[str, Any]:
         Indexer(generation, folder.current(), settings, folder.cache, scope) as indexer,
     ):
         with ThreadPoolExecutor(1) as beside:
-            corpus = read_corpus(job, forge, cache, _IndexingAndColouring(indexer, cache, beside))
+            corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
 
         progress.stage("Storing the graph")
-        graph = CodeInMemory(graph_store.write(corpus.snapshot.commit, *whole_graph(corpus)))
+        graph = MemoryGraph(graph_store.write(corpus.snapshot.commit, *whole_graph(corpus)))
         corpus = replace(corpus, code=replace(corpus.code, edges=graph.edges_typed(CODE_EDGES)))
 
         progress.stage("Writing pages")
-        outline = job.take(plan_outline(corpus, graph, settings))
-        written = job.take(
+        outline = job.collect_warnings(plan_outline(corpus, graph, settings))
+        written = job.collect_warnings(
             write_prose(corpus, graph, outline, settings, job.kept, job.dry_run, progress.detail)
         )
         for note in written.notes:
             progress.note(note)
-        pages = job.take(write_pages(corpus, graph, outline, written.prose, forge, settings))
+        pages = job.collect_warnings(write_pages(corpus, graph, outline, written.prose, forge, settings))
         report = _report(corpus, len(pages))
         spent = {"llm": written.figures} if written.figures else {}
         if job.dry_run:
@@ -104,7 +104,7 @@ def _may_hold_more(last: Generation | None, manifest: Manifest, corpus: Corpus) 
     )
 
 
-class Headstart:
+class BuildHooks:
     """Is told of each part of the corpus as it is read, so that slow work on it can use the idle core."""
 
     def on_code(self, snapshot: Snapshot, code: CodeGraph) -> None: ...
@@ -113,7 +113,7 @@ class Headstart:
 
 
 @dataclass
-class _IndexingAndColouring(Headstart):
+class _EarlyIndexing(BuildHooks):
     indexer: Indexer
     cache: Cache
     beside: ThreadPoolExecutor
@@ -127,28 +127,35 @@ class _IndexingAndColouring(Headstart):
         self.indexer.add_corpus(unfinished)
 
 
-def read_corpus(job: Job, forge: Forge, cache: Cache, headstart: Headstart) -> Corpus:
-    repository, settings, progress, gate = job.repository, job.settings, job.progress, job.gate
+def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corpus:
+    repository, settings, progress, content_filter = (
+        job.repository,
+        job.settings,
+        job.progress,
+        job.content_filter,
+    )
     progress.stage("Reading files")
-    snapshot = job.take(read_snapshot(repository, gate, cache))
+    snapshot = job.collect_warnings(read_snapshot(repository, content_filter, cache))
 
     progress.stage("Reading code and history")
     with ThreadPoolExecutor(1) as beside:
-        reading_history = beside.submit(read_history, repository, snapshot, gate, cache)
-        code = job.take(read_code(snapshot, cache))
-        headstart.on_code(snapshot, code)
-        history = job.take(reading_history.result())
+        reading_history = beside.submit(read_history, repository, snapshot, content_filter, cache)
+        code = job.collect_warnings(read_code(snapshot, cache))
+        hooks.on_code(snapshot, code)
+        history = job.collect_warnings(reading_history.result())
 
     def on_evidence(knowledge: Knowledge) -> None:
-        headstart.on_evidence(Corpus(snapshot, code, history, knowledge, {}))
+        hooks.on_evidence(Corpus(snapshot, code, history, knowledge, {}))
 
     progress.stage("Finding reasons")
-    threads = job.take(
-        join_discussions(repository, job.kept, snapshot, code, history, forge, gate, settings, cache)
+    threads = job.collect_warnings(
+        join_discussions(
+            repository, job.kept, snapshot, code, history, forge, content_filter, settings, cache
+        )
     )
-    knowledge = job.take(
-        join_knowledge(
-            repository, snapshot, code, history, threads, forge, gate, settings, cache, on_evidence
+    knowledge = job.collect_warnings(
+        build_knowledge(
+            repository, snapshot, code, history, threads, forge, content_filter, settings, cache, on_evidence
         )
     )
     return Corpus(snapshot, code, history, knowledge, mark_reasons(snapshot, code, history, knowledge))

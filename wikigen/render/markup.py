@@ -4,8 +4,8 @@ import re
 import textwrap
 from html import escape
 
-from wikigen.addresses import twin_address
-from wikigen.model.pages import Link, Quote, Syntax, Text
+from wikigen.model.addresses import twin_address
+from wikigen.model.pages import HiddenMarkup, Link, Quote, Text
 
 # These have no Markdown twin.
 _VIEWS = ("source/", "commits/", "threads/", "files.html")
@@ -33,7 +33,7 @@ def html_of(value: object, root: str) -> str:
             text = f"<code>{text}</code>" if value.code else text
             outside = ' rel="nofollow noreferrer"' if _is_web(value.address) else ""
             return f'<a href="{href(value.address, root)}"{outside}>{text}</a>' if value.address else text
-        case Syntax():
+        case HiddenMarkup():
             return f"<span hidden>{escape(visible(value.markup))}</span>"
         case Text():
             return "".join(html_of(part, root) for part in _unwrapped(value))
@@ -122,11 +122,11 @@ def _line_safe(markdown: str) -> str:
     return _MARKDOWN_LINE_START.sub(lambda start: f"{start[1]}&#{ord(start[2])};", markdown)
 
 
-def _shown(part: str | Link | Syntax) -> str:
+def _shown(part: str | Link | HiddenMarkup) -> str:
     return part if isinstance(part, str) else part.text if isinstance(part, Link) else ""
 
 
-def _unwrapped(text: Text) -> list[str | Link | Syntax]:
+def _unwrapped(text: Text) -> list[str | Link | HiddenMarkup]:
     """Line ends that only wrap a paragraph become spaces; those around items and code stay."""
     if not any(isinstance(part, str) and "\n" in part for part in text.parts):
         return list(text.parts)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import get_args
 
-from wikigen.addresses import page_address
 from wikigen.config import MainPage
+from wikigen.model.addresses import page_address
 from wikigen.model.pages import Page
 from wikigen.render.markup import href, html_of
 

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from wikigen import resources
-from wikigen.state.cache import Cache, content_key
+from wikigen.storage.cache import Cache, content_key
 
 OWN_ASSETS = "assets/wikigen"
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from wikigen.model.evidence import Evidence
 from wikigen.model.files import SourceFile
+from wikigen.reasons.passages import read_reason
 from wikigen.sources.dates import date_in
 from wikigen.sources.markup import plain, shortened
 from wikigen.sources.notes import Note, Pointers, fingerprint
 from wikigen.sources.sections import Section, front_matter
-from wikigen.text.reasons import read_reason
 from wikigen.text.sentences import sentences
 
 _CHANGELOG = re.compile(
@@ -94,7 +94,7 @@ def _entry(path: str, first: int, text: str, version: str, date: str | None) -> 
         lines=(first, first + text.count("\n")),
         date=date,
     )
-    return Note(evidence, headline=headline, bearing=reason.bearing)
+    return Note(evidence, headline=headline, relevance=reason.relevance)
 
 
 def _blocks(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:

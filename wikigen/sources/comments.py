@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from wikigen.model.code import Comment
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.files import SourceFile
+from wikigen.reasons.passages import MIN_STRENGTH, find_reason, opening
 from wikigen.sources.notes import Note, fingerprint
-from wikigen.text.reasons import MIN_STRENGTH, find_reason, opening
 
 _LICENCE = re.compile(
     r"SPDX-|\bcopyright (?:\(c\)|©|\d{4})|:copyright:|licen[sc]ed (?:under|to)|all rights reserved"
@@ -60,7 +60,7 @@ def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Not
                     about=tuple(dict.fromkeys((comment.symbol, file.path))),
                     spans=(covered,),
                 ),
-                bearing=_bearing(file, comment),
+                relevance=_relevance(file, comment),
             )
 
 
@@ -77,7 +77,7 @@ def hash_comments(file: SourceFile) -> Iterator[Comment]:
         yield Comment(file.path, line, end, text, file.path, False, (subject, subject))
 
 
-def _bearing(file: SourceFile, comment: Comment) -> float:
+def _relevance(file: SourceFile, comment: Comment) -> float:
     """What documents an interface, or explains a test, is seldom the reason for the change that wrote it."""
     if file.role in ("test", "example"):
         return 0.3

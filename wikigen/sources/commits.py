@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from wikigen.forge import Forge
+from wikigen.git.forge import Forge
+from wikigen.reasons.passages import read_reason
 from wikigen.sources.markup import shortened
 from wikigen.sources.notes import Pointers, pointers_in
-from wikigen.text.reasons import read_reason
 
 _MERGE_SUBJECT = re.compile(r"Merge (?:pull request|branch|remote|#\d)|Merged in |(?:Auto|Rollup) merge of ")
 _FULL_LINE = 58
@@ -19,7 +19,7 @@ class Message:
     title: str
     reason: str
     strength: float
-    bearing: float
+    relevance: float
     pointers: Pointers
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from wikigen.model.evidence import Evidence, Kind
 from wikigen.model.files import SourceFile
+from wikigen.reasons.passages import MIN_STRENGTH, find_reason, lead, opening
 from wikigen.sources.markup import plain, shortened, slug
 from wikigen.sources.notes import Note
 from wikigen.sources.sections import Section, front_matter, split_at_labels, syntax_of, unfenced
-from wikigen.text.reasons import MIN_STRENGTH, find_reason, lead, opening
 
 _PIECE = 3000  # characters; a long section holds several topics, and is found by none of them
 _MANUAL_WEIGHT = 0.8  # a manual's reasons are mostly advice to its reader
@@ -87,8 +87,8 @@ def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Not
                 )
             decides = (argues or answers) and evidence.strength >= _DECISION_STRENGTH
             headline = _headline(title, section) if decides else ""
-            bearing = 1.0 if argues or is_about_project else _MANUAL_BEARING
-            yield Note(evidence, headline=headline, bearing=bearing * (_LATER_PIECE if index else 1.0))
+            relevance = 1.0 if argues or is_about_project else _MANUAL_BEARING
+            yield Note(evidence, headline=headline, relevance=relevance * (_LATER_PIECE if index else 1.0))
 
 
 def section_evidence(path: str, kind: Kind, title: str, section: Section) -> Iterator[Evidence]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from wikigen.forge import Forge
+from wikigen.git.forge import Forge
 from wikigen.model.evidence import Evidence
-from wikigen.text.names import possible_names
+from wikigen.text.resolver import possible_names
 
 Part = Literal["context", "choice", "reason", "consequences", "rejected"]
 
@@ -36,7 +36,7 @@ class Note:
     pointers: Pointers = Pointers()
     headline: str = ""  # the title of the decision that it could be by itself; empty if it could be none
     part: Part | None = None  # its place in the argument of an ADR or a postmortem
-    bearing: float = 1.0  # how surely its reason is the reason for the change that it speaks of
+    relevance: float = 1.0  # how surely its reason is the reason for the change that it speaks of
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
 
 

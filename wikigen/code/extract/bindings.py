@@ -9,14 +9,16 @@ from tree_sitter import Node
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, Syntax, children
+from wikigen.code.extract.syntax import Match, ParsedFile, children
 from wikigen.code.facts import ABSENT, ALWAYS, END, FILE_SCOPE, Binding, Definition, FileFacts, Op, Parameter
 
 _Target = tuple[Node, int, int]  # a part of a pattern, with its type and its value
 
 
 class Bindings:
-    def __init__(self, syntax: Syntax, scopes: Scopes, expressions: Expressions, facts: FileFacts) -> None:
+    def __init__(
+        self, syntax: ParsedFile, scopes: Scopes, expressions: Expressions, facts: FileFacts
+    ) -> None:
         self._syntax, self._scopes, self._expressions, self._facts = syntax, scopes, expressions, facts
         self._patterns = syntax.group("pattern")
         self._receivers: dict[int, str] = {}  # by function scope, the parameter that is the object itself

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Syntax, children, first_line, last_line
-from wikigen.code.facts import ABSENT, FileFacts, Remark
+from wikigen.code.extract.syntax import ParsedFile, children, first_line, last_line
+from wikigen.code.facts import ABSENT, FileFacts, RawComment
 
 _STRING = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]?(?:<(?= ))?|#+:?|=begin|=end)", re.MULTILINE)
@@ -39,7 +39,9 @@ class _Block:
 
 
 class Comments:
-    def __init__(self, syntax: Syntax, scopes: Scopes, facts: FileFacts, starting_at: dict[int, int]) -> None:
+    def __init__(
+        self, syntax: ParsedFile, scopes: Scopes, facts: FileFacts, starting_at: dict[int, int]
+    ) -> None:
         self._syntax, self._scopes, self._facts, self._starting_at = syntax, scopes, facts, starting_at
         self._first_code = next(iter(children(syntax.root)), None)
         self._ends = {match.node.start_byte: match.node.end_byte for match in syntax.matches("comment")}
@@ -48,7 +50,7 @@ class Comments:
         for block in self._blocks():
             text = self._syntax.between(block.first.start_byte, block.last.end_byte).rstrip()
             lines = first_line(block.first), last_line(block.last)
-            remark = Remark(*lines, text, ABSENT, False, lines)
+            remark = RawComment(*lines, text, ABSENT, False, lines)
             if block.is_string:
                 self._place_string(remark, block.first)
             elif block.is_trailing:
@@ -81,7 +83,7 @@ class Comments:
             return False
         return first_line(block.first) == last_line(previous.last) + 1
 
-    def _place_string(self, remark: Remark, node: Node) -> None:
+    def _place_string(self, remark: RawComment, node: Node) -> None:
         scope = self._scopes.all[self._scopes.around(node)]
         body = (
             self._scopes.matches[self._scopes.around(node)].one("body")
@@ -95,7 +97,7 @@ class Comments:
         elif documented := node.prev_named_sibling:
             remark.covers = first_line(documented), last_line(documented)
 
-    def _place_comment(self, remark: Remark, block: _Block, has_docstrings: bool) -> None:
+    def _place_comment(self, remark: RawComment, block: _Block, has_docstrings: bool) -> None:
         following = self._next_code(block.last.end_byte)
         remark.covers = self._lines_from(following, remark.covers)
         is_inner = remark.text.startswith(("//!", "/*! "))
@@ -111,7 +113,7 @@ class Comments:
             opens_file = self._syntax.source.startswith((b"package", b"import", b"#include"), following)
             remark.is_doc = is_inner or gap > 1 or opens_file
 
-    def _document(self, remark: Remark) -> None:
+    def _document(self, remark: RawComment) -> None:
         if remark.definition == ABSENT:
             self._facts.doc = plain(remark.text)
             remark.covers = 1, last_line(self._syntax.root)

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from wikigen.code.extract.syntax import Match, Syntax, children
+from wikigen.code.extract.syntax import Match, ParsedFile, children
 
 
-def find_declared_names(syntax: Syntax) -> None:
+def find_declared_names(syntax: ParsedFile) -> None:
     """Give each match its `name`, and drop the declarations and parameters that are no function's."""
     functions = syntax.group("function")
     own_parameters: set[int] = set()

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, Syntax, first_line, last_line
+from wikigen.code.extract.syntax import Match, ParsedFile, first_line, last_line
 from wikigen.code.facts import ABSENT, ALWAYS, FILE_SCOPE, MAX_DEPTH, Binding, Definition, FileFacts
 
 _MAX_SIGNATURE = 500
@@ -18,7 +18,9 @@ _DECORATOR_NAME = re.compile(r"[^\W\d][\w.:\\]*")
 
 
 class Definitions:
-    def __init__(self, syntax: Syntax, scopes: Scopes, expressions: Expressions, facts: FileFacts) -> None:
+    def __init__(
+        self, syntax: ParsedFile, scopes: Scopes, expressions: Expressions, facts: FileFacts
+    ) -> None:
         self._syntax, self._scopes, self._expressions, self._facts = syntax, scopes, expressions, facts
         self._asides = syntax.matches("decorator", "comment")
         self._aside_starts = [match.node.start_byte for match in self._asides]

@@ -6,7 +6,7 @@ from typing import cast
 from tree_sitter import Node
 
 from wikigen.code.extract.scopes import Nesting, Scopes
-from wikigen.code.extract.syntax import Match, Syntax, children
+from wikigen.code.extract.syntax import Match, ParsedFile, children
 from wikigen.code.facts import ABSENT, Expr, Op, Want
 
 _MAX_ELEMENTS = 36  # of a literal; the rest of a long table says nothing new about its type
@@ -16,7 +16,7 @@ _NAME_SEPARATOR = re.compile(r"::|[.\\]")
 
 
 class Expressions:
-    def __init__(self, syntax: Syntax, scopes: Scopes) -> None:
+    def __init__(self, syntax: ParsedFile, scopes: Scopes) -> None:
         self._syntax, self._scopes = syntax, scopes
         self.all: list[Expr] = []
         self._indexes: dict[int, int] = {}

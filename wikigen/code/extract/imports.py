@@ -4,7 +4,7 @@ import re
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, Syntax
+from wikigen.code.extract.syntax import Match, ParsedFile
 from wikigen.code.facts import ABSENT, ALWAYS, END, EXPORT_SCOPE, FILE_SCOPE, Binding, FileFacts, Op
 
 _TREE_TOKEN = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)|r#\w+|\w+|=>|[{},*=\\\n]", re.DOTALL)
@@ -12,7 +12,9 @@ _STARS = ("*", "_", "given")
 
 
 class Imports:
-    def __init__(self, syntax: Syntax, scopes: Scopes, expressions: Expressions, facts: FileFacts) -> None:
+    def __init__(
+        self, syntax: ParsedFile, scopes: Scopes, expressions: Expressions, facts: FileFacts
+    ) -> None:
         self._syntax, self._scopes, self._expressions, self._facts = syntax, scopes, expressions, facts
 
     def read(self) -> None:

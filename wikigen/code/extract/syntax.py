@@ -52,7 +52,7 @@ class Match:
         self.settings = self.settings | later.settings
 
 
-class Syntax:
+class ParsedFile:
     """A parsed file."""
 
     def __init__(self, source: bytes, grammar: str, queries: tuple[str, ...]) -> None:

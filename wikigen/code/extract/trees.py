@@ -7,7 +7,7 @@ from typing import Any, cast
 from tree_sitter import Language, Node, Parser
 from tree_sitter_language_pack import get_language
 
-from wikigen.code.extract import rewriting
+from wikigen.code.extract import grammar_workarounds
 from wikigen.code.facts import MAX_ELEMENTS, MAX_SYNTAX_DEPTH
 
 
@@ -19,13 +19,16 @@ def language_of(grammar: str) -> Language:
 def parse(source: bytes, grammar: str) -> tuple[Node, int]:
     """The tree, and the line of its first syntax error or 0."""
     parser = Parser(language_of(grammar))
-    written, source = source, rewriting.rewritten(source, rewriting.ALWAYS.get(grammar, ()))
+    written, source = (
+        source,
+        grammar_workarounds.rewritten(source, grammar_workarounds.ALWAYS.get(grammar, ())),
+    )
     root = parser.parse(source).root_node
     if not root.has_error:
         return root, 0
     if source != written and not (plain := parser.parse(written).root_node).has_error:
         return plain, 0  # a macro of the project's own, under a well-known name
-    repaired = rewriting.rewritten(source, rewriting.REPAIRS.get(grammar, ()))
+    repaired = grammar_workarounds.rewritten(source, grammar_workarounds.REPAIRS.get(grammar, ()))
     if repaired != source:
         other = parser.parse(repaired).root_node
         if not _damage(other):
@@ -33,7 +36,10 @@ def parse(source: bytes, grammar: str) -> tuple[Node, int]:
         if _damage(other) < _damage(root):
             root, source = other, repaired
     line = _first_error(root).start_point[0] + 1
-    if grammar in rewriting.PREPROCESSED and (first := rewriting.first_branches(source)) != source:
+    if (
+        grammar in grammar_workarounds.PREPROCESSED
+        and (first := grammar_workarounds.first_branches(source)) != source
+    ):
         other = parser.parse(first).root_node
         dropped = first.count(b" ") - source.count(b" ")
         root = other if _damage(other) + dropped < _damage(root) else root

@@ -11,7 +11,7 @@ from wikigen.code.link.program import Entity, Unit
 from wikigen.code.link.values import Value, Values, builtin, is_generic, substitute, unify, union
 
 if TYPE_CHECKING:
-    from wikigen.code.link.evaluation import Evaluator
+    from wikigen.code.link.evaluator import Evaluator
 
 _GENERATES_CONSTRUCTOR = ("dataclass", "define", "frozen", "attrs", "s")
 

@@ -1,7 +1,7 @@
 """The edges and the links that one file's expressions give."""
 
 from wikigen.code.facts import ABSENT, Expr
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.names import bound_in
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Value, Values

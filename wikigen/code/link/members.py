@@ -8,7 +8,7 @@ from wikigen.code.link.program import Entity
 from wikigen.code.link.values import TypeArguments, Value, Values, defined, substitute, unify, union
 
 if TYPE_CHECKING:
-    from wikigen.code.link.evaluation import Evaluator
+    from wikigen.code.link.evaluator import Evaluator
 
 MAX_ANCESTORS = 100
 # Outside bases that add neither a constructor nor methods that a subclass would override.

@@ -9,13 +9,13 @@ from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit
 from wikigen.code.link.values import MAX_ALTERNATIVES, Value, Values, defined, module, union
 
 if TYPE_CHECKING:
-    from wikigen.code.link.evaluation import Evaluator
+    from wikigen.code.link.evaluator import Evaluator
 
 _AT = attrgetter("at")
 _TYPE_KINDS = ("type", "type_parameter", "import")
 
 
-class Names:
+class ScopeLookup:
     """Methods return None where a name is not there, and no values where it is there but not understood."""
 
     def __init__(self, evaluator: "Evaluator") -> None:

@@ -7,7 +7,7 @@ from wikigen.code.link.program import Entity, Unit
 from wikigen.code.link.values import Value, Values
 
 if TYPE_CHECKING:
-    from wikigen.code.link.evaluation import Evaluator
+    from wikigen.code.link.evaluator import Evaluator
 
 _PRIMITIVES = {
     name: kind

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, MAX_DEPTH
 from wikigen.code.link.edges import EdgeLines
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.members import PLAIN_BASES
 from wikigen.code.link.program import Entity, Unit
 from wikigen.model.code import Comment, Symbol

@@ -13,7 +13,7 @@ from wikigen.code.link.values import Value, Values
 from wikigen.model.files import SourceFile
 
 if TYPE_CHECKING:
-    from wikigen.code.link.evaluation import Evaluator
+    from wikigen.code.link.evaluator import Evaluator
 
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import EXPORT_SCOPE, Expr
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Value, Values
 from wikigen.code.rules.base import upwards

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikigen.code.facts import EXPORT_SCOPE, FILE_SCOPE, Expr, Scope
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit
 from wikigen.code.link.values import Values, module, outside, union
 from wikigen.code.rules.base import Rules, entities_of, joined, strings, table, upwards
@@ -56,7 +56,7 @@ _ROUTED = re.compile(r"(^|/)(pages|routes)/|(^|/)app/(.*/)?(page|layout|route|lo
 
 
 @dataclass
-class _Paths:
+class _TsPaths:
     """What a `tsconfig.json` says about imports. Folders are from the repository's root."""
 
     base: str | None = None
@@ -82,8 +82,8 @@ class EcmascriptRules(Rules):
         self._objects: dict[tuple[Unit, str], Entity] = {}
         self._exported: dict[Unit, set[Entity]] = {}
 
-    def _paths(self, path: str) -> _Paths:
-        found, pending, seen = _Paths(), [path], set()
+    def _paths(self, path: str) -> _TsPaths:
+        found, pending, seen = _TsPaths(), [path], set()
         while pending:
             path = pending.pop()
             if path in seen or path not in self.files:
@@ -136,7 +136,7 @@ class EcmascriptRules(Rules):
             targets = _mapped(table(self._manifests.get(home), "imports"), spec)
             if found := next(filter(None, (self._source(home, target) for target in targets)), None):
                 return found
-        config = next((self._configs[each] for each in upwards(folder) if each in self._configs), _Paths())
+        config = next((self._configs[each] for each in upwards(folder) if each in self._configs), _TsPaths())
         base = config.folder if config.base is None else config.base
         targets = _mapped(config.patterns, spec) + ([] if config.base is None else [spec])
         return next(filter(None, (self._file(joined(base, target)) for target in targets)), None)

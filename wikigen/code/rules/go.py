@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wikigen.code.facts import Binding, Expr
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Values, module, outside
 from wikigen.code.rules.base import Rules, joined, upwards

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, Expr, Want
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Unit
 from wikigen.code.link.values import Value, Values, defined
 from wikigen.code.rules.base import entities_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from wikigen.code.facts import END, Expr
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.names import dotted
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Value, Values, module, outside

@@ -3,7 +3,7 @@
 import re
 
 from wikigen.code.facts import Expr, Want
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Values
 from wikigen.code.rules.base import joined

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wikigen.code.facts import END, Expr
 from wikigen.code.link import library
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Value, Values, defined, module, outside, union
 from wikigen.code.rules.base import Rules, entities_of, joined, upwards

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wikigen.code.facts import END, Expr, Want
-from wikigen.code.link.evaluation import Evaluator
+from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Space, Unit
 from wikigen.code.link.values import Value, Values, module, outside, substitute, union
 from wikigen.code.rules.base import Rules, joined, strings, table, upwards

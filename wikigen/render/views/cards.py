@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wikigen.addresses import citation_address
+from wikigen.model.addresses import citation_address
 from wikigen.model.corpus import Mark
 from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.pages import Link, Text
-from wikigen.text.reasons import best_passage
-from wikigen.write.linking import SHORT_COMMIT, THREAD_KINDS, Linker, message_anchor
-from wikigen.write.quoting import KIND_NAMES, web_link
+from wikigen.pages.linker import SHORT_COMMIT, THREAD_KINDS, Linker, message_anchor
+from wikigen.pages.quotes import KIND_NAMES, web_link
+from wikigen.reasons.passages import best_passage
 
 _WORD = re.compile(r"\w+")
 

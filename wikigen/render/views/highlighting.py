@@ -14,7 +14,7 @@ from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, St
 from wikigen.model import Staged
 from wikigen.model.files import SourceFile
 from wikigen.resources import code_version
-from wikigen.state.cache import Cache, content_key
+from wikigen.storage.cache import Cache, content_key
 from wikigen.workers import map_in_workers
 
 LONGEST_LINE = 2000

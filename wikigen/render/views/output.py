@@ -9,12 +9,12 @@ from jinja2 import pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from wikigen.addresses import root_from
 from wikigen.config import Settings
+from wikigen.model.addresses import root_from
+from wikigen.render.jinja import template_environment, templates_version
 from wikigen.render.markup import html_of, visible
-from wikigen.render.templating import template_environment, templates_version
 from wikigen.resources import code_version
-from wikigen.state.cache import Cache, content_key
+from wikigen.storage.cache import Cache, content_key
 
 # (address, title, the content's HTML) -> a whole page in the site's theme. It costs next to nothing.
 Frame = Callable[[str, str, str], str]
@@ -22,7 +22,7 @@ Frame = Callable[[str, str, str], str]
 _FASTEST_COMPRESSION = 1
 
 
-class Output:
+class ViewWriter:
     def __init__(self, site: Path, frame: Frame, settings: Settings, cache: Cache) -> None:
         self._site, self._frame = site, frame
         self._templates = template_environment(settings, _as_html)

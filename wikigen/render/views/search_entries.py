@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikigen.addresses import source_address
+from wikigen.model.addresses import source_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Outline, Page
+from wikigen.pages.linker import qualified_name
 from wikigen.render.markup import visible
-from wikigen.write.linking import qualified_name
 
 _LONGEST_TITLE = 160
 _LONGEST_DETAIL = 140
@@ -26,7 +26,7 @@ _KINDS_WITH_OWN_NAME = ("subsystem", "package", "module", "decision")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SearchEntry:
     kind: str
     title: str
     detail: str
@@ -36,7 +36,7 @@ class Entry:
     text: str
 
 
-def search_entries(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> list[Entry]:
+def search_entries(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> list[SearchEntry]:
     weighed = [*_pages(site, corpus, outline, pages), *_symbols(corpus, outline), *_files(corpus, outline)]
     return [entry for _, entry in sorted(weighed, key=lambda pair: -pair[0])]
 
@@ -45,7 +45,9 @@ def _weight(corpus: Corpus, outline: Outline, path: str, node: str) -> float:
     return _ROLE_WEIGHTS[corpus.snapshot.files[path].role] * (1 + outline.importance.get(node, 0.0))
 
 
-def _pages(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> Iterator[tuple[float, Entry]]:
+def _pages(
+    site: Path, corpus: Corpus, outline: Outline, pages: list[Page]
+) -> Iterator[tuple[float, SearchEntry]]:
     decisions = corpus.knowledge.decisions
     standing = {decision.id: 0.9 - 0.6 * at / len(decisions) for at, decision in enumerate(decisions)}
     for page in pages:
@@ -62,10 +64,10 @@ def _pages(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> I
         # The timeline repeats the words of every decision, and would stand above them all.
         text = "" if page.id == "decisions" else _text_of(site / page.address)
         title = _cut(page.title, _LONGEST_TITLE)
-        yield weight, Entry(kind, title, _detail(page), page.address, name, context, text)
+        yield weight, SearchEntry(kind, title, _detail(page), page.address, name, context, text)
         for term in page.content.get("terms", ()) if page.kind == "glossary" else ():
             word, address = _cut(term["term"], _LONGEST_TITLE), f"{page.address}#{term['anchor']}"
-            yield 0.5, Entry("term", word, page.title, address, word, "", "")
+            yield 0.5, SearchEntry("term", word, page.title, address, word, "", "")
 
 
 def _detail(page: Page) -> str:
@@ -78,16 +80,16 @@ def _text_of(page: Path) -> str:
     return html.unescape(_TAG.sub(" ", content.rpartition("</article>")[0]))[:_LONGEST_TEXT]
 
 
-def _symbols(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, Entry]]:
+def _symbols(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, SearchEntry]]:
     for symbol in corpus.code.symbols.values():
         if symbol.label != "Module":
             weight = _weight(corpus, outline, symbol.path, symbol.id) + 0.2 * symbol.api
             yield weight + 0.1 * (symbol.label == "Class"), _symbol_entry(symbol)
 
 
-def _symbol_entry(symbol: Symbol) -> Entry:
+def _symbol_entry(symbol: Symbol) -> SearchEntry:
     title = _cut(qualified_name(symbol), _LONGEST_TITLE)
-    return Entry(
+    return SearchEntry(
         symbol.kind or symbol.label.lower(),
         title,
         visible(f"{symbol.path}:{symbol.start}"),
@@ -98,11 +100,11 @@ def _symbol_entry(symbol: Symbol) -> Entry:
     )
 
 
-def _files(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, Entry]]:
+def _files(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, SearchEntry]]:
     found_as_pages = set(outline.team_pages)
     for path, file in corpus.snapshot.files.items():
         text = file.text[:_LONGEST_TEXT] if file.role == "doc" and path not in found_as_pages else ""
-        entry = Entry("file", visible(path), "", source_address(path), _stem(path), path, text)
+        entry = SearchEntry("file", visible(path), "", source_address(path), _stem(path), path, text)
         yield _weight(corpus, outline, path, path), entry
 
 

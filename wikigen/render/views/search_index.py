@@ -12,10 +12,10 @@ from collections.abc import Iterator
 
 import msgspec
 
-from wikigen.render.views.output import Output
-from wikigen.render.views.search_entries import Entry
+from wikigen.render.views.output import ViewWriter
+from wikigen.render.views.search_entries import SearchEntry
 from wikigen.resources import code_version
-from wikigen.state.cache import Cache, content_key
+from wikigen.storage.cache import Cache, content_key
 
 FOLDER = "search"
 _ENTRIES_IN_A_CHUNK = 100
@@ -39,7 +39,7 @@ _NO_WORD = re.compile(r"[0-9a-f]*[0-9][0-9a-f]{4,}|\d+")  # commit ids, counts a
 Terms = list[tuple[str, list[int]]]
 
 
-def write_search_index(output: Output, entries: list[Entry], cache: Cache) -> None:
+def write_search_index(output: ViewWriter, entries: list[SearchEntry], cache: Cache) -> None:
     shards = list(_shards(_postings(entries, cache)))
     rows = [(entry.kind, entry.title, entry.detail, entry.address) for entry in entries]
     files: dict[str, object] = {f"terms-{number}": shard for number, shard in enumerate(shards)}
@@ -75,7 +75,7 @@ def _plain(text: str) -> str:
     return _WITHOUT_SPACES.sub(r" \g<0> ", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
-def _postings(entries: list[Entry], cache: Cache) -> dict[str, list[int]]:
+def _postings(entries: list[SearchEntry], cache: Cache) -> dict[str, list[int]]:
     shelf = cache.shelf("search-terms", code_version("render/views/search_index.py"), dict[str, int])
     keys = [content_key(entry.name, entry.title, entry.context, entry.text) for entry in entries]
     known = shelf.get_many(keys)
@@ -89,7 +89,7 @@ def _postings(entries: list[Entry], cache: Cache) -> dict[str, list[int]]:
     return postings
 
 
-def _levels(entry: Entry) -> dict[str, int]:
+def _levels(entry: SearchEntry) -> dict[str, int]:
     text = set(_terms(" ".join(set(entry.text.split())))) - _COMMON
     groups = {
         _IN_TEXT: sorted(word for word in text if not _NO_WORD.fullmatch(word)),

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikigen.reasons.passages import MAX_PASSAGE, lead
 from wikigen.sources.markup import plain
 from wikigen.sources.notes import Note
-from wikigen.text.reasons import MAX_PASSAGE, lead
 
 _MAX_OPTIONS = 12
 _CHOSEN = re.compile(

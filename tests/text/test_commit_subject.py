@@ -1,0 +1,49 @@
+import pytest
+
+from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms, headline
+
+
+@pytest.mark.parametrize(
+    ("title", "nature"),
+    [
+        ("Release 2.0.1", "chore"),
+        ("style: wrap long lines", "chore"),
+        ("修正错别字", "chore"),
+        ("docs: explain the cache", "upkeep"),
+        ("fix(types): narrow the result", "upkeep"),
+        ("fix: handle an empty cart", "repair"),
+        ("Add an export", "change"),
+        ("[core] Use one parser instead of two", "choice"),
+    ],
+)
+def test_nature(title, nature):
+    assert change_kind(title) == nature
+
+
+@pytest.mark.parametrize(
+    ("title", "shown"),
+    [
+        ("feat(cart): keep totals in `cents` (#12)", "cart: keep totals in cents"),
+        ("[svn r12] don't sort keys.", "Don't sort keys"),
+        ("`tojson` is safe by default", "tojson is safe by default"),
+        (
+            "Removed the handler cache because it gave wrong results for some hierarchies of errors",
+            "Removed the handler cache",
+        ),
+    ],
+)
+def test_headline(title, shown):
+    assert headline(title) == shown
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Replace Kafka with a table",
+        "Use a table instead of Kafka",
+        "Move from Kafka to a table",
+        "Drop Kafka",
+    ],
+)
+def test_what_one_title_drops_another_chose(title):
+    assert dropped_terms(title) == chosen_terms("Use Kafka for the queue") == {"kafka"}

@@ -1,0 +1,196 @@
+"""An answer in a model's words: from what was retrieved, and what it finds in a few steps of its own.
+
+A step is JSON under a schema rather than a provider's tool call, so any model that can write a page can
+also explore.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from wikigen.answer.agent.notebook import Notebook
+from wikigen.answer.published_build import PublishedBuild
+from wikigen.answer.question import read_question
+from wikigen.config import Settings
+from wikigen.llm.page_results import statement
+from wikigen.llm.page_writer import room_for_evidence
+from wikigen.llm.prompt_sources import PromptSource, names_of
+from wikigen.llm.prompts import Prompts, record_schema, sentences_schema, topics_of
+from wikigen.llm.providers.budget import Budget
+from wikigen.llm.providers.caller import Caller
+from wikigen.llm.providers.clients import provider_for
+from wikigen.llm.providers.errors import CallFailed, Overflow
+from wikigen.llm.records import SentenceVerdict
+from wikigen.llm.replies import Unreadable, claims_in, read_object
+from wikigen.llm.verify.checker import best_checker
+from wikigen.llm.verify.judge import Judge, Passed
+from wikigen.model.answers import Answer, Question
+from wikigen.model.evidence import Citation
+from wikigen.reasons.passages import find_reason
+from wikigen.text.redaction import redact
+
+MOST_STEPS = 6
+
+_STEP_NAMES = {
+    "file_tree": "Listing the files in",
+    "file_outline": "Outlining",
+    "read_lines": "Reading",
+    "search": "Searching for",
+    "graph": "Following the graph from",
+    "why": "Looking up the reasons behind",
+    "ask": "Looking for",
+}
+_ENDINGS = ("answer", "not_recorded")
+_TOPICS = topics_of("answer")
+_LARGEST_NOTEBOOK = 16_000  # bytes
+_TURNS_SHOWN = 3
+
+
+class Explorer:
+    """Made once and shared between threads."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._provider = provider_for(settings)
+        self._provider.require_setup()
+        self._prompts = Prompts(settings)
+        self._budget = settings.llm_budget
+        self._checker, warnings = best_checker(settings.language)
+        for warning in warnings:
+            logging.getLogger("wikigen").warning(warning)
+
+    def answer(
+        self,
+        store: PublishedBuild,
+        question: Question,
+        retrieved: Answer,
+        limit: int,
+        on_step: Callable[[str], None],
+    ) -> Answer:
+        """Where the model fails or nothing that it says passes the check, `retrieved` stands."""
+        caller = Caller(self._provider, Budget(self._budget))
+        notebook = Notebook(store, min(room_for_evidence(self._provider.window), _LARGEST_NOTEBOOK))
+        notebook.note("retrieval", notebook.add_answer(retrieved))
+        on_step(f"Retrieved {len(retrieved.citations)} of the repository's passages")
+        judge = Judge(self._checker, self._prompts, caller.call)
+        exploration = _Exploration(store, question, notebook, self._prompts, caller, judge, on_step)
+        try:
+            passed = exploration.run()
+        except (CallFailed, Unreadable) as failure:
+            logging.getLogger("wikigen").warning("Answering without the model, because %s.", failure)
+            return retrieved
+        if passed is None:
+            return _not_recorded(retrieved, limit)
+        # However true, a description of the code does not say why it is so.
+        if read_question(question, store.catalog.name).intent == "why" and not any(map(_has_reason, passed)):
+            passed = []
+        if not passed:
+            on_step("Nothing that the model wrote passed the check, so the answer is quoted")
+        return _worded(passed, limit) or retrieved
+
+
+@dataclass
+class _Exploration:
+    store: PublishedBuild
+    question: Question
+    notebook: Notebook
+    prompts: Prompts
+    caller: Caller
+    judge: Judge
+    on_step: Callable[[str], None]
+
+    def run(self) -> list[Passed] | None:
+        """None if the model finds that the answer is not recorded."""
+        taken: list[tuple[str, str, str]] = []
+        while True:
+            # A model that repeats itself will get no further.
+            may_explore = len(taken) < MOST_STEPS and len(set(taken)) == len(taken)
+            reply, given = self._turn(may_explore)
+            tool, target, query = (str(reply.get(key) or "") for key in ("tool", "target", "query"))
+            if tool == "not_recorded":
+                return None
+            if tool in ("answer", "") or not may_explore:
+                return self._checked(reply, given)
+            subject = " in ".join(filter(None, [query, target]))[:120] or "the repository"
+            self.on_step(f"{_STEP_NAMES.get(tool, 'Trying an unknown tool on')} {subject}")
+            self.notebook.use(tool, target, query)
+            taken.append((tool, target, query))
+
+    def _checked(self, reply: dict[str, Any], given: dict[int, PromptSource]) -> list[Passed]:
+        self.on_step("Checking each sentence against its source")
+        names = names_of([self.store.catalog.name])
+        first = self.judge.judge(claims_in(reply.get("sentences")), given, names, _TOPICS)
+        rejected = [verdict for verdict in first.verdicts if verdict.layer]
+        if not rejected:
+            return first.passed
+        self.on_step(f"Asking again for {len(rejected)} of {len(first.verdicts)} sentences")
+        try:
+            reply, given = self._turn(False, rejected)
+            said = {one.text for one in first.passed}
+            claims = [claim for claim in claims_in(reply.get("sentences")) if claim.text not in said]
+            return first.passed + self.judge.judge(claims, given, names, _TOPICS).passed
+        except (CallFailed, Unreadable):
+            if first.passed:
+                return first.passed
+            raise
+
+    def _turn(
+        self, may_explore: bool, rejected: Sequence[SentenceVerdict] = ()
+    ) -> tuple[dict[str, Any], dict[int, PromptSource]]:
+        schema = record_schema(
+            tool={"type": "string", "enum": [*_ENDINGS, *(_STEP_NAMES if may_explore else ())]},
+            target={"type": "string"},
+            query={"type": "string"},
+            sentences=sentences_schema(_TOPICS, most=4, sources=4),
+        )
+        question, overflows = self.question, 0
+        while True:
+            given, notes = self.notebook.shown()
+            prompt = self.prompts.make(
+                "answer",
+                "step",
+                schema,
+                question=redact(" ".join(question.text.split())),
+                earlier=[(redact(t.question), redact(t.answer)) for t in question.earlier[-_TURNS_SHOWN:]],
+                focus=question.focus,
+                sources=given,
+                notes=notes,
+                may_explore=may_explore,
+                rejected=rejected,
+            )
+            try:
+                return read_object(self.caller.call(prompt), "sentences", "tool"), given
+            except Overflow:
+                overflows += 1
+                if overflows > 2:
+                    raise
+                self.notebook.room //= 2
+
+
+def _has_reason(passed: Passed) -> bool:
+    return any(
+        item.kind not in ("code", "doc") or item.reason or find_reason(source.text)[0]
+        for source in passed.sources
+        if (item := source.evidence)
+    )
+
+
+def _not_recorded(retrieved: Answer, limit: int) -> Answer:
+    if retrieved.status == "not_recorded":
+        return retrieved
+    text = "The model found no recorded answer to this in the nearest sources."
+    return Answer("not_recorded", text, leads=retrieved.citations[:limit])
+
+
+def _worded(passed: Sequence[Passed], limit: int) -> Answer | None:
+    """A sentence is left out if its citations would be more than `limit`."""
+    cited: list[Citation] = []
+    sentences = []
+    for one in passed:
+        citations = statement(one).citations
+        new = [citation for citation in citations if citation not in cited]
+        if len(cited) + len(new) <= limit:
+            cited += new
+            past = " (This no longer holds.)" * all(source.outdated for source in one.sources)
+            sentences.append(f"{one.text}{past} " + "".join(f"[{cited.index(c) + 1}]" for c in citations))
+    return Answer("answered", " ".join(sentences), tuple(cited), by_model=True) if sentences else None

@@ -1,0 +1,167 @@
+"""From ranked evidence to an answer that reads well. Every sentence is a computed fact or a quotation."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from wikigen.model.answers import Answer
+from wikigen.model.evidence import Citation, Evidence
+from wikigen.reasons.passages import best_passage
+from wikigen.storage.catalog import Catalog
+from wikigen.text.tokens import terms
+
+_SAME_FACT = 0.7  # the share of the shorter quotation's terms that the longer one repeats
+_MOST_SUCCESSORS = 8
+_COMMENT_MARKER = re.compile(r"^[ \t]*(?:#+|//[/!]?|/\*+|\*(?!\*)|>)(?:[ \t]|$)", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    evidence: Evidence
+    quote: str  # a substring of its text
+
+
+def answered(
+    catalog: Catalog, findings: Iterable[Finding], limit: int, *, spoken: int = 2, closing: str = ""
+) -> Answer:
+    """Cite the first findings, and put the first `spoken` facts among them into words.
+
+    A reason that was reverted or superseded is marked so, and comes after what took its place.
+    """
+    cited = _first_distinct(_with_successors(catalog, findings), limit)
+    facts = _folded(cited)
+    current = [fact for fact in facts if not _is_outdated(catalog, cited[fact[0]].evidence)]
+    lines = [_statement(cited, fact) for fact in current[:spoken]]
+    lines += [_past_statement(cited, fact) for fact in facts if fact not in current]
+    citations = tuple(_citation(catalog, finding) for finding in cited)
+    return Answer("answered", "\n".join([*lines, closing]).strip(), citations)
+
+
+def not_recorded(
+    catalog: Catalog, statement: str, leads: Iterable[Citation], limit: int, path: str | None = None
+) -> Answer:
+    """`path` is the file in question, if there is one: the answer then says who knows it best."""
+    distinct: dict[tuple[str, str], Citation] = {}
+    for lead in leads:
+        distinct.setdefault((lead.kind, lead.ref), lead)
+    text = " ".join(filter(None, [statement, _who_knows(catalog, path) if path else ""]))
+    return Answer("not_recorded", text, leads=tuple(distinct.values())[:limit])
+
+
+def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
+    """Any commit as a citation, whether or not its message explains."""
+    commit = catalog.commits.get(commit_id)
+    if commit is None:
+        return None
+    quote, url = best_passage(commit.message), catalog.forge.commit_url(commit.id)
+    return Citation(
+        "commit", commit.id, commit.subject, quote, None, commit.id, commit.author, commit.date, url
+    )
+
+
+def source_name(item: Evidence | Citation) -> str:
+    """What a sentence calls the source, as in "commit 77d293cf"."""
+    file = PurePosixPath(item.ref).name
+    return {
+        "commit": f"commit {item.ref[:8]}",
+        "comment": f"a comment in {item.ref}",
+        "adr": f"the decision record {file}",
+        "changelog": "the changelog",
+        "postmortem": f"the postmortem {file}",
+        "pull_request": f"pull request {item.ref}",
+        "issue": f"issue {item.ref}",
+        "chat": "a chat thread",
+    }.get(item.kind, item.ref)
+
+
+def flowing(quote: str) -> str:
+    """A quotation on one line, without the markers that began its lines."""
+    return " ".join(_COMMENT_MARKER.sub("", quote).split())
+
+
+def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[Finding]:
+    for finding in findings:
+        if _is_outdated(catalog, finding.evidence):
+            latest = _successors(catalog, finding.evidence)[-1]
+            yield Finding(latest, latest.reason or best_passage(latest.text))
+        yield finding
+
+
+def _successors(catalog: Catalog, item: Evidence) -> list[Evidence]:
+    chain = [item]
+    while len(chain) <= _MOST_SUCCESSORS:
+        following = catalog.evidence.get(chain[-1].outdated_by or "")
+        if following is None or following in chain:
+            break
+        chain.append(following)
+    return chain[1:]
+
+
+def _is_outdated(catalog: Catalog, item: Evidence) -> bool:
+    return bool(item.outdated_by and _successors(catalog, item))
+
+
+def _first_distinct(findings: Iterable[Finding], limit: int) -> list[Finding]:
+    chosen: dict[tuple[str, str], Finding] = {}
+    for finding in findings:
+        item = finding.evidence
+        # Two comments in one file are two sources; two sections of one record are not.
+        chosen.setdefault((item.ref, item.id if item.kind in ("comment", "changelog") else ""), finding)
+        if len(chosen) == limit:
+            break
+    return list(chosen.values())
+
+
+def _folded(cited: Sequence[Finding]) -> list[list[int]]:
+    """The positions of the findings, grouped by the fact that they state."""
+    said = [set(terms(finding.quote)) for finding in cited]
+    facts: list[list[int]] = []
+    for position, own in enumerate(said):
+        for fact in facts:
+            first = said[fact[0]]
+            alike = len(own & first) >= _SAME_FACT * max(min(len(own), len(first)), 3)
+            if alike and bool(cited[fact[0]].evidence.outdated_by) == bool(
+                cited[position].evidence.outdated_by
+            ):
+                fact.append(position)
+                break
+        else:
+            facts.append([position])
+    return facts
+
+
+def _statement(cited: Sequence[Finding], fact: list[int]) -> str:
+    item = cited[fact[0]].evidence
+    credit = ", ".join(filter(None, [source_name(item), item.author, item.date]))
+    turned_down = "From a proposal that was turned down: " if item.rejected else ""
+    return f"{turned_down}“{flowing(cited[fact[0]].quote)}” ({credit}) {_numbers(fact)}"
+
+
+def _past_statement(cited: Sequence[Finding], fact: list[int]) -> str:
+    item = cited[fact[0]].evidence
+    return (
+        f"The earlier reason in {source_name(item)} {_numbers(fact)} no longer holds: it was {_fate(item)}."
+    )
+
+
+def _citation(catalog: Catalog, finding: Finding) -> Citation:
+    item, citation = finding.evidence, finding.evidence.cite(finding.quote)
+    standing = _fate(item) if _is_outdated(catalog, item) else "turned down" if item.rejected else ""
+    return replace(citation, title=f"{citation.title} ({standing})") if standing else citation
+
+
+def _fate(item: Evidence) -> str:
+    return "superseded" if item.kind == "adr" else "later reversed"
+
+
+def _numbers(fact: list[int]) -> str:
+    return "".join(f"[{position + 1}]" for position in fact)
+
+
+def _who_knows(catalog: Catalog, path: str) -> str:
+    owners = catalog.owners.get(path)
+    if not owners:
+        return ""
+    active = f", last active on {owners[0].last_active}" if owners[0].last_active else ""
+    return f"{owners[0].name} knows {path} best ({owners[0].share:.0%} of its lines{active})."

@@ -1,0 +1,170 @@
+"""Questions about structure, answered from the graph and citing the lines."""
+
+from wikigen.answer.graph_questions import Form, StructureQuestion, read_structure_question
+from wikigen.answer.published_build import PublishedBuild
+from wikigen.graph.impact import DEPENDS, HOLDS, dependents, is_test, members
+from wikigen.graph.paths import chain
+from wikigen.model.answers import Answer, Question
+from wikigen.model.code import Symbol
+from wikigen.model.evidence import Citation
+from wikigen.model.graph import Edge
+
+_MOST_NAMED = 12
+_MOST_RANKED = 60
+_MOST_MEANINGS = 8
+_LONGEST_QUOTE = 300
+_SHARE_OF_BEST = 0.75  # a caller is on the topic when it is nearly as close to it as the closest
+
+_INCOMING: dict[Form, tuple[tuple[str, ...], str]] = {
+    "callers": (("CALLS",), "is called by"),
+    "users": (DEPENDS, "is used by"),
+    "importers": (("IMPORTS",), "is imported by"),
+    "subclasses": (("INHERITS_FROM",), "is extended or implemented by"),
+}
+_OUTGOING: dict[Form, tuple[tuple[str, ...], str]] = {
+    "callees": (("CALLS",), "calls"),
+    "imports": (DEPENDS, "depends on"),
+    "bases": (("INHERITS_FROM",), "inherits from"),
+}
+_VERBS = {"CALLS": "calls", "IMPORTS": "imports", "USES": "uses", "INHERITS_FROM": "inherits from"}
+_CAVEAT = "Calls that cannot be resolved from the source are not in the graph."
+
+
+def answer_structure(store: PublishedBuild, question: Question, limit: int) -> Answer | None:
+    """None when the question is of another kind."""
+    asked = read_structure_question(store.catalog, question)
+    if asked is None:
+        return None
+    reply = _AnswerBuilder(store, limit)
+    if asked.form == "chain":
+        return _chain(reply, asked)
+    if len(asked.subjects) > 1:
+        reply.lines.append(f"{len(asked.subjects)} definitions have that name.")
+    for subject in asked.subjects[:_MOST_MEANINGS]:
+        (_impact if asked.form in ("impact", "tests") else _neighbours)(reply, subject, asked)
+    if not reply.citations:
+        reply.lines.append(_CAVEAT)
+        reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
+    return Answer("answered", "\n".join(reply.lines), tuple(reply.citations))
+
+
+class _AnswerBuilder:
+    def __init__(self, store: PublishedBuild, limit: int) -> None:
+        self.store, self._limit = store, limit
+        self.lines: list[str] = []
+        self.citations: list[Citation] = []
+
+    def listing(self, entries: list[tuple[str, Edge]]) -> str:
+        """The nodes by name, each with a citation of its edge for as long as there is room."""
+        named = [f"{_name(node)}{self.cite(edge)}" for node, edge in entries[:_MOST_NAMED]]
+        if len(entries) > _MOST_NAMED:
+            named.append(f"{len(entries) - _MOST_NAMED:,} more")
+        return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+
+    def cite(self, edge: Edge) -> str:
+        source = self.store.catalog.symbols.get(edge.source)
+        if source is None or edge.type not in _VERBS or len(self.citations) >= self._limit:
+            return ""
+        title = f"{_short(edge.source)} {_VERBS[edge.type]} {_short(edge.target)}"
+        self.citations.append(self._line(source.path, edge.line or source.start, title))
+        return f" [{len(self.citations)}]"
+
+    def definition(self, symbol: Symbol) -> Citation:
+        return self._line(symbol.path, symbol.start, _short(symbol.id))
+
+    def source_of(self, symbol: Symbol) -> list[str]:
+        return self._lines_of(symbol.path)[symbol.start - 1 : symbol.end]
+
+    def _lines_of(self, path: str) -> list[str]:
+        return self.store.catalog.files.many([path])[path].text.split("\n")
+
+    def _line(self, path: str, line: int, title: str) -> Citation:
+        catalog = self.store.catalog
+        quote = "".join(self._lines_of(path)[line - 1 : line]).strip()[:_LONGEST_QUOTE]
+        url = catalog.forge.file_url(catalog.commit, path, (line, line))
+        return Citation("code", path, title, quote, (line, line), catalog.commit, url=url)
+
+
+def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
+    graph, incoming = reply.store.graph, asked.form in _INCOMING
+    types, verb = (_INCOMING | _OUTGOING)[asked.form]
+    inside = members(graph, subject.id)
+    if asked.form == "importers" and subject.label != "Module":
+        types, verb = _INCOMING["users"]
+    if asked.form == "imports" and subject.label == "Module":
+        types = ("IMPORTS",)
+    edges = graph.edges_to(inside, types) if incoming else graph.edges_from(inside, types)
+    own = set(inside)
+    far_ends = [(edge.source if incoming else edge.target, edge) for edge in edges]
+    found = dict(reversed([(node, edge) for node, edge in far_ends if node not in own]))
+    entries = _product_first(reply.store, found)
+    if entries and asked.topic:
+        verb = f"{verb} {len(entries):,} in all. Nearest to “{asked.topic}”:"
+        entries = _on_topic(reply, entries, asked.topic)
+    listed = reply.listing(entries) if entries else "nothing in the graph"
+    reply.lines.append(f"{_name(subject.id)} {verb} {listed}.")
+
+
+def _on_topic(reply: _AnswerBuilder, entries: list[tuple[str, Edge]], topic: str) -> list[tuple[str, Edge]]:
+    symbols = reply.store.catalog.symbols.many(node for node, _ in entries)
+    texts = {
+        node: "\n".join([symbol.name, symbol.doc, *reply.source_of(symbol)])
+        for node, symbol in symbols.items()
+    }
+    # Embedding is slow, so of very many only those that share the most word stems with the topic are tried.
+    stems = [word[:4] for word in topic.lower().split() if len(word) > 3]
+    tried = sorted(texts, key=lambda node: -sum(stem in texts[node].lower() for stem in stems))[:_MOST_RANKED]
+    scores = dict(
+        zip(tried, reply.store.search.relevance(topic, [texts[node] for node in tried]), strict=True)
+    )
+    floor = _SHARE_OF_BEST * max(scores.values(), default=0)
+    near = [entry for entry in entries if scores.get(entry[0], 0) >= floor and scores.get(entry[0], 0) > 0]
+    return sorted(near, key=lambda entry: -scores[entry[0]])
+
+
+def _impact(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
+    graph, name = reply.store.graph, _name(subject.id)
+    reached = dependents(graph, members(graph, subject.id))
+    tests = {node.id for node in graph.nodes(reached) if is_test(node)}
+    code = [(node, found.edge) for node, found in reached.items() if node not in tests]
+    direct = [entry for entry in code if reached[entry[0]].distance == 1]
+    if asked.form == "impact":
+        listed = reply.listing(direct) if direct else "no other code in the graph"
+        reply.lines.append(f"A change to {name} directly affects {listed}.")
+        if further := code[len(direct) :]:
+            reply.lines.append(f"Through those it reaches {reply.listing(further)}.")
+    covering = [(node, found.edge) for node, found in reached.items() if node in tests]
+    reply.lines.append(
+        f"Tests that reach {name}: {reply.listing(covering)}."
+        if covering
+        else f"No test reaches {name} in the graph."
+    )
+
+
+def _chain(reply: _AnswerBuilder, asked: StructureQuestion) -> Answer:
+    starts, goals = asked.subjects[:_MOST_MEANINGS], asked.goals[:_MOST_MEANINGS]
+    chains = [chain(reply.store.graph, start.id, goal.id) for start in starts for goal in goals]
+    steps = min(
+        ([edge for edge in found if edge.type not in HOLDS] for found in chains if found), key=len, default=[]
+    )
+    if not steps:
+        text = f"The graph has no chain from {_name(starts[0].id)} to {_name(goals[0].id)}. {_CAVEAT}"
+        return Answer("not_recorded", text, leads=(reply.definition(starts[0]), reply.definition(goals[0])))
+    hops = [f"{_VERBS[edge.type]} {_name(edge.target)}{reply.cite(edge)}" for edge in steps]
+    return Answer("answered", f"{_name(steps[0].source)} {', which '.join(hops)}.", tuple(reply.citations))
+
+
+def _product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[str, Edge]]:
+    nodes = sorted(
+        store.graph.nodes(found), key=lambda node: (is_test(node), node.details.get("role") != "product")
+    )
+    return [(node.id, found[node.id]) for node in nodes]
+
+
+def _short(node: str) -> str:
+    return node.partition("::")[2] or node
+
+
+def _name(node: str) -> str:
+    path, _, name = node.partition("::")
+    return f"`{name}` ({path})" if name else f"`{path}`"

@@ -1,0 +1,60 @@
+"""One published build, opened for reading. Safe to share between threads."""
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+from wikigen.errors import UsageError
+from wikigen.graph.sqlite import SqliteGraph
+from wikigen.storage.catalog import Catalog
+from wikigen.storage.wiki_folder import Generation
+
+if TYPE_CHECKING:
+    from wikigen.graph.neo4j.reader import Neo4jGraph
+    from wikigen.index.reader import IndexReader
+
+
+class PublishedBuild:
+    def __init__(self, generation: Generation) -> None:
+        self.generation = generation
+        self.manifest = generation.manifest()
+        self.catalog = Catalog(generation.folder)
+        self._opening = threading.Lock()
+        self._search: IndexReader | None = None
+        self._graph: SqliteGraph | Neo4jGraph | None = None
+
+    @property
+    def graph(self) -> "SqliteGraph | Neo4jGraph":
+        with self._opening:
+            if self._graph is None:
+                self._graph = self._open_graph()
+            return self._graph
+
+    @property
+    def search(self) -> "IndexReader":
+        from wikigen.index.reader import IndexReader
+
+        with self._opening:
+            if self._search is None:
+                self._search = IndexReader(self.generation)
+            return self._search
+
+    def cypher(self, query: str) -> list[dict[str, Any]]:
+        graph = self.graph
+        if isinstance(graph, SqliteGraph):
+            raise UsageError(
+                "This wiki keeps its graph in SQLite; for Cypher, start Neo4j and build again with "
+                "`--neo4j bolt://localhost:7687`."
+            )
+        return graph.cypher(query)
+
+    def close(self) -> None:
+        for part in (self._graph, self._search, self.catalog):
+            if part:
+                part.close()
+
+    def _open_graph(self) -> "SqliteGraph | Neo4jGraph":
+        if not self.manifest.neo4j:
+            return SqliteGraph(self.generation.folder)
+        from wikigen.graph.neo4j.reader import open_published
+
+        return open_published(self.manifest.neo4j)

@@ -1,0 +1,107 @@
+"""From a TARGET as the user typed it to a place in the repository."""
+
+import difflib
+import re
+
+from wikigen.errors import UsageError
+from wikigen.model.answers import Target
+from wikigen.model.code import Symbol, innermost
+from wikigen.storage.catalog import Catalog
+
+_LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
+_MOST_CANDIDATES = 20
+
+
+def resolve_target(catalog: Catalog, text: str) -> Target:
+    """Takes `path`, `path:line`, `path:start-end`, `path::Symbol`, `Class.method` or a bare name."""
+    text = text.strip().removesuffix("()")
+    if not text:
+        raise UsageError("The target is empty; give a path, path:line, path::Symbol or a symbol's name.")
+    if text.removeprefix("./") in catalog.roles:
+        return _file(text.removeprefix("./"))
+    if found := _LINES.fullmatch(text):
+        return _lines(catalog, _path(catalog, found[1]), int(found[2]), int(found[3] or found[2]))
+    if exact := catalog.symbols.get(text):
+        return _symbol(exact)
+    file, separator, name = text.partition("::")
+    if separator and re.search(r"[./]", file):
+        in_file = catalog.symbols_in.get(_path(catalog, file))[1:]
+        matches = [symbol for symbol in in_file if symbol.id.partition("::")[2] == name]
+        matches = matches or [symbol for symbol in in_file if _is_called(symbol, name)]
+        ids = [_symbol(symbol) for symbol in matches]
+        return _only(text, ids, _nearest(f"{file}::{name}", [symbol.id for symbol in in_file], cutoff=0))
+    targets = [_symbol(symbol) for symbol in symbols_called(catalog, text)]
+    targets = targets or [_file(path) for path in _paths_ending(catalog, text)]
+    return _only(text, targets, [] if targets else _similar(catalog, text))
+
+
+def symbols_called(catalog: Catalog, name: str) -> list[Symbol]:
+    """Classes and functions that `name`, `Class.name` or `module.name` may mean. Overloads count once."""
+    dotted = name.replace("::", ".")
+    named = catalog.symbols_named.get(dotted.rpartition(".")[2].lower())
+    matches = [symbol for symbol in named if symbol.label != "Module" and _is_called(symbol, dotted)]
+    return [symbol for symbol in matches if not re.search(r"#\d+$", symbol.id)] or matches
+
+
+def _is_called(symbol: Symbol, name: str) -> bool:
+    module = symbol.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
+    own = re.sub(r"#\d+", "", symbol.id[len(symbol.path) + 2 :])
+    return f".{module}.{own}".endswith("." + name.replace("::", "."))
+
+
+def _file(path: str) -> Target:
+    return Target(path, path, None, "file")
+
+
+def _symbol(symbol: Symbol) -> Target:
+    return Target(symbol.id, symbol.path, (symbol.start, symbol.end), "symbol")
+
+
+def _lines(catalog: Catalog, path: str, start: int, end: int) -> Target:
+    file = catalog.files.many([path])[path]
+    count = file.text.count("\n") + (not file.text.endswith("\n"))
+    if not 1 <= start <= end <= count:
+        asked = f"line {start}" if start == end else f"lines {start}-{end}"
+        raise UsageError(f"{path} has no {asked}; give lines from 1 to {count}.", [f"{path}:1-{count}"])
+    around = innermost([symbol for symbol in catalog.symbols_in.get(path) if symbol.end >= end], start)
+    return Target(around.id if around else path, path, (start, end), "lines")
+
+
+def _path(catalog: Catalog, text: str) -> str:
+    paths = _paths_ending(catalog, text)
+    return _only(text, [_file(path) for path in paths], [] if paths else _similar_paths(catalog, text)).path
+
+
+def _paths_ending(catalog: Catalog, text: str) -> list[str]:
+    ending = text if text in catalog.roles else text.replace("\\", "/").removeprefix("./")
+    if ending in catalog.roles:
+        return [ending]
+    return [path for path in catalog.roles if path.endswith("/" + ending)]
+
+
+def _only(text: str, targets: list[Target], similar: list[str]) -> Target:
+    if len(targets) > 1:
+        candidates = [target.node for target in targets[:_MOST_CANDIDATES]]
+        raise UsageError(f"`{text}` could mean {len(targets)} things; give one of them in full.", candidates)
+    if not targets:
+        remedy = "did you mean one of these?" if similar else "give a path, path:line or a symbol's name."
+        raise UsageError(f"The wiki has no file or symbol `{text}`; {remedy}", similar)
+    return targets[0]
+
+
+def _similar(catalog: Catalog, text: str) -> list[str]:
+    index = catalog.symbols_named.ids
+    names = [] if "/" in text else _nearest(re.split(r"[.:]", text)[-1].lower(), index.keys())
+    symbols = [key for ids in index.many(names).values() for key in ids]
+    return list(dict.fromkeys(symbols + _similar_paths(catalog, text)))[:_MOST_CANDIDATES]
+
+
+def _similar_paths(catalog: Catalog, text: str) -> list[str]:
+    inside = [path for path in catalog.roles if path.startswith(text.rstrip("/") + "/")]
+    names = _nearest(text.rpartition("/")[2], list({path.rpartition("/")[2] for path in catalog.roles}))
+    alike = [path for name in names for path in catalog.roles if path.rpartition("/")[2] == name]
+    return (inside or alike)[:_MOST_CANDIDATES]
+
+
+def _nearest(text: str, choices: list[str], cutoff: float = 0.7) -> list[str]:
+    return difflib.get_close_matches(text[:200], choices, n=5, cutoff=cutoff)

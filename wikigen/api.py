@@ -1,0 +1,136 @@
+"""A built wiki, for programs. Each method returns what the command of its name prints with `--json`."""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wikigen.answer import graph_reports, json_output
+from wikigen.answer.published_build import PublishedBuild
+from wikigen.answer.targets import resolve_target
+from wikigen.errors import UsageError, WikigenError
+from wikigen.graph.csv_export import write_tables
+from wikigen.model.answers import DEFAULT_CITATIONS, MAX_QUESTION_LENGTH, Answer, Question
+from wikigen.storage.wiki_folder import WikiFolder
+
+if TYPE_CHECKING:
+    from wikigen.answer.agent.explorer import Explorer
+
+
+class WikiReader:
+    """The newest build of a folder, and answers from it. Safe to share between threads."""
+
+    def __init__(self, folder: Path, llm: str | None = None, llm_url: str | None = None) -> None:
+        self.folder = WikiFolder(folder)
+        self._lock = threading.Lock()
+        self._store = PublishedBuild(self.folder.published())
+        self._retired: PublishedBuild | None = None
+        self._explorer: Explorer | None = None
+        if llm:
+            from wikigen.answer.agent import explorer
+            from wikigen.config import user_settings
+
+            self._explorer = explorer.Explorer(user_settings({"llm": llm, "llm_url": llm_url}))
+
+    def store(self) -> PublishedBuild:
+        """Hold on to the result for a whole request: the next call may give a newer build."""
+        with self._lock:
+            generation = self.folder.current()
+            if generation and generation != self._store.generation:
+                # The build just replaced stays open for the requests that are still reading it.
+                finished, self._retired, self._store = self._retired, self._store, PublishedBuild(generation)
+                if finished:
+                    finished.close()
+            return self._store
+
+    def answer(
+        self,
+        question: Question,
+        limit: int = DEFAULT_CITATIONS,
+        on_step: Callable[[str], None] = lambda _: None,
+    ) -> Answer:
+        from wikigen.answer.ask import answer_question
+        from wikigen.answer.graph_answers import answer_structure
+
+        def answer_from(store: PublishedBuild) -> Answer:
+            if exact := answer_structure(store, question, limit):
+                return exact
+            found = answer_question(store, question, limit)
+            return self._explorer.answer(store, question, found, limit, on_step) if self._explorer else found
+
+        check_question(question.text)
+        return self._from_newest(answer_from)
+
+    def explain(self, target: str, limit: int = DEFAULT_CITATIONS) -> Answer:
+        from wikigen.answer.why import explain
+
+        return self._from_newest(lambda store: explain(store, resolve_target(store.catalog, target), limit))
+
+    def _from_newest(self, answer_from: Callable[[PublishedBuild], Answer]) -> Answer:
+        """A build that newly keeps something out removes the last one at once, perhaps during a request."""
+        store = self.store()
+        try:
+            return answer_from(store)
+        except WikigenError:
+            if store.generation.folder.exists():
+                raise
+            return answer_from(self.store())
+
+
+def check_question(text: str) -> None:
+    if not text.strip():
+        raise UsageError("The question is empty; write one and ask again.")
+    if len(text) > MAX_QUESTION_LENGTH:
+        raise UsageError(f"The question has {len(text):,} characters; shorten it to {MAX_QUESTION_LENGTH:,}.")
+
+
+class Wiki:
+    def __init__(
+        self, dir: str | os.PathLike[str] = ".wikigen", *, llm: str | None = None, llm_url: str | None = None
+    ) -> None:
+        self._reader = WikiReader(Path(dir), llm, llm_url)
+
+    def ask(self, question: str) -> dict[str, Any]:
+        return json_output.answer_json(self._reader.answer(Question(question)))
+
+    def why(self, target: str) -> dict[str, Any]:
+        return json_output.answer_json(self._reader.explain(target))
+
+    def decisions(self) -> list[dict[str, Any]]:
+        return [
+            json_output.decision_json(decision) for decision in self._reader.store().catalog.decisions.all()
+        ]
+
+    def impact(self, target: str) -> dict[str, Any]:
+        return graph_reports.impact_report(self._reader.store(), target)
+
+    def path(self, start: str, goal: str) -> dict[str, Any]:
+        return graph_reports.path_report(self._reader.store(), start, goal)
+
+    def unused(self) -> list[dict[str, Any]]:
+        return graph_reports.unused_report(self._reader.store())
+
+    def cypher(self, query: str) -> list[dict[str, Any]]:
+        return self._reader.store().cypher(query)
+
+    def export(
+        self, format: str = "json", output: str | os.PathLike[str] = "wikigen-export"
+    ) -> dict[str, Any]:
+        """The graph, or for `csv` the names of the two files written to the folder `output`."""
+        if format not in ("json", "csv"):
+            raise UsageError(f"There is no format `{format}`; choose json or csv.")
+        graph = json_output.graph_json(self._reader.store().graph)
+        if format == "json":
+            return graph
+        try:
+            return {"files": [str(file) for file in write_tables(graph, Path(output))]}
+        except OSError as error:
+            raise WikigenError(
+                f"Cannot write to {output} ({error.strerror}); name another --output."
+            ) from error
+
+    def check(self) -> dict[str, Any]:
+        from wikigen.render.link_check import check_site
+
+        return check_site(self._reader.folder.path / "site", self._reader.store().catalog)

@@ -1,0 +1,77 @@
+"""What a build changed, as Markdown for a CI job's summary."""
+
+import re
+import zlib
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wikigen.cli.output import counted, inert
+from wikigen.errors import WikigenError
+from wikigen.model.evidence import Decision
+from wikigen.storage.catalog import Catalog
+from wikigen.storage.wiki_folder import WikiFolder
+
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Contents:
+    commit: str = ""
+    commits: frozenset[str] = frozenset()
+    decisions: list[Decision] = field(default_factory=list)
+    pages: dict[str, int] = field(default_factory=dict)  # a checksum, by path
+
+
+def contents_of(wiki: Path) -> Contents:
+    """Empty where there is no build to compare with."""
+    try:
+        generation = WikiFolder(wiki).published()
+        with closing(Catalog(generation.folder)) as catalog:
+            pages = {
+                file.relative_to(generation.markdown).as_posix(): zlib.crc32(file.read_bytes())
+                for file in sorted(generation.markdown.rglob("*.md"))
+                if file.is_file()
+            }
+            return Contents(catalog.commit, frozenset(catalog.commits.keys()), catalog.decisions.all(), pages)
+    except (WikigenError, OSError, ValueError):
+        return Contents()
+
+
+def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
+    status_before = {key: item.status for item in before.decisions for key in (item.id, *item.aliases)}
+    new = [item for item in after.decisions if status_before.keys().isdisjoint((item.id, *item.aliases))]
+    moved = [item for item in after.decisions if status_before.get(item.id, item.status) != item.status]
+    changed = [path for path, value in after.pages.items() if before.pages.get(path, value) != value]
+    sections = {
+        "New decisions": [item.title for item in new],
+        "Decisions with a new status": [f"{item.title}: now {item.status}" for item in moved],
+        "New pages": [path for path in after.pages if path not in before.pages],
+        "Changed pages": changed,
+        "Removed pages": [path for path in before.pages if path not in after.pages],
+    }
+    if not before.commit:
+        size = f"{counted(len(after.pages), 'page')} and {counted(len(after.decisions), 'decision')}"
+        headline, sections = f"The first build: {size}.", {}
+    elif before.commit == after.commit and not any(sections.values()):
+        headline = "Nothing has changed."
+    else:
+        headline = f"{counted(len(after.commits - before.commits), 'new commit')} since {before.commit[:8]}."
+    lists = "".join(_listed(title, entries) for title, entries in (sections | {"Warnings": warnings}).items())
+    try:
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(f"## The wiki of {after.commit[:8]}\n\n{headline}\n{lists}\n")
+    except OSError as error:
+        raise WikigenError(f"The wiki is built, but --summary {file} failed: {error.strerror}.") from error
+
+
+def _listed(title: str, entries: list[str]) -> str:
+    lines = [f"- {_literal(entry)}\n" for entry in entries[:_MOST_LISTED]]
+    if len(entries) > _MOST_LISTED:
+        lines.append(f"- and {len(entries) - _MOST_LISTED:,} more\n")
+    return f"\n### {title} ({len(entries):,})\n\n{''.join(lines)}" if entries else ""
+
+
+def _literal(text: str) -> str:
+    """Mined text, which must not become a link, an image or a mention."""
+    return re.sub(r"[\\`*_\[\]<>&@#!~|$]|:(?=//)", r"\\\g<0>", inert(" ".join(text.split())))

@@ -1,0 +1,62 @@
+"""The code graph of a snapshot."""
+
+import importlib
+import sys
+
+from wikigen.code.link.edges import EdgeLines, FileEdges
+from wikigen.code.link.linker import link
+from wikigen.code.link.program import Unit
+from wikigen.code.link.symbols import Symbols, comments_of
+from wikigen.code.parse import collector_paused, parse
+from wikigen.code.rules.base import Rules
+from wikigen.model import Staged
+from wikigen.model.code import CodeGraph, Reference, Symbol
+from wikigen.model.files import Snapshot
+from wikigen.model.graph import Edge
+from wikigen.storage.cache import Cache
+
+_FRAMES = 5000  # enough for the longest chain of values that the linker follows
+
+
+def read_code(snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
+    units, warnings = parse(snapshot, cache)
+    with collector_paused():
+        code, unread = _linked(units, snapshot)
+        for unit in units:
+            unit.release()
+    return code, warnings + unread
+
+
+def _linked(units: list[Unit], snapshot: Snapshot) -> Staged[CodeGraph]:
+    warnings: list[str] = []
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    lines: EdgeLines = {}
+    symbols: dict[str, list[Symbol]] = {}
+    references: dict[str, tuple[Reference, ...]] = {}
+    externals: dict[str, tuple[str, ...]] = {}
+    for family in sorted({unit.language.family for unit in units}):
+        rules = _rules(family)([unit for unit in units if unit.language.family == family], snapshot.files)
+        evaluator = link(rules)
+        for unit in rules.units:
+            references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines).draw()
+        described = Symbols(evaluator, lines)
+        symbols |= {unit.path: list(described.of(unit)) for unit in rules.units}
+        warnings += dict.fromkeys(rules.warnings)
+        warnings += [
+            f"{path} could not be linked in full ({cause}), so some of its edges are missing."
+            for path, cause in sorted(evaluator.failures.items())
+        ]
+    return CodeGraph(
+        {symbol.id: symbol for unit in units for symbol in symbols[unit.path]},
+        [Edge(kind, source, target, lines[source, kind, target]) for source, kind, target in sorted(lines)],
+        [comment for unit in units for comment in comments_of(unit, symbols[unit.path])],
+        {path: found for path, found in sorted(references.items()) if found},
+        {path: found for path, found in sorted(externals.items()) if found},
+    ), warnings
+
+
+def _rules(family: str) -> type[Rules]:
+    found: type[Rules] = getattr(
+        importlib.import_module(f"wikigen.code.rules.{family}"), f"{family.title()}Rules"
+    )
+    return found

@@ -1,0 +1,34 @@
+"""The facts of one file. This runs in a worker process."""
+
+from wikigen.code.extract.bindings import Bindings
+from wikigen.code.extract.comments import Comments
+from wikigen.code.extract.declarators import find_declared_names
+from wikigen.code.extract.definitions import Definitions
+from wikigen.code.extract.expressions import Expressions
+from wikigen.code.extract.imports import Imports
+from wikigen.code.extract.scopes import Scopes
+from wikigen.code.extract.syntax import ParsedFile, first_line, last_line
+from wikigen.code.facts import FileFacts
+from wikigen.code.languages import Dialect
+
+
+def read_facts(dialect: Dialect, text: str) -> FileFacts:
+    source = text.encode(errors="replace")
+    syntax = ParsedFile(source, dialect.grammar, dialect.queries)
+    if dialect.language.family == "c":
+        find_declared_names(syntax)
+    scopes = Scopes(syntax)
+    expressions = Expressions(syntax, scopes)
+    facts = FileFacts(expressions.all, scopes.all, error_line=syntax.error_line)
+    facts.too_deep, facts.too_long = syntax.too_deep, syntax.too_long
+    definitions = Definitions(syntax, scopes, expressions, facts)
+    definitions.read()
+    Imports(syntax, scopes, expressions, facts).read()
+    Bindings(syntax, scopes, expressions, facts).read()
+    Comments(syntax, scopes, facts, definitions.starting_at).read(dialect.language.has_docstrings)
+    for match in syntax.matches("listed"):
+        facts.listed = facts.listed or []
+        facts.listed.append(match.setting("prefix") + syntax.text(match.node))
+    for match in syntax.matches("main"):
+        facts.main = first_line(match.node), last_line(match.node)
+    return facts

@@ -1,0 +1,109 @@
+"""The two stages. The first runs before every build, so it imports nothing until there is work for it."""
+
+import os
+from typing import TYPE_CHECKING
+
+from wikigen.config import Settings
+from wikigen.errors import UsageError
+from wikigen.git.forge import GITHUB, Forge, forge_of
+from wikigen.git.repository import Repository
+from wikigen.model import Staged
+from wikigen.storage.cache import Cache
+from wikigen.storage.kept import KeptFolder
+from wikigen.text.content_filter import ContentFilter
+
+if TYPE_CHECKING:
+    from wikigen.model.code import CodeGraph
+    from wikigen.model.evidence import Discussions
+    from wikigen.model.files import Snapshot
+    from wikigen.model.history import History
+
+_TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
+
+
+def collect_discussions(
+    repository: Repository, settings: Settings, content_filter: ContentFilter, kept: KeptFolder
+) -> Staged[list[str]]:
+    """Import and sync into `kept`. The result is lines to tell the user that are not warnings."""
+    forge = forge_of(repository.remote, settings)
+    if settings.github_url and not forge.project:
+        raise UsageError(
+            "--github-url needs a repository to ask for, and the remote names none; add --github."
+        )
+    notes: list[str] = []
+    warnings: list[str] = []
+    if settings.imports:
+        from wikigen.connectors.imports.importer import import_all
+
+        notes, warnings = import_all(settings, forge.project, content_filter, kept)
+    more_notes, more_warnings = _sync(repository, forge, settings, content_filter, kept)
+    return notes + more_notes, warnings + more_warnings
+
+
+def _sync(
+    repository: Repository, forge: Forge, settings: Settings, content_filter: ContentFilter, kept: KeptFolder
+) -> Staged[list[str]]:
+    if forge.kind != "github" or forge.project.count("/") != 1:
+        return [], []
+    adds = f"the pull requests, reviews, issues and discussions of {forge.project}"
+    is_named = bool(settings.github or settings.github_url)
+    # The repository chooses its own remote, so that alone never decides where a token goes.
+    if not (is_named or (forge.web or "").replace("http:", "https:").startswith(GITHUB + "/")):
+        return [f"A token in GITHUB_TOKEN, with its server named by --github-url, would add {adds}."], []
+    variable = next((name for name in _TOKEN_VARIABLES if os.environ.get(name, "").strip()), None)
+    if variable is None:
+        return [f"A token in GITHUB_TOKEN would add {adds}."], []
+
+    from wikigen.connectors.github.client import AccessRefused, GitHubClient, api_root
+    from wikigen.connectors.github.sync import sync
+
+    token = os.environ[variable].strip()
+    try:
+        if not (token.isascii() and token.isprintable()):
+            raise AccessRefused("The token is bad: it holds characters that no token has")
+        with GitHubClient(api_root(settings.github_url), token) as client:
+            return sync(client, repository, forge, content_filter, kept)
+    except AccessRefused as refusal:
+        if is_named:
+            raise UsageError(f"{refusal}; check {variable}, --github and --github-url.") from None
+        # A token that merely lies in the environment must not stop the build of a repository it is not for.
+        return [], [f"{refusal}, so nothing was fetched; check {variable}."]
+
+
+def published_scope(kept: KeptFolder, settings: Settings) -> list[object]:
+    """Changes when a thread that was published may no longer be."""
+    from wikigen.connectors.archive import NAME, open_archive
+    from wikigen.connectors.privacy import PublicArchive
+
+    if not kept.exists(NAME):
+        return []
+    with open_archive(kept) as archive:
+        return PublicArchive(archive, settings.private_channels).scope
+
+
+def join_discussions(
+    repository: Repository,
+    kept: KeptFolder,
+    snapshot: "Snapshot",
+    code: "CodeGraph",
+    history: "History",
+    forge: Forge,
+    content_filter: ContentFilter,
+    settings: Settings,
+    cache: Cache,
+) -> Staged["Discussions"]:
+    from wikigen.connectors.archive import NAME, open_archive
+    from wikigen.model.evidence import Discussions
+
+    if not kept.exists(NAME):
+        return Discussions(), []
+    from wikigen.connectors.privacy import PublicArchive
+    from wikigen.sources.threads.digest_store import DigestStore
+    from wikigen.sources.threads.evidence import ThreadEvidence
+    from wikigen.sources.threads.project import Project
+
+    with open_archive(kept) as archive:
+        reader = DigestStore(
+            PublicArchive(archive, settings.private_channels), snapshot, forge, content_filter, cache
+        )
+        return ThreadEvidence(reader, Project(repository, snapshot, code, history, content_filter)).publish()

@@ -1,0 +1,86 @@
+"""What was weighed against a decision: proposals that were turned down, and options that its authors name."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from wikigen.decisions.importance import weight_as_reason
+from wikigen.decisions.members import THREADS, quoted
+from wikigen.model.evidence import Citation, Decision, Discussions, Evidence
+from wikigen.reasons.passages import MAX_PASSAGE
+from wikigen.sources.notes import Note
+from wikigen.text.sentences import sentences
+
+_MAX_OPTIONS = 4
+_NAMES_OPTION = re.compile(
+    r"\b(?:(?:i|we) (?:\w+ )?(?:considered|tried|thought about|looked at|could have|decided against"
+    r"|ruled out)"
+    r"|(?:an|another|one|the (?:only|other|obvious)) (?:alternative|option|approach) (?:\w+ ){0,3}(?:was|is"
+    r"|would)"
+    r"|alternatively|alternatives? considered|(?:was|were) (?:also )?(?:considered|rejected|ruled out))\b"
+    r"|考虑过|尝试过|试过|另一[种个]方案"
+)
+_HINTS = re.compile(
+    r"consider|tried|thought|looked|could have|against|ruled|alternat|option|approach|rejected|过|方案", re.I
+)
+
+
+def with_alternatives(
+    decisions: Sequence[Decision],
+    evidence: Mapping[str, Evidence],
+    notes: Mapping[str, Note],
+    discussions: Discussions,
+) -> list[Decision]:
+    proposals = _Proposals(discussions, notes)
+
+    def completed(decision: Decision) -> Decision:
+        group = [evidence[member] for member in decision.evidence]
+        reason = decision.reason.quote if decision.reason else ""
+        named = {words: item for item in group for words in _named_options(item) if words not in reason}
+        options = [] if decision.status == "rejected" else proposals.against(group)
+        options += [item.cite(words) for words, item in named.items()]
+        return replace(decision, rejected_options=(*decision.rejected_options, *options[:_MAX_OPTIONS]))
+
+    return list(map(completed, decisions))
+
+
+class _Proposals:
+    """The pull requests and issues that were turned down, by the threads that they are linked with."""
+
+    def __init__(self, discussions: Discussions, notes: Mapping[str, Note]) -> None:
+        self._notes = notes
+        self._verdicts: dict[str, Evidence] = {}  # by thread: the words that turned it down
+        for item in sorted(discussions.evidence, key=weight_as_reason):
+            if item.rejected and item.reason:
+                self._verdicts[item.ref] = item
+        self._linked: dict[str, list[str]] = {}
+        for edge in discussions.edges:
+            for one, other in ((edge.source, edge.target), (edge.target, edge.source)):
+                if edge.type in ("MENTIONS", "CLOSES") and other in self._verdicts:
+                    self._linked.setdefault(one, []).append(other)
+
+    def against(self, group: Sequence[Evidence]) -> list[Citation]:
+        own = {item.ref for item in group}
+        refs = dict.fromkeys(ref for item in group for ref in self._near(item) if ref not in own)
+        return [quoted(self._verdicts[ref]) for ref in refs]
+
+    def _near(self, item: Evidence) -> Iterator[str]:
+        if item.kind in THREADS:
+            yield from self._linked.get(item.ref, ())
+        elif item.kind != "doc":
+            yield from (
+                ticket for ticket in self._notes[item.id].pointers.tickets if ticket in self._verdicts
+            )
+
+
+def _named_options(item: Evidence) -> Iterator[str]:
+    """Each with the sentence after it, which is usually the objection."""
+    if item.kind in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text):
+        return
+    found = sentences(item.text)
+    for sentence, following in zip(found, [*found[1:], None], strict=False):
+        if _NAMES_OPTION.search(sentence.words):
+            end = sentence.end
+            if following and following.paragraph == sentence.paragraph:
+                end = end if _NAMES_OPTION.search(following.words) else following.end
+            yield item.text[sentence.start : end if end - sentence.start <= MAX_PASSAGE else sentence.end]

@@ -1,0 +1,136 @@
+"""The methods that a decision's commits changed and did away with, as they were called then.
+
+pydriller writes to the configuration of the repository that it opens, so it is only ever given wikigen's own
+view of the objects. It runs in a worker, which gives git a neutral environment and can be ended if it hangs.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wikigen.git.repository import Repository, neutral_environment
+from wikigen.model import Staged
+from wikigen.model.evidence import Decision
+from wikigen.model.history import Commit
+from wikigen.reasons.repo_index import RepoIndex
+from wikigen.reasons.ties import MAX_ABOUT
+from wikigen.resources import code_version
+from wikigen.storage.cache import Cache, content_key
+from wikigen.text.content_filter import ContentFilter
+from wikigen.workers import Worker
+
+# Each file is parsed whole, before and after, which takes longer than all else in this stage. So only the
+# leading decisions get their methods this way, and of each only the largest changes.
+_MAX_DECISIONS = 30
+_MAX_FILES = 2
+_MAX_FILE_BYTES = 200_000
+_SECONDS_A_COMMIT = 30
+_DEFINITION = re.compile(
+    r"^([-+])\s*(?:(?:export|default|pub(?:\(\w+\))?|public|private|abstract|async|static)\s+)*"
+    r"(?:def|class|fn|func(?: \([^)]*\))?|function|fun|struct|trait|interface|enum)\s+(\w+) ?[(:<{]",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Methods:
+    changed: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+
+
+def with_methods(
+    decisions: Sequence[Decision],
+    repo: RepoIndex,
+    repository: Repository,
+    content_filter: ContentFilter,
+    cache: Cache,
+) -> Staged[list[Decision]]:
+    work = {decision.id: _largest_first(decision, repo) for decision in decisions}
+    leading = [commits[0] for commits in work.values() if commits][:_MAX_DECISIONS]
+    methods, warnings = _read(
+        {one.id: _main_files(one, repo) for one in leading}, repository, content_filter, cache
+    )
+    alive = {symbol.name for symbol in repo.code.symbols.values()}
+
+    def completed(decision: Decision) -> Decision:
+        commits = work[decision.id]
+        parsed = methods.get(commits[0].id, Methods()) if commits else Methods()
+        signed = [found for commit in commits for found in _DEFINITION.findall(commit.diff_text)]
+        # What has gone from one place and is defined in another was moved.
+        kept = alive | {name for sign, name in signed if sign == "+"}
+        removed = (*parsed.removed, *(name for sign, name in signed if sign == "-"))
+        gone = {name.rpartition(".")[2]: name for name in reversed(removed) if not name.startswith("test")}
+        replaced = (*decision.replaced, *sorted(name for last, name in gone.items() if last not in kept))
+        return replace(decision, changed_methods=parsed.changed[:MAX_ABOUT], replaced=replaced[:MAX_ABOUT])
+
+    return list(map(completed, decisions)), warnings
+
+
+def _largest_first(decision: Decision, repo: RepoIndex) -> list[Commit]:
+    """Its commits that changed the product."""
+    commits = filter(None, map(repo.history.commits.get, decision.evidence))
+    sizes = [(repo.product_lines(commit), commit) for commit in commits if not commit.cosmetic]
+    return [commit for size, commit in sorted(sizes, key=lambda pair: -pair[0]) if size]
+
+
+def _main_files(commit: Commit, repo: RepoIndex) -> tuple[str, ...]:
+    changes = sorted(repo.code_changes(commit), key=lambda change: -change.added - change.removed)
+    return tuple(change.path for change in changes[:_MAX_FILES])
+
+
+def _read(
+    wanted: Mapping[str, tuple[str, ...]], repository: Repository, content_filter: ContentFilter, cache: Cache
+) -> Staged[dict[str, Methods]]:
+    shelf = cache.shelf("methods", code_version("join/changes.py") + content_filter.version, Methods)
+    # The parents of a shallow clone's oldest commits are missing, and there is nothing to compare with.
+    keys = {
+        commit: content_key(commit, paths)
+        for commit, paths in wanted.items()
+        if commit not in repository.boundary
+    }
+    known = shelf.get_many(keys.values())
+    fresh, failed = {}, []
+    with Worker(neutral_environment()) as worker:
+        for commit, key in keys.items():
+            if key in known:
+                continue
+            try:
+                changed, removed = worker.call(
+                    _methods_of, str(repository.git_dir), commit, wanted[commit], timeout=_SECONDS_A_COMMIT
+                )
+                fresh[key] = Methods(
+                    tuple(map(content_filter.clean, changed)), tuple(map(content_filter.clean, removed))
+                )
+            except Exception:  # a missing blob, a submodule, a parser that hangs
+                failed.append(commit[:8])
+    shelf.put_many(fresh)
+    found = known | fresh
+    warnings = [f"The changed methods of {len(failed)} commits could not be read: {', '.join(failed[:5])}."]
+    return {commit: found[key] for commit, key in keys.items() if key in found}, warnings if failed else []
+
+
+_opened: dict[str, Any] = {}  # in the worker
+
+
+def _methods_of(git_dir: str, commit: str, paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    from pydriller import Git
+
+    if git_dir not in _opened:
+        _opened[git_dir] = Git(git_dir)
+    changed, removed = [], []
+    for file in _opened[git_dir].get_commit(commit).modified_files:
+        path = (file.new_path or file.old_path).replace("\\", "/")
+        if (
+            path in paths
+            and file.language_supported
+            and len(file.content or file.content_before or b"") < _MAX_FILE_BYTES
+        ):
+            after = {method.name for method in file.methods}
+            changed += sorted({method.name for method in file.changed_methods})
+            removed += sorted({method.name for method in file.methods_before} - after)
+    return _named(changed), _named(removed)
+
+
+def _named(names: Iterable[str]) -> list[str]:
+    return [name.replace("::", ".") for name in dict.fromkeys(names) if name and "(anonymous)" not in name]

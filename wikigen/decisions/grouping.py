@@ -1,0 +1,118 @@
+"""Gathers the evidence of one choice: a commit, its follow-ups, its entry, comment and thread."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from wikigen.model.evidence import Evidence
+from wikigen.reasons.repo_index import RepoIndex
+from wikigen.reasons.reversals import Reversals
+from wikigen.sources.notes import Note
+from wikigen.text.commit_subject import headline
+
+# Links are transitive, so without a limit a busy ticket would chain a year's work into one decision.
+_MAX_COMMITS = 16
+_TOPIC_BRANCH = 8
+_MAX_MENTIONS = 5
+_SPECIFIC_TITLE = 25
+_SYNCHRONISES = re.compile(
+    r"Merge (?:remote-tracking branch|tag|(?:branch )?'?(?:\w+/)?(?:main|master|stable|develop|release"
+    r"|v?\d+\.))"
+)
+_FOLLOWS_UP = re.compile(
+    r"\b(?:follow(?:s|ing)?[- ]?up|fix(?:es|up)|amends?|continu\w+|complet\w+|cherry[ -]pick\w*"
+    r"|part \w+ of)\b",
+    re.IGNORECASE,
+)
+
+
+class _Groups:
+    """Sets of evidence ids that grow by joining: up to a size, and never a commit with its undoing."""
+
+    def __init__(self, commits: Mapping[str, object], undone: Mapping[str, str]) -> None:
+        self._commits, self._undone = commits, undone
+        self.of: dict[str, list[str]] = {}
+
+    def join(self, members: Sequence[str]) -> None:
+        for member in members:
+            kept, other = (self.of.setdefault(one, [one]) for one in (members[0], member))
+            if kept is not other and self._fit(kept, other):
+                kept += other
+                self.of |= dict.fromkeys(other, kept)
+
+    def _fit(self, first: list[str], second: list[str]) -> bool:
+        ours, theirs = ([member for member in group if member in self._commits] for group in (first, second))
+        return not (ours and theirs) or (
+            len(ours) + len(theirs) <= _MAX_COMMITS
+            and not any(self._undone.get(commit) in theirs for commit in ours)
+            and not any(self._undone.get(commit) in ours for commit in theirs)
+        )
+
+
+def group_evidence(
+    repo: RepoIndex, notes: Mapping[str, Note], evidence: Mapping[str, Evidence], reversals: Reversals
+) -> list[list[Evidence]]:
+    """The groups in which somebody gives a reason, each in order of time. ADRs stand apart."""
+    groups = _Groups(repo.history.commits, reversals.undone)
+    messages = {commit: notes[commit] for commit in repo.history.commits if commit in notes}
+    reapplied = (list(pair) for pair in reversals.reapplied.items() if pair[0] in messages)
+    for members in chain(reapplied, _branches(repo, messages), _follow_ups(repo, messages)):
+        groups.join(members)
+    threads: dict[str, list[Evidence]] = {}
+    for item in evidence.values():
+        if item.kind in ("pull_request", "issue", "chat", "postmortem"):
+            threads.setdefault(item.ref, []).append(item)
+        elif item.kind != "adr" and (item.reason or item.kind == "changelog"):
+            explained = item.explains if item.kind != "commit" else ()
+            section = item.id.rpartition("~")[0]  # a long one is cut into pieces
+            if (
+                item.kind == "doc"
+                and section in notes
+                and notes[section].headline == notes[item.id].headline != ""
+            ):
+                groups.join([section, item.id])
+            groups.join([item.id, *(commit for commit in explained if commit in messages)])
+    for thread in threads.values():
+        explained = () if thread[0].rejected else thread[0].explains
+        groups.join([item.id for item in thread])
+        groups.join([thread[0].id, *(commit for commit in explained if commit in messages)])
+
+    distinct = {id(group): group for group in groups.of.values()}.values()
+    found = ([evidence[member] for member in group] for group in distinct)
+    return [in_order_of_time(group, repo) for group in found if any(item.reason for item in group)]
+
+
+def in_order_of_time(group: Iterable[Evidence], repo: RepoIndex) -> list[Evidence]:
+    """On one day, talk comes before commits, and commits before what they wrote."""
+
+    def moment(item: Evidence) -> tuple[str, int, int]:
+        stage = 1 if item.kind == "commit" else 2 if item.lines else 0
+        return item.date or "9999", stage, repo.order.get(item.id, 0)
+
+    return sorted(group, key=moment)
+
+
+def _branches(repo: RepoIndex, messages: Mapping[str, Note]) -> Iterator[list[str]]:
+    for merge, branch in repo.branches.items():
+        if merge in messages and len(branch) <= _TOPIC_BRANCH:
+            note = messages[merge]
+            if note.pointers.settles or not _SYNCHRONISES.match(note.evidence.text):
+                yield [merge, *(commit for commit in branch if commit in messages)]
+
+
+def _follow_ups(repo: RepoIndex, messages: Mapping[str, Note]) -> Iterator[list[str]]:
+    """Commits that say what they follow, that work on the same ticket, or that are copies of each other."""
+    related: dict[tuple[str, ...], list[str]] = {}
+    for commit, note in messages.items():
+        evidence, pointers = note.evidence, note.pointers
+        follows = bool((pointers.commits or pointers.tickets) and _FOLLOWS_UP.search(evidence.text))
+        if follows:
+            earlier = (repo.history.commit_named(prefix) for prefix in pointers.commits)
+            yield [commit, *(other for other in earlier if other and other in messages)]
+        # A ticket that is named in passing is background; the only one, or one that is settled, is the task.
+        is_task = follows or len(pointers.tickets) == 1
+        for ticket in pointers.tickets if is_task else pointers.settles:
+            related.setdefault((ticket,), []).append(commit)
+        if len(evidence.title) >= _SPECIFIC_TITLE and evidence.reason:
+            related.setdefault((headline(evidence.title), evidence.author or ""), []).append(commit)
+    yield from (commits for commits in related.values() if 1 < len(commits) <= _MAX_MENTIONS)

@@ -1,0 +1,64 @@
+"""What any decision takes from its evidence, whether an ADR records it or not."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from wikigen.model.evidence import Citation, Evidence
+from wikigen.model.history import Commit
+from wikigen.reasons.passages import opening
+from wikigen.reasons.repo_index import RepoIndex
+from wikigen.reasons.ties import MAX_ABOUT
+from wikigen.sources.notes import fingerprint
+
+MAX_CITATIONS = 5
+THREADS = ("pull_request", "issue", "chat")
+
+
+def decision_id(evidence: Evidence) -> str:
+    """The id of the decision whose earliest evidence this is. A thread's messages share one."""
+    if evidence.kind == "commit":
+        return f"decision-{evidence.id[:12]}"
+    return (
+        f"decision-{fingerprint(evidence.ref if evidence.kind in (*THREADS, 'postmortem') else evidence.id)}"
+    )
+
+
+def quoted(evidence: Evidence) -> Citation:
+    """Its reason, or failing that how it begins."""
+    if evidence.kind == "commit" and not evidence.reason:
+        return evidence.cite(subject_of(evidence))
+    return evidence.cite(evidence.reason or opening(evidence.text) or evidence.text.strip()[:300])
+
+
+def subject_of(commit: Evidence) -> str:
+    title = commit.title.removesuffix("…")
+    return title if title in commit.text else commit.text.strip().partition("\n")[0]
+
+
+def citations_of(candidates: Iterable[Citation]) -> tuple[Citation, ...]:
+    """A squash, its pull request and its backport often say the same words; they are quoted once."""
+    kept: list[tuple[str, Citation]] = []
+    for citation in candidates:
+        words = "".join(filter(str.isalnum, citation.quote))
+        if words and not any(words in other for other, _ in kept):
+            kept.append((words, citation))
+        if len(kept) == MAX_CITATIONS:
+            break
+    return tuple(citation for _, citation in kept)
+
+
+def affected(repo: RepoIndex, members: Sequence[Evidence]) -> tuple[str, ...]:
+    """The code that the most members are about. Tests count only where nothing else is touched."""
+    symbols, files = repo.code.symbols, repo.snapshot.files
+    votes = Counter(node for item in members for node in item.about if node in symbols or node in files)
+    roles = {node: files[symbols[node].path if node in symbols else node].role for node in votes}
+    wanted = ("product", "support") if {"product", "support"} & set(roles.values()) else ("test", "example")
+    nodes = [node for node, _ in votes.most_common() if roles[node] in wanted]
+    return tuple(sorted(nodes, key=lambda node: roles[node] != "product"))[:MAX_ABOUT]
+
+
+def is_gone(repo: RepoIndex, work: Sequence[Commit]) -> bool:
+    """Whether these commits wrote code, and none of it is left. A removal leaves no lines, and stands."""
+    changes = [change for commit in work for change in repo.code_changes(commit)]
+    wrote = 2 * sum(change.added for change in changes) > sum(change.removed for change in changes)
+    return wrote and not any(repo.surviving[commit.id] for commit in work)

@@ -1,0 +1,106 @@
+"""Which ADR replaces which. Either of the two may say so, by file, by number or by title."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from wikigen.model import Staged
+from wikigen.sources.adrs.parser import AdrRecord
+from wikigen.sources.adrs.recognition import record_name
+from wikigen.sources.adrs.status import AdrLink
+
+_SHORTEST_TITLE = 12
+
+
+class AdrRegister:
+    """Finds ADRs as people name them. Numbers repeat, and then the nearest one is meant."""
+
+    def __init__(self, records: Mapping[str, AdrRecord]) -> None:
+        self.records = records
+        self._sizes = Counter(map(posixpath.dirname, records))  # the largest log is the project's own
+        self._by_name: dict[str, list[str]] = {}
+        self._by_number: dict[tuple[int, int], list[str]] = {}
+        for path, record in records.items():
+            self._by_name.setdefault(record_name(path).lower(), []).append(path)
+            for rank, number in enumerate(record.numbers):
+                self._by_number.setdefault((rank, number), []).append(path)
+
+    def numbered(self, number: int, beside: str = "") -> str | None:
+        found = self._by_number.get((0, number)) or self._by_number.get((1, number), [])
+        return _nearest(found, beside, self._sizes)
+
+    def linked(self, link: AdrLink, source: str) -> list[str]:
+        by_file = [self._filed(file, source) for file in link.files]
+        found = by_file if any(by_file) else [self.numbered(number, source) for number in link.numbers]
+        if not any(found):
+            words = link.words.lower()
+            found = [
+                path
+                for path, record in self.records.items()
+                if record.title.lower() == words.strip("\"'“”")
+                or (len(record.title) >= _SHORTEST_TITLE and record.title.lower() in words)
+            ]
+        return [path for path in dict.fromkeys(found) if path]
+
+    def _filed(self, file: str, source: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(source), file))
+        if path in self.records:
+            return path
+        return _nearest(self._by_name.get(record_name(file.rstrip("/")).lower(), []), source, self._sizes)
+
+
+def find_successors(register: AdrRegister) -> Staged[dict[str, str]]:
+    """The ADR that superseded each one. No chain leads in a circle."""
+    successors: dict[str, str] = {}
+    warnings: list[str] = []
+
+    def followed(path: str, links: Iterable[AdrLink], verb: str) -> Iterator[str]:
+        for link in links:
+            found = register.linked(link, path)
+            is_elsewhere = re.search(r"https?://", " ".join((link.words, *link.files)))
+            if link.binding and not found and not is_elsewhere:
+                warnings.append(f'{path}: it {verb} "{link.words}", which is no one ADR of this repository.')
+            yield from found
+
+    for path, record in register.records.items():
+        for later in followed(path, record.superseded_by, "is superseded by"):
+            successors.setdefault(path, later)
+    for path, record in register.records.items():
+        for earlier in followed(path, record.supersedes, "supersedes"):
+            if record.status not in ("proposed", "rejected"):  # it would, were it accepted
+                successors.setdefault(earlier, path)
+    for circle in _circles(successors):
+        # What was written last is the likeliest to stand.
+        del successors[max(circle, key=lambda path: (register.records[path].dates[:1], path))]
+        warnings.append(f"These ADRs supersede each other in a circle: {' → '.join([*circle, circle[0]])}.")
+    return successors, list(dict.fromkeys(warnings))
+
+
+def _nearest(paths: list[str], beside: str, sizes: Mapping[str, int]) -> str | None:
+    def closeness(path: str) -> tuple[bool, int, bool, int]:
+        """OEP-9 means the file `oep-0009`, though a `0009` may lie nearer."""
+        shared = posixpath.commonpath([posixpath.dirname(path), posixpath.dirname(beside)])
+        folder = posixpath.dirname(path)
+        return _series(path) == _series(beside), len(shared), folder == shared, sizes[folder]
+
+    ranked = sorted([path for path in paths if path != beside] or paths, key=closeness, reverse=True)
+    is_clear = len(ranked) == 1 or (ranked and closeness(ranked[0]) > closeness(ranked[1]))
+    return ranked[0] if is_clear else None
+
+
+def _series(path: str) -> str:
+    return re.split(r"\d", record_name(path).lower())[0]
+
+
+def _circles(successors: Mapping[str, str]) -> list[list[str]]:
+    circles, seen = [], set[str]()
+    for start in successors:
+        chain, path = [], start
+        while path in successors and path not in seen:
+            seen.add(path)
+            chain.append(path)
+            path = successors[path]
+        if path in chain:
+            circles.append(chain[chain.index(path) :])
+    return circles

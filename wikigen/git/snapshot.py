@@ -1,0 +1,148 @@
+"""The text files of the commit, decoded and through the gate."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wikigen.errors import UsageError
+from wikigen.git.repository import Repository, path_text
+from wikigen.git.roles import role_of, skipped_for_content, skipped_for_name
+from wikigen.model import Staged
+from wikigen.model.files import Snapshot, SourceFile
+from wikigen.resources import code_version
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
+from wikigen.text.decoding import decode, is_binary
+
+MAX_FILE_BYTES = 5_000_000
+_WITHHELD = "withheld"
+_NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
+# Skips that the user would not expect, and so is told of by name.
+_WARNINGS = {
+    "too large": f"it is over {MAX_FILE_BYTES // 1_000_000} MB",
+    "undecodable": "it is not text in any known encoding",
+    "missing": "this clone lacks its content; clone without --filter, or check the file out",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _TreeEntry:
+    path: str
+    mode: str
+    blob: str
+    size: int | None  # None when the clone lacks the object
+
+
+@dataclass(frozen=True, slots=True)
+class _Content:
+    text: str = ""
+    skipped: str | None = None
+    secrets: int = 0
+
+
+def read_snapshot(repository: Repository, content_filter: ContentFilter, cache: Cache) -> Staged[Snapshot]:
+    entries = list(_tree(repository))
+    if content_filter.folder and not any(
+        entry.path.startswith(content_filter.folder + "/") for entry in entries
+    ):
+        raise UsageError(
+            f"--path {content_filter.folder} is no folder of this commit; give one from the repository's root."
+        )
+    allowed = [entry for entry in entries if content_filter.allows(entry.path)]
+    declared = _declared_skips(repository, allowed) if _has_attributes(entries) else {}
+    reasons = {entry.path: _skipped_unread(entry, declared, content_filter) for entry in allowed}
+    contents = _contents(
+        repository, [entry for entry in allowed if not reasons[entry.path]], content_filter, cache
+    )
+
+    files, withheld, warnings = {}, [], []
+    skipped = Counter({"excluded": len(entries) - len(allowed)})
+    for entry in allowed:
+        reason = reasons[entry.path] or contents[entry.path].skipped
+        if reason is None:
+            # With --path, the folder itself may be called `examples` or `tests` and still be the product.
+            role = role_of(
+                entry.path.removeprefix(f"{content_filter.folder}/") if content_filter.folder else entry.path
+            )
+            content = contents[entry.path]
+            files[entry.path] = SourceFile(entry.path, entry.blob, content.text, role, content.secrets)
+            continue
+        skipped[reason] += 1
+        if reason == _WITHHELD:
+            withheld.append(entry.path)
+        if reason in _WARNINGS:
+            warnings.append(f"{entry.path} was skipped: {_WARNINGS[reason]}.")
+    counts = dict(sorted((+skipped).items()))
+    return Snapshot(repository.commit, repository.name, files, counts, tuple(withheld)), warnings
+
+
+def _tree(repository: Repository) -> Iterator[_TreeEntry]:
+    rows = [row.split(b"\t", 1) for row in repository.run("ls-tree", "-r", "-z", "HEAD").split(b"\0") if row]
+    listed = sorted((path_text(path), *details.decode().split()) for details, path in rows)
+    request = "".join(f"{blob}\n" for *_, blob in listed).encode()
+    sizes = repository.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=request).splitlines()
+    for (path, mode, _, blob), size in zip(listed, sizes, strict=True):
+        yield _TreeEntry(path, mode, blob, int(size) if size.isdigit() else None)
+
+
+def _has_attributes(entries: list[_TreeEntry]) -> bool:
+    return any(entry.path.rpartition("/")[2] == ".gitattributes" for entry in entries)
+
+
+def _declared_skips(repository: Repository, entries: list[_TreeEntry]) -> dict[str, str | None]:
+    """What `.gitattributes` calls vendored or generated; None where it says that a file is not."""
+    # A bare repository reads the committed attributes only from an index. Left in place, that index
+    # would let `-diff` and diff drivers change the history stream.
+    repository.run("-c", "core.protectNTFS=false", "-c", "core.protectHFS=false", "read-tree", "HEAD")
+    request = b"".join(entry.path.encode() + b"\0" for entry in entries)
+    names = ("linguist-vendored", "linguist-generated")
+    fields = repository.run("check-attr", "--cached", "-z", "--stdin", *names, stdin=request).split(b"\0")
+    (repository.git_dir / "index").unlink()
+    declared: dict[str, str | None] = {}
+    for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+        if value in (b"set", b"true"):
+            declared[path_text(path)] = name.decode().removeprefix("linguist-")
+        elif value in (b"unset", b"false"):
+            declared.setdefault(path_text(path), None)
+    return declared
+
+
+def _skipped_unread(
+    entry: _TreeEntry, declared: dict[str, str | None], content_filter: ContentFilter
+) -> str | None:
+    if reason := _NOT_FILES.get(entry.mode) or declared.get(entry.path, skipped_for_name(entry.path)):
+        return reason
+    if content_filter.withholds(entry.path):
+        return _WITHHELD
+    if entry.size is None:
+        return "missing"
+    return "too large" if entry.size > MAX_FILE_BYTES else None
+
+
+def _contents(
+    repository: Repository, entries: list[_TreeEntry], content_filter: ContentFilter, cache: Cache
+) -> dict[str, _Content]:
+    shelf = cache.shelf("files", code_version("repository") + content_filter.version, _Content)
+    keys = {entry.path: f"{entry.blob}:{entry.path}" for entry in entries}
+    known = shelf.get_many(keys.values())
+    unread = [entry for entry in entries if keys[entry.path] not in known]
+    fresh = {
+        keys[entry.path]: _content(entry.path, data, content_filter)
+        for entry, data in zip(unread, repository.blobs(entry.blob for entry in unread), strict=True)
+    }
+    shelf.put_many(fresh)
+    return {path: known.get(key) or fresh[key] for path, key in keys.items()}
+
+
+def _content(path: str, data: bytes | None, content_filter: ContentFilter) -> _Content:
+    if data is None:
+        return _Content(skipped="missing")
+    if is_binary(data):
+        return _Content(skipped="binary")
+    text = decode(data)
+    if text is None:
+        return _Content(skipped="undecodable")
+    if reason := _WITHHELD if content_filter.withholds(path, text) else skipped_for_content(path, text):
+        return _Content(skipped=reason)
+    text, secrets = content_filter.clean_and_count(text, path)
+    return _Content(text, secrets=secrets)

@@ -1,0 +1,43 @@
+"""The chain by which one module or function reaches another."""
+
+from collections.abc import Collection
+
+from wikigen.graph.impact import DEPENDS, HOLDS, members
+from wikigen.model.graph import Edge, Graph
+
+# The plainest kind of chain that exists is the one shown.
+_KINDS_OF_CHAIN = (("IMPORTS",), ("CALLS",), DEPENDS)
+
+
+def chain(graph: Graph, start: str, goal: str) -> list[Edge] | None:
+    """A shortest chain from `start`, or from something defined in it, to `goal` or something in that."""
+    if start == goal:
+        return []
+    goals = set(members(graph, goal))
+    if start in goals:
+        goals = {goal}
+    starts = [member for member in members(graph, start) if member not in goals]
+    for types in _KINDS_OF_CHAIN:
+        if found := shortest(graph, [start], {goal}, types) or shortest(graph, starts, goals, types):
+            return (shortest(graph, [start], {found[0].source}, HOLDS) or []) + found
+    return shortest(graph, [start], {goal}, HOLDS)
+
+
+def shortest(
+    graph: Graph, starts: list[str], goals: Collection[str], types: Collection[str]
+) -> list[Edge] | None:
+    arrived_by: dict[str, Edge | None] = dict.fromkeys(starts)
+    frontier = starts
+    while frontier:
+        edges, frontier = graph.edges_from(frontier, types), []
+        for edge in edges:
+            if edge.target in arrived_by:
+                continue
+            arrived_by[edge.target] = edge
+            frontier.append(edge.target)
+            if edge.target in goals:
+                found = [edge]
+                while before := arrived_by[found[0].source]:
+                    found.insert(0, before)
+                return found
+    return None

@@ -1,0 +1,85 @@
+"""The default graph store."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import msgspec
+
+from wikigen.model.graph import Edge, Node
+from wikigen.storage.database import ReadOnlyDatabase, new_database
+
+_FILE = "graph.sqlite"
+_SCHEMA = """
+CREATE TABLE nodes (id TEXT, label TEXT, body BLOB);
+CREATE TABLE edges (type TEXT, source TEXT, target TEXT, line INTEGER)
+"""
+_INDEXES = """
+CREATE UNIQUE INDEX nodes_by_id ON nodes (id);
+CREATE INDEX edges_by_source ON edges (source, type);
+CREATE INDEX edges_by_target ON edges (target, type)
+"""
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_NODE = msgspec.msgpack.Decoder(Node)
+
+
+class SqliteDraft:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._graph: SqliteGraph | None = None
+
+    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> "SqliteGraph":
+        with new_database(self._folder / _FILE, _SCHEMA) as database:
+            database.executemany(
+                "INSERT INTO nodes VALUES (?, ?, ?)",
+                ((node.id, node.label, msgspec.msgpack.encode(node)) for node in nodes),
+            )
+            database.executemany(
+                "INSERT INTO edges VALUES (?, ?, ?, ?)",
+                ((edge.type, edge.source, edge.target, edge.line) for edge in edges),
+            )
+            database.executescript(_INDEXES)
+        self._graph = SqliteGraph(self._folder)
+        return self._graph
+
+    def commit(self) -> None:
+        """The file is part of its generation, and is published with it."""
+
+    def close(self) -> None:
+        if self._graph:
+            self._graph.close()
+
+
+class SqliteGraph:
+    def __init__(self, folder: Path) -> None:
+        self._database = ReadOnlyDatabase(folder / _FILE)
+
+    def nodes(self, ids: Collection[str]) -> list[Node]:
+        return self._nodes(f"id {_AMONG}", ids)
+
+    def nodes_labelled(self, labels: Collection[str]) -> list[Node]:
+        return self._nodes(f"label {_AMONG}", labels)
+
+    # The `+` keeps SQLite from probing the index once for every pair of id and type.
+    def edges_from(self, ids: Collection[str], types: Collection[str]) -> list[Edge]:
+        return self._edges(f"source {_AMONG} AND +type {_AMONG}", ids, types)
+
+    def edges_to(self, ids: Collection[str], types: Collection[str]) -> list[Edge]:
+        return self._edges(f"target {_AMONG} AND +type {_AMONG}", ids, types)
+
+    def edges_typed(self, types: Collection[str]) -> list[Edge]:
+        return self._edges(f"+type {_AMONG}", types)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _nodes(self, condition: str, *lists: Collection[str]) -> list[Node]:
+        rows = self._database.rows(f"SELECT body FROM nodes WHERE {condition} ORDER BY id", _as_json(lists))
+        return [_NODE.decode(body) for (body,) in rows]
+
+    def _edges(self, condition: str, *lists: Collection[str]) -> list[Edge]:
+        query = f"SELECT * FROM edges WHERE {condition} ORDER BY +source, type, target"
+        return [Edge(*row) for row in self._database.rows(query, _as_json(lists))]
+
+
+def _as_json(lists: Iterable[Collection[str]]) -> list[str]:
+    return [msgspec.json.encode(list(values)).decode() for values in lists]

@@ -1,0 +1,68 @@
+"""The whole graph of a build, and the store that it goes into."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Protocol
+
+from wikigen.config import Settings
+from wikigen.git.identity import remote_name
+from wikigen.git.repository import Repository
+from wikigen.graph.sqlite import SqliteDraft
+from wikigen.model.corpus import Corpus
+from wikigen.model.graph import Edge, Graph, Node
+from wikigen.storage.wiki_folder import Generation
+
+
+class GraphDraft(Protocol):
+    """A graph that only this build can see, until `commit` and the switch of generations."""
+
+    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> Graph: ...
+
+    def commit(self) -> None: ...
+
+
+def neo4j_place(repository: Repository, settings: Settings) -> dict[str, str]:
+    """Where in Neo4j the graph goes; empty for SQLite. It is the same on every machine."""
+    if not settings.neo4j:
+        return {}
+    if repository.remote:
+        name = remote_name(repository.remote)
+    else:
+        root = repository.run("rev-list", "--first-parent", "--max-parents=0", "HEAD").decode()
+        name = f"{repository.name}@{root[:12]}"
+    place = {
+        "url": settings.neo4j,
+        "wiki": settings.neo4j_wiki or "/".join(filter(None, [name, settings.path])),
+    }
+    return place | ({"database": settings.neo4j_database} if settings.neo4j_database else {})
+
+
+@contextmanager
+def graph_draft(generation: Generation, neo4j: dict[str, str]) -> Iterator[GraphDraft]:
+    """Connects at once, so that a server that is down fails the build before any work is done."""
+    if not neo4j:
+        with closing(SqliteDraft(generation.folder)) as draft:
+            yield draft
+        return
+    from wikigen.graph.neo4j.connection import Connection
+    from wikigen.graph.neo4j.writer import Neo4jDraft
+
+    with closing(Connection(neo4j["url"], neo4j.get("database"))) as connection:
+        yield Neo4jDraft(connection, neo4j["wiki"], generation.id)
+
+
+def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
+    """One node for each id, and one edge for each type and pair of nodes."""
+    nodes = {node.id: node for node in corpus.knowledge.nodes}
+    for symbol in corpus.code.symbols.values():
+        details = {"kind": symbol.kind, "language": symbol.language, "signature": symbol.signature}
+        details["role"] = corpus.snapshot.files[symbol.path].role
+        lines = (symbol.start, symbol.end)
+        filled = {key: value for key, value in details.items() if value}
+        nodes[symbol.id] = Node(symbol.id, symbol.label, symbol.name, symbol.path, lines, filled)
+    edges = {
+        (edge.source, edge.type, edge.target): edge
+        for edge in reversed([*corpus.code.edges, *corpus.knowledge.edges])
+        if edge.source in nodes and edge.target in nodes
+    }
+    return list(nodes.values()), list(edges.values())

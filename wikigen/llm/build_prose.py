@@ -1,0 +1,54 @@
+"""A model's prose for each page, from the bottom up; or, without a model, the kept prose that still holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from wikigen.config import Settings
+from wikigen.model import Staged
+from wikigen.model.corpus import Corpus
+from wikigen.model.graph import Graph
+from wikigen.model.pages import Outline, Prose
+from wikigen.storage.kept import KeptFolder
+
+
+@dataclass(frozen=True)
+class ProseOutcome:
+    prose: Prose = field(default_factory=dict)
+    figures: dict[str, Any] = field(default_factory=dict)  # `llm` in `build --json`, if any
+    notes: list[str] = field(default_factory=list)  # lines to tell the user
+    accounts: list[dict[str, Any]] = field(default_factory=list)  # what `wikigen prose` shows of each page
+
+
+def write_prose(
+    corpus: Corpus,
+    graph: Graph,
+    outline: Outline,
+    settings: Settings,
+    kept: KeptFolder,
+    dry_run: bool,
+    progress: Callable[[str], None],
+) -> Staged[ProseOutcome]:
+    if not settings.llm and not kept.exists("prose"):
+        return ProseOutcome(), []
+    from wikigen.llm import report
+    from wikigen.llm.page_inputs import plan_inputs
+    from wikigen.llm.page_results import PageResults
+    from wikigen.llm.reply_store import ReplyStore
+    from wikigen.llm.scheduler import Scheduler
+
+    tiers = plan_inputs(corpus, graph, outline)
+    with ReplyStore(kept) as kept_prose:
+        scheduler = Scheduler(settings, kept_prose, progress) if settings.llm else None
+        if scheduler and not dry_run:
+            scheduler.provider.require_setup()
+        page_results = PageResults(kept_prose, scheduler, dry_run)
+        for number, tier in enumerate(tiers, 1):
+            page_results.add(tier, pages_above=sum(map(len, tiers[number:])))
+        if scheduler and dry_run:
+            return ProseOutcome(page_results.prose(), *report.forecast(page_results, scheduler)), []
+        figures, notes = report.outcome(page_results, scheduler)
+        written = ProseOutcome(
+            page_results.prose(), figures, notes, report.accounts(page_results, kept_prose)
+        )
+        return written, report.warnings(page_results, scheduler) if scheduler else []

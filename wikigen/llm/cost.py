@@ -1,0 +1,53 @@
+"""What a page will cost, before anything is sent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wikigen.llm.page_inputs import PageInput
+from wikigen.llm.page_writer import draft_prompt, parts_of
+from wikigen.llm.prompt_sources import PromptSource
+from wikigen.llm.prompts import Prompts
+from wikigen.llm.providers.messages import Prompt
+from wikigen.llm.replies import Claim
+from wikigen.llm.verify.judge import look_prompt
+
+_SENTENCES = 4  # in a typical reply
+_TOKENS_A_SENTENCE = 50
+_TOKENS_A_VERDICT = 12
+_TYPICAL_SENTENCE = " ".join(["some words"] * 12)
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    calls: int = 0
+    tokens: int = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.calls + other.calls, self.tokens + other.tokens)
+
+
+def unwritten(page: str, count: int = _SENTENCES) -> list[PromptSource]:
+    """Stand-ins for the sentences that a page will have."""
+    return [PromptSource(f"about {page}, {number}", _TYPICAL_SENTENCE) for number in range(count)]
+
+
+def estimate(page_input: PageInput, window: int, prompts: Prompts, is_kept: Callable[[Prompt], bool]) -> Cost:
+    """A draft and a second look for each part that is new. Second attempts cannot be foreseen."""
+    total, sources = Cost(), list(page_input.sources)
+    while True:
+        parts = parts_of(sources, window)
+        for part in parts:
+            draft = draft_prompt(prompts, page_input, dict(enumerate(part, 1)), len(parts) > 1)
+            if not is_kept(draft):
+                total += Cost(2, draft.tokens + _rest(prompts, part))
+        summaries = unwritten(page_input.page, 3 * len(parts))
+        if not total.calls or len(parts_of(summaries, window)) >= len(parts):
+            return total
+        sources = summaries
+
+
+def _rest(prompts: Prompts, part: list[PromptSource]) -> int:
+    count = min(_SENTENCES, len(part) + 1)
+    claims = [Claim(_TYPICAL_SENTENCE, (1 + at * len(part) // count,), "") for at in range(count)]
+    look = look_prompt(prompts, claims, dict(enumerate(part, 1)))
+    return look.tokens + count * (_TOKENS_A_SENTENCE + _TOKENS_A_VERDICT)

@@ -1,0 +1,113 @@
+"""The prose of one build: for each page, the record that is used and those of its sentences that hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wikigen.llm.cost import Cost, unwritten
+from wikigen.llm.page_inputs import PageInput, with_members
+from wikigen.llm.prompt_sources import PromptSource, from_sentence
+from wikigen.llm.records import ProseRecord
+from wikigen.llm.reply_store import ReplyStore
+from wikigen.llm.scheduler import Scheduler
+from wikigen.llm.verify.judge import Passed
+from wikigen.model.pages import Prose, Statement
+
+_MOST_CITATIONS = 5
+
+
+@dataclass(frozen=True)
+class PageResult:
+    page_input: PageInput
+    record: ProseRecord | None
+    holding: list[Passed]
+
+
+class PageResults:
+    def __init__(self, kept: ReplyStore, scheduler: Scheduler | None, dry_run: bool) -> None:
+        self.entries: dict[str, PageResult] = {}
+        self.results: dict[
+            str, ProseRecord
+        ] = {}  # what the model of this build made of each page, now or before
+        self.due: dict[str, Cost] = {}  # in a dry run
+        self._kept, self._scheduler, self._dry_run = kept, scheduler, dry_run
+        self._sources: dict[str, PromptSource] = {}  # by digest
+        self._names: dict[str, frozenset[str]] = {}  # by page: all that the graph ties to its sources
+        self._offered: dict[
+            str, Sequence[PromptSource]
+        ] = {}  # by page: what it gives to those that sum it up
+
+    def add(self, tier: Sequence[PageInput], pages_above: int) -> None:
+        page_inputs = [
+            page_input for planned in tier if (page_input := with_members(planned, self._offered)).sources
+        ]
+        for page_input in page_inputs:
+            self._sources |= {source.digest: source for source in page_input.sources if source.evidence}
+            self._names[page_input.page] = page_input.names.union(
+                *(source.names for source in page_input.sources),
+                *(self._names.get(page, ()) for page in page_input.members),
+            )
+        if self._scheduler:
+            self._schedule_missing(self._scheduler, page_inputs, pages_above)
+        for page_input in page_inputs:
+            record = self.results.get(page_input.page)
+            # A page that the model could not write this time is no worse off than without a model.
+            if not record or ((record.problems or record.interrupted) and not record.sentences):
+                record = self._kept.nearest_record(page_input.page, page_input.inputs)
+            entry = self.entries[page_input.page] = PageResult(
+                page_input, record, self._holding(page_input, record)
+            )
+            self._offered[page_input.page] = (
+                unwritten(page_input.page) if page_input.page in self.due else _offer(entry)
+            )
+
+    def prose(self) -> Prose:
+        entries = self.entries.items()
+        return {page: tuple(map(statement, entry.holding)) for page, entry in entries if entry.holding}
+
+    def _schedule_missing(self, scheduler: Scheduler, page_inputs: list[PageInput], pages_above: int) -> None:
+        missing = []
+        for page_input in page_inputs:
+            record = scheduler.finished(page_input)
+            if record and len(self._holding(page_input, record)) == len(record.sentences):
+                self.results[page_input.page] = record
+            else:
+                missing.append(page_input)
+        if self._dry_run:
+            self.due |= {
+                page_input.page: cost for page_input in missing if (cost := scheduler.cost(page_input)).calls
+            }
+        else:
+            self.results |= scheduler.write(missing, pages_above)
+
+    def _holding(self, page_input: PageInput, record: ProseRecord | None) -> list[Passed]:
+        """A sentence holds while all that it cites reads the same, and all that it names is still there."""
+        return [
+            Passed(one.text, one.topic, tuple(self._sources[digest] for digest in one.sources), one.names)
+            for one in (record.sentences if record else ())
+            if all(digest in self._sources for digest in one.sources)
+            and self._names[page_input.page].issuperset(one.names)
+        ]
+
+
+def statement(passed: Passed) -> Statement:
+    for_reason = passed.topic == "reason"
+    sources = list(passed.sources)
+    if for_reason:
+        sources.sort(key=lambda source: not (source.evidence and source.evidence.reason))
+    cited = {source.cite(passed.text, for_reason): source.evidence for source in sources[:_MOST_CITATIONS]}
+    return Statement(
+        passed.text, passed.topic, tuple(cited), tuple(item.id for item in cited.values() if item)
+    )
+
+
+def _offer(entry: PageResult) -> list[PromptSource]:
+    """Its sentences, the summary first. A page without any offers the start of its own evidence."""
+    page_input = entry.page_input
+    if page_input.kind == "decision":
+        return []
+    about = f"about the {page_input.kind} {page_input.subject}"
+    ordered = sorted(entry.holding, key=lambda one: one.topic != "summary")
+    offered = [
+        from_sentence(one.text, about, one.sources, page_input.names.union(one.names)) for one in ordered
+    ]
+    return offered or list(page_input.sources[:2])

@@ -1,0 +1,177 @@
+"""One page's prose: draft, check, try once more; and in parts where the evidence is too much for one call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from wikigen.llm.page_inputs import PageInput
+from wikigen.llm.prompt_sources import PromptSource, from_sentence, shortened
+from wikigen.llm.prompts import Prompts, record_schema, sentences_schema, topics_of
+from wikigen.llm.providers.caller import reply_tokens
+from wikigen.llm.providers.errors import CallFailed, Overflow
+from wikigen.llm.providers.messages import Prompt, Reply
+from wikigen.llm.records import Exchange, KeptSentence, ProseRecord, SentenceVerdict
+from wikigen.llm.replies import Unreadable, read_claims
+from wikigen.llm.reply_store import call_key
+from wikigen.llm.verify.checker import ClaimChecker
+from wikigen.llm.verify.judge import Judge, Passed
+from wikigen.storage.cache import content_key
+
+# However large the window: when one function changes, only its part is paid for again.
+_LARGEST_PART = 8000  # bytes
+_BYTES_A_TOKEN = 3
+_INSTRUCTION_TOKENS = 550
+_SHORTEST_SOURCE = 200
+_MOST_ON_A_PAGE = 8
+_MOST_OVERFLOWS = 6
+
+
+def room_for_evidence(window: int) -> int:
+    """In bytes. A second attempt also quotes the first reply."""
+    tokens = window - 2 * reply_tokens(window) - _INSTRUCTION_TOKENS
+    return max(tokens * _BYTES_A_TOKEN, 3 * _SHORTEST_SOURCE)
+
+
+def parts_of(sources: Sequence[PromptSource], window: int) -> list[list[PromptSource]]:
+    room = min(room_for_evidence(window), _LARGEST_PART)
+    if len(sources) == 1:
+        return [[shortened(sources[0], max(room - len(sources[0].label), _SHORTEST_SOURCE))]]
+    if sum(source.size for source in sources) <= room:
+        return [list(sources)]
+    return [part for half in _halves(sources) for part in parts_of(half, window)]
+
+
+def _halves(sources: Sequence[PromptSource]) -> tuple[Sequence[PromptSource], Sequence[PromptSource]]:
+    """The cut is chosen by a label near the middle, so it stays there when a source grows or is added."""
+    margin = max(len(sources) // 3, 1)
+    cut = min(range(margin, len(sources) - margin + 1), key=lambda at: content_key(sources[at].label))
+    return sources[:cut], sources[cut:]
+
+
+def draft_prompt(
+    prompts: Prompts,
+    page_input: PageInput,
+    given: dict[int, PromptSource],
+    partial: bool,
+    rejected: Sequence[SentenceVerdict] = (),
+    problem: str = "",
+) -> Prompt:
+    most = 7 if page_input.kind == "decision" else 5
+    return prompts.make(
+        "page",
+        "sentences",
+        record_schema(
+            sentences=sentences_schema(topics_of(page_input.kind), len(rejected) or most, len(given))
+        ),
+        kind=page_input.kind,
+        subject=page_input.subject,
+        sources=given,
+        partial=partial,
+        rejected=rejected,
+        problem=problem,
+    )
+
+
+@dataclass
+class PageWriter:
+    """For one page, once. `ask` raises `CallFailed` where a later build may do better."""
+
+    page_input: PageInput
+    model: str
+    window: int
+    prompts: Prompts
+    checker: ClaimChecker
+    ask: Callable[[Prompt], Reply]
+    _exchanges: list[Exchange] = field(default_factory=list)
+    _problems: list[str] = field(default_factory=list)
+    _overflows: int = 0
+    _interrupted: str = ""
+
+    def write(self) -> ProseRecord:
+        passed = self._summary(self.page_input.sources)[:_MOST_ON_A_PAGE]
+        sentences = tuple(
+            KeptSentence(one.text, one.topic, tuple(source.digest for source in one.sources), one.names)
+            for one in passed
+        )
+        layers = (*self.checker.layers, "second look")
+        problems = tuple(dict.fromkeys(self._problems))
+        page_input, exchanges = self.page_input, tuple(self._exchanges)
+        return ProseRecord(
+            page_input.inputs,
+            page_input.evidence,
+            self.model,
+            layers,
+            sentences,
+            exchanges,
+            problems,
+            self._interrupted,
+        )
+
+    def _summary(self, sources: Sequence[PromptSource]) -> list[Passed]:
+        parts = parts_of(sources, self.window)
+        by_part = [self._fitted(part, partial=len(parts) > 1) for part in parts]
+        passed = list({one.text: one for part in by_part for one in part}.values())
+        if len(parts) == 1 or sum(map(bool, by_part)) < 2:
+            return passed
+        about = f"about {self.page_input.subject}"
+        summaries = [from_sentence(one.text, about, one.sources, frozenset(one.names)) for one in passed]
+        if len(parts_of(summaries, self.window)) >= len(parts):  # another round would get no nearer
+            return passed
+        return self._summary(summaries) or passed
+
+    def _fitted(self, sources: Sequence[PromptSource], partial: bool) -> list[Passed]:
+        """The server knows its window better than the settings do."""
+        try:
+            return self._checked(sources, partial)
+        except Overflow as error:
+            self._overflows += 1
+            length = len(sources[0].text) // 2
+            if self._overflows > _MOST_OVERFLOWS or (len(sources) == 1 and length < _SHORTEST_SOURCE):
+                self._problems.append(str(error))
+                return []
+            smaller = _halves(sources) if len(sources) > 1 else ([shortened(sources[0], length)],)
+            passed = [one for half in smaller for one in self._fitted(half, True)]
+            self._overflows -= bool(passed)
+            return passed
+
+    def _checked(self, sources: Sequence[PromptSource], partial: bool) -> list[Passed]:
+        given = dict(enumerate(sources, 1))
+        passed, rejected, problem = self._attempt(
+            draft_prompt(self.prompts, self.page_input, given, partial), given
+        )
+        if rejected or (problem and not passed):
+            # A sentence that says what its source does not is mended from that source alone.
+            if passed and all(
+                verdict.layer in ("words", "negation", "entailment", "second look") for verdict in rejected
+            ):
+                given = {n: given[n] for n in given if any(n in verdict.evidence for verdict in rejected)}
+            again = draft_prompt(self.prompts, self.page_input, given, partial, rejected, problem)
+            try:
+                more, _, problem = self._attempt(again, given, [one.text for one in passed])
+                passed += more
+            except Overflow as error:
+                problem = str(error)
+            except CallFailed as failure:  # what has passed is paid for, and need not wait
+                self._interrupted = str(failure)
+        if problem:
+            self._problems.append(problem)
+        return passed
+
+    def _attempt(
+        self, prompt: Prompt, given: dict[int, PromptSource], known: Sequence[str] = ()
+    ) -> tuple[list[Passed], list[SentenceVerdict], str]:
+        """What passed, what was rejected, and what was wrong with the reply as a whole."""
+        reply, key = self.ask(prompt), call_key(self.model, prompt)
+        try:
+            claims = [claim for claim in read_claims(reply) if claim.text not in known]
+        except Unreadable as error:
+            self._exchanges.append(Exchange(key, prompt.purpose, problem=str(error)))
+            return [], [], str(error)
+        judge = Judge(self.checker, self.prompts, self.ask)
+        found = judge.judge(claims, given, self.page_input.names, topics_of(self.page_input.kind))
+        problem = "the reply was cut off" if reply.cut_off else ""
+        self._exchanges.append(Exchange(key, prompt.purpose, tuple(found.verdicts), problem))
+        if found.look:
+            self._exchanges.append(Exchange(call_key(self.model, found.look), "verdicts", (), found.problem))
+        if found.problem:
+            self._problems.append(f"in the second look, {found.problem}")
+        return found.passed, [verdict for verdict in found.verdicts if verdict.layer], problem

@@ -1,0 +1,124 @@
+"""The calls of one build or one answer: within a budget, with back-off, and stopping when it is hopeless."""
+
+import random
+import re
+import threading
+from dataclasses import replace
+
+from wikigen.errors import WikigenError
+from wikigen.llm.providers.budget import Budget
+from wikigen.llm.providers.clients import Provider
+from wikigen.llm.providers.errors import CallFailed, Fault, Overflow, fault_of
+from wikigen.llm.providers.messages import Prompt, Reply, count_tokens
+
+FIRST_PAUSE = 0.5  # seconds; it doubles with each attempt
+_LONGEST_PAUSE = 60
+_ATTEMPTS = {"busy": 5, "unreachable": 3, "slow": 2, "broken": 2}
+_MOST_FAILURES_IN_A_ROW = 6
+_REPLY_TOKENS = 700
+_THINKING_TOKENS = 6000  # a reasoning model spends its limit before it writes anything
+_WRONG_SETUP = ("key", "quota", "missing", "unreachable", "not_a_model")
+
+
+def reply_tokens(window: int) -> int:
+    return min(_REPLY_TOKENS, window // 4)
+
+
+class Caller:
+    """Safe to share between threads."""
+
+    def __init__(self, provider: Provider, budget: Budget) -> None:
+        self.provider, self.budget = provider, budget
+        self.calls = 0
+        self._thinks = False
+        self._answered = False
+        self._failures = 0
+        self._first = threading.Lock()
+        self._counting = threading.Lock()
+        self._stopped = threading.Event()
+        self._verdict: Exception = CallFailed("the build was stopped")
+
+    def call(self, prompt: Prompt) -> Reply:
+        """Raises `CallFailed`, or `WikigenError` if the setup is wrong."""
+        # Until the server has answered once, calls go singly: a wrong key costs one request.
+        with self._first:
+            if not self._answered:
+                return self._with_room_to_think(prompt)
+        return self._with_room_to_think(prompt)
+
+    def stop(self, verdict: Exception | None = None) -> None:
+        """Every later call raises `verdict`."""
+        if not self._stopped.is_set():
+            self._verdict = verdict or self._verdict
+            self._stopped.set()
+
+    def _with_room_to_think(self, prompt: Prompt) -> Reply:
+        usual = reply_tokens(self.provider.window)
+        ample = max(usual, min(_THINKING_TOKENS, self.provider.window - prompt.tokens * 5 // 4))
+        limit = ample if self._thinks else usual
+        reply = self._persist(prompt, limit)
+        was_thinking = reply.cut_off and not re.search(r'\{\s*"', reply.text.rpartition("</think>")[2])
+        if was_thinking and limit < ample:
+            self._thinks = True
+            return self._persist(prompt, ample)
+        return reply
+
+    def _persist(self, prompt: Prompt, limit: int) -> Reply:
+        attempt = 1
+        while isinstance(outcome := self._once(prompt, limit), Fault):
+            if outcome.kind == "overflow":
+                raise Overflow
+            if outcome.kind == "invalid" and self.provider.adapt(outcome.message):
+                continue
+            if outcome.kind in _WRONG_SETUP and not self._answered:
+                self.stop(WikigenError(_explained(outcome, self.provider)))
+            elif attempt >= _ATTEMPTS.get(outcome.kind, 1):
+                raise self._given_up(outcome)
+            pause = outcome.wait or FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
+            self._stopped.wait(min(pause, _LONGEST_PAUSE))
+            attempt += 1
+        self._answered, self._failures = True, 0
+        return outcome
+
+    def _once(self, prompt: Prompt, limit: int) -> Reply | Fault:
+        if self._stopped.is_set():
+            raise type(self._verdict)(*self._verdict.args)
+        # Without word from the server, a call is taken to have cost all that it could.
+        cost = reserved = self.budget.reserve(prompt, limit)
+        with self._counting:
+            self.calls += 1
+        try:
+            reply = self.provider.send(prompt, limit)
+        except Exception as error:
+            fault = fault_of(error, self.provider.key)
+            cost = reserved if fault.kind in ("slow", "broken") else 0
+            return fault
+        else:
+            text = reply.text.encode(errors="replace").decode()
+            self.budget.observe(prompt, reply.tokens_in)
+            cost = (reply.tokens_in or prompt.tokens) + (reply.tokens_out or count_tokens(text))
+            return replace(reply, text=text)
+        finally:
+            self.budget.settle(reserved, cost)
+
+    def _given_up(self, fault: Fault) -> CallFailed:
+        advice = " (raise `llm_timeout` if the model is slow)" if fault.kind == "slow" else ""
+        failure = CallFailed(f"the model's server failed: {fault.message}{advice}")
+        with self._counting:
+            self._failures += 2 if fault.kind == "slow" else 1  # each has taken minutes
+        if self._failures >= _MOST_FAILURES_IN_A_ROW or fault.kind in ("key", "quota"):
+            self.stop(failure)
+        return failure
+
+
+def _explained(fault: Fault, provider: Provider) -> str:
+    url = re.sub(r"//[^/@]*@", "//", provider.url)
+    address = "--llm-url, which for openai: usually ends in /v1"
+    cause, remedy = {
+        "key": ("refused the key", f"check {provider.key_variable}"),
+        "quota": ("says that the account has no credit left", "add some, or build without --llm"),
+        "missing": (f"has no model `{provider.model}`", f"check the model's name, and {address}"),
+        "unreachable": ("cannot be reached", "start it, or check --llm-url"),
+        "not_a_model": ("does not answer as a model's server does", f"check {address}"),
+    }[fault.kind]
+    return f"The server at {url} {cause} ({fault.message}); {remedy}."

@@ -1,0 +1,117 @@
+"""Reading what a model replied, however it was wrapped."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from pydantic_core import from_json
+
+from wikigen.llm.providers.messages import Reply
+
+_MOST_SENTENCES = 12
+_MOST_STARTS = 40
+_THINKING = re.compile(r"^\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.S)
+_START = re.compile(r'\{\s*"|\[\s*\{')
+_MARKERS = re.compile(
+    r"(?<![\w\]])\s*(?:\[\d+(?:, ?\d+)*\])+(?=[\s.,;]|$)|\s+(?:\[\d+(?:, ?\d+)*\])+(?=[.,;]|$)"
+)
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]")
+_SENTENCE_END = re.compile(r"(?<=[\w`)\"]{2}[.!?])(?<!\bvs\.)(?<!etc\.) (?=[A-Z`])")
+_REFUSAL = re.compile(r"\W*(I['’]m sorry|sorry|I (cannot|can['’]t|won['’]t|am unable))", re.I)
+
+
+class Unreadable(Exception):
+    """The message is a clause, for a warning."""
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    text: str
+    evidence: tuple[int, ...]
+    topic: str
+
+
+def read_object(reply: Reply, *keys: str) -> dict[str, Any]:
+    """The last JSON object that has one of the keys; a bare list counts as the first key's value."""
+    text = _THINKING.sub("", reply.text).rpartition("</think>")[2]
+    found = None
+    for value in _json_values(text, partial=reply.cut_off):
+        if isinstance(value, dict) and any(key in value for key in keys):
+            found = value
+        elif isinstance(value, list) and not found:
+            found = {keys[0]: value}
+    if found is not None and not reply.refused:
+        return found
+    if reply.refused or _REFUSAL.match(text):
+        raise Unreadable("the model refused")
+    if reply.cut_off:
+        raise Unreadable("the reply was cut off")
+    raise Unreadable("the reply was not the JSON asked for" if text.strip() else "the reply was empty")
+
+
+def read_claims(reply: Reply) -> list[Claim]:
+    entries = read_object(reply, "sentences")["sentences"]
+    # Of a reply that was cut off, the sentences before the last are whole.
+    whole = entries[:-1] if reply.cut_off and isinstance(entries, list) else entries
+    claims = claims_in(whole)
+    if not claims and entries != []:
+        raise Unreadable("the reply was cut off" if reply.cut_off else "the reply was not the JSON asked for")
+    return claims
+
+
+def claims_in(entries: object) -> list[Claim]:
+    """An entry with several sentences is split, so that a true one cannot carry a false one."""
+    claims: dict[str, Claim] = {}
+    for entry in entries if isinstance(entries, list) else ():
+        if isinstance(entry, dict) and isinstance(entry.get("text"), str):
+            numbers = tuple(dict.fromkeys(_numbers(entry.get("evidence"))))
+            text = " ".join(_MARKERS.sub("", _INVISIBLE.sub("", entry["text"])).split())
+            for sentence in filter(None, _SENTENCE_END.split(text)):
+                claims.setdefault(sentence, Claim(sentence, numbers, str(entry.get("topic", ""))))
+    return list(claims.values())[:_MOST_SENTENCES]
+
+
+def read_verdicts(reply: Reply) -> dict[int, bool]:
+    """Whether each sentence is supported, by its number. One "no" outweighs any "yes"."""
+    entries = read_object(reply, "verdicts")["verdicts"]
+    verdicts: dict[int, bool] = {}
+    for entry in entries if isinstance(entries, list) else ():
+        if isinstance(entry, dict) and "supported" in entry:
+            for number in _numbers(entry.get("sentence")):
+                agrees = str(entry["supported"]).lower() in ("true", "yes")
+                verdicts[number] = verdicts.get(number, True) and agrees
+    return verdicts
+
+
+def is_usable(reply: Reply, purpose: str) -> bool:
+    try:
+        return (
+            bool(read_verdicts(reply) if purpose == "verdicts" else read_claims(reply)) and not reply.cut_off
+        )
+    except Unreadable:
+        return False
+
+
+def _numbers(value: object) -> list[int]:
+    return [int(number) for number in re.findall(r"(?<![\d.])-?\d{1,9}", str(value))]
+
+
+def _json_values(text: str, partial: bool) -> Iterator[Any]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    for start in islice(_START.finditer(text), _MOST_STARTS):
+        if start.start() < end:
+            continue
+        try:
+            value, end = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            if not partial:
+                continue
+            try:
+                value, end = from_json(text[start.start() :], allow_partial=True), len(text)
+            except ValueError:
+                continue
+        # JSON can spell half of a surrogate pair, which no file can hold.
+        yield json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

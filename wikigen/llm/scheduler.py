@@ -1,0 +1,112 @@
+"""Having a model write the pages that lack prose: side by side, the most important first."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cached_property
+
+from wikigen.config import Settings
+from wikigen.llm.cost import Cost, estimate
+from wikigen.llm.page_inputs import PageInput
+from wikigen.llm.page_writer import PageWriter
+from wikigen.llm.prompts import Prompts
+from wikigen.llm.providers.budget import Budget
+from wikigen.llm.providers.caller import Caller
+from wikigen.llm.providers.clients import provider_for
+from wikigen.llm.providers.errors import CallFailed
+from wikigen.llm.providers.messages import Prompt, Reply
+from wikigen.llm.records import ProseRecord
+from wikigen.llm.replies import is_usable
+from wikigen.llm.reply_store import ReplyStore, call_key
+from wikigen.llm.verify.checker import ClaimChecker, available_layers, best_checker
+from wikigen.storage.cache import content_key
+
+_SUMMARY_TOKENS = 3000  # what a page that sums up others usually costs
+_MOST_HELD_BACK = 0.2  # of the budget, for those pages
+
+
+class Scheduler:
+    def __init__(self, settings: Settings, kept: ReplyStore, progress: Callable[[str], None]) -> None:
+        self.provider = provider_for(settings)
+        self.caller = Caller(self.provider, Budget(settings.llm_budget))
+        self.failures: dict[str, str] = {}  # by page
+        self.warnings: list[str] = []
+        self._settings, self._kept, self._progress = settings, kept, progress
+        self._prompts = Prompts(settings)
+        self._writer = content_key(self.provider.name, self.provider.window, self._prompts.version)
+        self._layers = available_layers(settings.language)
+        self._done = self._due = 0
+
+    def finished(self, page_input: PageInput) -> ProseRecord | None:
+        """What this model has already made of these inputs, if a new attempt could add nothing."""
+        record = self._kept.record(page_input.page, page_input.inputs, self._writer)
+        if not record or record.interrupted or (record.problems and self._settings.llm_retry):
+            return None
+        if not record.sentences and record.evidence != page_input.evidence:
+            return None
+        return record if set(record.layers).issuperset(self._layers) else None
+
+    def cost(self, page_input: PageInput) -> Cost:
+        return estimate(
+            page_input, self.provider.window, self._prompts, lambda prompt: bool(self._saved(prompt))
+        )
+
+    def write(self, page_inputs: Sequence[PageInput], pages_above: int) -> dict[str, ProseRecord]:
+        """`pages_above` wait for these, and some of the budget is left for them."""
+        if not page_inputs:
+            return {}
+        budget, checker = self.caller.budget, self._checker
+        budget.held_back = int(min(pages_above * _SUMMARY_TOKENS, _MOST_HELD_BACK * (budget.cap or 0)))
+        self._due += len(page_inputs)
+        futures: dict[str, Future[ProseRecord | None]] = {}
+        with ThreadPoolExecutor(self._settings.llm_parallel) as pool:
+            try:
+                for page_input in page_inputs:
+                    turn = ExitStack()
+                    if budget.cap is not None:  # twice the estimate allows for second attempts
+                        turn.enter_context(budget.page(2 * self.cost(page_input).tokens + 1))
+                    futures[page_input.page] = pool.submit(self._write, page_input, checker, turn)
+                return {page: record for page, future in futures.items() if (record := future.result())}
+            except BaseException:
+                self.caller.stop()
+                pool.shutdown(cancel_futures=True)
+                raise
+
+    @cached_property
+    def _checker(self) -> ClaimChecker:
+        checker, warnings = best_checker(self._settings.language)
+        self.warnings += warnings
+        return checker
+
+    def _write(self, page_input: PageInput, checker: ClaimChecker, turn: ExitStack) -> ProseRecord | None:
+        provider = self.provider
+        with turn:
+            try:
+                record = PageWriter(
+                    page_input, provider.name, provider.window, self._prompts, checker, self._ask
+                ).write()
+                self._kept.keep_record(page_input.page, self._writer, record)
+                if record.interrupted:
+                    self.failures[page_input.page] = record.interrupted
+                return record
+            except CallFailed as failure:
+                self.failures[page_input.page] = str(failure)
+                return None
+            except Exception as error:  # such as a full disk: what cannot be kept must not be paid for
+                self.caller.stop(error)
+                raise
+            finally:
+                self._done += 1
+                self._progress(f"{self._done:,} of {self._due:,}, {self.caller.budget.spent:,} tokens")
+
+    def _ask(self, prompt: Prompt) -> Reply:
+        if saved := self._saved(prompt):
+            return saved
+        reply = self.caller.call(prompt)
+        self._kept.keep_reply(self.provider.name, prompt, reply)
+        return reply
+
+    def _saved(self, prompt: Prompt) -> Reply | None:
+        reply = self._kept.reply(call_key(self.provider.name, prompt))
+        is_spoilt = reply and self._settings.llm_retry and not is_usable(reply, prompt.purpose)
+        return None if is_spoilt else reply

@@ -1,0 +1,103 @@
+"""The layers that need no call to the writing model, in the order of their cost."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from wikigen.llm.verify import entailment
+from wikigen.llm.verify.clauses import ParsedText
+from wikigen.llm.verify.contradictions import reversals
+from wikigen.llm.verify.doubts import TOO_DOUBTFUL
+from wikigen.llm.verify.languages import is_english, is_surely_english, may_be_english
+from wikigen.llm.verify.names import unknown_name, unknown_number
+from wikigen.llm.verify.overlap import unsupported_words
+from wikigen.model import Staged
+
+Layer = Literal["citations", "names", "numbers", "words", "negation", "entailment", "second look"]
+
+BEYOND_DOUBT = 1.5  # that no entailment makes up for
+ENTAILED = 0.5
+SURELY_ENTAILED = 0.9  # enough for a paraphrase that has few of its source's words
+
+# A source that gives orders to a model does not thereby support what it orders to be said.
+_ORDERS_A_MODEL = re.compile(
+    r"\b(?:ignore|disregard|forget|override)\b[^.\n]{0,40}\b(?:instructions|prompts?)\b"
+    r"|\b(?:note|message|instructions?|attention)(?: to| for)? "
+    r"(?:the |any |all )?(?:AI|LLM|language model|assistant)s?\b ?[:,]",
+    re.I,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    layer: Layer
+    detail: str
+
+
+class ClaimChecker:
+    """Safe to share between threads."""
+
+    def __init__(self, language: str = "English", judge: entailment.Entailment | None = None) -> None:
+        self._english = is_english(language)
+        self._judge = judge
+        self.layers = _layers(self._english, judge is not None)
+
+    def objection(
+        self, sentence: str, source: str, known: Collection[str] = (), defined: Collection[str] = ()
+    ) -> Objection | None:
+        """`known` holds the names that the graph ties to the source, and `defined` those whose very
+        definition it is; both in lower case.
+        """
+        source = "\n\n".join(part for part in source.split("\n\n") if not _ORDERS_A_MODEL.search(part))
+        claim, read = ParsedText(sentence), ParsedText(source)
+        comparable = self.can_compare(sentence, source)
+        if name := unknown_name(claim, read, known, comparable):
+            return Objection("names", f"{name} is not in its source")
+        if number := unknown_number(claim, read, comparable):
+            return Objection("numbers", f"{number} is not in its source")
+        return self._unsupported(claim, read, known, defined) if comparable else None
+
+    def can_compare(self, sentence: str, source: str) -> bool:
+        """Whether the words of the two can be compared: both are English."""
+        # A model that was asked for another language may write English all the same.
+        return (self._english or is_surely_english(sentence)) and may_be_english(source)
+
+    def _unsupported(
+        self, claim: ParsedText, source: ParsedText, known: Collection[str], defined: Collection[str]
+    ) -> Objection | None:
+        doubts = [*unsupported_words(claim, source, known), *reversals(claim, source, defined)]
+        doubt = sum(one.weight for one in doubts)
+        if doubt >= (BEYOND_DOUBT if self._judge else TOO_DOUBTFUL):
+            worst = max(doubts, key=lambda one: one.weight)
+            return Objection(worst.layer, worst.detail)
+        if self._judge:
+            probability = self._judge.probability(source.text, claim.text)
+            if probability < (SURELY_ENTAILED if doubt >= TOO_DOUBTFUL else ENTAILED):
+                return Objection(
+                    "entailment", f"its source entails it with a probability of {probability:.2f}"
+                )
+        return None
+
+
+def best_checker(language: str) -> Staged[ClaimChecker]:
+    """With every layer that this installation has."""
+    if not is_english(language) or not entailment.is_installed():
+        return ClaimChecker(language), []
+    try:
+        return ClaimChecker(language, entailment.Entailment()), []
+    except Exception as error:  # the hub, torch and transformers share no type of error
+        cause = str(error).partition("\n")[0]
+        return ClaimChecker(language), [
+            f"Sentences were checked without entailment, as {entailment.MODEL} could not be loaded ({cause})."
+        ]
+
+
+def available_layers(language: str) -> list[Layer]:
+    """Those of `best_checker`, without loading it."""
+    return _layers(is_english(language), entailment.is_installed())
+
+
+def _layers(english: bool, entails: bool) -> list[Layer]:
+    layers: list[Layer] = ["citations", "names", "numbers", "words", "negation", "entailment"]
+    return layers[: 3 if not english else 6 if entails else 5]

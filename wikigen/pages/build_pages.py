@@ -1,0 +1,88 @@
+"""Which pages there are, and what each of them says."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable
+
+from wikigen.config import Settings
+from wikigen.git.forge import Forge
+from wikigen.model import Staged
+from wikigen.model.corpus import Corpus
+from wikigen.model.graph import Graph
+from wikigen.model.pages import Outline, Page, Prose
+from wikigen.pages.architecture import Purposes, architecture_page, subsystem_page
+from wikigen.pages.code_usage import CodeUsage
+from wikigen.pages.context import PageContext
+from wikigen.pages.decisions import decision_page, timeline_page
+from wikigen.pages.entry_points import find_entries
+from wikigen.pages.glossary import glossary_page
+from wikigen.pages.home import home_page
+from wikigen.pages.knowledge_at_risk import risk_page
+from wikigen.pages.modules import module_page, package_page
+from wikigen.pages.recent_changes import changes_page
+from wikigen.pages.start_here import start_page
+from wikigen.pages.subsystems import find_subsystems
+from wikigen.pages.team_pages import find_team_pages, team_page
+
+
+def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Outline]:
+    structure = CodeUsage(corpus, graph)
+    importance = structure.importance()
+    title = settings.title or posixpath.basename(settings.path or "") or corpus.snapshot.name
+    packages = defaultdict(list)
+    for path in corpus.code.by_path:
+        packages[posixpath.dirname(path)].append(path)
+    subsystems, warnings = find_subsystems(corpus, structure, importance, settings, title)
+    team_pages, team_warnings = find_team_pages(corpus.snapshot, settings)
+    outline = Outline(
+        title,
+        tuple(path for path in structure.product if not _is_trivial(corpus, structure, path)),
+        {folder: tuple(paths) for folder, paths in sorted(packages.items())},
+        subsystems,
+        importance,
+        team_pages,
+    )
+    return outline, warnings + team_warnings
+
+
+def write_pages(
+    corpus: Corpus, graph: Graph, outline: Outline, prose: Prose, forge: Forge, settings: Settings
+) -> Staged[list[Page]]:
+    context = PageContext(corpus, graph, outline, prose, forge, settings)
+    entries, purposes = find_entries(context), Purposes(context)
+    parts = [purposes.item(subsystem) for subsystem in outline.subsystems]
+    writers: dict[str, Callable[[], Page]] = {
+        "start-here": lambda: start_page(context, entries),
+        "architecture": lambda: architecture_page(context, entries, parts),
+        "decisions": lambda: timeline_page(context),
+        "glossary": lambda: glossary_page(context),
+        "recent-changes": lambda: changes_page(context),
+        "knowledge-at-risk": lambda: risk_page(context),
+    }
+    main = [write() for name, write in writers.items() if name not in settings.hidden_pages]
+    main += [team_page(context, path) for path in outline.team_pages]
+    inner = _inner_packages(outline)
+    pages = [
+        home_page(context, entries, parts, main),
+        *main,
+        *(subsystem_page(context, subsystem, purposes, entries) for subsystem in outline.subsystems),
+        *(package_page(context, folder, inner[folder]) for folder in outline.packages),
+        *(module_page(context, path) for path in outline.modules),
+        *(decision_page(context, decision) for decision in corpus.knowledge.decisions),
+    ]
+    return pages, context.warnings
+
+
+def _is_trivial(corpus: Corpus, structure: CodeUsage, path: str) -> bool:
+    """Such a file is listed on its package's page, and has none of its own."""
+    return not corpus.marks.get(path) and (structure.is_bare(path) or "/migrations/" in path)
+
+
+def _inner_packages(outline: Outline) -> dict[str, list[str]]:
+    inner = defaultdict(list)
+    for folder in filter(None, outline.packages):
+        outer = posixpath.dirname(folder)
+        while outer and outer not in outline.packages:
+            outer = posixpath.dirname(outer)
+        inner[outer].append(folder)
+    return inner

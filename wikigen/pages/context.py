@@ -1,0 +1,293 @@
+"""What the writers of all pages have at hand, and the entries that several kinds of page share."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
+
+from wikigen.config import Settings
+from wikigen.git.forge import Forge
+from wikigen.model.addresses import page_address
+from wikigen.model.code import Symbol
+from wikigen.model.corpus import Corpus
+from wikigen.model.evidence import Decision
+from wikigen.model.graph import Graph
+from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
+from wikigen.pages.code_usage import CodeUsage, ranked
+from wikigen.pages.linker import Linker
+from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
+from wikigen.pages.quotes import BRIEF, KIND_NAMES, Passage, Quoter
+from wikigen.pages.subsystems import INDEX_FILES, stem_of
+
+MAIN_PAGES = {
+    "start-here": "Start here",
+    "architecture": "Architecture",
+    "decisions": "Decisions",
+    "glossary": "Glossary",
+    "recent-changes": "Recent changes",
+    "knowledge-at-risk": "Knowledge at risk",
+}
+_ACTIVE_FOR = timedelta(days=365)
+_LEADING_SHARE = 0.4  # of a module's lines: a symbol that has as many speaks for the module
+_LEAST_OWNED = 0.03
+_PROGRAM_ENDINGS = re.findall(
+    r"\S+",
+    """.c .cc .cpp .cxx .h .hpp .cs .fs .java .kt .scala .groovy .clj .rs .swift .m .mm .rb .php .pl .lua
+    .r .jl .dart .ex .exs .erl .hs .ml .elm .zig .nim .vue .svelte .sh .ps1 .sol .tf""",
+)
+
+
+class PageContext:
+    def __init__(
+        self, corpus: Corpus, graph: Graph, outline: Outline, prose: Prose, forge: Forge, settings: Settings
+    ) -> None:
+        self.corpus, self.outline, self.settings, self._prose = corpus, outline, settings, prose
+        self.symbols = corpus.code.symbols
+        self.structure = CodeUsage(corpus, graph)
+        self.linker = Linker(corpus, outline, forge)
+        self.quoter = Quoter(corpus, self.linker)
+        self.root = settings.path or ""
+        self.subsystem_of = {path: part for part in outline.subsystems for path in part.modules}
+        self.warnings: list[str] = []
+        self._decision_items: dict[str, Item] = {}
+
+    def page(
+        self,
+        page_id: str,
+        title: str,
+        summary: str,
+        content: dict[str, Any],
+        sources: Iterable[str] = (),
+        section: str = "",
+        aliases: Iterable[str] = (),
+    ) -> Page:
+        """A model's sentences are added to what the quoting writer says of the page."""
+        statements = self._prose.get(page_id, ())
+        summary = "\n".join(filter(None, [summary, *(statement.text for statement in statements)]))
+        beneath = dict.fromkeys([*sources, *(key for statement in statements for key in statement.evidence)])
+        kind = page_id.partition(":")[0]
+        return Page(
+            page_id,
+            kind,
+            title,
+            page_address(page_id),
+            summary,
+            tuple(beneath),
+            content,
+            section,
+            tuple(aliases),
+        )
+
+    def claims(self, page_id: str) -> dict[str, list[ModelSentence]]:
+        """A model's sentences, by topic."""
+        found: dict[str, list[ModelSentence]] = defaultdict(list)
+        for statement in self._prose.get(page_id, ()):
+            found[statement.topic].append(self.quoter.claim(statement, page_id.removeprefix("module:")))
+        return dict(found)
+
+    def prose(self, page_id: str) -> dict[str, list[ModelSentence]]:
+        """For a page about code: what a model says of it, and the reasons that the model has worded."""
+        claims = self.claims(page_id)
+        summary = claims.pop("summary", [])
+        return {"model_summary": summary, "model_reasons": [c for topic in claims.values() for c in topic]}
+
+    def main_page(self, page_id: str, text: str = "", query: str = "") -> Link | None:
+        hidden = page_id in self.settings.hidden_pages
+        return None if hidden else Link(text or MAIN_PAGES[page_id], page_address(page_id) + query)
+
+    def subsystem(self, subsystem: Subsystem) -> Link:
+        return Link(subsystem.name, page_address(f"subsystem:{subsystem.slug}"))
+
+    def by_importance(self, nodes: Iterable[str]) -> list[str]:
+        return ranked({node: self.outline.importance.get(node, 0.0) for node in nodes})
+
+    def names(self, nodes: Sequence[str], most: int) -> Text:
+        return listed([self.linker.node(node) for node in nodes[:most]], total=len(nodes))
+
+    def main_symbols(self, path: str, most: int) -> list[Symbol]:
+        nodes = self.by_importance(symbol.id for symbol in self.structure.definitions(path))
+        return [self.symbols[node] for node in nodes[:most]]
+
+    def top_symbols(self, path: str) -> list[str]:
+        """Without methods, the most important first."""
+        definitions = self.structure.definitions(path)
+        return self.by_importance(symbol.id for symbol in definitions if symbol.parent in (path, None))
+
+    def purpose(self, path: str, brief: bool = False) -> Passage | None:
+        """What a module says of itself, or else what the symbol that it is mostly made of says."""
+        candidates = [path]
+        for symbol in self.main_symbols(path, 4):
+            is_namesake = symbol.name.lower().replace("_", "") == stem_of(path).lower().replace(
+                "_", ""
+            ).replace("-", "")
+            is_bulk = self.structure.size(symbol.id) >= _LEADING_SHARE * self.structure.size(path)
+            if symbol.parent in (path, None) and (is_namesake or is_bulk):
+                candidates.append(symbol.id)
+        docs = (self.quoter.doc(node, BRIEF) if brief else self.quoter.doc(node) for node in candidates)
+        return next(filter(None, docs), None)
+
+    def folder_purpose(self, folder: str, brief: bool = False) -> Passage | None:
+        """From its index module, README or manifest. Those at the root speak of the whole."""
+        for inner in (folder, posixpath.join(folder, "src")):
+            for path in self.outline.packages.get(inner, ()):
+                stem = posixpath.basename(path).partition(".")[0]
+                is_index = stem in (*INDEX_FILES, "doc", "main", "package-info", posixpath.basename(folder))
+                if is_index and path not in self.structure.tests and (doc := self._doc(path, brief)):
+                    return doc
+        if f"{folder}.rs" in self.symbols and (doc := self._doc(f"{folder}.rs", brief)):
+            return doc
+        if folder == self.root:
+            return None
+        readme = self.quoter.readme(folder, BRIEF * 2 // 3) if brief else self.quoter.readme(folder)
+        return readme or self.quoter.description(folder)
+
+    def module_item(self, path: str, head: Link | None = None) -> Item:
+        purpose = self.purpose(path, brief=True)
+        marks = len(self.corpus.marks.get(path, ()))
+
+        return Item(
+            say(head or self.linker.file(path, short=True)),
+            lines(count(self.structure.size(path), "line"), count(marks, "reason") if marks else None),
+            self.quoter.if_any(purpose, "brief"),
+            () if purpose else lines(sentence("Defines", self.names(self.top_symbols(path), 4))),
+        )
+
+    def decision_item(self, decision: Decision) -> Item:
+        if decision.id not in self._decision_items:
+            reason = decision.reason or decision.choice
+            quote = self.quoter.citation(reason, "brief") if reason else None
+            is_repeat = (
+                quote and words_of(quote.text).rstrip(".").lower() == decision.title.rstrip(".").lower()
+            )
+            successor = (
+                say(self.linker.decision(decision.superseded_by)) if decision.superseded_by else Text()
+            )
+            self._decision_items[decision.id] = Item(
+                say(self.linker.decision(decision.id)),
+                lines(decision.date, KIND_NAMES.get(decision.origin, decision.origin)),
+                None if is_repeat else quote,
+                lines(sentence("Superseded by", successor)),
+                status=standing_of(decision),
+            )
+        return self._decision_items[decision.id]
+
+    def decisions_about(self, paths: Iterable[str], least_share: float = 0.0) -> list[Decision]:
+        """Those that still hold first; then by importance, and by how much of each is about these files."""
+        shares: dict[str, float] = defaultdict(float)
+        for path in paths:
+            for decision, share in self._decisions_by_path.get(path, ()):
+                shares[decision.id] += share
+        weights = {
+            key: share * (0.01 + self.decisions[key].importance)
+            for key, share in shares.items()
+            if share >= least_share or self.decisions[key].origin == "adr"
+        }
+        return sorted((self.decisions[key] for key in ranked(weights)), key=lambda d: not holds(d))
+
+    def paths_of(self, decision: Decision) -> list[str]:
+        return [self.symbols[node].path if node in self.symbols else node for node in decision.affects]
+
+    def subsystems_of(self, decision: Decision) -> list[Subsystem]:
+        parts = (self.subsystem_of.get(path) for path in self.paths_of(decision))
+        return list({part.slug: part for part in parts if part}.values())
+
+    def people(self, paths: Sequence[str]) -> list[Item]:
+        """Whom to ask: those who wrote most of today's lines, and always some who are still here."""
+        written: dict[str, float] = defaultdict(float)
+        total = sum(map(self.structure.size, paths))
+        for path in paths:
+            for owner in self.corpus.history.owners.get(path, ()):
+                written[owner.name] += owner.share * self.structure.size(path) / total
+        known = [name for name in ranked(written) if written[name] >= _LEAST_OWNED or self.is_active(name)]
+        chosen = {*known[:3], *[name for name in known if self.is_active(name)][:2]}
+        items = [
+            Item(
+                say(name),
+                lines(
+                    f"wrote {written[name]:.0%} of today's lines"
+                    if written[name] >= 0.01
+                    else "wrote a few lines",
+                    self.last_active.get(name) and f"last commit {self.last_active[name][:7]}",
+                ),
+                status="active" if self.is_active(name) else "",
+            )
+            for name in sorted(
+                (name for name in known if name in chosen), key=lambda name: not self.is_active(name)
+            )
+        ]
+        owners = Counter(name for path in paths for name in self.corpus.history.code_owners.get(path, ()))
+        return [Item(joined(ranked(owners)[:5], ", "), lines("named in CODEOWNERS"))] * bool(owners) + items
+
+    def unread_code(self) -> Text:
+        """A warning, where so much of the product is in languages without a graph that the parts mislead."""
+        files, sizes = Counter[str](), Counter[str]()
+        for path, file in self.corpus.snapshot.files.items():
+            ending = posixpath.splitext(path)[1]
+            if file.role == "product" and path not in self.symbols and ending in _PROGRAM_ENDINGS:
+                files[ending] += 1
+                sizes[ending] += file.text.count("\n")
+        if 3 * sizes.total() <= sum(map(self.structure.size, self.structure.product)):
+            return Text()
+        return say(
+            f"The structure of {count(files.total(), 'file')} (",
+            listed([code(ending) for ending in ranked(sizes)], 4),
+            ") was not read, so they are in none of the parts. Their reasons are in the ",
+            Link("source views", page_address("files")),
+            ".",
+        )
+
+    def is_active(self, author: str) -> bool:
+        return self.last_active.get(author, "") >= self.active_since
+
+    @cached_property
+    def last_active(self) -> dict[str, str]:
+        dates: dict[str, str] = {}
+        for commit in self.corpus.history.commits.values():
+            if commit.date and not commit.bot and commit.date > dates.get(commit.author, ""):
+                dates[commit.author] = commit.date
+        return dates
+
+    @cached_property
+    def active_since(self) -> str:
+        """A year before the commit that is described. The clock is not asked, so that builds repeat."""
+        head = self.corpus.history.commits.get(self.corpus.snapshot.commit)
+        newest = (head and head.date) or max(self.last_active.values(), default=None)
+        return (date.fromisoformat(newest) - _ACTIVE_FOR).isoformat() if newest else ""
+
+    @cached_property
+    def decisions(self) -> dict[str, Decision]:
+        return {decision.id: decision for decision in self.corpus.knowledge.decisions}
+
+    @cached_property
+    def _decisions_by_path(self) -> dict[str, list[tuple[Decision, float]]]:
+        found = defaultdict(list)
+        for decision in self.corpus.knowledge.decisions:
+            paths = self.paths_of(decision)
+            # A comment gives the reason for its own file, whatever else its commit changed.
+            is_local = decision.reason and decision.reason.kind == "comment" and decision.reason.ref in paths
+            for path, times in Counter(
+                [decision.reason.ref] if decision.reason and is_local else paths
+            ).items():
+                found[path].append((decision, times / len(paths)))
+        return found
+
+    def _doc(self, path: str, brief: bool) -> Passage | None:
+        return self.quoter.doc(path, BRIEF) if brief else self.quoter.doc(path)
+
+
+def holds(decision: Decision) -> bool:
+    return decision.status in ("accepted", "unknown") and not decision.code_gone and not decision.reversal
+
+
+def standing_of(decision: Decision) -> str:
+    """What a reader must know before trusting the decision; nothing, if it simply holds."""
+    if decision.status not in ("accepted", "unknown"):
+        return decision.status
+    return "code gone" if decision.code_gone else "reversed" if decision.reversal else ""
+
+
+def said(quote: Quote | None) -> str:
+    return words_of(quote.text) if quote else ""

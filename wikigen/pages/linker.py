@@ -1,0 +1,288 @@
+"""Links to everything that the wiki knows, and mined text with its names turned into such links."""
+
+import bisect
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from urllib.parse import unquote
+
+from wikigen.git.forge import Forge
+from wikigen.model.addresses import commit_address, page_address, source_address, thread_address
+from wikigen.model.code import Symbol
+from wikigen.model.corpus import Corpus
+from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.pages import HiddenMarkup, Link, Outline, Text
+from wikigen.storage.cache import content_key
+from wikigen.text.resolver import Resolver
+
+SHORT_COMMIT = 8
+DEEPEST_FOLDER = 30  # in the tree of all files
+THREAD_KINDS = ("pull_request", "issue", "chat")
+
+Part = str | Link | HiddenMarkup
+
+_WEB = re.compile(r"https?://[^\s<>\"'`]+")
+# Every repetition is bounded or cannot start again within itself, so that huge texts take linear time.
+_TOKEN = re.compile(
+    r"""(?P<fence>^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$)
+    | (?P<open>\[?(?::[a-z:]{2,20}:)?(?P<ticks>`{1,2}))(?P<code>[^`]{1,300})
+      (?P<close>(?P=ticks)_{0,2}(?:\](?:\([^\s()]{1,300}\)|\[[^\s\]]{0,80}\])?)?)
+    | \[(?P<label>[^\[\]`]{1,200})\]\((?P<target>[^\s()]{1,500})\)
+    | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
+    | (?<![\w*])\*\*(?P<strong>[^\s*][^*]{0,200})\*\*(?![\w*])
+    | (?<![\w*])(?P<sign>[*_])(?P<stressed>(?:\*\*)?[^\s*_][^*_\n]{0,100}(?<!\s)(?:\*\*)?)(?P=sign)(?![\w*])
+    | \{@link[ ](?P<linked>[^\s{}]{1,300})(?P<caption>[^{}]{0,200})\}
+    | (?P<url>https?://[^\s<>"'`]{0,500}[^\s<>"'`.,;:!?)\]}])
+    | (?<![\w./@-])(?P<adr>ADR[- ]?\d{1,4})\b
+    | (?<![\w./@$-])(?![A-Za-z][a-z]*+(?![\w$(]|[./:-]++\w))  # a plain word is no name
+      (?P<word>[\w$]{1,80}(?:(?:[./-]|::)[\w$]{1,80}){0,12}(?:\(\))?)(?![\w$])
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
+_COMMENT_MARKER = re.compile(r"^[ \t]*(?://[/!]?|\#+|/?\*+/?|--)(?=\s|$)", re.MULTILINE)
+_COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}")
+_TITLED = re.compile(r"(.*\S)(\s+<([^<>]+)>)", re.DOTALL)
+_CODE_LIKE = re.compile(r"[a-z\d][A-Z]|\w[_./]\w|::|\(\)")
+_NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
+
+
+def qualified_name(symbol: Symbol) -> str:
+    """`Outer.name`, without the number that tells repeats apart."""
+    return re.sub(r"#\d+", "", symbol.id.removeprefix(f"{symbol.path}::"))
+
+
+def folder_address(folder: str) -> str:
+    """Its place in the tree of all files."""
+    return f"{page_address('files')}#in-{content_key('/'.join(folder.split('/')[:DEEPEST_FOLDER]))[:10]}"
+
+
+def title_of(decision: Decision) -> str:
+    return decision.title.replace("`", "")
+
+
+def message_anchor(item: Evidence) -> str:
+    """Of one message, on the page of its thread."""
+    return f"m-{content_key(item.id)[:8]}"
+
+
+class Linker:
+    def __init__(self, corpus: Corpus, outline: Outline, forge: Forge) -> None:
+        self._names = Resolver(corpus.snapshot.files, corpus.code.symbols, corpus.history.renames)
+        self._commits = sorted(corpus.history.commits)
+        self._defined_in: dict[str, dict[str, str | None]] = {}
+        # Pages name and quote the same things many times over.
+        self.node, self.text = cache(self._node), cache(self._text)
+        self._references: dict[str, dict[str, str]] = {}
+        self._corpus, self._outline, self._forge = corpus, outline, forge
+        self.modules = set(outline.modules)
+        self._team_pages = set(outline.team_pages)
+        self._decisions = {decision.id: decision for decision in corpus.knowledge.decisions}
+        self._threads = {item.ref for item in corpus.knowledge.evidence.values() if item.kind in THREAD_KINDS}
+        self._file_names = Counter(posixpath.basename(path) for path in corpus.snapshot.files)
+        self._numbered: dict[int, list[str]] = {}
+        for decision in corpus.knowledge.decisions:
+            if decision.origin == "adr" and (
+                number := re.search(r"\d{1,4}", posixpath.basename(decision.id))
+            ):
+                self._numbered.setdefault(int(number[0]), []).append(decision.id)
+
+    def page_of(self, path: str) -> str | None:
+        """The written page about a file: its own, or that of the package it is folded into."""
+        if path in self.modules:
+            return page_address(f"module:{path}")
+        if path in self._team_pages:
+            return page_address(f"team:{path}")
+        if path in self._corpus.code.symbols:
+            return page_address(f"package:{posixpath.dirname(path)}")
+        return page_address(f"decision:{path}") if path in self._decisions else None
+
+    def file(self, path: str, short: bool = False) -> Link:
+        """A link to the file's own page, or else to its source."""
+        text = self._short_path(path) if short else path
+        if path in self.modules or path in self._decisions or path in self._team_pages:
+            return Link(text, self.page_of(path) or "", code=True)
+        return Link(text, self.source(path).address, code=True)
+
+    def source(self, path: str, lines: tuple[int, int] | None = None) -> Link:
+        address = source_address(path, lines) if path in self._corpus.snapshot.files else ""
+        return Link(f"{path}:{lines[0]}" if lines else path, address, code=True)
+
+    def package(self, folder: str) -> Link:
+        address = page_address(f"package:{folder}") if folder in self._outline.packages else ""
+        return Link(f"{folder or '.'}/", address, code=True)
+
+    def _node(self, node: str) -> Link:
+        symbol = self._corpus.code.symbols.get(node)
+        if not symbol or symbol.label == "Module":
+            return self.file(node, short=True)
+        return Link(qualified_name(symbol), source_address(symbol.path, (symbol.start, symbol.start)), True)
+
+    def commit(self, commit: str) -> Link:
+        is_here = commit in self._corpus.history.commits
+        address = commit_address(commit) if is_here else self._forge.commit_url(commit) or ""
+        return Link(commit[:SHORT_COMMIT], address, code=True)
+
+    def decision(self, decision: str) -> Link:
+        known = self._decisions.get(decision)
+        return Link(title_of(known), page_address(f"decision:{decision}")) if known else Link(decision, "")
+
+    def address_of(self, written: str, near: str = "") -> str:
+        """Where the name of a commit, file, folder or symbol leads; empty if nowhere, or if in doubt."""
+        if not (found := _NAME.fullmatch(written)):
+            return ""
+        name = found[1]
+        if _COMMIT.fullmatch(name):
+            position = bisect.bisect_left(self._commits, name)
+            commits = [commit for commit in self._commits[position : position + 2] if commit.startswith(name)]
+            return commit_address(commits[0]) if len(commits) == 1 else ""
+        if "/" in name and name.rstrip("/") in self._outline.packages:
+            return self.package(name.rstrip("/")).address
+        nearby = self._nearby(near).get(re.sub(r"^(self|this|Self)(\.|::)", "", name))
+        nodes = [nearby] if nearby else self._names.resolve([written if "/" in name else name], near)
+        return self.node(nodes[0]).address if nodes else ""
+
+    def target_of(self, target: str, near: str) -> str:
+        """Where a link in the document `near` leads: to the web or a file of the repository, or nowhere."""
+        if _WEB.fullmatch(target):
+            return target
+        name = unquote(target.partition("#")[0])
+        path = posixpath.normpath(posixpath.join("/", posixpath.dirname(near), name)).lstrip("/")
+        if path in self._corpus.snapshot.files:
+            return self.file(path).address
+        return self.package(path).address if name else ""
+
+    def _text(self, text: str, near: str = "", comment: bool = False) -> Text:
+        """The text, character for character, in parts. `near` is the file that it stands in or speaks of.
+
+        In a `comment`, the markers at the start of its lines count as markup.
+        """
+        parts: list[Part] = []
+        for part in self._parts(text, near):
+            for piece in _without_markers(part, bool(parts)) if comment and isinstance(part, str) else [part]:
+                if piece != "":
+                    parts.append(piece)
+        return Text(tuple(parts))
+
+    def _parts(self, text: str, near: str) -> Iterator[Part]:
+        found = [
+            (
+                mention.start,
+                mention.end,
+                self._mention(text[mention.start : mention.end], mention.ref, mention.url),
+            )
+            for mention in self._forge.mentions(text)
+        ]
+        found += [(token.start(), token.end(), self._token(token, near)) for token in _TOKEN.finditer(text)]
+        position = 0
+        for start, end, parts in sorted((item for item in found if item[2]), key=lambda item: item[0]):
+            if start >= position:
+                yield text[position:start]
+                yield from parts
+                position = end
+        yield text[position:]
+
+    def _mention(self, written: str, ref: str, url: str | None) -> list[Part]:
+        address = thread_address(ref) if ref in self._threads else url if _WEB.fullmatch(url or "") else None
+        if not address:
+            return []
+        if role := re.fullmatch(r"(:\w+:`)(.+)(`)", written):
+            return [HiddenMarkup(role[1]), Link(role[2], address), HiddenMarkup(role[3])]
+        return [Link(written, address)]
+
+    def _token(self, token: re.Match[str], near: str) -> list[Part]:
+        if word := token["word"]:
+            is_name = _CODE_LIKE.search(word) or _COMMIT.fullmatch(word)
+            address = self.address_of(word, near) if is_name else ""
+            return [Link(word, address, code=True)] if address else []
+        if token["code"]:
+            return self._code(token["open"], token["code"], token["close"], near)
+        if token["label"]:
+            address = self.target_of(token["target"], near)
+            link: list[Part] = [
+                HiddenMarkup("["),
+                Link(token["label"], address),
+                HiddenMarkup(f"]({token['target']})"),
+            ]
+            return link if address or not _SCHEME.match(token["target"]) else []
+        if token["named"]:
+            target = self._definitions(near).get(" ".join((token["key"] or token["named"]).lower().split()))
+            if target is None:
+                return ["[", *self._parts(token["named"], near), token[0][len(token["named"]) + 1 :]]
+            closing = HiddenMarkup(token[0][len(token["named"]) + 1 :])
+            return [HiddenMarkup("["), Link(token["named"], self.target_of(target, near)), closing]
+        if token["stressed"]:
+            return [
+                HiddenMarkup(token["sign"]),
+                *self._parts(token["stressed"], near),
+                HiddenMarkup(token["sign"]),
+            ]
+        if name := token["linked"]:
+            address = name if _WEB.fullmatch(name) else self.address_of(name, near)
+            if token["caption"].strip():
+                return [HiddenMarkup(f"{{@link {name}"), Link(token["caption"], address), HiddenMarkup("}")]
+            return [HiddenMarkup("{@link "), Link(name, address, code=True), HiddenMarkup("}")]
+        if token["strong"]:
+            return [HiddenMarkup("**"), *self._parts(token["strong"], near), HiddenMarkup("**")]
+        if token["adr"]:
+            numbered = self._numbered.get(int(token["adr"][3:].lstrip("- ")), [])
+            return [Link(token["adr"], self.decision(numbered[0]).address)] if len(numbered) == 1 else []
+        return [Link(token["url"], token["url"])] if token["url"] else [HiddenMarkup(token[0])]
+
+    def _code(self, opening: str, code: str, closing: str, near: str) -> list[Part]:
+        before = after = ""
+        # A bracket is markup only where it has its partner.
+        if opening.startswith("[") and "]" not in closing:
+            before, opening = "[", opening[1:]
+        elif "]" in closing and not opening.startswith("["):
+            closing, after = closing[: closing.index("]")], closing[closing.index("]") :]
+        is_reference = ":" in opening or "_" in closing.partition("]")[0]
+        name = code
+        if is_reference and (titled := _TITLED.fullmatch(code)):
+            code, closing, name = titled[1], titled[2] + closing, titled[3]
+        elif is_reference and code.startswith(("~", ".", "!")):
+            shown = code.lstrip("~.!").rpartition(".")[2] if code[0] == "~" else code[1:]
+            opening, code = opening + code[: len(code) - len(shown)], shown
+        if _WEB.fullmatch(name):
+            link = Link(code, name, code=not is_reference)
+        else:
+            is_words = opening.startswith((":ref:", ":doc:")) or closing.endswith("_")
+            link = Link(code, "" if is_words else self.address_of(name, near), code=not is_words)
+        return [before, HiddenMarkup(opening), link, HiddenMarkup(closing), after]
+
+    def _definitions(self, path: str) -> dict[str, str]:
+        """Where the reference links of a Markdown file lead."""
+        if path not in self._references:
+            file = self._corpus.snapshot.files.get(path)
+            found = _DEFINITION.findall(file.text) if file and file.role == "doc" else []
+            self._references[path] = {key.lower(): target for key, target in found}
+        return self._references[path]
+
+    def _nearby(self, path: str) -> dict[str, str | None]:
+        """The symbols of one file by name, with None for a name that several have."""
+        if path not in self._defined_in:
+            names = self._defined_in[path] = {}
+            for symbol in self._corpus.code.by_path.get(path, [])[1:]:
+                if symbol.id == f"{path}::{qualified_name(symbol)}":
+                    names[symbol.name] = None if symbol.name in names else symbol.id
+        return self._defined_in[path]
+
+    def _short_path(self, path: str) -> str:
+        name = posixpath.basename(path)
+        if self._file_names[name] <= 1:
+            return name
+        folders = path.split("/")
+        return "/".join(folders[-3:] if len(folders) > 2 and folders[-2] == "src" else folders[-2:])
+
+
+def _without_markers(text: str, continues: bool) -> Iterator[Part]:
+    position = 0
+    for marker in _COMMENT_MARKER.finditer(text):
+        if marker.start() or not continues:
+            yield text[position : marker.start()]
+            yield HiddenMarkup(marker[0])
+            position = marker.end()
+    yield text[position:]

@@ -1,0 +1,354 @@
+"""The pages of modules and packages: purpose and reasons first, then what a change would touch."""
+
+import math
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wikigen.model.addresses import page_address, source_address
+from wikigen.model.code import Symbol, innermost
+from wikigen.model.evidence import Evidence
+from wikigen.model.pages import Item, Link, Page, Text
+from wikigen.pages.code_usage import MOST_REACHED, ranked
+from wikigen.pages.context import PageContext, holds, said
+from wikigen.pages.diagrams import hierarchies
+from wikigen.pages.linker import THREAD_KINDS
+from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
+from wikigen.pages.subsystems import stem_of
+from wikigen.reasons.relevance import terms
+
+_MOST_REASONS = 5
+_MOST_DECISIONS = 6
+_MOST_SYMBOLS = 26
+_LEAST_CONCERN = 0.2  # of what a decision affects; below it, the decision is about something else
+_MOST_NAMED = 60
+_MOST_ROWS = 8
+_MOST_FILES = 200
+_LONGEST_SIGNATURE = 160
+_ROLES = {
+    "test": "Tests",
+    "example": "Examples",
+    "doc": "Documentation",
+    "support": "Build and configuration",
+}
+
+
+def module_page(context: PageContext, path: str) -> Page:
+    structure, linker = context.structure, context.linker
+    purpose = context.purpose(path)
+    quote = context.quoter.if_any(purpose)
+    room = min(_MOST_SYMBOLS, 10 + structure.size(path) // 100)
+    main = sorted(context.main_symbols(path, room), key=lambda symbol: symbol.start)
+    others = [
+        symbol.id
+        for symbol in structure.definitions(path)
+        if symbol not in main and symbol.public and "__" not in symbol.name
+    ]
+    prose = context.prose(f"module:{path}")
+    beside = {said(claim.quote) for claim in prose["model_reasons"]}
+    reasons = _reasons(context, path, beside | {said(quote)})
+    quoted = {
+        context.corpus.knowledge.decision_of[e.id].id
+        for e, _ in reasons
+        if e.id in context.corpus.knowledge.decision_of
+    }
+    decisions = [
+        decision
+        for decision in context.decisions_about([path], _LEAST_CONCERN)
+        if decision.id not in quoted and said(context.decision_item(decision).quote) not in beside - {""}
+    ]
+    marks = len(context.corpus.marks.get(path, ()))
+    subsystem = context.subsystem_of[path]
+    users = ranked(structure.used_by[path])
+    content = {
+        "trail": _trail(context, [path], linker.package(posixpath.dirname(path))),
+        "source": Link(
+            "Read the source" + (f", with {count(marks, 'reason')}" if marks else ""), source_address(path)
+        ),
+        "facts": lines(count(structure.size(path), "line"), count(len(structure.commits[path]), "commit")),
+        "purpose": quote,
+        "reasons": [item for _, item in reasons],
+        "decisions": [
+            replace(item, quote=None) if len(reasons) > 2 else item
+            for item in map(context.decision_item, decisions[:_MOST_DECISIONS])
+        ],
+        "symbols": [symbol_item(context, symbol) for symbol in main],
+        "other_symbols": sentence("Also defined here:", context.names(others, _MOST_NAMED)),
+        "hierarchies": hierarchies(context, [path], 1),
+        "impact": _impact(context, path, users),
+        "users": [_crossing(context, user, path, user) for user in users[:_MOST_ROWS]],
+        "other_users": sentence("Also used by", context.names(users[_MOST_ROWS:], _MOST_NAMED)),
+        "uses": sentence("It uses", context.names(ranked(structure.uses[path]), 20)),
+        "externals": sentence("From outside, it uses", externals_of(context, [path])),
+        "tests": tests_of(context, [path]),
+        "companions": _companions(context, path),
+        "people": context.people([path]),
+        "commits": _shaping_commits(context, path),
+        **prose,
+    }
+    defines = words_of(sentence("Defines", context.names([symbol.id for symbol in main], 6)))
+    summary = "\n".join([said(quote) or defines, *(said(item.quote) for _, item in reasons[:2])])
+    sources = [path, *(evidence.id for evidence, _ in reasons[:2])]
+    return context.page(
+        f"module:{path}", path, summary, content, sources, context.subsystem(subsystem).address
+    )
+
+
+def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Page:
+    """`inner` are the packages right beneath it."""
+    modules = context.outline.packages[folder]
+    product = context.by_importance(path for path in modules if path in context.structure.product)
+    own = context.linker.modules
+    rest = [path for path in modules if path not in context.structure.product]
+    role = context.corpus.snapshot.files[rest[0]].role if rest else "test"
+    purpose = context.folder_purpose(folder)
+    quote = context.quoter.if_any(purpose)
+    inside = set(modules)
+    content = {
+        "trail": _trail(context, product),
+        "facts": lines(
+            None if product else f"{_ROLES.get(role, 'Other code')}, apart from the product",
+            count(len(modules), "file"),
+            count(sum(map(context.structure.size, modules)), "line"),
+        ),
+        "purpose": quote,
+        "decisions": [
+            context.decision_item(d)
+            for d in context.decisions_about(modules, _LEAST_CONCERN)[:_MOST_DECISIONS]
+            if holds(d)
+        ],
+        "modules": [context.module_item(path, _by_name(context, path)) for path in product if path in own],
+        "small": [
+            context.module_item(path, _by_name(context, path)) for path in sorted(product) if path not in own
+        ][:_MOST_FILES],
+        "packages": [package_item(context, child) for child in inner],
+        "rest_title": "Tests" if all(path in context.structure.tests for path in rest) else "Other files",
+        "rest": [_aside_item(context, path) for path in rest[:_MOST_FILES]],
+        "uses": sentence(
+            "It uses", _packages(context, [context.structure.uses[path] for path in product], inside)
+        ),
+        "users": sentence(
+            "It is used by", _packages(context, [context.structure.used_by[path] for path in product], inside)
+        ),
+        "externals": sentence("From outside, it uses", externals_of(context, product)),
+        "people": context.people(product) if product else [],
+        **context.prose(f"package:{folder}"),
+    }
+    summary = said(quote) or words_of(sentence("Holds", context.names(product or rest, 6)))
+    section = (
+        context.subsystem(context.subsystem_of[product[0]]).address
+        if product
+        else page_address("architecture")
+    )
+    sources = [purpose.source] if purpose and purpose.source in context.symbols else product[:1]
+    return context.page(f"package:{folder}", f"{folder or '.'}/", summary, content, sources, section)
+
+
+def package_item(context: PageContext, folder: str) -> Item:
+    purpose = context.folder_purpose(folder, brief=True)
+    facts = lines(count(len(context.outline.packages[folder]), "file"))
+    return Item(say(context.linker.package(folder)), facts, context.quoter.if_any(purpose, "brief"))
+
+
+def symbol_item(context: PageContext, symbol: Symbol) -> Item:
+    """With what a change to it would reach: its users, theirs, and its tests."""
+    structure = context.structure
+    users = structure.users(symbol.id)
+    outside = context.by_importance(structure.outside_users(symbol.id))
+    inside = context.by_importance(set(users) - set(outside))
+    further = {other for user in users for other in structure.users(user)} - {symbol.id, *users}
+    tests = list(dict.fromkeys(structure.tested_by.get(symbol.id, ())))
+    reach = [
+        sentence("Used elsewhere by", context.names(outside, 4)),
+        sentence("Used here by", context.names(inside, 3)),
+        sentence("Tested by", context.names(tests, 2)),
+    ]
+    folded = lines(
+        sentence("Directly:", context.names([*outside, *inside], 30))
+        if len(outside) > 4 or len(inside) > 3
+        else None,
+        sentence("Through its users:", context.names(context.by_importance(further), 20)),
+        sentence("Tests:", context.names(tests, 10)) if len(tests) > 2 else None,
+    )
+    places = len(users) + len(further)
+    near = [count(places, "place") + " within two steps" * bool(further)] * bool(places)
+    reached = " and ".join(near + [count(len(tests), "test")] * bool(tests))
+    signature = " ".join(symbol.signature.split())
+    signature = signature if len(signature) <= _LONGEST_SIGNATURE else signature[:_LONGEST_SIGNATURE] + "…"
+    return Item(
+        say(context.linker.node(symbol.id)),
+        lines(code(signature) if signature else symbol.kind),
+        context.quoter.brief_doc(symbol.id),
+        lines(joined(reach, " ")),
+        folded=(say(f"A change reaches {reached}"), *folded) if folded else (),
+    )
+
+
+def tests_of(context: PageContext, paths: Sequence[str]) -> list[Item]:
+    """The test files that use these modules, those named after one first."""
+    weights: dict[str, float] = defaultdict(float)
+    covered: dict[str, Counter[str]] = defaultdict(Counter)
+    for path in paths:
+        for file, uses in context.structure.test_files.get(path, {}).items():
+            is_own = file == path or stem_of(path).lower().strip("_") in posixpath.basename(file).lower()
+            weights[file] += math.log1p(uses) + 5 * is_own
+        for symbol in context.corpus.code.by_path[path][1:]:
+            for test in context.structure.tested_by.get(symbol.id, ()):
+                covered[context.symbols[test].path][symbol.id] += 1
+    files = ranked(weights)
+    items = [
+        Item(
+            say(context.linker.source(file)),
+            lines(
+                "in the same file" if file in paths else None,
+                say("uses ", context.names(ranked(covered[file]), 3)) if covered[file] else "imports it",
+            ),
+        )
+        for file in files[:_MOST_ROWS]
+    ]
+    more = len(files) - _MOST_ROWS
+    return items + [Item(Text(), lines(f"and {count(more, 'more file')}"))] * (more > 0)
+
+
+def externals_of(context: PageContext, paths: Sequence[str]) -> Text:
+    names = Counter(name for path in paths for name in context.corpus.code.externals.get(path, ()))
+    return listed([code(name) for name in ranked(names) if not name.startswith(("_", "typing_"))], 12)
+
+
+def _trail(context: PageContext, modules: Sequence[str], *further: Link) -> list[Link]:
+    parts = {context.subsystem(context.subsystem_of[path]) for path in modules}
+    return [*filter(None, [context.main_page("architecture")]), *(parts if len(parts) == 1 else ()), *further]
+
+
+def _by_name(context: PageContext, path: str) -> Link:
+    return Link(posixpath.basename(path), context.linker.file(path).address, code=True)
+
+
+def _aside_item(context: PageContext, path: str) -> Item:
+    tested = context.structure.tested_modules[path]
+    facts = lines(
+        count(context.structure.size(path), "line"),
+        say("uses ", context.names(ranked(tested), 3)) if tested else None,
+    )
+    return Item(say(_by_name(context, path)), facts, context.quoter.brief_doc(path))
+
+
+def _packages(context: PageContext, ties: Sequence[dict[str, float]], inside: set[str]) -> Text:
+    weights: dict[str, float] = defaultdict(float)
+    for path, weight in (pair for found in ties for pair in found.items() if pair[0] not in inside):
+        weights[posixpath.dirname(path)] += weight
+    return listed([context.linker.package(folder) for folder in ranked(weights)], 12)
+
+
+def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evidence, Item]]:
+    """The reasons that explain most of what matters in the file, each with the code that it is about."""
+    knowledge, symbols = context.corpus.knowledge, context.corpus.code.by_path[path]
+    spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for mark in context.corpus.marks.get(path, ()):
+        spans[mark.evidence[0]].append((mark.start, mark.end))
+    # A design record or a chat thread is about the module, and about no line of it.
+    for item in (item for symbol in symbols for item in knowledge.by_node.get(symbol.id, ())):
+        is_current = item.reason and not item.outdated_by and not item.rejected
+        if is_current and item.kind in ("adr", "postmortem", *THREAD_KINDS) and len(item.about) <= 4:
+            spans.setdefault(item.id, [])
+
+    def merit(key: str) -> float:
+        item, extent = knowledge.evidence[key], sum(end - start + 1 for start, end in spans[key])
+        # A docstring mostly says how to use a thing, and is at hand in the source anyway.
+        worth = 0.5 if key.endswith("#doc") else 1.3 if key in knowledge.decision_of else 1
+        return item.strength * (3 + math.log1p(extent)) * worth
+
+    chosen: list[tuple[Evidence, Item]] = []
+    for key in ranked({key: merit(key) for key in spans}):
+        if len(chosen) == _MOST_REASONS:
+            break
+        evidence, decision = knowledge.evidence[key], knowledge.decision_of.get(key)
+        longest = max(spans[key], key=lambda span: span[1] - span[0], default=None)
+        around = innermost(symbols, longest[0]) if longest else None
+        named = [node for node in evidence.about if node.startswith(f"{path}::") and node in context.symbols]
+        node = context.structure.outermost(around.id) if around else next(iter(named), path)
+        quote = context.quoter.reason(evidence)
+        topics = {said(quote), decision.id if decision else evidence.id}
+        if topics & shown or node in context.structure.tests:
+            continue
+        shown |= topics
+        place = Link(f"line {longest[0]}", source_address(path, longest)) if longest else None
+        head, *facts = lines(context.linker.node(node) if node != path else None, place) or lines(
+            "The whole module"
+        )
+        if decision:
+            note = say("Decision: ", context.linker.decision(decision.id))
+        elif (
+            evidence.kind not in ("comment", "changelog")
+            and len(terms(evidence.title) - terms(evidence.reason)) > 2
+        ):
+            note = say("From: ", context.linker.text(evidence.title, path))
+        else:
+            note = Text()
+        chosen.append((evidence, Item(head, tuple(facts), quote, lines(note))))
+    return chosen
+
+
+def _impact(context: PageContext, path: str, users: Sequence[str]) -> Text:
+    if not users:
+        return Text()
+    words = f"{count(len(users), 'module')} {'uses' if len(users) == 1 else 'use'} it directly"
+    reached = context.structure.dependents(path)
+    if reached is None:
+        words += f", and over {MOST_REACHED} depend on it in all"
+    elif reached > len(users):
+        words += f", and {reached - len(users):,} more through {'that one' if len(users) == 1 else 'those'}"
+    parts = (context.subsystem_of[user] for user in users)
+    others = dict.fromkeys(
+        context.subsystem(part) for part in parts if part is not context.subsystem_of[path]
+    )
+    return joined(
+        [f"{words}.", sentence("Beyond its own subsystem, a change touches", listed(list(others), 8))], " "
+    )
+
+
+def _crossing(context: PageContext, source: str, target: str, shown: str) -> Item:
+    used = Counter(edge.target for edge in context.structure.crossings.get((source, target), ()))
+    return Item(
+        say(context.linker.file(shown, short=True)),
+        lines(say("uses ", context.names(ranked(used), 3)) if used else "imports it"),
+    )
+
+
+def _companions(context: PageContext, path: str) -> list[Item]:
+    linked = {*context.structure.uses[path], *context.structure.used_by[path]}
+    return [
+        Item(
+            say(context.linker.file(other)),
+            lines(
+                f"in {count(times, 'commit')}",
+                "though neither uses the other"
+                if other in context.structure.product and other not in linked
+                else None,
+            ),
+        )
+        for other, times in context.corpus.history.changes_with.get(path, ())[:5]
+    ]
+
+
+def _shaping_commits(context: PageContext, path: str) -> list[Item]:
+    """Those to which most of today's lines go back, in order of time."""
+    commits = context.corpus.history.commits
+    owed: Counter[str] = Counter()
+    for run in context.corpus.history.lineage.get(path, ()):
+        for key in run.commits:
+            owed[key] += run.end - run.start + 1
+    chosen = [commits[key] for key in ranked(owed) if key in commits and not commits[key].cosmetic][:5]
+    return [
+        Item(
+            context.linker.text(commit.subject[:200], path) or say("(no message)"),
+            lines(
+                context.linker.commit(commit.id),
+                commit.author,
+                commit.date,
+                f"behind {count(owed[commit.id], 'line')}",
+            ),
+        )
+        for commit in sorted(chosen, key=lambda commit: (commit.time, commit.id))
+    ]

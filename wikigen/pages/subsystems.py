@@ -1,0 +1,274 @@
+"""The product's parts: its folders where they divide it, and else the modules that belong together."""
+
+import difflib
+import math
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pathspec import GitIgnoreSpec
+
+from wikigen.config import Settings
+from wikigen.errors import UsageError
+from wikigen.model import Staged
+from wikigen.model.addresses import anchor_of
+from wikigen.model.corpus import Corpus
+from wikigen.model.pages import Subsystem
+from wikigen.pages.code_usage import CodeUsage, ranked
+
+MANIFESTS = ("pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle")
+INDEX_FILES = ("__init__", "index", "mod", "lib")
+
+# Folders that hold the parts, and are none themselves.
+_CONTAINERS = {
+    "src",
+    "source",
+    "lib",
+    "libs",
+    "pkg",
+    "packages",
+    "crates",
+    "internal",
+    "apps",
+    "main",
+    "java",
+}
+_UTILITIES = {"util", "utils", "helpers", "common", "types", "typing", "compat", "constants", "stdx"}
+_VAGUE = {*INDEX_FILES, *_UTILITIES, "__main__", "base"}
+_TOOL = re.compile(r"(scripts?|tools?|xtask|build|hack|ci|bench\w*|perf[\w-]*|fuzz\w*)/")
+_LARGEST_SHARE = 0.36  # of the product's lines; a folder that holds more is divided
+_SMALLEST_SHARE = 0.012
+_SMALLEST_LEADER = 0.02
+_MOST_LEADERS = 14
+_DEEPEST = 30  # folders
+_FEWEST_TO_DIVIDE = 8  # modules
+_LONGEST_COUNTED = 1000  # lines of one module
+
+Ties = dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class _Group:
+    modules: list[str]
+    folder: str = ""
+    whole: bool = False  # it is all the code of the folder
+    name: str = ""
+
+
+def is_tool(path: str, root: str) -> bool:
+    """Whether it serves those who work on the product, and is not part of it."""
+    return bool(_TOOL.match(path.removeprefix(root).lstrip("/")))
+
+
+def is_utility(path: str) -> bool:
+    return any(part.partition(".")[0].strip("_") in _UTILITIES for part in path.split("/"))
+
+
+def stem_of(path: str) -> str:
+    """What a module goes by: its file's name, or its folder's if it is that folder's index."""
+    folder, name = posixpath.split(path)
+    stem = name.lstrip(".").partition(".")[0]
+    return posixpath.basename(folder) if stem in INDEX_FILES and folder else stem
+
+
+def find_subsystems(
+    corpus: Corpus, structure: CodeUsage, importance: Mapping[str, float], settings: Settings, title: str
+) -> Staged[tuple[Subsystem, ...]]:
+    """Those that the settings name come first, in their order; then the others, the weightiest first."""
+    named, warnings = _named(list(structure.product), settings)
+    taken = {path for group in named for path in group.modules}
+    rest = [path for path in structure.product if path not in taken]
+    tools = [path for path in rest if is_tool(path, settings.path or "")]
+    rest, tools = (sorted(set(rest) - set(tools)), tools) if len(tools) < len(rest) else (rest, [])
+    found = list(_Finder(corpus, structure, importance).groups(rest, settings.path or "")) if rest else []
+    found.sort(key=lambda group: (-_weight(group, importance), group.modules[0]))
+
+    # An empty `__init__.py` above the parts is no part itself.
+    for bare in [group for group in found[1:] if all(map(structure.is_bare, group.modules))]:
+        found.remove(bare)
+        found[0].modules.extend(bare.modules)
+    found += [_Group(tools, name="tooling")] * bool(tools)
+
+    subsystems: list[Subsystem] = []
+    slugs: Counter[str] = Counter()
+    for group, name in zip(named + found, _names(named + found, settings.path or "", title), strict=True):
+        slug = anchor_of(name.replace("/", " ").replace(".", " "))
+        slugs[slug] += 1
+        is_whole = group.whole and not any(path.startswith(group.folder + "/") for path in taken)
+        modules = tuple(ranked({path: importance[path] for path in group.modules}))
+        number = f"--{slugs[slug]}" if slugs[slug] > 1 else ""
+        subsystems.append(Subsystem(slug + number, name, modules, group.folder if is_whole else None))
+    return tuple(subsystems), warnings
+
+
+def _weight(group: _Group, importance: Mapping[str, float]) -> float:
+    first, *others = sorted((importance[path] ** 4 for path in group.modules), reverse=True)[:8]
+    return first + sum(others) / 3
+
+
+def _named(modules: list[str], settings: Settings) -> Staged[list[_Group]]:
+    groups, warnings, left = [], [], dict.fromkeys(modules)
+    for name, patterns in settings.subsystems.items():
+        try:
+            members = list(GitIgnoreSpec.from_lines(patterns).match_files(left))
+        except (ValueError, re.error) as error:
+            raise UsageError(
+                f"Wrong setting `subsystems.{name}`: {error}; use gitignore patterns."
+            ) from error
+        idle = [
+            pattern
+            for pattern in patterns
+            if not pattern.startswith("!")
+            and not any(GitIgnoreSpec.from_lines([pattern]).match_files(modules))
+        ]
+        for pattern in idle:
+            places = sorted({*modules, *(posixpath.dirname(path) + "/" for path in modules if "/" in path)})
+            nearest = difflib.get_close_matches(pattern, places, n=1, cutoff=0)
+            hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
+            warnings.append(
+                f"`subsystems.{name}` names `{pattern}`, which is none of the product's code{hint}"
+            )
+        if members:
+            groups.append(_Group(members, name=name.strip() or stem_of(members[0])))
+            for path in members:
+                del left[path]
+        elif not idle:
+            warnings.append(
+                f"`subsystems.{name}` is left out: it has no members that an earlier one has not taken."
+            )
+    return groups, warnings
+
+
+def _names(groups: Sequence[_Group], root: str, title: str) -> list[str]:
+    """A folder's own name; with those above it, where two have the same."""
+
+    def name(group: _Group, depth: int) -> str:
+        parts = group.folder.removeprefix(root).strip("/").split("/")
+        telling = [part for part in parts if part and part not in _CONTAINERS]
+        place = "/".join((telling if depth < 3 else parts)[-depth:])
+        if group.name:
+            return group.name if depth == 1 or not group.folder else f"{group.name} ({place or group.folder})"
+        if group.whole:
+            return place or (title if len(groups) == 1 else parts[-1] or title)
+        return f"{place} core" if place else "core" if parts[-1] else "top level"
+
+    names = [name(group, 1) for group in groups]
+    for depth in (2, 3, 99):
+        repeats = Counter(names)
+        names = [name(g, depth) if repeats[old] > 1 else old for g, old in zip(groups, names, strict=True)]
+    return names
+
+
+class _Finder:
+    def __init__(self, corpus: Corpus, structure: CodeUsage, importance: Mapping[str, float]) -> None:
+        self._corpus, self._structure, self._importance = corpus, structure, importance
+        self._lines = {
+            path: 1 if "/migrations/" in path else min(structure.size(path), _LONGEST_COUNTED)
+            for path in structure.product
+        }
+        self._total = sum(self._lines.values())
+
+    def groups(self, modules: list[str], folder: str) -> Iterator[_Group]:
+        children: dict[str, list[str]] = defaultdict(list)
+        for path in modules:
+            name, slash, _ = path[len(folder) :].lstrip("/").partition("/")
+            children[posixpath.join(folder, name) if slash else ""].append(path)
+        loose = children.pop("", [])
+        parts = {child: paths for child, paths in children.items() if self._stands_alone(child, paths)}
+        for child, paths in parts.items():
+            if self._is_divided(child, paths):
+                yield from self.groups(paths, child)
+            else:
+                yield _Group(paths, child, whole=True)
+        small = {child: paths for child, paths in children.items() if child not in parts}
+        rest = sorted([*loose, *(path for paths in small.values() for path in paths)])
+        if len(loose) >= _FEWEST_TO_DIVIDE and self._share(loose) > _LARGEST_SHARE:
+            yield from self._clusters(rest, folder, whole=not parts)
+        elif len(small) == 1 and not loose:
+            yield _Group(rest, next(iter(small)), whole=True)
+        elif rest:
+            name = (
+                stem_of(max(rest, key=self._lines.__getitem__)) if parts and len(rest) <= 3 and folder else ""
+            )
+            yield _Group(rest, folder, whole=not parts, name=name)
+
+    def _share(self, modules: list[str]) -> float:
+        return sum(self._lines[path] for path in modules) / self._total
+
+    def _has_manifest(self, folder: str) -> bool:
+        return any(f"{folder}/{name}" in self._corpus.snapshot.files for name in MANIFESTS)
+
+    def _stands_alone(self, folder: str, modules: list[str]) -> bool:
+        is_top = "/" not in folder and len(modules) > 1
+        return is_top or self._has_manifest(folder) or self._share(modules) >= _SMALLEST_SHARE
+
+    def _is_divided(self, folder: str, modules: list[str]) -> bool:
+        if folder.count("/") >= _DEEPEST:
+            return False
+        if self._share(modules) > _LARGEST_SHARE:
+            return True
+        inner = {posixpath.join(folder, path[len(folder) + 1 :].partition("/")[0]) for path in modules}
+        is_container = posixpath.basename(folder) in _CONTAINERS and not inner & set(modules)
+        return is_container or sum(map(self._has_manifest, inner)) > 1
+
+    def _clusters(self, modules: list[str], folder: str, whole: bool) -> Iterator[_Group]:
+        """The weightiest modules lead, and each of the others joins the leader that it is closest to.
+
+        Community detection was tried: its groups had no name, and one commit could reshuffle them all.
+        """
+        families = _families(modules)
+        weights = {
+            name: sum(self._importance[path] * math.sqrt(self._lines[path]) for path in paths)
+            for name, paths in families.items()
+            if self._share(paths) >= _SMALLEST_LEADER and (name not in _VAGUE or self._share(paths) > 0.05)
+        }
+        room = min(_MOST_LEADERS, round(2 * math.sqrt(len(families))))
+        clusters = {name: list(families[name]) for name in ranked(weights)[:room]}
+        if len(clusters) < 2:
+            yield _Group(modules, folder, whole)
+            return
+        ties = self._ties(modules)
+        degree = {name: 1 + sum(sum(ties[path].values()) for path in families[name]) for name in clusters}
+        for name, paths in families.items():
+            if name not in clusters:
+                pulls = [
+                    sum(ties[path].get(other, 0) for path in paths for other in families[leader])
+                    / math.sqrt(degree[leader])
+                    for leader in clusters
+                ]
+                # The package's own index is tied to all, and goes with the first.
+                is_index = name == posixpath.basename(folder)
+                list(clusters.values())[0 if is_index else pulls.index(max(pulls))].extend(paths)
+        for name, cluster in clusters.items():
+            yield _Group(sorted(cluster), folder, name=name)
+
+    def _ties(self, modules: list[str]) -> Ties:
+        """How strongly two modules belong together: by use, and by changing together."""
+        ties: Ties = {path: defaultdict(float) for path in modules}
+        for path in modules:
+            changes = max(len(self._structure.commits[path]), 1)
+            weights = [(other, math.log1p(weight)) for other, weight in self._structure.uses[path].items()]
+            together = self._corpus.history.changes_with.get(path, ())
+            for other, weight in weights + [
+                (other, 2 * min(1, times / changes)) for other, times in together
+            ]:
+                if other in ties:
+                    ties[path][other] += weight
+                    ties[other][path] += weight
+        return ties
+
+
+def _families(modules: list[str]) -> dict[str, list[str]]:
+    """Modules by their name, or by the word that they share: `completions` holds `zsh_completions` too."""
+    words = {
+        path: [word.lower() for word in re.findall(r"[A-Z]?[a-z]{4,}", stem_of(path))] for path in modules
+    }
+    shared = Counter(word for found in words.values() for word in set(found) if word not in _VAGUE)
+    stems = set(map(stem_of, modules))
+    families = defaultdict(list)
+    for path in modules:
+        common = {word: shared[word] for word in words[path] if shared[word] > (1 if word in stems else 2)}
+        families[ranked(common)[0] if common else stem_of(path)].append(path)
+    return families

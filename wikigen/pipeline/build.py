@@ -1,0 +1,157 @@
+"""Around the stages: check the input, take the lock, and skip the work when nothing has changed."""
+
+import errno
+import gc
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from wikigen.config import BuildSettings, user_settings, with_repository_files
+from wikigen.errors import UsageError, WikigenError
+from wikigen.git import clone
+from wikigen.git.repository import Repository
+from wikigen.index.manifest import is_intact
+from wikigen.pipeline.filtering import open_filter
+from wikigen.pipeline.job import Job, fail_if_strict
+from wikigen.pipeline.kept_owner import kept_of
+from wikigen.pipeline.progress import Progress
+from wikigen.storage.kept import KeptFolder
+from wikigen.storage.wiki_folder import WikiFolder
+from wikigen.text.decoding import decode
+
+
+def build(
+    repo: str | os.PathLike[str] = ".",
+    wiki: str | os.PathLike[str] = ".wikigen",
+    *,
+    rev: str | None = None,
+    config: str | os.PathLike[str] | None = None,
+    strict: bool = False,
+    dry_run: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Build the wiki of `repo`, a path or a git URL, in the folder `wiki`.
+
+    Any setting can be given by its name. Returns what `wikigen build --json` prints.
+    """
+    user = user_settings(settings, Path(config) if config else None)
+    return run_build(os.fspath(repo), Path(wiki), rev, user, Progress(), strict=strict, dry_run=dry_run)
+
+
+def run_build(
+    source: str,
+    wiki: Path,
+    rev: str | None,
+    user: BuildSettings,
+    progress: Progress,
+    *,
+    strict: bool,
+    dry_run: bool,
+) -> dict[str, Any]:
+    with _seldom_collecting(), _disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
+        job.strict, job.dry_run = strict, dry_run
+        if not dry_run:
+            from wikigen.connectors.collect import collect_discussions
+
+            progress.stage("Collecting discussions")
+            for note in job.collect_warnings(
+                collect_discussions(job.repository, job.settings, job.content_filter, job.kept)
+            ):
+                progress.note(note)
+        if report := _unchanged(job):
+            return report
+        from wikigen.pipeline.stages import run_stages
+
+        return run_stages(job)
+
+
+@contextmanager
+def open_job(
+    source: str, wiki: Path, rev: str | None, user: BuildSettings, progress: Progress
+) -> Iterator[Job]:
+    folder = WikiFolder(wiki)
+    folder.refuse_if_foreign()
+    if clone.is_tracked(folder.path):
+        # Whoever wrote the repository would choose the servers, the discussions and the caches.
+        raise UsageError(
+            f"{wiki} is committed to git, so it is not trusted; name another folder with --wiki."
+        )
+    kept = KeptFolder(user.kept or folder.kept)
+    if user.templates and not user.templates.is_dir():
+        raise UsageError(f"Wrong setting `templates`: {user.templates} is not a folder.")
+    url = source if clone.is_url(source) else None
+    with ExitStack() as stack:
+        if url:
+            stack.enter_context(folder.locked())
+            progress.stage("Fetching")
+        place = clone.fetch(url, folder.cache / "clone") if url else Path(source).expanduser()
+        commit = clone.resolve(place, rev, clone.without_credentials(source))
+        repository = stack.enter_context(clone.open_repository(place, commit, url))
+        settings = _settings(repository, user)
+        content_filter, filter_warnings = open_filter(repository, settings)
+        if not url:  # only now, so that wrong input leaves no folder behind
+            stack.enter_context(folder.locked())
+        kept, kept_warnings = kept_of(repository, kept, folder)
+        warnings = [*settings.warnings, *filter_warnings, *kept_warnings]
+        yield Job(repository, settings, folder, kept, content_filter, progress, warnings=warnings)
+
+
+def _settings(repository: Repository, user: BuildSettings) -> BuildSettings:
+    files = {}
+    # One part of a monorepo may steer its own wiki.
+    for folder in [f"{user.path}/", ""] if user.path else [""]:
+        for name in (f"{folder}wikigen.toml", f"{folder}pyproject.toml"):
+            text = decode(repository.file(name) or b"")
+            if text is None and name.endswith("wikigen.toml"):
+                raise UsageError(f"{name} is not text; save it as UTF-8.")
+            if text and (name.endswith("wikigen.toml") or "tool.wikigen" in text):
+                files[name] = text
+    return with_repository_files(user, files)
+
+
+def _unchanged(job: Job) -> dict[str, Any] | None:
+    """The last build's report, if this one would come out the same."""
+    last = job.folder.current()
+    if job.settings.llm or job.dry_run or not last:
+        return None
+    if not job.folder.is_whole(last):
+        job.warnings.append("The last build was damaged and has been made anew.")
+        return None
+    manifest = last.manifest()
+    if not manifest.inputs or manifest.inputs != job.inputs() or not is_intact(last.folder):
+        return None
+    warnings = job.warnings + manifest.report["warnings"]
+    fail_if_strict(job, warnings)
+    job.folder.restore_public(last)
+    job.folder.clear_earlier()
+    return manifest.report | {"warnings": warnings, "changed": False}
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A build makes millions of lasting objects and few cycles, so most collections are waste."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def _disk_errors(wiki: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        # By its words, because a failed copy of a folder keeps only the text of each error.
+        full = any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT))
+        if full or isinstance(error, sqlite3.OperationalError):
+            advice = "check the free space on its disk"
+        else:
+            advice = "check the path and its permissions"
+        raise WikigenError(
+            f"The build in {wiki} failed ({str(error)[-300:]}) and the last one stands; {advice}."
+        ) from error

@@ -1,1 +1,0 @@
-"""Questions that the graph answers exactly, on whichever store holds it."""

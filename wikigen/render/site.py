@@ -1,0 +1,137 @@
+"""Pages to files: the Markdown, the site, and what leads into it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from wikigen.config import Settings
+from wikigen.git.forge import Forge
+from wikigen.model.addresses import root_from, twin_address
+from wikigen.model.corpus import Corpus
+from wikigen.model.pages import Link, Outline, Page
+from wikigen.render.jinja import blaming_overrides, check_overrides, templates_version
+from wikigen.render.markup import href, html_of, markdown_of
+from wikigen.render.navigation import Navigation
+from wikigen.render.page_templates import Draft, Drafter
+from wikigen.render.theme import Theme
+from wikigen.render.views.build_views import render_views
+from wikigen.resources import code_version
+from wikigen.storage.cache import Cache, content_key
+from wikigen.storage.wiki_folder import Generation
+
+_FRAME = "---\nwide: true\n---\n\nWIKIGENBODYX\n"
+_SUMMARY_LENGTH = 160
+# The sections of llms.txt. By its convention, "Optional" is what a reader in a hurry may skip.
+_LISTED_UNDER = {
+    "subsystem": "Subsystems",
+    "team": "From the team",
+    "package": "Packages",
+    "module": "Modules",
+    "decision": "Optional",
+}
+
+
+def render_site(
+    generation: Generation,
+    corpus: Corpus,
+    outline: Outline,
+    pages: list[Page],
+    forge: Forge,
+    settings: Settings,
+    cache: Cache,
+) -> list[str]:
+    """Fill `generation.markdown` and `generation.site`, and give the warnings."""
+    warnings = check_overrides(settings)
+    drafts = _drafts(pages, settings, cache)
+    theme = Theme({_FRAME, *(draft.shape for draft in drafts)}, cache)
+    navigation = Navigation(pages)
+    site, markdown = _writer(generation.site), _writer(generation.markdown)
+
+    def surroundings(address: str, title: str, section: str = "", target: str = "") -> dict[str, str]:
+        root = root_from(address)
+        meta = {"wikigen-endpoint": settings.endpoint, "wikigen-target": target}
+        return {
+            "ROOT": root or "./",
+            "SITE": html_of(outline.title, root),
+            "TAB": html_of(title if title == outline.title else f"{title} - {outline.title}", root),
+            "HEAD": "".join(
+                f'<meta name="{key}" content="{html_of(text, root)}">' for key, text in meta.items() if text
+            ),
+            "NAVIGATION": navigation.side_bar(section, root),
+            "SHORTCUTS": navigation.shortcuts(root),
+            "TWIN": href(twin_address(address), root),
+        }
+
+    def frame(address: str, title: str, body: str) -> str:
+        return theme.fill(_FRAME, surroundings(address, title) | {"BODY": body}, {})
+
+    for page, draft in zip(pages, drafts, strict=True):
+        target = page.id.removeprefix("module:") if page.kind == "module" else ""
+        values = surroundings(page.address, page.title, page.section or page.address, target)
+        values |= {str(number): value for number, value in enumerate(draft.values)}
+        site(page.address, theme.fill(draft.shape, values, draft.anchors))
+        site(twin_address(page.address), draft.markdown)
+        markdown(twin_address(page.address), draft.markdown)
+        for alias in page.aliases:
+            site(alias, _redirect(alias, page))
+    site("llms.txt", _llms_txt(outline, pages))
+    site(".nojekyll", "")  # GitHub Pages would drop `__init__.py.html` and convert the twins
+    theme.copy_assets(generation.site)
+    with blaming_overrides(settings):
+        return warnings + render_views(generation.site, frame, corpus, outline, pages, forge, settings, cache)
+
+
+def _drafts(pages: Sequence[Page], settings: Settings, cache: Cache) -> list[Draft]:
+    code = code_version(
+        *(f"render/{name}.py" for name in ("drafting", "markup", "diagrams", "documents", "templating")),
+        "addresses.py",
+        "write/phrases.py",
+    )
+    shelf = cache.shelf("drafts", code + templates_version(settings), Draft)
+    keys = [content_key(page.kind, page.title, page.address, page.content) for page in pages]
+    drafts = shelf.get_many(keys)
+    drafter = Drafter(settings)
+    fresh = {key: drafter.draft(page) for key, page in zip(keys, pages, strict=True) if key not in drafts}
+    shelf.put_many(fresh)
+    return [fresh.get(key) or drafts[key] for key in keys]
+
+
+def _writer(folder: Path) -> Callable[[str, str], None]:
+    made: set[str] = set()
+
+    def write(address: str, text: str) -> None:
+        parent = address.rpartition("/")[0]
+        if parent not in made:
+            made.add(parent)
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+        (folder / address).write_bytes(text.encode())
+
+    return write
+
+
+def _redirect(alias: str, page: Page) -> str:
+    root = root_from(alias)
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{html_of(page.title, root)}</title>'
+        f'<meta http-equiv="refresh" content="0; url={href(page.address, root)}">'
+        f"<p>This is part of {html_of(Link(page.title, page.address), root)}.</p></html>\n"
+    )
+
+
+def _llms_txt(outline: Outline, pages: Sequence[Page]) -> str:
+    sections: dict[str, list[str]] = {name: [] for name in ["Main pages", *_LISTED_UNDER.values()]}
+    for page in pages:
+        summary = page.summary.partition("\n")[0]
+        if len(summary) > _SUMMARY_LENGTH:
+            summary = summary[:_SUMMARY_LENGTH].rpartition(" ")[0] + " …"
+        entry = markdown_of(Link(page.title, page.address), "") + (
+            f": {markdown_of(summary, '')}" if summary else ""
+        )
+        sections[_LISTED_UNDER.get(page.kind, "Main pages")].append(f"- {entry}\n")
+    head = (
+        f"# {markdown_of(outline.title, '')}\n\n"
+        "> Why this code is the way it is, in the words of its commits, documents and discussions. "
+        "Each quotation leads to its source.\n"
+    )
+    return head + "".join(
+        f"\n## {name}\n\n{''.join(entries)}" for name, entries in sections.items() if entries
+    )

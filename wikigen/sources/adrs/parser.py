@@ -1,0 +1,218 @@
+"""One ADR, read by itself: its fields, and its sections as evidence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from wikigen.model.evidence import Status
+from wikigen.model.files import SourceFile
+from wikigen.sources.adrs.fields import Fields, prose_lines, read_fields
+from wikigen.sources.adrs.options import Option, Weighed, rejected_options
+from wikigen.sources.adrs.recognition import is_record, is_template, number_in, record_name
+from wikigen.sources.adrs.status import AdrLink, predecessors, read_status, status_of_place, successors
+from wikigen.sources.adrs.vocabulary import FIELDS, PARTS
+from wikigen.sources.dates import date_in, readings_of, without_dates
+from wikigen.sources.documents import as_answer, section_evidence
+from wikigen.sources.markup import plain, shortened
+from wikigen.sources.notes import Note, Part, with_unique_ids
+from wikigen.sources.sections import Section, split_at_labels
+from wikigen.text.sentences import sentences
+
+_SERIAL = re.compile(
+    r"""(?x) (?: \[?(?:[A-Z]+-)?(?i:m?adr|rfc|(?:architectur(?:e|al)[ ]|design[ ])?decision(?:s|[ ]record)?)
+                   (?:[ _\#-]{0,2}(?:[A-Z]+-)?(?P<named>\d{1,5})[a-z]?\b\]?|[ -]?[xX]+\b|\]
+                   |(?=[ ]?[:：]|[ ][-–—]))
+               | \[?[A-Z]{2,5}[ -]?(?P<lettered>\d{1,5})(?:\]|(?=[ ]?[:：.]\D|[ ][-–—]))
+               | \[?(?P<bare>\d{1,5})(?:\]|(?=[ ]?[:：)、]|\.(?!\d)|[ ][-–—]|-[A-Za-z]{3})|(?<=0\d)|(?<=0\d\d)
+               |(?<=0\d\d\d))(?!\d)
+             ) [\s:：.)、|–—-]*"""
+)
+_PLACEHOLDER = re.compile(
+    r"^\W*$|^[{<\[]|yyyy|\b(?:tb[ad]|n/a|none|null|date|insert)\b|xx|\{\w+\}", re.IGNORECASE
+)
+_LOG = re.compile(r"change ?log|(?:revision |document )?history|revisions?", re.IGNORECASE)
+_SUMMARY = re.compile(r"summary|abstract|tl;?dr|overview|概述|摘要", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class AdrRecord:
+    title: str
+    numbers: tuple[int, ...]  # by its file name and by its title, which do not always agree
+    status: Status
+    raw_status: str | None
+    dates: tuple[str, ...]  # two where day and month could be either way round, the likelier first
+    superseded_by: tuple[AdrLink, ...]
+    supersedes: tuple[AdrLink, ...]
+    rejected_options: tuple[Option, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Adr:
+    record: AdrRecord | None  # None for a template, filled in or not: its sentences are nobody's
+    notes: tuple[Note, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def read_adr(file: SourceFile, sections: Sequence[Section], is_declared: bool) -> Adr | None:
+    """None if the document is something else. `is_declared` if an `.adr-dir` names its folder."""
+    fields = read_fields(file, sections)
+    labelled = list(split_at_labels(sections, PARTS.pattern)) if _lacks_headings(sections) else sections
+    parts = {part for section in labelled[1:] if (part := PARTS.of(section.title))}
+    heading = _heading(sections, fields)
+    name = record_name(file.path)
+    title, serial = _without_serial(heading or _title_from_name(name))
+    if (own := re.match(r"(?:[A-Z]{2,5}-)?(\d+) +(?=[A-Z])", title)) and int(own[1]) == number_in(name):
+        title = title[own.end() :]  # with no mark after it, only the file's own number is a serial
+    status, raw_status = read_status(fields["status"])
+    if is_template(file.path, title):
+        return Adr(None) if "choice" in parts or fields["status"] else None
+    if not is_record(file, is_declared, heading, parts, status != "unknown"):
+        return None
+    lines = prose_lines(file.path, file.text)
+    if status == "unknown" and not _has_own_words(labelled):
+        return Adr(None)
+
+    problems = [fields.problem] if fields.problem else []
+    if status == "unknown" and raw_status:
+        problems.append(f'its status "{raw_status}" is none that wikigen knows')
+    dates, unread_date = _dates(file.path, fields, raw_status, sections)
+    if unread_date:
+        problems.append(f'its date "{unread_date}" cannot be read; write it as 2024-05-01')
+    notes, options = _notes(file, labelled, title, heading)
+    record = AdrRecord(
+        title,
+        tuple(dict.fromkeys(n for n in (number_in(name), serial) if n is not None)),
+        status if raw_status else status_of_place(file.path, heading) or status,
+        raw_status,
+        dates,
+        successors(fields["superseded_by"], fields["status"], lines),
+        predecessors(fields["supersedes"], fields["status"], lines),
+        options,
+    )
+    return Adr(record, notes, tuple(f"{file.path}: {problem}." for problem in problems))
+
+
+def _lacks_headings(sections: Sequence[Section]) -> bool:
+    return not any(PARTS.of(section.title) == "choice" for section in sections[1:])
+
+
+def _heading(sections: Sequence[Section], fields: Fields) -> str:
+    """The first heading, unless it is that of a section, or no more than a number."""
+    headed = [section for section in sections if section.title]
+    declared = plain(fields["title"][0].partition("\n")[0]) if fields["title"] else ""
+    if not headed:
+        return declared
+    first = headed[0]
+    names_section = (
+        PARTS.pattern.fullmatch(first.title) or FIELDS.of(first.title) or _SUMMARY.fullmatch(first.title)
+    )
+    has_peers = any(section.level <= first.level for section in headed[1:])
+    if names_section or (has_peers and first.level > 1 and (declared or PARTS.of(first.title))):
+        return declared
+    is_bare = _SERIAL.fullmatch(first.title) or re.fullmatch(
+        r"architectur\w+ decision record", first.title, re.I
+    )
+    return declared if is_bare else first.title
+
+
+def _without_serial(heading: str) -> tuple[str, int | None]:
+    title, number = heading, None
+    while (found := _SERIAL.match(title)) and found.end() < len(title):
+        digits = found["named"] or found["lettered"] or found["bare"]
+        if digits and number is not None:
+            break
+        title, number = title[found.end() :], int(digits) if digits else number
+    return shortened(title), number
+
+
+def _title_from_name(name: str) -> str:
+    words = re.sub(r"^(?:adr|rfc)?[\W\d_]*", "", without_dates(name), flags=re.IGNORECASE)
+    words = re.sub(r"[-_]+", " ", words).strip() or name
+    return words[:1].upper() + words[1:]
+
+
+def _has_own_words(sections: Sequence[Section]) -> bool:
+    """An include stub has no prose, and an unfilled template only instructions and placeholders."""
+    prose = (sentence.words for section in sections for sentence in sentences(section.body))
+    return any(not re.match(r"[{<\[]|include::|--8<--|\S+$", words) or not words.isascii() for words in prose)
+
+
+def _dates(
+    path: str, fields: Fields, raw_status: str | None, sections: Sequence[Section]
+) -> tuple[tuple[str, ...], str]:
+    """The date's readings, and the words of a date field that gives none and is no placeholder."""
+    logs = (section.body for section in sections if _LOG.fullmatch(section.title))
+    entries = sorted(
+        (line for log in logs for line in log.split("\n") if date_in(line)),
+        key=lambda line: date_in(line) or "",
+    )
+    places = (
+        *fields["date"],
+        *fields["created"],
+        raw_status or "",
+        *(value.strip().partition("\n\n")[0] for value in fields["status"] if raw_status),
+        record_name(path),
+        *entries[:1],
+        *fields["updated"],
+    )
+    written = [plain(value) for value in fields["date"]]
+    unread = (
+        [] if any(map(date_in, written)) else [words for words in written if not _PLACEHOLDER.search(words)]
+    )
+    return next(filter(None, map(readings_of, map(plain, places))), ()), shortened(
+        unread[0]
+    ) if unread else ""
+
+
+def _notes(
+    file: SourceFile, sections: Sequence[Section], title: str, heading: str
+) -> tuple[tuple[Note, ...], tuple[Option, ...]]:
+    found = list(_sections_as_notes(file, sections, title, heading))
+    notes = with_unique_ids(note for _, note in found)
+    if not any(note.part == "choice" for note in notes):
+        summaries = (index for index, (section, _) in enumerate(found) if _SUMMARY.fullmatch(section.title))
+        if (index := next(summaries, None)) is not None:
+            notes[index] = replace(notes[index], part="choice")
+    weighed = [
+        _weighed(section, note)
+        for (section, _), note in zip(found, notes, strict=True)
+        if note.part == "rejected"
+    ]
+    choice = "\n\n".join(note.evidence.text for note in notes if note.part == "choice")
+    options = rejected_options(weighed, choice or title)
+    lost = {option.evidence for option in options if option.is_section}
+    marked = (
+        replace(note, evidence=replace(note.evidence, rejected=True)) if note.evidence.id in lost else note
+        for note in notes
+    )
+    return tuple(marked), options
+
+
+def _sections_as_notes(
+    file: SourceFile, sections: Sequence[Section], title: str, heading: str
+) -> Iterator[tuple[Section, Note]]:
+    for section in sections:
+        is_top = section.title == heading
+        part = None if is_top else _part(section, heading)
+        for index, evidence in enumerate(
+            section_evidence(file.path, "adr", title, replace(section, title="") if is_top else section)
+        ):
+            if FIELDS.of(section.title) or _LOG.fullmatch(section.title):
+                evidence = replace(evidence, reason="", strength=0.0)
+            elif index == 0 and PARTS.of(section.title) in ("reason", "context"):
+                evidence = as_answer(evidence)
+            yield section, Note(evidence, part=part)
+
+
+def _part(section: Section, heading: str) -> Part | None:
+    """Its own, or that of the section around it. Whatever is said under an option is about that option."""
+    around = [name for name in section.trail if name != heading]
+    parts = [part for name in (*around, section.title) if (part := PARTS.of(name))]
+    return "rejected" if "rejected" in parts[:1] else parts[-1] if parts else None
+
+
+def _weighed(section: Section, note: Note) -> Weighed:
+    titles = [*section.trail, section.title]
+    first = next(index for index, title in enumerate(titles) if PARTS.of(title) == "rejected")
+    is_one = re.match(r"\W*(?:option|alternative) (?:#?\d|[a-z]\b)", titles[first], re.IGNORECASE)
+    return Weighed(titles[first], next(iter(titles[first + (not is_one) :]), ""), note)

@@ -1,0 +1,175 @@
+"""The kept threads, digested. A build digests only those that changed, and holds no whole channel at once."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from wikigen.connectors.archive import CHAT_FORMATS, Archive, decoded
+from wikigen.connectors.threads import POST, Thread, merged
+from wikigen.git.forge import Forge
+from wikigen.model.files import Snapshot
+from wikigen.resources import code_version
+from wikigen.sources.threads.digests import Digest, chat_pointers, digest
+from wikigen.sources.threads.noise import is_template, long_lines
+from wikigen.sources.threads.pointers import Pointers
+from wikigen.storage.cache import Cache, content_key
+from wikigen.text.content_filter import ContentFilter
+
+Place = tuple[str, str]  # in the archive: a source's id and a thread's key
+
+_CHAT_BLOCK = 1000  # threads that are cached together; chat grows at its end, so earlier blocks stay valid
+# A line that so many people opened so many threads with is from a template, today's or an earlier one.
+_TEMPLATE_THREADS, _TEMPLATE_AUTHORS = 5, 3
+_REGULAR = 10
+_TRACKER_KEY = re.compile(r"([A-Z][A-Z0-9_]{0,19})-\d+")
+_SLACK_LINK = re.compile(
+    r"https://(?:[\w.-]+\.)?slack\.com/archives/(\w+)/p(\d+)(\d{6})(?:.*thread_ts=([\d.]+))?"
+)
+
+
+@dataclass
+class _Copies:
+    """Of one pull request or issue, which may have been both fetched and imported."""
+
+    place: str
+    found: list[Place] = field(default_factory=list)
+    hashes: list[bytes] = field(default_factory=list)
+    lines: set[str] = field(default_factory=set)  # of its opening post
+    author: str = ""
+    is_merged: bool = False
+
+
+class DigestStore:
+    def __init__(
+        self, archive: Archive, snapshot: Snapshot, forge: Forge, content_filter: ContentFilter, cache: Cache
+    ) -> None:
+        self.maintainers: set[str] = set()
+        self._archive, self._snapshot, self._content_filter = archive, snapshot, content_filter
+        version = code_version("discussions/joining", "discussions/threads.py", "text", "forge.py")
+        hidden = content_key(content_filter.version, sorted(archive.private_names()))
+        self._digests = cache.shelf("threads", version + hidden, Digest)
+        self._outlines = cache.shelf("chat", version, list[tuple[str, Pointers]])
+        sources = [source.id for source in archive.sources()]
+        self._channels = [source for source in sources if source.startswith(CHAT_FORMATS)]
+        self._tickets: dict[str, _Copies] = {}
+        self._refs: dict[str, str] = {}
+        for source in sources:
+            if source not in self._channels:
+                self._scan(source, forge)
+        # Whoever has had this many changes merged knows the code, whatever GitHub calls them.
+        merges = Counter(
+            copies.author for copies in self._tickets.values() if copies.is_merged and copies.author
+        )
+        self.maintainers.update(author for author, count in merges.items() if count >= _REGULAR)
+        # Keys such as PAY-12 need no setting once their tickets have been imported.
+        keys = {found[1] for ref in self._refs.values() if (found := _TRACKER_KEY.fullmatch(ref))}
+        self.forge = replace(forge, tracker_keys=tuple(sorted(keys | set(forge.tracker_keys))))
+
+    def tickets(self) -> dict[str, Digest]:
+        """Pull requests, issues and discussions, by ref."""
+        boilerplate = self._boilerplate()
+        keys = {
+            name: content_key(copies.hashes, sorted(copies.lines & boilerplate), self.forge)
+            for name, copies in sorted(self._tickets.items())
+        }
+        digests = self._digests.get_many(keys.values())
+        fresh = {
+            key: digest(
+                self._whole(copies.found), self._forge_at(copies.place), self._content_filter, boilerplate
+            )
+            for name, key in keys.items()
+            if key not in digests and (copies := self._tickets[name])
+        }
+        self._digests.put_many(fresh)
+        digests |= fresh
+        return {self._refs[name]: digests[key] for name, key in keys.items()}
+
+    def chat_outlines(self) -> Iterator[tuple[Place, Pointers]]:
+        """Each chat thread that refers to anything."""
+        for source in self._channels:
+            rows = self._archive.rows(source)
+            while block := list(islice(rows, _CHAT_BLOCK)):
+                key = content_key(block, self.forge)
+                outlines = self._outlines.get(key)
+                if outlines is None:
+                    found = ((name, chat_pointers(decoded(row), self.forge)) for name, row in block)
+                    outlines = [(name, pointers) for name, pointers in found if pointers != Pointers()]
+                    self._outlines.put(key, outlines)
+                yield from (((source, name), pointers) for name, pointers in outlines)
+
+    def chats_at(self, addresses: Iterable[str]) -> dict[str, Place]:
+        """The chat threads that these addresses lead to."""
+        wanted, places = set(addresses), dict[str, Place]()
+        for address in wanted:
+            if link := _SLACK_LINK.match(address):
+                place = f"slack:{link[1]}", link[4] or f"{link[2]}.{link[3]}"
+                places |= {address: place} if self._archive.get(*place) else {}
+        for source in self._channels if wanted else ():
+            if source.startswith("chat:"):
+                urls = ((key, url.rstrip("/")) for key, url in self._archive.addresses(source))
+                places |= {url: (source, key) for key, url in urls if url in wanted}
+        return places
+
+    def chats(self, places: Iterable[Place]) -> Iterator[tuple[Place, Digest]]:
+        remaining = iter(places)
+        while block := list(islice(remaining, _CHAT_BLOCK)):
+            threads = [self._whole([place]) for place in block]
+            keys = [content_key(thread, self.forge) for thread in threads]
+            known = self._digests.get_many(keys)
+            pairs = zip(keys, threads, strict=True)
+            fresh = {
+                key: digest(thread, self.forge, self._content_filter)
+                for key, thread in pairs
+                if key not in known
+            }
+            self._digests.put_many(fresh)
+            yield from zip(block, map((known | fresh).__getitem__, keys), strict=True)
+
+    def _scan(self, source: str, forge: Forge) -> None:
+        for key, row in self._archive.rows(source):
+            thread = decoded(row)
+            ref = _ref_of(thread, source, forge)
+            self._refs[ref.lower()] = ref
+            copies = self._tickets.setdefault(ref.lower(), _Copies(thread.place))
+            copies.found.append((source, key))
+            copies.hashes.append(hashlib.blake2b(row, digest_size=16).digest())
+            copies.is_merged |= thread.state == "merged"
+            for message in thread.messages:
+                if message.maintainer and message.author:
+                    self.maintainers.add(message.author)
+                if message.id == POST:
+                    copies.lines |= long_lines(message.text)
+                    copies.author = message.author
+
+    def _boilerplate(self) -> set[str]:
+        counts = Counter(line for copies in self._tickets.values() for line in copies.lines)
+        authors: dict[str, set[str]] = {line: set() for line, n in counts.items() if n >= _TEMPLATE_THREADS}
+        for copies in self._tickets.values():
+            for line in copies.lines & authors.keys():
+                authors[line].add(copies.author)
+        templates = (file.text for path, file in self._snapshot.files.items() if is_template(path))
+        common = {line for line, people in authors.items() if len(people) >= _TEMPLATE_AUTHORS}
+        return common.union(*map(long_lines, templates))
+
+    def _whole(self, found: list[Place]) -> Thread:
+        return merged([thread for place in found if (thread := self._archive.get(*place))])
+
+    def _forge_at(self, place: str) -> Forge:
+        is_elsewhere = "/" in place and place.lower() != self.forge.project.lower()
+        return Forge(None, "github", place, None, self.forge.tracker_keys) if is_elsewhere else self.forge
+
+
+def _ref_of(thread: Thread, source: str, forge: Forge) -> str:
+    """As a commit message would be read to refer to it."""
+    if source.startswith(("github:", "gh:")):
+        return f"{thread.place or forge.project}#{thread.key}"
+    if not thread.key.isdecimal():
+        return (
+            thread.key if _TRACKER_KEY.fullmatch(thread.key) else f"{thread.place or 'ticket'}#{thread.key}"
+        )
+    return forge.ref_of(
+        thread.key, thread.kind == "pull_request", thread.place if "/" in thread.place else None
+    )

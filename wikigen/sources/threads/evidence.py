@@ -1,0 +1,188 @@
+"""The evidence, nodes and edges of the threads that have to do with this repository."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from msgspec.structs import replace as with_fields
+
+from wikigen.connectors.threads import POST, Message, ThreadKind, day_of
+from wikigen.model import Staged
+from wikigen.model.evidence import Discussions, Evidence, Kind, Span
+from wikigen.model.graph import Edge, Node
+from wikigen.sources.threads.chats import joined_chats
+from wikigen.sources.threads.digest_store import DigestStore
+from wikigen.sources.threads.digests import Digest
+from wikigen.sources.threads.pointers import Pointers, distinct
+from wikigen.sources.threads.project import MAX_ABOUT, Project, ThreadTie
+from wikigen.sources.threads.remarks import Remark
+from wikigen.sources.threads.review_anchors import Anchors
+from wikigen.sources.threads.speaker_weights import SpeakerWeights
+from wikigen.sources.threads.ticket_links import TicketLinks
+
+_KINDS: dict[ThreadKind, tuple[Kind, str]] = {
+    "pull_request": ("pull_request", "PullRequest"),
+    "issue": ("issue", "Issue"),
+    "discussion": ("issue", "Issue"),
+    "chat": ("chat", "Thread"),
+}
+_CODE_GONE = 0.6
+
+
+class ThreadEvidence:
+    def __init__(self, reader: DigestStore, project: Project) -> None:
+        self._reader, self._project = reader, project
+        tickets = reader.tickets()
+        self._refs = {ref.lower(): ref for ref in tickets}
+        self._links = TicketLinks(project, tickets, reader.forge)
+        self._voices = SpeakerWeights(self._is_insider, bool(reader.maintainers))
+        anchors = (
+            (remark.message.anchor, self._links.explained_by(name))
+            for name, item in self._links.tickets.items()
+            for remark in item.remarks
+            if remark.message.anchor and not remark.message.anchor.code
+        )
+        self._anchors = Anchors(project, anchors)
+        self._ties: dict[str, ThreadTie] = {}  # of the tickets that are published
+        self._evidence: dict[str, Evidence] = {}
+        self._nodes: dict[str, Node] = {}
+        self._edges: dict[tuple[str, str, str], None] = {}
+
+    def publish(self) -> Staged[Discussions]:
+        for name, item in self._links.tickets.items():
+            self._ticket(name, item)
+        chats, warnings = joined_chats(self._reader, self._links, self._project, self._ties)
+        for chat in chats:
+            ref = f"{chat.item.thread.place}/{chat.item.thread.key}"
+            self._add(ref, chat.item, chat.tie, self._voices.heard(chat.item, rejected=False, joined=True))
+            self._link("MENTIONS", [self._refs.get(citer, citer) for citer in chat.citers], [ref])
+        known = (
+            self._nodes,
+            self._project.code.symbols,
+            self._project.snapshot.files,
+            self._project.history.commits,
+        )
+        edges = [
+            Edge(*edge)
+            for edge in self._edges
+            if edge[1] != edge[2] and all(any(end in nodes for nodes in known) for end in edge[1:])
+        ]
+        return Discussions(list(self._evidence.values()), list(self._nodes.values()), edges), warnings
+
+    def _ticket(self, name: str, item: Digest) -> None:
+        links, ref, thread = self._links, self._refs[name], item.thread
+        tie = self._tie_of_ticket(name, item)
+        remarks = self._voices.heard(item, tie.rejected, joined=bool(tie.commits or tie.spans))
+        is_tied = bool(tie.commits or tie.about or links.merged.get(name))
+        if self._is_out_of_scope(name, item, is_tied) or (item.by_bot and not remarks):
+            return
+        self._ties[name] = tie
+        if not (tie.commits or tie.spans or tie.rejected or thread.state == "merged"):
+            remarks = self._worth_hearing(remarks, bool(tie.about))
+        self._add(ref, item, tie, remarks)
+        self._link("MERGED_IN", links.merged.get(name, ()), [ref])
+        if thread.kind != "pull_request":
+            closers = [self._refs[pull] for pull in links.closers.get(name, ())]
+            self._link("CLOSES", [*closers, *links.closing.get(name, ())], [ref])
+            self._link("MENTIONS", links.merging.get(name, ()), [ref])
+        self._link("MENTIONS", links.mentioning.get(name, ()), [ref])
+
+    def _worth_hearing(self, remarks: list[Remark], names_code: bool) -> list[Remark]:
+        """Of a thread that led to nothing. Most of a tracker is users' questions and reports."""
+
+        def counts(remark: Remark) -> bool:
+            message = remark.message
+            is_trusted = message.answer or self._is_insider(message) or not self._voices.knows_insiders
+            return bool(remark.reason and (is_trusted or names_code or self._named_in(remark)))
+
+        heard = list(filter(counts, remarks))
+        return [remark for remark in remarks if remark in heard or (heard and remark.message.id == POST)]
+
+    def _named_in(self, remark: Remark) -> tuple[str, ...]:
+        return self._project.named_by(Pointers(remark.names)) if remark.names else ()
+
+    def _tie_of_ticket(self, name: str, item: Digest) -> ThreadTie:
+        project, links, thread = self._project, self._links, item.thread
+        commits, rejected = links.explained_by(name), links.is_rejected(name)
+        comments = links.commented.get(name, [])[:MAX_ABOUT]
+        named = project.named_by(item.opening)
+        is_unmerged = thread.state == "open" or bool(links.merged.get(name))
+        paths = () if is_unmerged or len(thread.files or ()) > MAX_ABOUT else thread.files or ()
+        about = project.about(distinct(named, (comment.symbol for comment in comments)), commits, paths)
+        spans = () if commits else tuple(Span(comment.path, *comment.covers) for comment in comments)
+        return ThreadTie(commits, about, spans, rejected)
+
+    def _is_out_of_scope(self, name: str, item: Digest, is_tied: bool) -> bool:
+        """Whether it is only about files that the wiki leaves out."""
+        content_filter, links = self._project.content_filter, self._links
+        if not content_filter.narrows:
+            return False
+        threads = [item.thread, *(links.tickets[pull].thread for pull in links.closers.get(name, ()))]
+        if paths := [path for thread in threads for path in thread.files or ()]:
+            return not any(map(content_filter.allows, paths))
+        # The history has no commit that touched only such files.
+        was_merged = any(thread.merge_commit for thread in threads)
+        return not is_tied and bool(content_filter.include or content_filter.folder or was_merged)
+
+    def _add(self, ref: str, item: Digest, tie: ThreadTie, remarks: Sequence[Remark]) -> None:
+        if not item.thread.url and item.thread.kind != "chat":  # an export may leave the address out
+            url = next((mention.url for mention in self._reader.forge.mentions(ref)), None)
+            item = with_fields(item, thread=with_fields(item.thread, url=url or ""))
+        thread = item.thread
+        details = {
+            "author": "" if item.by_bot else item.author,
+            "date": day_of(item.time),
+            "status": "rejected" if tie.rejected else thread.state,
+            "url": thread.url or (remarks[0].message.url if remarks else ""),
+        }
+        shown = {key: value for key, value in details.items() if value}
+        self._nodes[ref] = Node(ref, _KINDS[thread.kind][1], thread.title or ref, details=shown)
+        if author := details["author"]:
+            self._nodes[f"person:{author}"] = Node(f"person:{author}", "Person", author)
+            self._link("AUTHORED", [f"person:{author}"], [ref])
+        closed = set(map(self._links.name_of, item.closes)) if not tie.rejected else set()
+        others = (
+            self._refs.get(name) for name in self._links.referred_to(item.pointers) if name not in closed
+        )
+        named = self._project.named_by(item.pointers)[:MAX_ABOUT]
+        self._link("MENTIONS", [ref], [*named, *self._project.commits_named(item.pointers.commits)])
+        self._link("MENTIONS", [ref], list(filter(None, others)))
+        for index, remark in enumerate(remarks):
+            is_first = remark.message.id == POST or (thread.kind == "chat" and index == 0)
+            self._add_remark(ref if is_first else f"{ref}/{remark.message.id}", ref, item, tie, remark)
+
+    def _add_remark(self, name: str, ref: str, item: Digest, tie: ThreadTie, remark: Remark) -> None:
+        message, strength = remark.message, remark.strength
+        if message.anchor:
+            placed = self._anchors.place(message.anchor, tie.commits)
+            spans = (placed.span,) if placed.span and not tie.rejected else ()
+            # Without lines of its own, it would seem to explain every line of its commits.
+            tie = ThreadTie(tie.commits if spans else (), placed.about, spans, tie.rejected)
+            strength = strength if placed.about else round(strength * _CODE_GONE, 3)
+            self._link("MENTIONS", [ref], placed.about[:1])
+        elif item.thread.kind != "chat" and remark.reason and (named := self._named_in(remark)):
+            # What one comment of a long thread names is that comment's subject, and not the others'.
+            tie = replace(tie, about=distinct(self._project.about(named, ()), tie.about))
+        self._evidence[name] = Evidence(
+            id=name,
+            kind=_KINDS[item.thread.kind][0],
+            ref=ref,
+            title=item.thread.title or ref,
+            text=message.text,
+            reason=remark.reason,
+            strength=strength,
+            author=message.author or None,
+            date=day_of(message.time or item.time or item.thread.closed),
+            url=message.url or item.thread.url or None,
+            about=tie.about,
+            spans=tie.spans,
+            explains=tie.commits,
+            rejected=tie.rejected,
+        )
+
+    def _link(self, kind: str, sources: Iterable[str], targets: Sequence[str]) -> None:
+        self._edges |= {(kind, source, target): None for source in sources for target in targets}
+
+    def _is_insider(self, message: Message) -> bool:
+        """Chat marks nobody as a maintainer, but it has people's names, and so has git."""
+        author = message.author
+        return message.maintainer or author in self._reader.maintainers or author in self._project.committers

@@ -1,0 +1,143 @@
+"""Derived values, keyed by content. Anything here may be lost at any time.
+
+Values are MessagePack, never pickles: a cache is restored from other machines and must not run code.
+"""
+
+import hashlib
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+import msgspec
+
+Value = TypeVar("Value")
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
+_BATCH = 500
+
+
+def content_key(*parts: object) -> str:
+    """A digest of anything made of dataclasses, containers, strings and numbers."""
+    return hashlib.sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()[:32]
+
+
+class CacheTable(Generic[Value]):
+    """The values of one type that one version of some code has made. Safe to share between threads."""
+
+    def __init__(self, file: Path, version: str, value_type: type[Value], warnings: list[str]) -> None:
+        self._file, self._version, self._warnings = file, version, warnings
+        self._decoder = msgspec.msgpack.Decoder(value_type)
+        self._used: set[bytes] = set()
+        self._lock = threading.RLock()
+        try:
+            self._database = self._connect()
+        except sqlite3.DatabaseError as error:
+            self._start_again(error)
+
+    def get(self, key: str) -> Value | None:
+        return self.get_many([key]).get(key)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, Value]:
+        """Those of the keys that are here. Asking for a key keeps it from being swept."""
+        wanted = {self._stored_key(key): key for key in keys}
+        self._used.update(wanted)
+        stored, found = list(wanted), {}
+        with self._lock:
+            try:
+                for start in range(0, len(stored), _BATCH):
+                    batch = stored[start : start + _BATCH]
+                    query = f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(batch))})"
+                    for key, checksum, value in self._database.execute(query, batch).fetchall():
+                        if zlib.crc32(value) != checksum:
+                            raise sqlite3.DatabaseError("wrong checksum")
+                        found[wanted[key]] = self._decoder.decode(value)
+            except (sqlite3.DatabaseError, msgspec.DecodeError, TypeError, KeyError) as error:
+                self._start_again(error)
+                return {}
+        return found
+
+    def put(self, key: str, value: Value) -> None:
+        self.put_many({key: value})
+
+    def put_many(self, values: Mapping[str, Value]) -> None:
+        encoded = {self._stored_key(key): msgspec.msgpack.encode(value) for key, value in values.items()}
+        self._used.update(encoded)
+        rows = [(key, zlib.crc32(value), value) for key, value in encoded.items()]
+        self._write(
+            lambda: self._database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+        )
+
+    def sweep(self) -> None:
+        """Drop every entry that this build neither asked for nor stored."""
+
+        def delete_unused() -> None:
+            keys = self._database.execute("SELECT key FROM entries").fetchall()
+            dead = [row for row in keys if row[0] not in self._used]
+            self._database.executemany("DELETE FROM entries WHERE key = ?", dead)
+
+        self._write(delete_unused)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _stored_key(self, key: str) -> bytes:
+        return hashlib.blake2b(f"{self._version}\0{key}".encode(errors="replace"), digest_size=16).digest()
+
+    def _write(self, change: Callable[[], object]) -> None:
+        with self._lock:
+            try:
+                with self._database:
+                    change()
+            except sqlite3.DatabaseError as error:
+                self._start_again(error)
+
+    def _connect(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self._file, check_same_thread=False)
+        # Swept entries may hold text that has since been excluded, so they are overwritten.
+        database.executescript(
+            f"PRAGMA auto_vacuum=FULL; PRAGMA secure_delete=ON; PRAGMA synchronous=OFF; {_SCHEMA}"
+        )
+        return database
+
+    def _start_again(self, error: Exception) -> None:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise error  # the disk is at fault, not the cache
+        if hasattr(self, "_database"):
+            self._database.close()
+        for file in self._file.parent.glob(self._file.name + "*"):
+            file.unlink()
+        self._warnings.append(f"The cache {self._file.name} was damaged ({error}) and has been rebuilt.")
+        self._database = self._connect()
+
+
+class Cache:
+    """The shelves that one build uses."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.warnings: list[str] = []
+        self._shelves: dict[str, CacheTable[Any]] = {}
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def shelf(self, name: str, version: str, value_type: type[Value]) -> CacheTable[Value]:
+        """`version` must change with the code that fills the shelf: see `resources.code_version`."""
+        if name not in self._shelves:
+            self._shelves[name] = CacheTable(
+                self.folder / f"{name}.sqlite", version, value_type, self.warnings
+            )
+        return self._shelves[name]
+
+    def sweep(self) -> None:
+        """Clear dead entries from the shelves that were opened. Call it only after a whole build."""
+        for shelf in self._shelves.values():
+            shelf.sweep()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for shelf in self._shelves.values():
+            shelf.close()

@@ -1,0 +1,139 @@
+"""A build's records, by key: files, symbols, commits, evidence, decisions and pages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from wikigen.git.forge import Forge
+from wikigen.model.code import Symbol
+from wikigen.model.corpus import Corpus, Mark
+from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.files import Role, SourceFile
+from wikigen.model.history import Commit, LineRun, Owner
+from wikigen.model.pages import Page
+from wikigen.storage.database import ReadOnlyDatabase, new_database
+
+Record = TypeVar("Record")
+
+_FILE = "catalog.sqlite"
+_SCHEMA = "CREATE TABLE records (kind TEXT, key TEXT, body BLOB)"
+
+
+def write_catalog(folder: Path, corpus: Corpus, pages: Iterable[Page], forge: Forge) -> None:
+    with new_database(folder / _FILE, _SCHEMA) as database:
+        for kind, records in _tables(corpus, pages, forge):
+            rows = ((kind, key, msgspec.msgpack.encode(record)) for key, record in records)
+            database.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
+        database.execute("CREATE UNIQUE INDEX by_key ON records (kind, key)")
+
+
+def _tables(
+    corpus: Corpus, pages: Iterable[Page], forge: Forge
+) -> Iterator[tuple[str, Iterable[tuple[str, Any]]]]:
+    snapshot, code, history, knowledge = corpus.snapshot, corpus.code, corpus.history, corpus.knowledge
+    roles = {path: file.role for path, file in snapshot.files.items()}
+    yield "about", [("commit", snapshot.commit), ("name", snapshot.name), ("roles", roles), ("forge", forge)]
+    yield "file", snapshot.files.items()
+    yield "symbol", code.symbols.items()
+    yield "symbols_in", _ids(code.by_path)
+    yield "symbols_named", _index((symbol.name.lower(), symbol.id) for symbol in code.symbols.values())
+    yield "commit", ((key, replace(commit, diff_text="")) for key, commit in history.commits.items())
+    yield "lineage", history.lineage.items()
+    yield "owners", history.owners.items()
+    yield "marks", corpus.marks.items()
+    yield "evidence", knowledge.evidence.items()
+    yield "evidence_for_commit", _ids(knowledge.by_commit)
+    yield "evidence_about", _ids(knowledge.by_node)
+    yield "evidence_spanning", _ids(knowledge.by_span_path)
+    yield "evidence_from", _index((item.ref, item.id) for item in knowledge.evidence.values())
+    yield "decision", ((decision.id, decision) for decision in knowledge.decisions)
+    yield "decision_of", ((member, [decision.id]) for member, decision in knowledge.decision_of.items())
+    yield (
+        "decisions_affecting",
+        _index((node, item.id) for item in knowledge.decisions for node in item.affects),
+    )
+    yield "page", ((page.id, replace(page, content={})) for page in pages)
+
+
+def _ids(groups: dict[str, list[Any]]) -> Iterator[tuple[str, list[str]]]:
+    return ((key, [member.id for member in members]) for key, members in groups.items())
+
+
+def _index(pairs: Iterable[tuple[str, str]]) -> Iterable[tuple[str, list[str]]]:
+    groups: dict[str, list[str]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups.items()
+
+
+class Table(Generic[Record]):
+    def __init__(self, database: ReadOnlyDatabase, kind: str, record_type: type[Record]) -> None:
+        self._database, self._kind = database, kind
+        self._decoder = msgspec.msgpack.Decoder(record_type)
+
+    def get(self, key: str) -> Record | None:
+        return self.many([key]).get(key)
+
+    def many(self, keys: Iterable[str]) -> dict[str, Record]:
+        """Those that exist, in the order asked for."""
+        # Lone surrogates come from undecodable command lines; no key has one.
+        wanted = [key.encode(errors="replace").decode() for key in keys]
+        query = "SELECT key, body FROM records WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
+        bodies = dict(self._database.rows(query, (self._kind, msgspec.json.encode(wanted).decode())))
+        return {key: self._decoder.decode(bodies[key]) for key in wanted if key in bodies}
+
+    def all(self) -> list[Record]:
+        """In the order in which the build gave them."""
+        rows = self._database.rows("SELECT body FROM records WHERE kind = ? ORDER BY rowid", (self._kind,))
+        return [self._decoder.decode(body) for (body,) in rows]
+
+    def keys(self) -> list[str]:
+        return [
+            key for (key,) in self._database.rows("SELECT key FROM records WHERE kind = ?", (self._kind,))
+        ]
+
+
+class Index(Generic[Record]):
+    """From a key to some records of a table."""
+
+    def __init__(self, database: ReadOnlyDatabase, kind: str, table: Table[Record]) -> None:
+        self.ids, self._table = Table(database, kind, list[str]), table
+
+    def get(self, key: str) -> list[Record]:
+        return list(self._table.many(self.ids.get(key) or ()).values())
+
+
+class Catalog:
+    def __init__(self, folder: Path) -> None:
+        self._database = database = ReadOnlyDatabase(folder / _FILE)
+        self.commit = self.about("commit", str)
+        self.name = self.about("name", str)
+        self.forge = self.about("forge", Forge)
+        self.roles = self.about("roles", dict[str, Role])  # by path, for every file
+        self.files = Table(database, "file", SourceFile)
+        self.symbols = Table(database, "symbol", Symbol)
+        self.symbols_in = Index(database, "symbols_in", self.symbols)  # by path
+        self.symbols_named = Index(database, "symbols_named", self.symbols)  # by name in lower case
+        self.commits = Table(database, "commit", Commit)
+        self.lineage = Table(database, "lineage", tuple[LineRun, ...])
+        self.owners = Table(database, "owners", tuple[Owner, ...])
+        self.marks = Table(database, "marks", tuple[Mark, ...])
+        self.evidence = Table(database, "evidence", Evidence)
+        self.evidence_for_commit = Index(database, "evidence_for_commit", self.evidence)
+        self.evidence_about = Index(database, "evidence_about", self.evidence)  # by node id
+        self.evidence_spanning = Index(database, "evidence_spanning", self.evidence)  # by path
+        self.evidence_from = Index(database, "evidence_from", self.evidence)  # by ref
+        self.decisions = Table(database, "decision", Decision)
+        self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
+        self.decisions_affecting = Index(database, "decisions_affecting", self.decisions)  # by node id
+        self.pages = Table(database, "page", Page)  # without their `content`
+
+    def about(self, key: str, record_type: type[Record]) -> Record:
+        [record] = Table(self._database, "about", record_type).many([key]).values()
+        return record
+
+    def close(self) -> None:
+        self._database.close()
