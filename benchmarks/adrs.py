@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from wikigen.config import user_settings
-from wikigen.decisions.build_knowledge import build_knowledge
+from wikigen.decisions.build_knowledge import find_decisions, index_repository, tie_evidence
 from wikigen.git.forge import Forge
 from wikigen.git.snapshot import read_snapshot
 from wikigen.model.code import CodeGraph
@@ -22,8 +22,8 @@ from wikigen.model.evidence import Decision, Discussions
 from wikigen.model.history import History
 from wikigen.pipeline.build import open_job
 from wikigen.pipeline.progress import Progress
+from wikigen.sources.files import read_files
 from wikigen.storage.cache import Cache
-from wikigen.text.content_filter import ContentFilter
 
 Json = dict[str, Any]
 
@@ -39,20 +39,12 @@ def adrs_of(checkout: Path, commit: str) -> dict[str, Decision]:
         open_job(str(checkout), Path(scratch) / "wiki", commit, settings, Progress()) as job,
         Cache(job.folder.cache) as cache,
     ):
-        content_filter = ContentFilter(settings.include)
-        snapshot = job.take(read_snapshot(job.repository, content_filter, cache))
-        knowledge, _ = build_knowledge(
-            job.repository,
-            snapshot,
-            CodeGraph(),
-            History(),
-            Discussions(),
-            Forge(),
-            content_filter,
-            settings,
-            cache,
-        )
-    return {decision.id: decision for decision in knowledge.decisions if decision.origin == "adr"}
+        content_filter, code, forge, threads = job.content_filter, CodeGraph(), Forge(), Discussions()
+        snapshot, _ = read_snapshot(job.repository, content_filter, cache)
+        files, _ = read_files(snapshot, code, forge, content_filter, cache)
+        repo = index_repository(snapshot, code, History(), files, {})
+        decisions, _ = find_decisions(repo, tie_evidence(repo, files, threads, forge), threads, ())
+    return {decision.id: decision for decision in decisions if decision.origin == "adr"}
 
 
 def compared(row: Json, found: Decision | None) -> Iterator[tuple[str, object, object]]:

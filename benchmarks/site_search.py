@@ -12,7 +12,6 @@ from pathlib import Path
 import wikigen
 from tests.support.browser import chromium, static_host, visit
 from wikigen.api import WikiReader
-from wikigen.pages.linker import qualified_name
 
 QUERIES_OF_A_KIND = 30
 
@@ -34,7 +33,7 @@ def main() -> None:
     wiki = parser.parse_args().wiki
     site, catalog = wiki / "site", WikiReader(wiki).store().catalog
     names = {
-        "symbols": [qualified_name(symbol) for symbol in catalog.symbols.all() if symbol.label != "Module"],
+        "symbols": [symbol.qualified_name for symbol in catalog.symbols.all() if symbol.label != "Module"],
         "decisions": [decision.title for decision in catalog.decisions.all()],
         "files": list(catalog.roles),
     }

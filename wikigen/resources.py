@@ -9,9 +9,12 @@ PACKAGE = Path(__file__).parent
 _ASSETS = PACKAGE / "assets" if (PACKAGE / "assets").is_dir() else PACKAGE.parent
 TEMPLATES = _ASSETS / "templates"
 SITE = _ASSETS / "site"
+_LIBRARIES = (
+    "charset-normalizer detect-secrets jinja2 markdown-it-py mkdocs mkdocs-material pathspec pydriller "
+    "pygments pygraphviz snowballstemmer tree-sitter tree-sitter-language-pack"
+).split()
 
 
-@cache
 def digest_of(path: Path) -> str:
     """A digest of a file's content, or of the names and contents of all files in a folder."""
     digest = hashlib.sha256()
@@ -21,17 +24,9 @@ def digest_of(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def code_version(*parts: str) -> str:
-    """Changes whenever the named parts of the package do, e.g. `code_version("code", "model/code.py")`."""
-    missing = [part for part in parts if not (PACKAGE / part).exists()]
-    if missing:
-        raise ValueError(f"no such part of the package: {missing}")
-    return "".join(digest_of(PACKAGE / part) for part in parts)
-
-
 @cache
-def library_version(*names: str) -> str:
-    """Changes whenever one of the installed distributions does."""
+def build_version() -> str:
+    """The version of every cache. It changes with wikigen's code and the libraries whose work it holds."""
     from importlib.metadata import version
 
-    return " ".join(map(version, names))
+    return " ".join([*map(digest_of, (PACKAGE, TEMPLATES, SITE)), *map(version, _LIBRARIES)])

@@ -6,19 +6,19 @@ which may be a stranger's repository, on the import path.
 
 import contextlib
 import faulthandler
-import gc
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Self, TypeVar
 
 from wikigen.errors import WikigenError
 from wikigen.resources import PACKAGE
+from wikigen.runtime import tune_own_process
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -119,8 +119,25 @@ def map_in_workers(
     return [results[index] for index in range(len(items))]
 
 
+def in_workers(
+    function: Callable[[Any], Result],
+    jobs: Mapping[str, Any],
+    timeout: float,
+    failures: dict[str, Exception],
+    names: list[str],
+) -> Iterator[tuple[str, Result]]:
+    """The result of each named job, for `Cache.memoize`. A job that fails is added to `failures`."""
+    for name, result in zip(
+        names, map_in_workers(function, [jobs[name] for name in names], timeout), strict=True
+    ):
+        if isinstance(result, Exception):
+            failures[name] = result
+        else:
+            yield name, result
+
+
 def _serve() -> None:
-    gc.set_threshold(50_000)  # importing a large library otherwise sets off hundreds of passes
+    tune_own_process()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when its workers end

@@ -4,7 +4,6 @@ window.wikigen ??= {};
 
 (() => {
   const element = (...parts) => wikigen.element(...parts);
-  const KIND_NAMES = { adr: "ADR", doc: "docs", pull_request: "pull request" };
 
   function webAddress(url) {
     return /^https?:\/\/[^\s/]/.test(url ?? "") && URL.canParse(url) ? new URL(url) : null;
@@ -15,11 +14,6 @@ window.wikigen ??= {};
     // A thread's page holds many messages; the browser can scroll to the quoted words.
     const words = /^threads[^#]*$/.test(page) && String(quote).match(/\p{L}+(?: \p{L}+){2,7}/u);
     return wikigen.address(page) + (words ? `#:~:text=${encodeURIComponent(words[0])}` : "");
-  }
-
-  function place({ kind, ref, lines }) {
-    if (kind === "commit") return String(ref).slice(0, 8);
-    return lines ? `${ref}:${lines[0]}` : String(ref);
   }
 
   function withCode(text, plain = (part) => part) {
@@ -45,45 +39,29 @@ window.wikigen ??= {};
     return element("blockquote", { "data-kind": kind, "data-ref": ref }, content);
   }
 
-  /** Whether the title says more than the quotation and the place do. */
-  function addsSomething({ title, quote, ref }) {
-    const words = (text) => String(text ?? "").toLowerCase().match(/\p{L}+/gu) ?? [];
-    const said = new Set(words(`${quote} ${ref}`));
-    return words(title).filter((word) => !said.has(word)).length > words(title).length / 5;
-  }
-
   function card(citation, number) {
+    // A server of an earlier release sends neither `card` nor `lines`.
+    const { label = citation.kind, place = citation.ref, title = citation.title, facts = [] } = citation.card ?? {};
     const page = pageOf(citation);
     const link = (...content) => (page ? element("a", { href: page }, ...content) : element("span", {}, ...content));
     const original = webAddress(citation.url);
     return element("article", { class: "wg-card", tabindex: -1 },
       element("header", {},
         number && element("span", { class: "wg-number" }, String(number)),
-        element("span", { class: "wg-kind" }, KIND_NAMES[citation.kind] ?? String(citation.kind)),
-        link(place(citation))),
-      addsSomething(citation) && element("cite", {}, link(String(citation.title))),
+        element("span", { class: "wg-kind" }, String(label)),
+        link(String(place))),
+      title && element("cite", {}, link(String(title))),
       citation.quote && quotation(citation),
       element("footer", {},
-        [citation.author, citation.date].map((fact) => fact && element("span", {}, String(fact))),
+        facts.map((fact) => element("span", {}, String(fact))),
         original && element("a", { href: original.href, rel: "noreferrer" }, `${original.host} ↗`)));
   }
 
-  function withCardNumbers(text, cards) {
-    return text.split(/(\[\d{1,2}\])/).map((part, at) => {
-      const cited = at % 2 && cards[Number(part.slice(1, -1)) - 1];
-      if (!cited) return part;
-      const attributes = { type: "button", class: "wg-number", "aria-label": `Source ${part}`, click: () => cited.focus() };
-      return element("button", attributes, part.slice(1, -1));
-    });
-  }
-
-  /** The answer's lines, less those that only quote and credit what a card shows anyway. */
-  function ownWords({ answer, citations }) {
-    const squeezed = (text) => String(text).replace(/[^\p{L}\p{N}]/gu, "");
-    return answer.split("\n").filter((line) => {
-      const [, quote, number] = line.match(/^“(.*)” \([^“”]*\) \[(\d+)\](?:\[\d+\])*$/) ?? [];
-      return !(quote && squeezed(quote) === squeezed(citations[number - 1]?.quote));
-    }).filter((line) => line.trim());
+  /** A piece of an answer's line is some words, or the number of a card. */
+  function piece(value, cards) {
+    if (typeof value === "string") return withCode(value);
+    const attributes = { type: "button", class: "wg-number", "aria-label": `Source [${value}]`, click: () => cards[value - 1].focus() };
+    return element("button", attributes, String(value));
   }
 
   wikigen.answerElements = (answer) => {
@@ -93,8 +71,8 @@ window.wikigen ??= {};
     return [
       answer.status === "not_recorded" && label("Not recorded"),
       answer.by_model && label("Written by a model, from the sources below"),
-      ...ownWords(answer).map((line) => (
-        element("p", { class: "wg-answer" }, withCode(line, (text) => withCardNumbers(text, cards))))),
+      ...(answer.lines ?? [[answer.answer]]).map((line) => (
+        element("p", { class: "wg-answer" }, line.map((value) => piece(value, cards))))),
       ...cards,
       leads.length && label("Nearest things worth reading"),
       ...leads,

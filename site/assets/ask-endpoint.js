@@ -61,10 +61,10 @@ window.wikigen ??= {};
   function request({ question, target, why }, history, token, signal) {
     const headers = { Accept: "text/event-stream, application/json" };
     if (token) headers.Authorization = `Bearer ${token}`;
-    if (why) return fetch(route(`api/why?${new URLSearchParams({ target })}`), { headers, signal });
+    if (why) return fetch(route(`api/why?panel&${new URLSearchParams({ target })}`), { headers, signal });
     const body = JSON.stringify({ question, target: target || undefined, history: history.length ? history : undefined });
     headers["Content-Type"] = "application/json";
-    return fetch(route("api/ask"), { method: "POST", headers, body, signal });
+    return fetch(route("api/ask?panel"), { method: "POST", headers, body, signal });
   }
 
   let seenStatic = null;

@@ -3,12 +3,16 @@
 from wikigen.code.build_graph import read_code
 from wikigen.config import user_settings
 from wikigen.connectors.archive import NAME, open_archive
-from wikigen.connectors.collect import collect_discussions, join_discussions
+from wikigen.connectors.collect import collect_discussions
+from wikigen.decisions.build_knowledge import index_repository
 from wikigen.git.forge import forge_of
 from wikigen.git.snapshot import read_snapshot
 from wikigen.history.build_history import read_history
 from wikigen.pipeline.build import open_job
 from wikigen.pipeline.progress import Progress
+from wikigen.sources.commits import read_messages
+from wikigen.sources.files import read_files
+from wikigen.sources.threads.evidence import read_threads
 from wikigen.storage.cache import Cache
 from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
@@ -56,7 +60,10 @@ class Keeper:
                 read_code(snapshot, cache)[0],
                 read_history(repository, snapshot, content_filter, cache)[0],
             )
-            joined, self.warnings = join_discussions(
-                repository, job.kept, snapshot, code, history, forge, content_filter, chosen, cache
+            files, _ = read_files(snapshot, code, forge, content_filter, cache)
+            messages = read_messages(history, forge, content_filter, cache)
+            index = index_repository(snapshot, code, history, files, messages)
+            joined, self.warnings = read_threads(
+                index, repository, job.kept, forge, content_filter, chosen, cache
             )
         return joined

@@ -1,1 +1,1 @@
-"""Answers, from a published build."""
+"""From a question or a target to an answer, out of a published build."""

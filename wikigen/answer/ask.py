@@ -12,7 +12,7 @@ from wikigen.answer.quote_choice import quote_reason
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.where_how import describe
 from wikigen.answer.why import explain
-from wikigen.model.answers import Answer, Question, Target
+from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.evidence import Citation
 
 _NEARLY_AS_GOOD = 1.0  # of a score
@@ -27,7 +27,8 @@ def answer_question(store: PublishedBuild, question: Question, limit: int) -> An
         return explain(store, pointed_at, limit)
     if not (query.terms or pointed_at or query.is_about_the_project):
         return Answer(
-            "not_recorded", "The question does not say what it is about; name the code or what it does."
+            "not_recorded",
+            [Line.of("The question does not say what it is about; name the code or what it does.")],
         )
     found = Retrieval(store, query, question.focus)
     if query.intent != "why":
@@ -59,7 +60,7 @@ def _sole_subject(found: Retrieval) -> Target | None:
         return None
     [key] = found.named
     symbol = found.catalog.symbols.get(key)
-    if symbol and symbol.label != "Module":
+    if symbol and symbol.is_definition:
         return Target(key, symbol.path, (symbol.start, symbol.end), "symbol")
     return Target(key, key, None, "file")
 

@@ -90,7 +90,7 @@ def cite_place(catalog: Catalog, place: Place, matcher: Bm25) -> Citation:
 
     def merit(start: int) -> float:
         held = sum(scores.get(line, 0.0) ** 2 for line in range(start, start + _QUOTED_LINES))
-        is_head = start == place.start and place.symbol is not None and place.symbol.label != "Module"
+        is_head = start == place.start and place.symbol is not None and place.symbol.is_definition
         return held * (2 if is_head else 1) + 0.1 * scores.get(start, 0.0)
 
     start = max(range(place.start, last_start + 1), key=merit)
@@ -104,7 +104,7 @@ def cite_place(catalog: Catalog, place: Place, matcher: Bm25) -> Citation:
 
 
 def place_name(place: Place) -> str:
-    return (place.symbol and place.symbol.id[len(place.path) + 2 :]) or place.path
+    return place.symbol.node_id.short if place.symbol else place.path
 
 
 def _role_weight(role: str, query: Query) -> float:

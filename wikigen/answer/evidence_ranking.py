@@ -4,7 +4,6 @@ A score is a weighted sum of signals: that the evidence is about what is asked, 
 """
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,11 +13,11 @@ from wikigen.answer.code_search import Place, line_scores
 from wikigen.answer.question import speaks_of_absence
 from wikigen.answer.retrieval import Retrieval
 from wikigen.git.roles import role_of
-from wikigen.index.documents import is_docstring
-from wikigen.index.embedding_text import is_design_document
 from wikigen.index.keywords import Terms
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
+from wikigen.model.ids import NodeId
+from wikigen.text.commit_subject import change_kind, has_upkeep_type, is_revert
 
 _BY_WORDS = 100
 _BY_MEANING = 130
@@ -29,13 +28,12 @@ _PLACES = 6
 _GOOD_PLACE = 0.45
 _FEW_COMMITS = 6
 _FULL_BODY = 15  # terms
-_WHOLE_TEXTS = ("adr", "postmortem", "pull_request", "issue", "chat")
 
 
 class Signals(NamedTuple):
     """Each runs from 0 to about 1."""
 
-    said: float  # the question's words in the text
+    text_bm25: float  # the question's words in the text
     context: float  # its words in the diff, or in the code under a comment
     covered: float  # the share of its words that either holds
     in_reason: float  # the share that the passage with the reason holds
@@ -58,20 +56,15 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(
-    said=2.0, context=2.0, covered=2.5, in_reason=1.5, names=1.5, meaning=7.0, lineage=1.0, about=1.0,
-    about_named=1.0, named_meaning=4.0, sibling_match=3.0, explains=1.5, has_reason=0.7, body=1.5, length=-2.0,
-    sweep=-1.5, product=1.5, absence=1.5, rejection=1.5, kind=2.0,
+    text_bm25=2.0, context=2.0, covered=2.5, in_reason=1.5, names=1.5, meaning=7.0, lineage=1.0, about=1.0,
+    about_named=1.0, named_meaning=4.0, sibling_match=3.0, explains=1.5, has_reason=0.7, body=1.5,
+    length=-2.0, sweep=-1.5, product=1.5, absence=1.5, rejection=1.5, kind=2.0,
 )  # fmt: skip
 # Manuals, changelogs and docstrings mostly tell what is so. Records and threads tell how it came to be.
 _KIND = {
     "adr": 1.0, "postmortem": 1.0, "pull_request": 0.4, "issue": 0.4, "chat": 0.4, "design": 0.4,
     "doc": -0.5, "changelog": -0.5, "docstring": -1.0, "merge": -0.25, "chore": -0.75, "revert": 0.4,
 }  # fmt: skip
-_CHORE = re.compile(
-    r"(?:docs?|tests?|style|ci)(?:\(.*\))?: |.*\b(?:typos?|spelling|docstrings?|pep ?8|lint\w*|wording)\b",
-    re.I,
-)
-_REVERT = re.compile(r"(?:\w+:? )?revert", re.IGNORECASE)
 _SAME_FILE = 0.7  # taken off a score for each better citation from its file
 _SAME_WORDS = 3.0
 _VARIED = 20
@@ -96,7 +89,7 @@ def varied(ranked: list[Candidate]) -> list[Candidate]:
     for candidate in ranked[:_VARIED]:
         item, better = candidate.evidence, [other.evidence for _, other in kept]
         in_file = sum(other.ref == item.ref for other in better)
-        if not (in_file and item.kind in _WHOLE_TEXTS):
+        if not (in_file and item.traits.is_part_of_whole):
             repeats = item.reason and any(other.reason.split() == item.reason.split() for other in better)
             kept.append((candidate.score - _SAME_FILE * in_file - _SAME_WORDS * bool(repeats), candidate))
     return [candidate for _, candidate in sorted(kept, key=lambda pair: -pair[0])]
@@ -153,9 +146,9 @@ class _EvidenceRanker:
     def _relatives(self, item: Evidence) -> list[str]:
         """A commit says "tweak", its pull request "see the issue", and the reason is in a reply."""
         index = (
-            self._catalog.evidence_from if item.kind in _WHOLE_TEXTS else self._catalog.evidence_for_commit
+            self._catalog.evidence_from if item.traits.is_part_of_whole else self._catalog.evidence_for_commit
         )
-        return (index.ids.get(item.ref if item.kind in _WHOLE_TEXTS else item.id) or [])[:_MOST_RELATIVES]
+        return (index.ids.get(item.ref if item.traits.is_part_of_whole else item.id) or [])[:_MOST_RELATIVES]
 
     def _concerning(self, nodes: dict[str, float]) -> dict[str, float]:
         ties: dict[str, float] = defaultdict(float)
@@ -168,14 +161,14 @@ class _EvidenceRanker:
         found, query, key = self._found, self._found.query, item.id
         text, context = self._rows[key]
         # A pull request is tied to the code as its commits are.
-        through = item.explains if item.kind in _WHOLE_TEXTS and len(item.explains) <= _FEW_COMMITS else ()
+        through = item.explains if item.traits.is_part_of_whole and len(item.explains) <= _FEW_COMMITS else ()
         diffs = [context, *(self._rows[other][1] for other in through if other in self._rows)]
-        focus = max(1, sum("::" in node for node in item.about)) ** -0.3
+        focus = max(1, sum(bool(NodeId.parse(node).name) for node in item.about)) ** -0.3
         named = self._about_named.get(key, 0.0)
         subject_length = text.title.count(" ") - 1 if commit else 0
         size = sum(change.added + change.removed for change in commit.changes) if commit else 0
         return Signals(
-            said=found.said.score(text),
+            text_bm25=found.said.score(text),
             context=max(map(found.context.score, diffs)),
             covered=found.said.coverage(text, *diffs),
             in_reason=found.said.coverage(Terms.of(item.reason)),
@@ -201,7 +194,7 @@ class _EvidenceRanker:
         if commit:
             changes, roles = commit.changes[:_MOST_RELATIVES], self._catalog.roles
             return any((roles.get(one.today or "") or role_of(one.path)) == "product" for one in changes)
-        if item.kind in ("pull_request", "issue", "chat"):
+        if item.traits.is_thread:
             return True
         return self._catalog.roles.get(item.ref) == "product"
 
@@ -209,18 +202,16 @@ class _EvidenceRanker:
 def _kind(item: Evidence, commit: Commit | None) -> str:
     if commit and len(commit.parents) > 1:
         return "merge"
-    if commit and _REVERT.match(item.title):
+    if commit and is_revert(item.title):
         return "revert"
-    if commit and _CHORE.match(item.title):
+    if commit and (change_kind(item.title) == "chore" or has_upkeep_type(item.title)):
         return "chore"
-    if is_design_document(item) and item.reason:
-        return "design"
-    return "docstring" if is_docstring(item) else item.kind
+    return item.kind if item.reason or item.kind != "design" else "doc"
 
 
 def _families(item: Evidence) -> list[str]:
     """What it is one part of: a record or a thread, and the changes that it speaks for."""
-    whole = item.ref if item.kind in _WHOLE_TEXTS else item.id
+    whole = item.ref if item.traits.is_part_of_whole else item.id
     return [whole, *(item.explains if len(item.explains) <= _FEW_COMMITS else ())]
 
 

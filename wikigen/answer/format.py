@@ -1,19 +1,18 @@
 """From ranked evidence to an answer that reads well. Every sentence is a computed fact or a quotation."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from wikigen.model.answers import Answer
+from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.reasons.passages import best_passage
 from wikigen.storage.catalog import Catalog
+from wikigen.text.sentences import LINE_MARKER
 from wikigen.text.tokens import terms
 
 _SAME_FACT = 0.7  # the share of the shorter quotation's terms that the longer one repeats
 _MOST_SUCCESSORS = 8
-_COMMENT_MARKER = re.compile(r"^[ \t]*(?:#+|//[/!]?|/\*+|\*(?!\*)|>)(?:[ \t]|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +30,10 @@ def answered(
     """
     cited = _first_distinct(_with_successors(catalog, findings), limit)
     facts = _folded(cited)
-    current = [fact for fact in facts if not _is_outdated(catalog, cited[fact[0]].evidence)]
+    current = [fact for fact in facts if cited[fact[0]].evidence.standing != "outdated"]
     lines = [_statement(cited, fact) for fact in current[:spoken]]
     lines += [_past_statement(cited, fact) for fact in facts if fact not in current]
-    citations = tuple(_citation(catalog, finding) for finding in cited)
-    return Answer("answered", "\n".join([*lines, closing]).strip(), citations)
+    return Answer("answered", [*lines, Line.of(closing)], tuple(map(_citation, cited)))
 
 
 def not_recorded(
@@ -46,7 +44,7 @@ def not_recorded(
     for lead in leads:
         distinct.setdefault((lead.kind, lead.ref), lead)
     text = " ".join(filter(None, [statement, _who_knows(catalog, path) if path else ""]))
-    return Answer("not_recorded", text, leads=tuple(distinct.values())[:limit])
+    return Answer("not_recorded", [Line.of(text)], leads=tuple(distinct.values())[:limit])
 
 
 def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
@@ -62,44 +60,30 @@ def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
 
 def source_name(item: Evidence | Citation) -> str:
     """What a sentence calls the source, as in "commit 77d293cf"."""
-    file = PurePosixPath(item.ref).name
-    return {
-        "commit": f"commit {item.ref[:8]}",
-        "comment": f"a comment in {item.ref}",
-        "adr": f"the decision record {file}",
-        "changelog": "the changelog",
-        "postmortem": f"the postmortem {file}",
-        "pull_request": f"pull request {item.ref}",
-        "issue": f"issue {item.ref}",
-        "chat": "a chat thread",
-    }.get(item.kind, item.ref)
+    return item.traits.phrase.format(ref=item.ref, file=PurePosixPath(item.ref).name, commit=item.ref[:8])
 
 
 def flowing(quote: str) -> str:
     """A quotation on one line, without the markers that began its lines."""
-    return " ".join(_COMMENT_MARKER.sub("", quote).split())
+    return " ".join(LINE_MARKER.sub("", quote).split())
 
 
 def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
-        if _is_outdated(catalog, finding.evidence):
-            latest = _successors(catalog, finding.evidence)[-1]
+        if latest := _successor(catalog, finding.evidence):
             yield Finding(latest, latest.reason or best_passage(latest.text))
         yield finding
 
 
-def _successors(catalog: Catalog, item: Evidence) -> list[Evidence]:
+def _successor(catalog: Catalog, item: Evidence) -> Evidence | None:
+    """What took its place in the end. An ADR that only calls itself deprecated has none."""
     chain = [item]
     while len(chain) <= _MOST_SUCCESSORS:
         following = catalog.evidence.get(chain[-1].outdated_by or "")
-        if following is None or following in chain:
+        if following is None or following.ref in (earlier.ref for earlier in chain):
             break
         chain.append(following)
-    return chain[1:]
-
-
-def _is_outdated(catalog: Catalog, item: Evidence) -> bool:
-    return bool(item.outdated_by and _successors(catalog, item))
+    return chain[-1] if len(chain) > 1 else None
 
 
 def _first_distinct(findings: Iterable[Finding], limit: int) -> list[Finding]:
@@ -107,7 +91,9 @@ def _first_distinct(findings: Iterable[Finding], limit: int) -> list[Finding]:
     for finding in findings:
         item = finding.evidence
         # Two comments in one file are two sources; two sections of one record are not.
-        chosen.setdefault((item.ref, item.id if item.kind in ("comment", "changelog") else ""), finding)
+        chosen.setdefault(
+            (item.ref, item.id if item.traits.cited_as in ("comment", "changelog") else ""), finding
+        )
         if len(chosen) == limit:
             break
     return list(chosen.values())
@@ -121,9 +107,7 @@ def _folded(cited: Sequence[Finding]) -> list[list[int]]:
         for fact in facts:
             first = said[fact[0]]
             alike = len(own & first) >= _SAME_FACT * max(min(len(own), len(first)), 3)
-            if alike and bool(cited[fact[0]].evidence.outdated_by) == bool(
-                cited[position].evidence.outdated_by
-            ):
+            if alike and cited[fact[0]].evidence.standing == cited[position].evidence.standing:
                 fact.append(position)
                 break
         else:
@@ -131,32 +115,32 @@ def _folded(cited: Sequence[Finding]) -> list[list[int]]:
     return facts
 
 
-def _statement(cited: Sequence[Finding], fact: list[int]) -> str:
+def _statement(cited: Sequence[Finding], fact: list[int]) -> Line:
     item = cited[fact[0]].evidence
     credit = ", ".join(filter(None, [source_name(item), item.author, item.date]))
     turned_down = "From a proposal that was turned down: " if item.rejected else ""
-    return f"{turned_down}“{flowing(cited[fact[0]].quote)}” ({credit}) {_numbers(fact)}"
+    words = f"{turned_down}“{flowing(cited[fact[0]].quote)}” ({credit}) "
+    return Line((words, *(position + 1 for position in fact)), only_quotes=not turned_down)
 
 
-def _past_statement(cited: Sequence[Finding], fact: list[int]) -> str:
-    item = cited[fact[0]].evidence
-    return (
-        f"The earlier reason in {source_name(item)} {_numbers(fact)} no longer holds: it was {_fate(item)}."
+def _past_statement(cited: Sequence[Finding], fact: list[int]) -> Line:
+    item, numbers = cited[fact[0]].evidence, (position + 1 for position in fact)
+    return Line.of(
+        f"The earlier reason in {source_name(item)} ", *numbers, f" no longer holds: it was {_fate(item)}."
     )
 
 
-def _citation(catalog: Catalog, finding: Finding) -> Citation:
+def _citation(finding: Finding) -> Citation:
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
-    standing = _fate(item) if _is_outdated(catalog, item) else "turned down" if item.rejected else ""
-    return replace(citation, title=f"{citation.title} ({standing})") if standing else citation
+    return citation if item.standing == "holds" else replace(citation, title=f"{item.title} ({_fate(item)})")
 
 
 def _fate(item: Evidence) -> str:
-    return "superseded" if item.kind == "adr" else "later reversed"
-
-
-def _numbers(fact: list[int]) -> str:
-    return "".join(f"[{position + 1}]" for position in fact)
+    if item.standing == "rejected":
+        return "turned down"
+    if item.kind != "adr":
+        return "later reversed"
+    return "deprecated" if (item.outdated_by or "").startswith(f"{item.ref}#") else "superseded"
 
 
 def _who_knows(catalog: Catalog, path: str) -> str:

@@ -4,10 +4,12 @@ from wikigen.answer.graph_questions import Form, StructureQuestion, read_structu
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.graph.impact import DEPENDS, HOLDS, dependents, is_test, members
 from wikigen.graph.paths import chain
-from wikigen.model.answers import Answer, Question
+from wikigen.model.answers import Answer, Line, Piece, Question
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import Edge
+from wikigen.model.ids import NodeId
+from wikigen.text.tokens import terms
 
 _MOST_NAMED = 12
 _MOST_RANKED = 60
@@ -39,38 +41,42 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
     if asked.form == "chain":
         return _chain(reply, asked)
     if len(asked.subjects) > 1:
-        reply.lines.append(f"{len(asked.subjects)} definitions have that name.")
+        reply.say(f"{len(asked.subjects)} definitions have that name.")
     for subject in asked.subjects[:_MOST_MEANINGS]:
         (_impact if asked.form in ("impact", "tests") else _neighbours)(reply, subject, asked)
     if not reply.citations:
-        reply.lines.append(_CAVEAT)
+        reply.say(_CAVEAT)
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
-    return Answer("answered", "\n".join(reply.lines), tuple(reply.citations))
+    return Answer("answered", reply.lines, tuple(reply.citations))
 
 
 class _AnswerBuilder:
     def __init__(self, store: PublishedBuild, limit: int) -> None:
         self.store, self._limit = store, limit
-        self.lines: list[str] = []
+        self.lines: list[Line] = []
         self.citations: list[Citation] = []
 
-    def listing(self, entries: list[tuple[str, Edge]]) -> str:
-        """The nodes by name, each with a citation of its edge for as long as there is room."""
-        named = [f"{_name(node)}{self.cite(edge)}" for node, edge in entries[:_MOST_NAMED]]
-        if len(entries) > _MOST_NAMED:
-            named.append(f"{len(entries) - _MOST_NAMED:,} more")
-        return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+    def say(self, *pieces: Piece) -> None:
+        self.lines.append(Line.of(*pieces))
 
-    def cite(self, edge: Edge) -> str:
+    def listing(self, entries: list[tuple[str, Edge]]) -> list[Piece]:
+        """The nodes by name, each with a citation of its edge for as long as there is room."""
+        named = [[_name(node), *self.cite(edge)] for node, edge in entries[:_MOST_NAMED]]
+        if len(entries) > _MOST_NAMED:
+            named.append([f"{len(entries) - _MOST_NAMED:,} more"])
+        joints = ["", *[", "] * (len(named) - 2), " and "]
+        return [piece for joint, pieces in zip(joints, named, strict=False) for piece in (joint, *pieces)]
+
+    def cite(self, edge: Edge) -> list[Piece]:
         source = self.store.catalog.symbols.get(edge.source)
         if source is None or edge.type not in _VERBS or len(self.citations) >= self._limit:
-            return ""
-        title = f"{_short(edge.source)} {_VERBS[edge.type]} {_short(edge.target)}"
+            return []
+        title = f"{NodeId.parse(edge.source).short} {_VERBS[edge.type]} {NodeId.parse(edge.target).short}"
         self.citations.append(self._line(source.path, edge.line or source.start, title))
-        return f" [{len(self.citations)}]"
+        return [" ", len(self.citations)]
 
     def definition(self, symbol: Symbol) -> Citation:
-        return self._line(symbol.path, symbol.start, _short(symbol.id))
+        return self._line(symbol.path, symbol.start, symbol.node_id.short)
 
     def source_of(self, symbol: Symbol) -> list[str]:
         return self._lines_of(symbol.path)[symbol.start - 1 : symbol.end]
@@ -89,9 +95,9 @@ def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion
     graph, incoming = reply.store.graph, asked.form in _INCOMING
     types, verb = (_INCOMING | _OUTGOING)[asked.form]
     inside = members(graph, subject.id)
-    if asked.form == "importers" and subject.label != "Module":
+    if asked.form == "importers" and subject.is_definition:
         types, verb = _INCOMING["users"]
-    if asked.form == "imports" and subject.label == "Module":
+    if asked.form == "imports" and not subject.is_definition:
         types = ("IMPORTS",)
     edges = graph.edges_to(inside, types) if incoming else graph.edges_from(inside, types)
     own = set(inside)
@@ -101,8 +107,8 @@ def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion
     if entries and asked.topic:
         verb = f"{verb} {len(entries):,} in all. Nearest to “{asked.topic}”:"
         entries = _on_topic(reply, entries, asked.topic)
-    listed = reply.listing(entries) if entries else "nothing in the graph"
-    reply.lines.append(f"{_name(subject.id)} {verb} {listed}.")
+    listed = reply.listing(entries) if entries else ["nothing in the graph"]
+    reply.say(f"{_name(subject.id)} {verb} ", *listed, ".")
 
 
 def _on_topic(reply: _AnswerBuilder, entries: list[tuple[str, Edge]], topic: str) -> list[tuple[str, Edge]]:
@@ -112,8 +118,8 @@ def _on_topic(reply: _AnswerBuilder, entries: list[tuple[str, Edge]], topic: str
         for node, symbol in symbols.items()
     }
     # Embedding is slow, so of very many only those that share the most word stems with the topic are tried.
-    stems = [word[:4] for word in topic.lower().split() if len(word) > 3]
-    tried = sorted(texts, key=lambda node: -sum(stem in texts[node].lower() for stem in stems))[:_MOST_RANKED]
+    wanted = set(terms(topic))
+    tried = sorted(texts, key=lambda node: -len(wanted.intersection(terms(texts[node]))))[:_MOST_RANKED]
     scores = dict(
         zip(tried, reply.store.search.relevance(topic, [texts[node] for node in tried]), strict=True)
     )
@@ -129,16 +135,15 @@ def _impact(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) ->
     code = [(node, found.edge) for node, found in reached.items() if node not in tests]
     direct = [entry for entry in code if reached[entry[0]].distance == 1]
     if asked.form == "impact":
-        listed = reply.listing(direct) if direct else "no other code in the graph"
-        reply.lines.append(f"A change to {name} directly affects {listed}.")
+        listed = reply.listing(direct) if direct else ["no other code in the graph"]
+        reply.say(f"A change to {name} directly affects ", *listed, ".")
         if further := code[len(direct) :]:
-            reply.lines.append(f"Through those it reaches {reply.listing(further)}.")
+            reply.say("Through those it reaches ", *reply.listing(further), ".")
     covering = [(node, found.edge) for node, found in reached.items() if node in tests]
-    reply.lines.append(
-        f"Tests that reach {name}: {reply.listing(covering)}."
-        if covering
-        else f"No test reaches {name} in the graph."
-    )
+    if covering:
+        reply.say(f"Tests that reach {name}: ", *reply.listing(covering), ".")
+    else:
+        reply.say(f"No test reaches {name} in the graph.")
 
 
 def _chain(reply: _AnswerBuilder, asked: StructureQuestion) -> Answer:
@@ -149,9 +154,17 @@ def _chain(reply: _AnswerBuilder, asked: StructureQuestion) -> Answer:
     )
     if not steps:
         text = f"The graph has no chain from {_name(starts[0].id)} to {_name(goals[0].id)}. {_CAVEAT}"
-        return Answer("not_recorded", text, leads=(reply.definition(starts[0]), reply.definition(goals[0])))
-    hops = [f"{_VERBS[edge.type]} {_name(edge.target)}{reply.cite(edge)}" for edge in steps]
-    return Answer("answered", f"{_name(steps[0].source)} {', which '.join(hops)}.", tuple(reply.citations))
+        return Answer(
+            "not_recorded", [Line.of(text)], leads=(reply.definition(starts[0]), reply.definition(goals[0]))
+        )
+    pieces: list[Piece] = [_name(steps[0].source)]
+    for edge in steps:
+        pieces += [
+            " " if edge is steps[0] else ", which ",
+            f"{_VERBS[edge.type]} {_name(edge.target)}",
+            *reply.cite(edge),
+        ]
+    return Answer("answered", [Line.of(*pieces, ".")], tuple(reply.citations))
 
 
 def _product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[str, Edge]]:
@@ -161,10 +174,6 @@ def _product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[
     return [(node.id, found[node.id]) for node in nodes]
 
 
-def _short(node: str) -> str:
-    return node.partition("::")[2] or node
-
-
 def _name(node: str) -> str:
-    path, _, name = node.partition("::")
+    path, name = NodeId.parse(node)
     return f"`{name}` ({path})" if name else f"`{path}`"

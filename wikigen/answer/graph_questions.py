@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from wikigen.answer.targets import resolve_target, symbols_called
+from wikigen.answer.targets import resolve_target
 from wikigen.errors import UsageError
 from wikigen.model.answers import Question
 from wikigen.model.code import Symbol
@@ -94,5 +94,5 @@ def _named(catalog: Catalog, name: str | None, question: Question) -> list[Symbo
     try:
         return list(catalog.symbols.many([resolve_target(catalog, name).node]).values())
     except UsageError:
-        symbols = symbols_called(catalog, name)
-        return [symbol for symbol in symbols if catalog.roles[symbol.path] == "product"] or symbols
+        paths = {symbol.id: symbol.path for symbol in catalog.resolver.symbols(name)}
+        return list(catalog.symbols.many(catalog.resolver.preferring_product(paths)).values())

@@ -1,9 +1,11 @@
 """The JSON that programs rely on. Fields may be added here, and never renamed or taken away."""
 
+from dataclasses import asdict
 from typing import Any
 
 from wikigen.model.addresses import citation_address
 from wikigen.model.answers import Answer
+from wikigen.model.cards import Card
 from wikigen.model.evidence import Citation, Decision
 from wikigen.model.graph import CODE_EDGES, CODE_LABELS, KNOWLEDGE_EDGES, KNOWLEDGE_LABELS, Edge, Graph, Node
 
@@ -32,6 +34,15 @@ def answer_json(answer: Answer) -> Json:
         "citations": [citation_json(citation) for citation in answer.citations],
         "leads": [citation_json(lead) for lead in answer.leads],
     } | ({"by_model": True} if answer.by_model else {})
+
+
+def panel_json(answer: Answer) -> Json:
+    """With what the site's ask panel needs to show the answer. These fields are no part of the contract."""
+    shown = answer_json(answer)
+    for key, citations in (("citations", answer.citations), ("leads", answer.leads)):
+        for fields, citation in zip(shown[key], citations, strict=True):
+            fields["card"] = asdict(Card.of(citation))
+    return shown | {"lines": [line.pieces for line in answer.lines if line.pieces and not line.only_quotes]}
 
 
 def decision_json(decision: Decision) -> Json:

@@ -1,10 +1,13 @@
 """One published build, opened for reading. Safe to share between threads."""
 
 import threading
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from wikigen.errors import UsageError
+from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.sqlite import SqliteGraph
+from wikigen.model.graph import CODE_EDGES, CODE_LABELS, Graph
 from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import Generation
 
@@ -28,6 +31,13 @@ class PublishedBuild:
             if self._graph is None:
                 self._graph = self._open_graph()
             return self._graph
+
+    @cached_property
+    def code_graph(self) -> Graph:
+        """For long walks. A server is asked each time, because its whole graph takes seconds to fetch."""
+        if self.manifest.neo4j:
+            return self.graph
+        return MemoryGraph(self.graph.nodes_labelled(CODE_LABELS), self.graph.edges_typed(CODE_EDGES))
 
     @property
     def search(self) -> "IndexReader":
@@ -57,4 +67,4 @@ class PublishedBuild:
             return SqliteGraph(self.generation.folder)
         from wikigen.graph.neo4j.reader import open_published
 
-        return open_published(self.manifest.neo4j)
+        return open_published(self.manifest.neo4j, self.generation.id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wikigen.model.answers import Question
+from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms, terms_of_word, words
 
 Intent = Literal["why", "where", "how"]
@@ -16,8 +17,10 @@ _PART_EMPHASIS = 0.5
 _EARLIER_EMPHASIS = 0.4
 
 _WHY = re.compile(
-    r"\b(?:why|how come|reasons?|rationale|motivat\w+|justif\w+|what (?:led|made|drove|prompted)|purpose of"
-    r"|point of|what was wrong|what happened to|thinking behind|ever (?:consider|tr[yi])\w*"
+    r"\b(?:why|how come|reasons?"
+    r"(?=\W*$| (?:for|behind|that|to|not|why|we|you|they|it|the|this|is|was|did|do)\b)"
+    r"|rationale|motivat\w+|justif\w+|what (?:led|made|drove|prompted)|purpose of|(?:the|any) point of"
+    r"|what was wrong|what happened to|thinking behind|ever (?:consider|tr[yi])\w*"
     r"|(?:did|have) (?:we|they|you|anyone) (?:consider|tr[yi])\w*)\b|为什么|为何|為什麼|原因|理由|なぜ|왜"
 )
 _WHERE = re.compile(
@@ -39,7 +42,6 @@ _CONTRAST = re.compile(
     r"\b(?:rather than|instead of|as opposed to|and not|even though)\b([^,.?;]*)", re.IGNORECASE
 )
 _CODE_NAME = re.compile(r"`([^`\n]{1,100})`|(?<![\w.])([A-Za-z_][\w.:/]{1,100})(\(\))?", re.ASCII)
-_LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|\w[./]\w\w|::")
 _PROPER_NAME = re.compile(r"(?<=[\w,] )(?![A-Z]{5})[a-z]?[A-Z][A-Za-z0-9]+(?: [A-Z][a-z]+)*(?![\w(/])")
 _VALUE = re.compile(
     r"(?<![\w.$-])(\d+)(?: \w+)?,? (?:rather than|instead of|and not|not) \d"
@@ -95,7 +97,7 @@ def read_question(question: Question, project: str) -> Query:
     lowered = text.lower()
     size, intent = _size(text, project), _intent(lowered)
     pointing = bool(_POINTING.search(lowered))
-    has_subject = any(_LOOKS_LIKE_CODE.search(name) for name in _names(text, project))
+    has_subject = any(looks_like_code(name) for name in _names(text, project))
     is_open = not has_subject and (size < 2 or (pointing and size < 4))
     points = not has_subject and (size == 0 or (pointing and size < 3))
     emphasis = _emphasised_terms(text, project)
@@ -172,7 +174,7 @@ def _names(text: str, project: str) -> tuple[str, ...]:
     for found in _CODE_NAME.finditer(text):
         name = (found[1] or found[2]).rstrip(".:/").removesuffix("()")
         inside_sentence = found.start() > 0 and not text[: found.start()].rstrip().endswith((".", "?", "!"))
-        marked = found[1] or found[3] or _LOOKS_LIKE_CODE.search(name)
+        marked = found[1] or found[3] or looks_like_code(name)
         if name and name.lower() != project.lower() and (marked or (inside_sentence and name[0].isupper())):
             names.append(name)
     return tuple(dict.fromkeys(names))[:_MOST_NAMES]

@@ -14,7 +14,7 @@ _MOST_PARTS = 30
 
 def quote_reason(found: Retrieval, item: Evidence) -> tuple[Evidence, str]:
     """The passage, and the evidence that holds it: another part of the same record may say it better."""
-    if item.kind in ("adr", "postmortem"):
+    if item.traits.is_record:
         return _from_record(found, item)
     return item, _passage(found, item)
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from wikigen.answer.bm25 import Bm25
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import Query
-from wikigen.answer.targets import symbols_called
 from wikigen.index.documents import Group
 from wikigen.index.keywords import FIELDS, Terms
 from wikigen.index.reader import Nearest
@@ -86,7 +85,5 @@ class Retrieval:
         }
 
     def _called(self, name: str) -> list[str]:
-        keys = [symbol.id for symbol in symbols_called(self.catalog, name)]
-        if not keys and "." in name:
-            keys = [path for path in self.catalog.roles if f"/{path}".endswith(f"/{name}")]
-        return keys
+        keys = [symbol.id for symbol in self.catalog.resolver.symbols(name)]
+        return keys or (self.catalog.resolver.paths(name) if "." in name else [])

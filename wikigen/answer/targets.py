@@ -6,6 +6,7 @@ import re
 from wikigen.errors import UsageError
 from wikigen.model.answers import Target
 from wikigen.model.code import Symbol, innermost
+from wikigen.model.ids import NodeId
 from wikigen.storage.catalog import Catalog
 
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
@@ -23,30 +24,17 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
         return _lines(catalog, _path(catalog, found[1]), int(found[2]), int(found[3] or found[2]))
     if exact := catalog.symbols.get(text):
         return _symbol(exact)
-    file, separator, name = text.partition("::")
-    if separator and re.search(r"[./]", file):
-        in_file = catalog.symbols_in.get(_path(catalog, file))[1:]
-        matches = [symbol for symbol in in_file if symbol.id.partition("::")[2] == name]
-        matches = matches or [symbol for symbol in in_file if _is_called(symbol, name)]
+    file, name = NodeId.parse(text)
+    if name and re.search(r"[./]", file):
+        path = _path(catalog, file)
+        in_file = catalog.symbols_in.get(path)[1:]
+        matches = [symbol for symbol in in_file if symbol.node_id.name == name]
+        matches = matches or catalog.resolver.symbols(name, path)
         ids = [_symbol(symbol) for symbol in matches]
         return _only(text, ids, _nearest(f"{file}::{name}", [symbol.id for symbol in in_file], cutoff=0))
-    targets = [_symbol(symbol) for symbol in symbols_called(catalog, text)]
-    targets = targets or [_file(path) for path in _paths_ending(catalog, text)]
+    targets = [_symbol(symbol) for symbol in catalog.resolver.symbols(text)]
+    targets = targets or [_file(path) for path in catalog.resolver.paths(text)]
     return _only(text, targets, [] if targets else _similar(catalog, text))
-
-
-def symbols_called(catalog: Catalog, name: str) -> list[Symbol]:
-    """Classes and functions that `name`, `Class.name` or `module.name` may mean. Overloads count once."""
-    dotted = name.replace("::", ".")
-    named = catalog.symbols_named.get(dotted.rpartition(".")[2].lower())
-    matches = [symbol for symbol in named if symbol.label != "Module" and _is_called(symbol, dotted)]
-    return [symbol for symbol in matches if not re.search(r"#\d+$", symbol.id)] or matches
-
-
-def _is_called(symbol: Symbol, name: str) -> bool:
-    module = symbol.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
-    own = re.sub(r"#\d+", "", symbol.id[len(symbol.path) + 2 :])
-    return f".{module}.{own}".endswith("." + name.replace("::", "."))
 
 
 def _file(path: str) -> Target:
@@ -68,15 +56,8 @@ def _lines(catalog: Catalog, path: str, start: int, end: int) -> Target:
 
 
 def _path(catalog: Catalog, text: str) -> str:
-    paths = _paths_ending(catalog, text)
+    paths = catalog.resolver.paths(text)
     return _only(text, [_file(path) for path in paths], [] if paths else _similar_paths(catalog, text)).path
-
-
-def _paths_ending(catalog: Catalog, text: str) -> list[str]:
-    ending = text if text in catalog.roles else text.replace("\\", "/").removeprefix("./")
-    if ending in catalog.roles:
-        return [ending]
-    return [path for path in catalog.roles if path.endswith("/" + ending)]
 
 
 def _only(text: str, targets: list[Target], similar: list[str]) -> Target:

@@ -4,7 +4,7 @@ from wikigen.answer import format
 from wikigen.answer.abstention import never_mentioned, unknown_names
 from wikigen.answer.code_search import Place, cite_place, place_name
 from wikigen.answer.retrieval import Retrieval
-from wikigen.model.answers import Answer
+from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.reasons.passages import best_passage, opening
 
@@ -36,8 +36,8 @@ def describe(found: Retrieval, places: list[Place], limit: int) -> Answer:
             catalog, "Nothing in the code or the documents fits this.", citations, limit
         )
     spoken = [item for score, item in chosen[:2] if score >= _WORTH_SAYING * chosen[0][0]]
-    lines = [f"{_statement(item, citations[place])} [{place + 1}]" for place, item in enumerate(spoken)]
-    return Answer("answered", "\n".join(lines), citations)
+    lines = [Line.of(_statement(item, citations[place]), " ", place + 1) for place, item in enumerate(spoken)]
+    return Answer("answered", lines, citations)
 
 
 def _best_of_each_file(scored: list[Scored]) -> list[Scored]:
@@ -59,7 +59,7 @@ def _sections(found: Retrieval) -> list[tuple[float, Evidence]]:
     rows = said.rows(keys)
     scored = []
     for key, item in catalog.evidence.many(rows).items():
-        if item.kind in ("doc", "adr") and not item.outdated_by:
+        if item.traits.cited_as in ("doc", "adr") and item.standing != "outdated":
             by_words = said.score(rows[key]) + _TITLE_WEIGHT * said.coverage(rows[key].heading)
             # Only sections that give a reason have vectors.
             scored.append((by_words + _MEANING_WEIGHT * near.get(key, max(found.far, by_words / 2)), item))

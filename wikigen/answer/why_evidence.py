@@ -7,6 +7,7 @@ from functools import cached_property
 
 from wikigen.model.answers import Target
 from wikigen.model.evidence import Evidence, Span
+from wikigen.model.ids import NodeId, is_inside
 from wikigen.reasons.line_ranking import (
     CommitTie,
     LineRanker,
@@ -34,7 +35,6 @@ _FEW_SUBJECTS = 4
 _COMPOUND = re.compile(r"\b(?=\w{7})[A-Za-z_][a-z\d]+(?:_[A-Za-z]|[A-Z])\w*|\b[A-Z]{2,}_[A-Z]\w*")
 _LONGEST_WORDING = 1000
 _RARE = 3
-_RECORDS = ("adr", "postmortem")
 _COMMENT_LINE = re.compile(r"\s*(?:#(?!\S{2})|//|/\*|\*(?:\s|/|$)|--\s)")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//) .*")
 _LEAST_COMMENT_WORDS = 4
@@ -44,7 +44,7 @@ class TargetEvidence:
     """One target, and what the catalog holds about it."""
 
     def __init__(self, catalog: Catalog, target: Target) -> None:
-        self.catalog, self.target = catalog, target
+        self.catalog, self.target, self._node = catalog, target, NodeId.parse(target.node)
         self.text = catalog.files.many([target.path])[target.path].text
         self.lines = self.text.removesuffix("\n").split("\n")
         self.start, self.end = target.lines or (1, len(self.lines))
@@ -56,7 +56,7 @@ class TargetEvidence:
     @cached_property
     def wording(self) -> str:
         """What a text that is about the target would mention."""
-        path, _, name = self.target.node.partition("::")
+        path, name = self._node
         if self.target.form == "lines":
             return "\n".join([name.rpartition(".")[2], *self.lines[self.start - 1 : self.end]])
         return name or path.rpartition("/")[2].partition(".")[0]
@@ -69,7 +69,7 @@ class TargetEvidence:
             return None
         firsts = [run.commits[0] for run in self.runs if run.commits]
         if self.target.form == "symbol":
-            name = re.sub(r"#\d+$", "", self.target.node).replace("::", ".").rpartition(".")[2]
+            name = self._node.qualified_name.rpartition(".")[2]
             naming = (
                 r for r in self.runs if name in "".join(self.lines[max(r.start, self.start) - 1 : r.end])
             )
@@ -151,13 +151,7 @@ class TargetEvidence:
     def _by_name(self) -> Iterator[Ranked]:
         """Decision records, documents and threads that name the target or what holds it."""
         node: str | None = self.target.node
-        tie = (
-            1.0
-            if self.target.form != "lines"
-            else _NAMED_AROUND
-            if "::" in self.target.node
-            else _NAMED_FURTHER
-        )
+        tie = 1.0 if self.target.form != "lines" else _NAMED_AROUND if self._node.name else _NAMED_FURTHER
         while node:
             for item in self.catalog.evidence_about.get(node):
                 if item.reason and not item.spans and (own := self._tie_of_name(item, node, tie)):
@@ -170,8 +164,8 @@ class TargetEvidence:
 
     def _tie_of_name(self, item: Evidence, node: str, tie: float) -> float:
         # A text that names one function is said to be about its file too.
-        only_a_part = "::" not in node and any(other.startswith(f"{node}::") for other in item.about)
-        if item.kind in _RECORDS:  # someone who lists a file in a decision record means all of it
+        only_a_part = node == self.target.path and any(is_inside(other, node) for other in item.about)
+        if item.traits.is_record:  # someone who lists a file in a decision record means all of it
             return max(tie, _NAMED_AROUND) * (0.6 if only_a_part else 1.0)
         if self._spelled_out and self._spelled_out.search(item.text):
             return _NAMED_IN_REASON * max(tie, _NAMED_AROUND)
@@ -204,7 +198,7 @@ class TargetEvidence:
         if len(re.findall(r"\w{2,}", text)) < _LEAST_COMMENT_WORDS:
             return None
         path, lines = self.target.path, (first, first + text.count("\n"))
-        title = f"Comment in {self.target.node.partition('::')[2] or path}"
+        title = f"Comment in {self._node.short}"
         return Evidence(
             f"{path}:{first}", "comment", path, title, text, lines=lines, commit=self.catalog.commit
         )

@@ -1,7 +1,5 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
-import atexit
-import gc
 import signal
 import sys
 
@@ -10,6 +8,7 @@ import typer
 from wikigen.cli import answers, build, graph, imports, mcp, prose, serve
 from wikigen.cli.output import print_error
 from wikigen.errors import UsageError, WikigenError
+from wikigen.runtime import tune_own_process
 
 app = typer.Typer(
     help="Turn a git repository into a wiki that explains why the code is the way it is.",
@@ -24,8 +23,7 @@ for group in (build, serve, answers, graph, imports, prose, mcp):
 def main() -> None:
     # Cancelled jobs and stopped containers get this signal; their scratch folders should go with them.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    gc.set_threshold(50_000)  # most of a short command's time is imports, which make no garbage
-    atexit.register(gc.freeze)  # spares the collector a last pass over everything
+    tune_own_process()
     try:
         app(prog_name="wikigen")
     except WikigenError as error:

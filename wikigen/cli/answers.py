@@ -1,6 +1,5 @@
 """`ask`, `why` and `decisions`."""
 
-import gc
 import shutil
 import textwrap
 from typing import Annotated, Any
@@ -9,6 +8,8 @@ import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, JsonOption, LlmOption, LlmUrlOption, TargetArgument, WikiOption
 from wikigen.cli.output import print_json, say, tell
+from wikigen.model.kinds import KINDS
+from wikigen.runtime import tune_own_process
 
 app = typer.Typer()
 
@@ -23,8 +24,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Answer a question with quotations, or say that no reason is recorded."""
-    if not llm:
-        gc.disable()  # collecting among the objects that Chroma's import makes takes a quarter of the time
+    tune_own_process(short_lived=not llm)
     from wikigen.answer.json_output import answer_json
     from wikigen.api import WikiReader
     from wikigen.model.answers import Question
@@ -78,7 +78,7 @@ def _print_citation(bullet: str, citation: dict[str, Any]) -> None:
     if citation["lines"]:
         place += ":" + "-".join(dict.fromkeys(map(str, citation["lines"])))
     say(f"\n{bullet} {citation['title']}", "bold")
-    facts = (f"{citation['kind'].replace('_', ' ')} {place}", citation["author"], citation["date"])
+    facts = (f"{KINDS[citation['kind']].label} {place}", citation["author"], citation["date"])
     say("    " + " · ".join(fact for fact in facts if fact), "dim")
     if citation["kind"] == "code":
         say(textwrap.indent(textwrap.dedent(citation["quote"]), "    > "))

@@ -1,18 +1,18 @@
 """The code graph of a snapshot."""
 
 import importlib
-import sys
 
 from wikigen.code.link.edges import EdgeLines, FileEdges
+from wikigen.code.link.language import Rules
 from wikigen.code.link.linker import link
 from wikigen.code.link.program import Unit
 from wikigen.code.link.symbols import Symbols, comments_of
-from wikigen.code.parse import collector_paused, parse
-from wikigen.code.rules.base import Rules
+from wikigen.code.parse import parse
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph, Reference, Symbol
 from wikigen.model.files import Snapshot
 from wikigen.model.graph import Edge
+from wikigen.runtime import collector_paused, recursion_limit
 from wikigen.storage.cache import Cache
 
 _FRAMES = 5000  # enough for the longest chain of values that the linker follows
@@ -20,7 +20,7 @@ _FRAMES = 5000  # enough for the longest chain of values that the linker follows
 
 def read_code(snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
     units, warnings = parse(snapshot, cache)
-    with collector_paused():
+    with collector_paused(), recursion_limit(_FRAMES):
         code, unread = _linked(units, snapshot)
         for unit in units:
             unit.release()
@@ -29,7 +29,6 @@ def read_code(snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
 
 def _linked(units: list[Unit], snapshot: Snapshot) -> Staged[CodeGraph]:
     warnings: list[str] = []
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     lines: EdgeLines = {}
     symbols: dict[str, list[Symbol]] = {}
     references: dict[str, tuple[Reference, ...]] = {}

@@ -1,8 +1,6 @@
 """The facts of every code file: from the cache, or from worker processes where a parser can do no harm."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 
 import msgspec
 
@@ -11,56 +9,33 @@ from wikigen.code.languages import Dialect, dialect_of
 from wikigen.code.link.program import Unit
 from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
-from wikigen.resources import code_version
+from wikigen.runtime import collector_paused
 from wikigen.storage.cache import Cache, content_key
-from wikigen.workers import map_in_workers
+from wikigen.workers import in_workers
 
 SECONDS_A_FILE = 60
 _NAMED_FIXTURES = 25
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """For work that keeps millions of objects, which the collector would walk again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
-    files = [(file, found) for file in snapshot.files.values() if (found := dialect_of(file.path, file.text))]
-    version = code_version("code/extract", "code/queries", "code/facts.py", "code/languages.py")
-    # Held encoded: the linker adds to a file's facts, and two files may have one blob.
-    shelf = cache.shelf("code", version, bytes)
-    # By text, which is the blob after redaction.
-    keys = {file.path: content_key(dialect.grammar, file.text) for file, dialect in files}
-    known = shelf.get_many(keys.values())
-    unread = {
-        keys[file.path]: (dialect, file.text) for file, dialect in files if keys[file.path] not in known
-    }
-    results = dict(
-        zip(unread, map_in_workers(_encoded_facts, [*unread.values()], SECONDS_A_FILE), strict=True)
+    files = snapshot.files
+    dialects = {path: found for path, file in files.items() if (found := dialect_of(path, file.text))}
+    jobs = {path: (dialect, files[path].text) for path, dialect in dialects.items()}
+    keys = {path: content_key(dialect.grammar, text) for path, (dialect, text) in jobs.items()}
+    failures: dict[str, Exception] = {}
+    # The facts are held encoded, because the linker adds to them and two files may have one text.
+    encoded = cache.memoize(
+        "code", bytes, keys, partial(in_workers, _encoded_facts, jobs, SECONDS_A_FILE, failures)
     )
-    fresh = {key: result for key, result in results.items() if isinstance(result, bytes)}
-    shelf.put_many(fresh)
-    known |= fresh
-
+    causes = {keys[path]: error for path, error in failures.items()}
     decoder, units, warnings = msgspec.msgpack.Decoder(FileFacts), [], []
-    for file, dialect in files:
-        key = keys[file.path]
-        if key not in known:
-            warnings.append(
-                f"{file.path} could not be parsed ({results[key]!s}), so its symbols are missing."
-            )
-        facts = (
-            decoder.decode(known[key])
-            if key in known
-            else FileFacts(scopes=[Scope("file", ABSENT), Scope("namespace", FILE_SCOPE)])
-        )
+    for path, dialect in dialects.items():
+        file = files[path]
+        if path in encoded:
+            facts = decoder.decode(encoded[path])
+        else:
+            facts = FileFacts(scopes=[Scope("file", ABSENT), Scope("namespace", FILE_SCOPE)])
+            warnings.append(f"{path} could not be parsed ({causes[keys[path]]}), so its symbols are missing.")
         units.append(Unit(file, dialect.language, facts))
         warnings += _past_limits(file, facts)
     return units, warnings + _syntax_errors(units)

@@ -1,1 +1,1 @@
-"""Pull requests, issues and chat: fetched or imported, kept, and tied to the code."""
+"""Fetching and importing threads from GitHub, Slack, Feishu and files, into `kept/`."""

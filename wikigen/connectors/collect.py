@@ -1,22 +1,14 @@
-"""The two stages. The first runs before every build, so it imports nothing until there is work for it."""
+"""Importing and fetching threads. This runs before every build, so it loads little until there is work."""
 
 import os
-from typing import TYPE_CHECKING
 
 from wikigen.config import Settings
 from wikigen.errors import UsageError
 from wikigen.git.forge import GITHUB, Forge, forge_of
 from wikigen.git.repository import Repository
 from wikigen.model import Staged
-from wikigen.storage.cache import Cache
 from wikigen.storage.kept import KeptFolder
 from wikigen.text.content_filter import ContentFilter
-
-if TYPE_CHECKING:
-    from wikigen.model.code import CodeGraph
-    from wikigen.model.evidence import Discussions
-    from wikigen.model.files import Snapshot
-    from wikigen.model.history import History
 
 _TOKEN_VARIABLES = ("GITHUB_TOKEN", "GH_TOKEN")
 
@@ -79,31 +71,3 @@ def published_scope(kept: KeptFolder, settings: Settings) -> list[object]:
         return []
     with open_archive(kept) as archive:
         return PublicArchive(archive, settings.private_channels).scope
-
-
-def join_discussions(
-    repository: Repository,
-    kept: KeptFolder,
-    snapshot: "Snapshot",
-    code: "CodeGraph",
-    history: "History",
-    forge: Forge,
-    content_filter: ContentFilter,
-    settings: Settings,
-    cache: Cache,
-) -> Staged["Discussions"]:
-    from wikigen.connectors.archive import NAME, open_archive
-    from wikigen.model.evidence import Discussions
-
-    if not kept.exists(NAME):
-        return Discussions(), []
-    from wikigen.connectors.privacy import PublicArchive
-    from wikigen.sources.threads.digest_store import DigestStore
-    from wikigen.sources.threads.evidence import ThreadEvidence
-    from wikigen.sources.threads.project import Project
-
-    with open_archive(kept) as archive:
-        reader = DigestStore(
-            PublicArchive(archive, settings.private_channels), snapshot, forge, content_filter, cache
-        )
-        return ThreadEvidence(reader, Project(repository, snapshot, code, history, content_filter)).publish()

@@ -1,1 +1,1 @@
-"""Ties evidence to code and groups it into decisions."""
+"""From tied evidence to decisions: grouping, status and importance."""

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from wikigen.decisions.importance import weight_as_reason
-from wikigen.decisions.members import THREADS, quoted
+from wikigen.decisions.members import quoted
 from wikigen.model.evidence import Citation, Decision, Discussions, Evidence
 from wikigen.reasons.passages import MAX_PASSAGE
-from wikigen.sources.notes import Note
 from wikigen.text.sentences import sentences
 
 _MAX_OPTIONS = 4
@@ -28,10 +27,9 @@ _HINTS = re.compile(
 def with_alternatives(
     decisions: Sequence[Decision],
     evidence: Mapping[str, Evidence],
-    notes: Mapping[str, Note],
     discussions: Discussions,
 ) -> list[Decision]:
-    proposals = _Proposals(discussions, notes)
+    proposals = _Proposals(discussions)
 
     def completed(decision: Decision) -> Decision:
         group = [evidence[member] for member in decision.evidence]
@@ -47,8 +45,7 @@ def with_alternatives(
 class _Proposals:
     """The pull requests and issues that were turned down, by the threads that they are linked with."""
 
-    def __init__(self, discussions: Discussions, notes: Mapping[str, Note]) -> None:
-        self._notes = notes
+    def __init__(self, discussions: Discussions) -> None:
         self._verdicts: dict[str, Evidence] = {}  # by thread: the words that turned it down
         for item in sorted(discussions.evidence, key=weight_as_reason):
             if item.rejected and item.reason:
@@ -65,17 +62,15 @@ class _Proposals:
         return [quoted(self._verdicts[ref]) for ref in refs]
 
     def _near(self, item: Evidence) -> Iterator[str]:
-        if item.kind in THREADS:
+        if item.traits.is_thread:
             yield from self._linked.get(item.ref, ())
-        elif item.kind != "doc":
-            yield from (
-                ticket for ticket in self._notes[item.id].pointers.tickets if ticket in self._verdicts
-            )
+        elif not item.traits.is_document:
+            yield from (ticket for ticket in item.references.tickets if ticket in self._verdicts)
 
 
 def _named_options(item: Evidence) -> Iterator[str]:
     """Each with the sentence after it, which is usually the objection."""
-    if item.kind in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text):
+    if item.traits.cited_as in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text):
         return
     found = sentences(item.text)
     for sentence, following in zip(found, [*found[1:], None], strict=False):

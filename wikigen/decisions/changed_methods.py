@@ -5,7 +5,7 @@ view of the objects. It runs in a worker, which gives git a neutral environment 
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,9 +13,7 @@ from wikigen.git.repository import Repository, neutral_environment
 from wikigen.model import Staged
 from wikigen.model.evidence import Decision
 from wikigen.model.history import Commit
-from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.ties import MAX_ABOUT
-from wikigen.resources import code_version
+from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 from wikigen.storage.cache import Cache, content_key
 from wikigen.text.content_filter import ContentFilter
 from wikigen.workers import Worker
@@ -82,32 +80,26 @@ def _main_files(commit: Commit, repo: RepoIndex) -> tuple[str, ...]:
 def _read(
     wanted: Mapping[str, tuple[str, ...]], repository: Repository, content_filter: ContentFilter, cache: Cache
 ) -> Staged[dict[str, Methods]]:
-    shelf = cache.shelf("methods", code_version("join/changes.py") + content_filter.version, Methods)
+    failures = []
+
+    def read(commits: list[str]) -> Iterator[tuple[str, Methods]]:
+        with Worker(neutral_environment()) as worker:
+            for commit in commits:
+                arguments = (str(repository.git_dir), commit, wanted[commit])
+                try:
+                    names = worker.call(_methods_of, *arguments, timeout=_SECONDS_A_COMMIT)
+                except Exception as error:  # A blob may be missing, and pydriller's parser may hang.
+                    failures.append(
+                        f"{commit[:8]} ({content_filter.clean(str(error))[:80] or type(error).__name__})"
+                    )
+                else:
+                    yield commit, Methods(*(tuple(map(content_filter.clean, part)) for part in names))
+
     # The parents of a shallow clone's oldest commits are missing, and there is nothing to compare with.
-    keys = {
-        commit: content_key(commit, paths)
-        for commit, paths in wanted.items()
-        if commit not in repository.boundary
-    }
-    known = shelf.get_many(keys.values())
-    fresh, failed = {}, []
-    with Worker(neutral_environment()) as worker:
-        for commit, key in keys.items():
-            if key in known:
-                continue
-            try:
-                changed, removed = worker.call(
-                    _methods_of, str(repository.git_dir), commit, wanted[commit], timeout=_SECONDS_A_COMMIT
-                )
-                fresh[key] = Methods(
-                    tuple(map(content_filter.clean, changed)), tuple(map(content_filter.clean, removed))
-                )
-            except Exception:  # a missing blob, a submodule, a parser that hangs
-                failed.append(commit[:8])
-    shelf.put_many(fresh)
-    found = known | fresh
-    warnings = [f"The changed methods of {len(failed)} commits could not be read: {', '.join(failed[:5])}."]
-    return {commit: found[key] for commit, key in keys.items() if key in found}, warnings if failed else []
+    keys = {one: content_key(one, paths) for one, paths in wanted.items() if one not in repository.boundary}
+    methods = cache.memoize("methods", Methods, keys, read, settings=content_filter.version)
+    warning = f"The changed methods of {len(failures)} commits could not be read: {', '.join(failures[:5])}."
+    return methods, [warning] if failures else []
 
 
 _opened: dict[str, Any] = {}  # in the worker

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 
 from wikigen.decisions.grouping import in_order_of_time
 from wikigen.decisions.importance import Reach
-from wikigen.decisions.members import THREADS, affected, citations_of, decision_id, is_gone, quoted
+from wikigen.decisions.members import affected, citations_of, decision_id, is_gone, quoted
 from wikigen.decisions.supersession import AdrRegister, find_successors
-from wikigen.model.evidence import Citation, Decision, Evidence, Status
+from wikigen.model import distinct
+from wikigen.model.evidence import Citation, Decision, Evidence, Part, Status
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import lead
-from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.ties import MAX_ABOUT, Ties
+from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 from wikigen.sources.adrs.parser import AdrRecord
-from wikigen.sources.notes import Note, Part, adr_numbers
 from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms
+from wikigen.text.resolver import adr_numbers
+from wikigen.text.tokens import topic_terms
 
 _MAX_BROUGHT = 2  # a commit that brings more ADRs is an import or a move, and carries out none of them
 _MAX_FILES = 30
@@ -40,7 +41,7 @@ class _AdrFacts:
 
     path: str
     record: AdrRecord
-    sections: list[Note] = field(default_factory=list)
+    sections: list[Evidence] = field(default_factory=list)
     brought_by: Commit | None = None
     work: list[str] = field(default_factory=list)  # the commits that carried it out
     citing: list[str] = field(default_factory=list)  # comments that name it
@@ -52,12 +53,11 @@ class AdrDecisions:
         self,
         repo: RepoIndex,
         records: Mapping[str, AdrRecord],
-        notes: Mapping[str, Note],
+        evidence: Mapping[str, Evidence],
         undone: Mapping[str, str],
     ) -> None:
-        self._repo, self._notes = repo, notes
-        self._register = AdrRegister(records)
-        self._successors, self.warnings = find_successors(self._register)
+        self._repo, self._evidence = repo, evidence
+        self._successors, self.warnings = find_successors(AdrRegister(records, repo.adrs))
         self._cases = {path: _AdrFacts(path, record) for path, record in records.items()}
         self._former_paths: dict[str, list[str]] = {}
         for former, path in repo.history.renames.items():
@@ -68,21 +68,19 @@ class AdrDecisions:
             self._find_mentions()
             self._find_overturns(undone)
 
-    def tied(self, ties: Ties) -> dict[str, Evidence]:
+    def tied(self) -> dict[str, Evidence]:
         """The ADRs' sections with their dates, code and commits, and marked where they no longer hold."""
         tied = {}
         for case in self._cases.values():
-            cited_in = (node for member in case.citing for node in self._notes[member].evidence.about)
-            governed = (*ties.changed_by(case.work), *cited_in)
+            cited_in = (node for member in case.citing for node in self._evidence[member].about)
+            governed = (*self._repo.about(case.work), *cited_in)
             date, outdated_by = self._date(case), self._outdated_by(case)
-            for note in case.sections:
-                item, decides = note.evidence, note.part in ("choice", "reason", "context")
+            for item in case.sections:
+                decides = item.part in ("choice", "reason", "context")
                 tied[item.id] = replace(
                     item,
                     date=date or item.date,
-                    about=tuple(dict.fromkeys((*item.about, *(governed if decides else ()))))[
-                        : 2 * MAX_ABOUT
-                    ],
+                    about=distinct(item.about, governed if decides else ())[: 2 * MAX_ABOUT],
                     explains=tuple(case.work) if decides else (),
                     outdated_by=outdated_by,
                     rejected=item.rejected or case.record.status == "rejected",
@@ -109,14 +107,14 @@ class AdrDecisions:
     def _discussed(self, group: Sequence[Evidence]) -> list[str]:
         """The one ADR that a thread is about, unless the thread led to code of its own or was turned down."""
         commits = filter(None, (self._repo.history.commits.get(item.id) for item in group))
-        talk = [item for item in group if item.kind in THREADS and not item.rejected]
+        talk = [item for item in group if item.traits.is_thread and not item.rejected]
         paths = list(dict.fromkeys(node for item in talk for node in item.about if node in self._cases))
         return paths if len(paths) == 1 and not any(map(self._repo.code_changes, commits)) else []
 
     def _decision(
         self, case: _AdrFacts, evidence: Mapping[str, Evidence], taken: Sequence[Evidence], reach: Reach
     ) -> Decision:
-        own = [evidence[note.evidence.id] for note in case.sections]
+        own = [evidence[section.id] for section in case.sections]
         joined = [*taken, *(evidence[member] for member in (*case.work, *case.citing))]
         others = list({item.id: item for item in joined}.values())
         context, choice, consequences = (self._part(case, evidence, part) for part in _QUOTED_PARTS)
@@ -138,6 +136,7 @@ class AdrDecisions:
             citations=citations_of([*firsts, *map(quoted, [*(own if not reason else ()), *others])])
             or self._whole_file(case),
             evidence=tuple(item.id for item in in_order_of_time([*own, *others], self._repo)),
+            numbers=case.record.numbers,
             raw_status=case.record.raw_status,
             context=context,
             choice=choice,
@@ -166,14 +165,14 @@ class AdrDecisions:
             return None
         successor = self._cases.get(self._successors.get(case.path) or self._named_in_status(case) or "")
         later = successor.sections if successor else []
-        choices = [note for note in later if note.part == "choice"] or later
-        fallback = next((note.evidence.id for note in (*choices, *case.sections)), None)
+        choices = [section for section in later if section.part == "choice"] or later
+        fallback = next((section.id for section in (*choices, *case.sections)), None)
         return fallback if choices else case.overturned_by or fallback
 
     def _named_in_status(self, case: _AdrFacts) -> str | None:
         """The other ADR in "Deprecated (see ADR 29)"."""
         numbers = adr_numbers(case.record.raw_status or "") if case.record.status == "deprecated" else ()
-        return self._register.numbered(numbers[0], case.path) if numbers else None
+        return self._repo.adrs.numbered(numbers[0], case.path) if numbers else None
 
     def _date(self, case: _AdrFacts, warn: bool = False) -> str | None:
         """Of two readings of 03/04/2024, the one that is near the commit that brought the file."""
@@ -193,17 +192,17 @@ class AdrDecisions:
         return dates[0] if dates else None
 
     def _part(self, case: _AdrFacts, evidence: Mapping[str, Evidence], part: Part) -> Citation | None:
-        items = (evidence[note.evidence.id] for note in case.sections if note.part == part)
+        items = (evidence[section.id] for section in case.sections if section.part == part)
         return next((item.cite(words) for item in items if (words := lead(item.text))), None)
 
     def _reason(self, case: _AdrFacts, evidence: Mapping[str, Evidence]) -> Citation | None:
         """The decision's own "because" says most; the context only sets the problem."""
         weights: dict[Part | None, float] = {"choice": 1.25, "reason": 1.1, "context": 0.9, None: 0.7}
-        reasons = [note for note in case.sections if note.evidence.reason and not note.evidence.rejected]
+        reasons = [section for section in case.sections if section.reason and not section.rejected]
         best = max(
-            reasons, key=lambda note: weights.get(note.part, 0.6) * note.evidence.strength, default=None
+            reasons, key=lambda section: weights.get(section.part, 0.6) * section.strength, default=None
         )
-        return quoted(evidence[best.evidence.id]) if best else None
+        return quoted(evidence[best.id]) if best else None
 
     def _whole_file(self, case: _AdrFacts) -> tuple[Citation, ...]:
         """An ADR that is no more than a title and a status is cited by its first line."""
@@ -216,7 +215,7 @@ class AdrDecisions:
         )
 
     def _names_code(self, case: _AdrFacts) -> bool:
-        return any(node in self._repo.code.symbols for note in case.sections for node in note.evidence.about)
+        return any(node in self._repo.code.symbols for section in case.sections for node in section.about)
 
     def _find_origins(self) -> None:
         repo = self._repo
@@ -232,13 +231,12 @@ class AdrDecisions:
                     case.work += self._carrying_out(around)
 
     def _find_mentions(self) -> None:
-        for note in self._notes.values():
-            item = note.evidence
+        for item in self._evidence.values():
             if item.kind == "adr":
-                self._cases[item.ref].sections.append(note)
-            elif item.kind in ("commit", "comment"):
-                for case in self._cited(note):
-                    if item.kind == "comment":
+                self._cases[item.ref].sections.append(item)
+            elif item.kind == "commit" or item.traits.is_comment:
+                for case in self._cited(item):
+                    if item.traits.is_comment:
                         case.citing.append(item.id)
                     elif self._overturns(case, item.text):
                         case.overturned_by = item.id
@@ -246,18 +244,18 @@ class AdrDecisions:
                         branch = item.explains if len(item.explains) <= _MAX_BRANCH + 1 else ()
                         case.work += [one for one in self._carrying_out(branch) if one not in case.work]
 
-    def _cited(self, note: Note) -> list[_AdrFacts]:
-        beside = note.evidence.ref if note.evidence.lines else next(iter(note.evidence.about), "")
-        numbered = (self._register.numbered(number, beside) for number in note.pointers.adrs)
-        files = [name for name in note.pointers.names if name.endswith((".md", ".rst", ".adoc"))]
-        paths = dict.fromkeys((*numbered, *self._repo.names.resolve(files)))
+    def _cited(self, section: Evidence) -> list[_AdrFacts]:
+        beside = section.ref if section.lines else next(iter(section.about), "")
+        numbered = (self._repo.adrs.numbered(number, beside) for number in section.references.adrs)
+        files = [name for name in section.references.names if name.endswith((".md", ".rst", ".adoc"))]
+        paths = dict.fromkeys((*numbered, *self._repo.resolver.resolve(files)))
         return [self._cases[path] for path in paths if path and path in self._cases]
 
     def _overturns(self, case: _AdrFacts, message: str) -> bool:
         return any(int(number) in case.record.numbers for number in _OVERTURNS.findall(message))
 
     def _carrying_out(self, commits: Iterable[str]) -> list[str]:
-        known = (self._repo.history.commits[commit] for commit in commits if commit in self._notes)
+        known = (self._repo.history.commits[commit] for commit in commits if commit in self._evidence)
         return [
             commit.id
             for commit in known
@@ -273,7 +271,7 @@ class AdrDecisions:
         dropping = [
             (commit, dropped)
             for commit in (repo.history.commits.values() if any(chosen.values()) else ())
-            if commit.id in self._notes
+            if commit.id in self._evidence
             and (dropped := dropped_terms(commit.subject))
             and repo.code_changes(commit)
         ]
@@ -294,9 +292,8 @@ class AdrDecisions:
             if case.record.status not in ("accepted", "unknown"):
                 case.overturned_by = None
 
-    def _still_in_code(self, stems: frozenset[str]) -> bool:
-        words = " ".join(self._repo.words_in_code).lower()
-        return all(stem in words for stem in stems)
+    def _still_in_code(self, chosen: frozenset[str]) -> bool:
+        return chosen <= topic_terms(" ".join(self._repo.words_in_code))
 
 
 def _days_apart(first: str, second: str) -> int:

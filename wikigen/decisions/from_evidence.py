@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from wikigen.decisions.importance import Reach, deliberation, explanation, weight_as_reason
 from wikigen.decisions.members import (
-    THREADS,
     affected,
     citations_of,
     decision_id,
@@ -15,14 +14,12 @@ from wikigen.decisions.members import (
     quoted,
     subject_of,
 )
-from wikigen.model.evidence import Citation, Decision, Evidence, Status
+from wikigen.model.evidence import Citation, Decision, Evidence, Part, Status
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
-from wikigen.reasons.relevance import terms
-from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.ties import MAX_ABOUT
-from wikigen.sources.notes import Note, Part
+from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 from wikigen.text.commit_subject import ChangeKind, change_kind, headline, is_vague
+from wikigen.text.tokens import topic_terms
 
 _NATURE_WEIGHT: dict[ChangeKind, float] = {
     "choice": 1.0,
@@ -42,10 +39,8 @@ _STRONG_REASON = 0.55
 
 
 class DecisionMiner:
-    def __init__(
-        self, repo: RepoIndex, notes: Mapping[str, Note], evidence: Mapping[str, Evidence], reach: Reach
-    ) -> None:
-        self._repo, self._notes, self._evidence, self._reach = repo, notes, evidence, reach
+    def __init__(self, repo: RepoIndex, evidence: Mapping[str, Evidence], reach: Reach) -> None:
+        self._repo, self._evidence, self._reach = repo, evidence, reach
         self._own_name = re.compile(
             rf"(?<![\w`])(?:we|{re.escape(repo.snapshot.name)})(?:'s)? ", re.IGNORECASE
         )
@@ -57,7 +52,8 @@ class DecisionMiner:
         merits = {item.id: self._merit(item, work) for item in group if self._is_reason(item)}
         reasons = [item for item in group if item.id in merits]
         reasons.sort(
-            key=lambda item: (not item.outdated_by, self._is_cause(item), merits[item.id]), reverse=True
+            key=lambda item: (item.standing != "outdated", item.part == "reason", merits[item.id]),
+            reverse=True,
         )
         if not reasons or not (work or self._stands_alone(reasons[0])):
             return None
@@ -71,14 +67,16 @@ class DecisionMiner:
         status, reversal, code_gone = self._standing(best, work)
         weight *= deliberation(titled.title, best.reason)
         weight *= self._notice(group, work)
-        explained = explanation(merits[best.id], (item for item in group if item.kind != best.kind))
+        explained = explanation(
+            merits[best.id], (item for item in group if item.traits.cited_as != best.traits.cited_as)
+        )
         importance = weight * explained * (0.5 + 0.5 * self._reach_of(affects, titled))
         # A comment is dated by its line, which may be older than the decision, so it gives no id.
-        first = next((item for item in group if item.kind in ("commit", *THREADS)), group[0])
-        members = (item for item in group if item.reason or item.kind in ("commit", *THREADS))
+        first = next((item for item in group if not item.traits.in_file), group[0])
+        members = (item for item in group if item.reason or not item.traits.in_file)
         return Decision(
             decision_id(first),
-            first.kind,
+            first.traits.cited_as,
             title,
             (first.date if titled.kind == "changelog" else titled.date) or first.date,
             status,
@@ -104,57 +102,52 @@ class DecisionMiner:
         """How well it explains the group's work as a whole, and not one step of it."""
         merit = weight_as_reason(item) * self._relevance(item)
         sizes = {commit.id: self._size(commit) for commit in work}
-        if any(sizes.values()) and item.kind not in (*THREADS, "postmortem"):
+        if any(sizes.values()) and not item.traits.is_part_of_whole:
             own = max((sizes.get(commit, 0) for commit in item.explains), default=0)
             merit *= 0.5 + 0.5 * math.sqrt(own / max(sizes.values()))
-        if work and item.kind in ("comment", "doc") and not self._notes[item.id].headline:
-            topic = terms(" ".join(commit.subject for commit in work if commit.id in item.explains))
-            merit *= 1.0 if topic & terms(f"{item.title} {item.reason}") else 0.7
+        if work and item.traits.cited_as in ("comment", "doc") and not item.headline:
+            topic = topic_terms(" ".join(commit.subject for commit in work if commit.id in item.explains))
+            merit *= 1.0 if topic & topic_terms(f"{item.title} {item.reason}") else 0.7
         return merit * (0.7 if item.kind == "commit" and change_kind(item.title) == "upkeep" else 1.0)
 
     def _relevance(self, item: Evidence) -> float:
         """A manual's reason is about the project's own design where it names the project."""
-        if item.id not in self._notes:
-            return 1.0
-        is_own = item.kind == "doc" and self._own_name.search(item.reason)
-        return max(self._notes[item.id].relevance, _OWN_DESIGN if is_own else 0.0)
+        is_own = item.traits.is_document and self._own_name.search(item.reason)
+        return max(item.relevance, _OWN_DESIGN if is_own else 0.0)
 
     def _size(self, commit: Commit) -> int:
         return sum(change.added + change.removed for change in self._repo.code_changes(commit))
 
-    def _is_cause(self, item: Evidence) -> bool:
-        return item.id in self._notes and self._notes[item.id].part == "reason"
-
     def _stands_alone(self, best: Evidence) -> bool:
         """Whether it is a decision though no commit is known to carry it out."""
-        if best.kind in THREADS:
+        if best.traits.is_thread:
             return best.rejected or (
                 best.kind == "chat" and bool(best.about) and best.strength >= _STRONG_REASON
             )
         if best.kind == "changelog":
-            return best.strength >= _STRONG_REASON and change_kind(self._notes[best.id].headline) != "repair"
-        return bool(self._notes[best.id].headline) and self._relevance(best) >= _OWN_DESIGN
+            return best.strength >= _STRONG_REASON and change_kind(best.headline) != "repair"
+        return bool(best.headline) and self._relevance(best) >= _OWN_DESIGN
 
     def _titled(self, group: Sequence[Evidence], best: Evidence, work: Sequence[Commit]) -> Evidence:
         """The member whose title best says what was chosen."""
-        if not work or (best.kind in ("doc", "postmortem") and self._stands_alone(best)):
+        if not work or (best.traits.cited_as in ("doc", "postmortem") and self._stands_alone(best)):
             return best
         spoken_for = [commit for commit in work if commit.id in best.explains] or work
         largest = self._evidence[max(spoken_for, key=self._size).id]
         pulls = [item for item in group if item.kind == "pull_request"]
         entries = [item for item in group if item.kind == "changelog" and largest.id in item.explains]
         own = [best] if best.kind in ("commit", "pull_request", "changelog") else []
-        candidates = [*own, *(pulls[:1] if best.kind in THREADS else ()), largest, *entries, *pulls[:1]]
+        candidates = [*own, *(pulls[:1] if best.traits.is_thread else ()), largest, *entries, *pulls[:1]]
         # A merge that has no title of its own is called "Merge pull request #12".
-        telling = next((item for item in candidates if self._nature(item) != "chore"), candidates[0])
+        clear = next((item for item in candidates if self._nature(item) != "chore"), candidates[0])
         # "Fix blueprint naming" says less than the changelog's account of the same change.
         if (
             len(entries) == 1
-            and self._nature(telling) == "repair"
+            and self._nature(clear) == "repair"
             and self._nature(entries[0]) in ("change", "choice")
         ):
             return entries[0]
-        return telling
+        return clear
 
     def _nature(self, item: Evidence) -> ChangeKind:
         """A title that says nothing is as good as a chore's."""
@@ -162,20 +155,19 @@ class DecisionMiner:
         return "chore" if is_vague(title) or change_kind(item.title) == "chore" else change_kind(title)
 
     def _title(self, titled: Evidence) -> str:
-        note = self._notes.get(titled.id)
-        if not (note and note.headline):
+        if not titled.headline:
             return headline(titled.title)
         if titled.kind != "changelog":
-            return note.headline
+            return titled.headline
         # An entry has lost its backticks, so a small first letter may be a name's.
-        return headline(note.headline, capitalise="`" not in titled.text)
+        return headline(titled.headline, capitalise="`" not in titled.text)
 
     def _is_filed_as_minor(self, group: Sequence[Evidence]) -> bool:
-        entries = [self._notes[item.id] for item in group if item.kind == "changelog"]
+        entries = [item for item in group if item.kind == "changelog"]
         return bool(entries) and all(entry.is_minor for entry in entries)
 
     def _weight(self, title: str, titled: Evidence, work: Sequence[Commit], is_minor: bool) -> float:
-        if titled.kind in ("doc", "postmortem"):
+        if titled.traits.cited_as in ("doc", "postmortem"):
             return 1.0
         if work and all(commit.cosmetic for commit in work):
             return 0.0
@@ -192,7 +184,7 @@ class DecisionMiner:
 
     def _notice(self, group: Sequence[Evidence], work: Sequence[Commit]) -> float:
         """A change that others were told of counts in full; of the rest, a small one is likelier a detail."""
-        is_told = any(item.kind not in ("commit", "comment") for item in group) or any(
+        is_told = any(item.traits.cited_as not in ("commit", "comment") for item in group) or any(
             self._repo.role(change) == "doc" for commit in work for change in commit.changes
         )
         size = max(map(self._size, work), default=_SUBSTANTIAL)
@@ -200,7 +192,7 @@ class DecisionMiner:
 
     def _reach_of(self, affects: Sequence[str], titled: Evidence) -> float:
         """A design document speaks of the whole, and so names little."""
-        if titled.kind in ("doc", "postmortem"):
+        if titled.traits.cited_as in ("doc", "postmortem"):
             return max(self._reach.of(affects), 0.6)
         # The other commits of a branch may have reached further than the one that is explained.
         own = self._reach.of(affected(self._repo, [titled])) if titled.kind == "commit" else 1.0
@@ -216,7 +208,7 @@ class DecisionMiner:
         return "accepted" if is_known else "unknown", None, code_gone
 
     def _part(self, group: Sequence[Evidence], part: Part) -> Citation | None:
-        members = (item for item in group if item.id in self._notes and self._notes[item.id].part == part)
+        members = (item for item in group if item.part == part)
         return next((item.cite(opening(item.text) or item.text) for item in members), None)
 
     def _deleted_files(self, work: Sequence[Commit]) -> tuple[str, ...]:
@@ -251,7 +243,7 @@ def with_successors(decisions: Sequence[Decision]) -> list[Decision]:
 
 def _says_more(best: Evidence, title: str) -> bool:
     """A title that is its own reason, as in "Remove a confusing option", is too little unless it is plain."""
-    return best.strength >= _PLAIN_REASON or len(terms(best.reason) - terms(title)) >= 3
+    return best.strength >= _PLAIN_REASON or len(topic_terms(best.reason) - topic_terms(title)) >= 3
 
 
 def _choice(titled: Evidence, best: Evidence) -> Citation | None:

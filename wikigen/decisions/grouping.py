@@ -7,7 +7,6 @@ from itertools import chain
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.reversals import Reversals
-from wikigen.sources.notes import Note
 from wikigen.text.commit_subject import headline
 
 # Links are transitive, so without a limit a busy ticket would chain a year's work into one decision.
@@ -50,25 +49,25 @@ class _Groups:
 
 
 def group_evidence(
-    repo: RepoIndex, notes: Mapping[str, Note], evidence: Mapping[str, Evidence], reversals: Reversals
+    repo: RepoIndex, evidence: Mapping[str, Evidence], reversals: Reversals
 ) -> list[list[Evidence]]:
     """The groups in which somebody gives a reason, each in order of time. ADRs stand apart."""
     groups = _Groups(repo.history.commits, reversals.undone)
-    messages = {commit: notes[commit] for commit in repo.history.commits if commit in notes}
+    messages = {commit: evidence[commit] for commit in repo.history.commits if commit in evidence}
     reapplied = (list(pair) for pair in reversals.reapplied.items() if pair[0] in messages)
     for members in chain(reapplied, _branches(repo, messages), _follow_ups(repo, messages)):
         groups.join(members)
     threads: dict[str, list[Evidence]] = {}
     for item in evidence.values():
-        if item.kind in ("pull_request", "issue", "chat", "postmortem"):
+        if item.traits.is_thread or item.kind == "postmortem":
             threads.setdefault(item.ref, []).append(item)
         elif item.kind != "adr" and (item.reason or item.kind == "changelog"):
             explained = item.explains if item.kind != "commit" else ()
             section = item.id.rpartition("~")[0]  # a long one is cut into pieces
             if (
-                item.kind == "doc"
-                and section in notes
-                and notes[section].headline == notes[item.id].headline != ""
+                item.traits.is_document
+                and section in evidence
+                and evidence[section].headline == item.headline != ""
             ):
                 groups.join([section, item.id])
             groups.join([item.id, *(commit for commit in explained if commit in messages)])
@@ -92,26 +91,26 @@ def in_order_of_time(group: Iterable[Evidence], repo: RepoIndex) -> list[Evidenc
     return sorted(group, key=moment)
 
 
-def _branches(repo: RepoIndex, messages: Mapping[str, Note]) -> Iterator[list[str]]:
+def _branches(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[list[str]]:
     for merge, branch in repo.branches.items():
         if merge in messages and len(branch) <= _TOPIC_BRANCH:
             note = messages[merge]
-            if note.pointers.settles or not _SYNCHRONISES.match(note.evidence.text):
+            if note.references.settles or not _SYNCHRONISES.match(note.text):
                 yield [merge, *(commit for commit in branch if commit in messages)]
 
 
-def _follow_ups(repo: RepoIndex, messages: Mapping[str, Note]) -> Iterator[list[str]]:
+def _follow_ups(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[list[str]]:
     """Commits that say what they follow, that work on the same ticket, or that are copies of each other."""
     related: dict[tuple[str, ...], list[str]] = {}
-    for commit, note in messages.items():
-        evidence, pointers = note.evidence, note.pointers
-        follows = bool((pointers.commits or pointers.tickets) and _FOLLOWS_UP.search(evidence.text))
+    for commit, evidence in messages.items():
+        references = evidence.references
+        follows = bool((references.commits or references.tickets) and _FOLLOWS_UP.search(evidence.text))
         if follows:
-            earlier = (repo.history.commit_named(prefix) for prefix in pointers.commits)
+            earlier = (repo.history.commit_named(prefix) for prefix in references.commits)
             yield [commit, *(other for other in earlier if other and other in messages)]
         # A ticket that is named in passing is background; the only one, or one that is settled, is the task.
-        is_task = follows or len(pointers.tickets) == 1
-        for ticket in pointers.tickets if is_task else pointers.settles:
+        is_task = follows or len(references.tickets) == 1
+        for ticket in references.tickets if is_task else references.settles:
             related.setdefault((ticket,), []).append(commit)
         if len(evidence.title) >= _SPECIFIC_TITLE and evidence.reason:
             related.setdefault((headline(evidence.title), evidence.author or ""), []).append(commit)

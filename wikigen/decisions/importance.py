@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
+from wikigen.text.commit_subject import rearranges
 
 # A comment explains its own lines, which may be a detail of the change that wrote them.
 _VOICE = {"comment": 0.75, "changelog": 0.92, "chat": 0.92, "issue": 0.92}
@@ -22,25 +23,29 @@ _DELIBERATES = re.compile(
     r"|remov\w+|drop\w*|breaking|backwards?[ -]compat\w+|why)\b|改用|改为|决定|而不是|权衡",
     re.IGNORECASE,
 )
-_REARRANGES = re.compile(r"(?:\S+: )?(?:mov|renam|extract|inlin|refactor|factor)", re.IGNORECASE)
 
 
 def weight_as_reason(evidence: Evidence) -> float:
     length = len(evidence.reason.encode())
-    return evidence.strength * _VOICE.get(evidence.kind, 1.0) * min(1.0, 0.6 + 0.4 * length / _FULL_REASON)
+    return (
+        evidence.strength
+        * _VOICE.get(evidence.traits.cited_as, 1.0)
+        * min(1.0, 0.6 + 0.4 * length / _FULL_REASON)
+    )
 
 
 def deliberation(title: str, reason: str) -> float:
     """Up to 1, by how plainly a choice was made. Moving code about is seldom one."""
     weight = 1.0 if _DELIBERATES.search(title) else 0.9 if _DELIBERATES.search(reason) else 0.82
-    return weight * (0.85 if _REARRANGES.match(title) else 1.0)
+    return weight * (0.85 if rearranges(title) else 1.0)
 
 
 def explanation(best: float, others: Iterable[Evidence]) -> float:
     """From 0 to 1. The best reason counts most; each other kind of source adds a little."""
     kinds: dict[str, float] = {}
     for item in others:
-        kinds[item.kind] = max(kinds.get(item.kind, 0.0), weight_as_reason(item))
+        kind = item.traits.cited_as
+        kinds[kind] = max(kinds.get(kind, 0.0), weight_as_reason(item))
     return best + (1 - best) * min(0.35, sum(0.04 + 0.15 * weight for weight in kinds.values()))
 
 

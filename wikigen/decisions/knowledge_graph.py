@@ -5,16 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from wikigen.git.forge import Forge
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.graph import Edge, Node
+from wikigen.model.ids import person_id
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.files import FileEvidence
 from wikigen.sources.markup import shortened
-from wikigen.sources.notes import Note
 
 
 def knowledge_graph(
     repo: RepoIndex,
-    readings: Mapping[str, FileEvidence],
-    notes: Mapping[str, Note],
+    files: Mapping[str, FileEvidence],
     evidence: Mapping[str, Evidence],
     decisions: Sequence[Decision],
     discussions: Discussions,
@@ -22,14 +21,14 @@ def knowledge_graph(
 ) -> tuple[list[Node], list[Edge]]:
     """Each node once, and each edge once and with both its ends."""
     nodes = {node.id: node for node in (*discussions.nodes, *_commits_and_people(repo, forge))}
-    for path, reading in readings.items():
+    for path, file in files.items():
         if path not in repo.code.symbols:
-            details = _details(title=reading.title, role=repo.snapshot.files[path].role)
+            details = _details(title=file.title, role=repo.snapshot.files[path].role)
             nodes[path] = Node(path, "Document", path.rpartition("/")[2], path, details=details)
     nodes |= {decision.id: _decision_node(decision) for decision in decisions}
 
     edges = {(edge.type, edge.source, edge.target): edge for edge in discussions.edges}
-    for links in (_changes(repo), _mentions(repo, notes), _supports(decisions, evidence)):
+    for links in (_changes(repo), _mentions(repo, evidence), _supports(decisions, evidence)):
         for link in links:
             if link not in edges and link[1] != link[2]:
                 edges[link] = Edge(*link)
@@ -45,7 +44,7 @@ def _commits_and_people(repo: RepoIndex, forge: Forge) -> Iterator[Node]:
         details = _details(date=commit.date, author=commit.author, url=forge.commit_url(commit.id))
         yield Node(commit.id, "Commit", shortened(commit.subject) or commit.id[:8], details=details)
     for author in dict.fromkeys(commit.author for commit in commits if not commit.bot):
-        yield Node(f"person:{author}", "Person", author)
+        yield Node(person_id(author), "Person", author)
 
 
 def _decision_node(decision: Decision) -> Node:
@@ -70,19 +69,19 @@ def _details(**values: str | None) -> dict[str, str]:
 
 def _changes(repo: RepoIndex) -> Iterator[tuple[str, str, str]]:
     for commit in repo.history.commits.values():
-        yield "AUTHORED", f"person:{commit.author}", commit.id
+        yield "AUTHORED", person_id(commit.author), commit.id
         yield from (("CHANGED", commit.id, change.today) for change in commit.changes if change.today)
         yield from (("CHANGED", commit.id, symbol) for symbol in repo.symbols_changed.get(commit.id, ()))
 
 
-def _mentions(repo: RepoIndex, notes: Mapping[str, Note]) -> Iterator[tuple[str, str, str]]:
-    for note in notes.values():
-        source, pointers = note.evidence.ref, note.pointers
-        if note.evidence.kind != "comment":
-            beside = source if note.evidence.lines else ""
-            tickets = (ticket for ticket in pointers.tickets if beside or ticket not in pointers.settles)
-            commits = filter(None, map(repo.history.commit_named, pointers.commits))
-            for target in (*repo.names.resolve(pointers.names, beside), *commits, *tickets):
+def _mentions(repo: RepoIndex, evidence: Mapping[str, Evidence]) -> Iterator[tuple[str, str, str]]:
+    for item in evidence.values():
+        source, references = item.ref, item.references
+        if not (item.traits.is_comment or item.traits.is_thread):
+            beside = source if item.lines else ""
+            tickets = (ticket for ticket in references.tickets if beside or ticket not in references.settles)
+            commits = repo.commits_named(references.commits)
+            for target in (*repo.resolver.resolve(references.names, beside), *commits, *tickets):
                 yield "MENTIONS", source, target
 
 

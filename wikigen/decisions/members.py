@@ -6,21 +6,18 @@ from collections.abc import Iterable, Sequence
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
-from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.ties import MAX_ABOUT
-from wikigen.sources.notes import fingerprint
+from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
+from wikigen.sources.evidence_ids import fingerprint
 
 MAX_CITATIONS = 5
-THREADS = ("pull_request", "issue", "chat")
 
 
 def decision_id(evidence: Evidence) -> str:
     """The id of the decision whose earliest evidence this is. A thread's messages share one."""
     if evidence.kind == "commit":
         return f"decision-{evidence.id[:12]}"
-    return (
-        f"decision-{fingerprint(evidence.ref if evidence.kind in (*THREADS, 'postmortem') else evidence.id)}"
-    )
+    is_one_of_many = evidence.traits.is_thread or evidence.kind == "postmortem"
+    return f"decision-{fingerprint(evidence.ref if is_one_of_many else evidence.id)}"
 
 
 def quoted(evidence: Evidence) -> Citation:

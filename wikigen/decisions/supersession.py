@@ -2,37 +2,29 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from wikigen.model import Staged
+from wikigen.model import Staged, grouped
 from wikigen.sources.adrs.parser import AdrRecord
 from wikigen.sources.adrs.recognition import record_name
 from wikigen.sources.adrs.status import AdrLink
+from wikigen.text.resolver import AdrNumbers
 
 _SHORTEST_TITLE = 12
 
 
 class AdrRegister:
-    """Finds ADRs as people name them. Numbers repeat, and then the nearest one is meant."""
+    """Finds the ADR that another one links to, by its file, its number or its title."""
 
-    def __init__(self, records: Mapping[str, AdrRecord]) -> None:
-        self.records = records
-        self._sizes = Counter(map(posixpath.dirname, records))  # the largest log is the project's own
-        self._by_name: dict[str, list[str]] = {}
-        self._by_number: dict[tuple[int, int], list[str]] = {}
-        for path, record in records.items():
-            self._by_name.setdefault(record_name(path).lower(), []).append(path)
-            for rank, number in enumerate(record.numbers):
-                self._by_number.setdefault((rank, number), []).append(path)
-
-    def numbered(self, number: int, beside: str = "") -> str | None:
-        found = self._by_number.get((0, number)) or self._by_number.get((1, number), [])
-        return _nearest(found, beside, self._sizes)
+    def __init__(self, records: Mapping[str, AdrRecord], numbers: AdrNumbers) -> None:
+        self.records, self._numbers = records, numbers
+        self._by_name = grouped((record_name(path).lower(), path) for path in records)
 
     def linked(self, link: AdrLink, source: str) -> list[str]:
         by_file = [self._filed(file, source) for file in link.files]
-        found = by_file if any(by_file) else [self.numbered(number, source) for number in link.numbers]
+        found = (
+            by_file if any(by_file) else [self._numbers.numbered(number, source) for number in link.numbers]
+        )
         if not any(found):
             words = link.words.lower()
             found = [
@@ -47,7 +39,7 @@ class AdrRegister:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(source), file))
         if path in self.records:
             return path
-        return _nearest(self._by_name.get(record_name(file.rstrip("/")).lower(), []), source, self._sizes)
+        return self._numbers.nearest(self._by_name.get(record_name(file.rstrip("/")).lower(), []), source)
 
 
 def find_successors(register: AdrRegister) -> Staged[dict[str, str]]:
@@ -75,22 +67,6 @@ def find_successors(register: AdrRegister) -> Staged[dict[str, str]]:
         del successors[max(circle, key=lambda path: (register.records[path].dates[:1], path))]
         warnings.append(f"These ADRs supersede each other in a circle: {' → '.join([*circle, circle[0]])}.")
     return successors, list(dict.fromkeys(warnings))
-
-
-def _nearest(paths: list[str], beside: str, sizes: Mapping[str, int]) -> str | None:
-    def closeness(path: str) -> tuple[bool, int, bool, int]:
-        """OEP-9 means the file `oep-0009`, though a `0009` may lie nearer."""
-        shared = posixpath.commonpath([posixpath.dirname(path), posixpath.dirname(beside)])
-        folder = posixpath.dirname(path)
-        return _series(path) == _series(beside), len(shared), folder == shared, sizes[folder]
-
-    ranked = sorted([path for path in paths if path != beside] or paths, key=closeness, reverse=True)
-    is_clear = len(ranked) == 1 or (ranked and closeness(ranked[0]) > closeness(ranked[1]))
-    return ranked[0] if is_clear else None
-
-
-def _series(path: str) -> str:
-    return re.split(r"\d", record_name(path).lower())[0]
 
 
 def _circles(successors: Mapping[str, str]) -> list[list[str]]:

@@ -1,1 +1,1 @@
-"""Git objects of one commit, read without touching or trusting the repository that holds them."""
+"""Git objects at one commit, and links to the forge."""

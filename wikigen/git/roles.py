@@ -1,6 +1,7 @@
 """What a file is for, and whether it is worth reading, by the customs of most projects."""
 
 import re
+from functools import lru_cache
 
 from wikigen.model.files import Role
 
@@ -32,10 +33,12 @@ _SUPPORT = re.compile(
     r"(^|/)\.[^/]+|\.(json|jsonc|ya?ml|toml|ini|cfg|conf|xml|txt|csv|in|mod|gradle|gradle\.kts|properties)$"
     r"|(^|/)(Makefile|Dockerfile|Gemfile|Rakefile|[Jj]ustfile|setup\.py|noxfile\.py|[\w.-]+\.config\.[cm]?[jt]s)$"
 )
+_README = re.compile(r"(^|/)readme(\.(md|mdx|markdown|rst|adoc|txt))?$", re.IGNORECASE)
 _BUNDLE_ENDINGS = (".js", ".mjs", ".cjs", ".css")
 _MINIFIED_LINE = 500
 
 
+@lru_cache(1 << 15)
 def role_of(path: str) -> Role:
     rules: tuple[tuple[re.Pattern[str], Role], ...] = (
         (_TEST, "test"),
@@ -44,6 +47,10 @@ def role_of(path: str) -> Role:
         (_SUPPORT, "support"),
     )
     return next((role for pattern, role in rules if pattern.search(path)), "product")
+
+
+def is_readme(path: str) -> bool:
+    return bool(_README.search(path))
 
 
 def skipped_for_name(path: str) -> str | None:

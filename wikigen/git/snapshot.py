@@ -9,7 +9,6 @@ from wikigen.git.repository import Repository, path_text
 from wikigen.git.roles import role_of, skipped_for_content, skipped_for_name
 from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode, is_binary
@@ -46,7 +45,8 @@ def read_snapshot(repository: Repository, content_filter: ContentFilter, cache: 
         entry.path.startswith(content_filter.folder + "/") for entry in entries
     ):
         raise UsageError(
-            f"--path {content_filter.folder} is no folder of this commit; give one from the repository's root."
+            f"--path {content_filter.folder} is no folder of this commit; "
+            "give one from the repository's root."
         )
     allowed = [entry for entry in entries if content_filter.allows(entry.path)]
     declared = _declared_skips(repository, allowed) if _has_attributes(entries) else {}
@@ -122,16 +122,13 @@ def _skipped_unread(
 def _contents(
     repository: Repository, entries: list[_TreeEntry], content_filter: ContentFilter, cache: Cache
 ) -> dict[str, _Content]:
-    shelf = cache.shelf("files", code_version("repository") + content_filter.version, _Content)
-    keys = {entry.path: f"{entry.blob}:{entry.path}" for entry in entries}
-    known = shelf.get_many(keys.values())
-    unread = [entry for entry in entries if keys[entry.path] not in known]
-    fresh = {
-        keys[entry.path]: _content(entry.path, data, content_filter)
-        for entry, data in zip(unread, repository.blobs(entry.blob for entry in unread), strict=True)
-    }
-    shelf.put_many(fresh)
-    return {path: known.get(key) or fresh[key] for path, key in keys.items()}
+    def read(unread: list[_TreeEntry]) -> Iterator[tuple[_TreeEntry, _Content]]:
+        for entry, data in zip(unread, repository.blobs(entry.blob for entry in unread), strict=True):
+            yield entry, _content(entry.path, data, content_filter)
+
+    keys = {entry: f"{entry.blob}:{entry.path}" for entry in entries}
+    contents = cache.memoize("files", _Content, keys, read, settings=content_filter.version)
+    return {entry.path: content for entry, content in contents.items()}
 
 
 def _content(path: str, data: bytes | None, content_filter: ContentFilter) -> _Content:

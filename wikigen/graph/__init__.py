@@ -1,1 +1,1 @@
-"""What a build leaves for readers: the catalog of records, the graph and the search indexes."""
+"""The two graph stores, and what is worked out from the graph: impact, paths and unused code."""

@@ -2,15 +2,14 @@
 
 import csv
 from pathlib import Path
-
-from wikigen.answer.json_output import Json
+from typing import Any
 
 _NODE_COLUMNS = ("id", "label", "name", "path", "start_line", "end_line")
 _EDGE_COLUMNS = ("type", "source", "target", "line")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def write_tables(graph: Json, folder: Path) -> list[Path]:
+def write_tables(graph: dict[str, Any], folder: Path) -> list[Path]:
     nodes = [
         [*(node[key] for key in _NODE_COLUMNS[:4]), *(node["lines"] or ("", ""))] for node in graph["nodes"]
     ]

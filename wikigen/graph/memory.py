@@ -1,17 +1,21 @@
-"""The code graph in memory, for a build that asks it thousands of questions."""
+"""The code graph in memory, for a build or a server that asks it thousands of questions."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from operator import attrgetter
 
-from wikigen.model.graph import CODE_EDGES, CODE_LABELS, Edge, Graph, Node
+from wikigen.model.graph import CODE_EDGES, CODE_LABELS, Edge, Node
 
 
 class MemoryGraph:
-    """A `Graph` of the code nodes and edges that a store holds, read from it once."""
+    """A `Graph` of the code's nodes and edges. It leaves out the others that it is given."""
 
-    def __init__(self, store: Graph) -> None:
-        self._nodes = {node.id: node for node in store.nodes_labelled(CODE_LABELS)}
-        self._edges = store.edges_typed(CODE_EDGES)
+    def __init__(self, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
+        self._nodes = {
+            node.id: node for node in sorted(nodes, key=attrgetter("id")) if node.label in CODE_LABELS
+        }
+        code_edges = (edge for edge in edges if edge.type in CODE_EDGES)
+        self._edges = sorted(code_edges, key=attrgetter("source", "type", "target"))
         self._from: dict[str, list[int]] = defaultdict(list)
         self._to: dict[str, list[int]] = defaultdict(list)
         for position, edge in enumerate(self._edges):

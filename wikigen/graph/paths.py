@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from wikigen.graph.impact import DEPENDS, HOLDS, members
 from wikigen.model.graph import Edge, Graph
+from wikigen.model.walk import forwards
 
 # The plainest kind of chain that exists is the one shown.
 _KINDS_OF_CHAIN = (("IMPORTS",), ("CALLS",), DEPENDS)
@@ -26,18 +27,11 @@ def chain(graph: Graph, start: str, goal: str) -> list[Edge] | None:
 def shortest(
     graph: Graph, starts: list[str], goals: Collection[str], types: Collection[str]
 ) -> list[Edge] | None:
-    arrived_by: dict[str, Edge | None] = dict.fromkeys(starts)
-    frontier = starts
-    while frontier:
-        edges, frontier = graph.edges_from(frontier, types), []
-        for edge in edges:
-            if edge.target in arrived_by:
-                continue
-            arrived_by[edge.target] = edge
-            frontier.append(edge.target)
-            if edge.target in goals:
-                found = [edge]
-                while before := arrived_by[found[0].source]:
-                    found.insert(0, before)
-                return found
+    arrived_by: dict[str, Edge] = {}
+    for level in forwards(graph, starts, types):
+        arrived_by |= level
+        if found := [edge for node, edge in level.items() if node in goals][:1]:
+            while found[0].source in arrived_by:
+                found.insert(0, arrived_by[found[0].source])
+            return found
     return None

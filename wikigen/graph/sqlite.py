@@ -25,9 +25,8 @@ _NODE = msgspec.msgpack.Decoder(Node)
 class SqliteDraft:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._graph: SqliteGraph | None = None
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> "SqliteGraph":
+    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
         with new_database(self._folder / _FILE, _SCHEMA) as database:
             database.executemany(
                 "INSERT INTO nodes VALUES (?, ?, ?)",
@@ -38,15 +37,9 @@ class SqliteDraft:
                 ((edge.type, edge.source, edge.target, edge.line) for edge in edges),
             )
             database.executescript(_INDEXES)
-        self._graph = SqliteGraph(self._folder)
-        return self._graph
 
     def commit(self) -> None:
         """The file is part of its generation, and is published with it."""
-
-    def close(self) -> None:
-        if self._graph:
-            self._graph.close()
 
 
 class SqliteGraph:

@@ -9,14 +9,14 @@ from wikigen.git.identity import remote_name
 from wikigen.git.repository import Repository
 from wikigen.graph.sqlite import SqliteDraft
 from wikigen.model.corpus import Corpus
-from wikigen.model.graph import Edge, Graph, Node
+from wikigen.model.graph import Edge, Node
 from wikigen.storage.wiki_folder import Generation
 
 
 class GraphDraft(Protocol):
     """A graph that only this build can see, until `commit` and the switch of generations."""
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> Graph: ...
+    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None: ...
 
     def commit(self) -> None: ...
 
@@ -41,8 +41,7 @@ def neo4j_place(repository: Repository, settings: Settings) -> dict[str, str]:
 def graph_draft(generation: Generation, neo4j: dict[str, str]) -> Iterator[GraphDraft]:
     """Connects at once, so that a server that is down fails the build before any work is done."""
     if not neo4j:
-        with closing(SqliteDraft(generation.folder)) as draft:
-            yield draft
+        yield SqliteDraft(generation.folder)
         return
     from wikigen.graph.neo4j.connection import Connection
     from wikigen.graph.neo4j.writer import Neo4jDraft

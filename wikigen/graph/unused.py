@@ -8,6 +8,7 @@ from wikigen.graph.impact import DEPENDS
 from wikigen.model.code import Symbol
 from wikigen.model.files import SourceFile
 from wikigen.model.graph import Graph
+from wikigen.model.ids import NodeId, is_inside
 
 _WORD = re.compile(r"[\w$]+")
 
@@ -20,7 +21,7 @@ def unused_symbols(graph: Graph, symbols: Iterable[Symbol], files: Iterable[Sour
         node
         for edge in graph.edges_typed(DEPENDS)
         for node in [edge.target, *_holders(by_id, edge.target)]
-        if not _inside(edge.source, node)
+        if edge.source != node and not (NodeId.parse(node).name and is_inside(edge.source, node))
     }
     used |= {
         holder for symbol in by_id.values() if symbol.entry_point for holder in _holders(by_id, symbol.id)
@@ -28,7 +29,7 @@ def unused_symbols(graph: Graph, symbols: Iterable[Symbol], files: Iterable[Sour
     candidates = [
         symbol
         for symbol in by_id.values()
-        if symbol.label != "Module"
+        if symbol.is_definition
         and files_by_path[symbol.path].role == "product"
         and not (symbol.id in used or symbol.api or symbol.entry_point or symbol.implicit)
     ]
@@ -48,7 +49,7 @@ def _never_named(
             named.update(word for word in _WORD.findall(_without_comment_lines(file.text)) if word in wanted)
     lines_of: dict[str, list[str]] = {}
     for symbol in symbols:
-        if symbol.name in wanted and symbol.label != "Module":
+        if symbol.name in wanted and symbol.is_definition:
             if symbol.path not in lines_of:
                 lines_of[symbol.path] = files[symbol.path].text.split("\n")
             definition = "\n".join(lines_of[symbol.path][symbol.start - 1 : symbol.end])
@@ -58,10 +59,6 @@ def _never_named(
 
 def _without_comment_lines(text: str) -> str:
     return re.sub(r"(?m)^[ \t]*(//|# |/?\* ).*", "", text)
-
-
-def _inside(node: str, holder: str) -> bool:
-    return node == holder or node.startswith(holder + ".")
 
 
 def _holders(symbols: dict[str, Symbol], node: str) -> list[str]:

@@ -8,7 +8,6 @@ import msgspec
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.commit_graph import Parents
 from wikigen.history.streams import diffs
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 
@@ -34,19 +33,16 @@ def read_changed_files(
     repository: Repository, parents: Parents, content_filter: ContentFilter, cache: Cache
 ) -> dict[str, ChangedFiles]:
     """In the order of `parents`."""
-    shelf = cache.shelf(
-        "surveys",
-        code_version("history/survey.py", "history/streams.py") + content_filter.version,
-        ChangedFiles,
-    )
     # Deepening a shallow clone gives a commit parents, and so another diff.
     keys = {commit: f"{commit}{len(its_parents)}" for commit, its_parents in parents.items()}
-    known = shelf.get_many(keys.values())
-    fresh = _scan(repository, [commit for commit, key in keys.items() if key not in known], content_filter)
-    shelf.put_many(
-        {keys[commit]: changed_files for commit, changed_files in fresh.items() if changed_files.complete}
+    return cache.memoize(
+        "changed-files",
+        ChangedFiles,
+        keys,
+        lambda commits: _scan(repository, commits, content_filter).items(),
+        settings=content_filter.version,
+        is_lasting=lambda changed: changed.complete,
     )
-    return {commit: known.get(key) or fresh[commit] for commit, key in keys.items()}
 
 
 def _scan(

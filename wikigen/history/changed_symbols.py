@@ -33,6 +33,6 @@ def _holders(symbols: list[Symbol]) -> list[str]:
     """By line number, the id of the innermost class or function, or nothing."""
     holders = [""] * (max(symbol.end for symbol in symbols) + 1)
     for symbol in sorted(symbols, key=lambda symbol: (symbol.start - symbol.end, len(symbol.id))):
-        if symbol.label != "Module":
+        if symbol.is_definition:
             holders[symbol.start : symbol.end + 1] = [symbol.id] * (symbol.end - symbol.start + 1)
     return holders

@@ -25,7 +25,6 @@ _LONE_VALUE = re.compile(
     rb"|(?:value|default): \S+"
 ).fullmatch
 _LONG_WORD = re.compile(r"[\w+/-]{12,}", re.ASCII)
-_role = lru_cache(4096)(role_of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +51,7 @@ class DiffText:
     def of(self, diffs: list[FileDiff]) -> str:
         """Whole lines only, so that redaction sees a secret whole. Product code comes first."""
         shown = [diff for diff in diffs if not self._is_withheld(diff.change)]
-        shown = sorted(shown, key=lambda diff: _role(diff.change.path) != "product")[:_MOST_FILES]
+        shown = sorted(shown, key=lambda diff: role_of(diff.change.path) != "product")[:_MOST_FILES]
         return "\n".join(
             line.sign + _LONG_WORD.sub(lambda word: "" if looks_random(word[0]) else word[0], text)
             for diff, lines in zip(shown, _first_lines(shown), strict=True)

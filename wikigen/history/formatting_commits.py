@@ -6,34 +6,26 @@ from collections.abc import Iterable
 from wikigen.git.repository import Repository
 from wikigen.history.patches import Patch
 from wikigen.model import Staged
+from wikigen.model.history import commits_starting
+from wikigen.text.commit_subject import says_formatting
 from wikigen.text.decoding import decode
 
 IGNORE_REVS = ".git-blame-ignore-revs"
 _SHORTEST_ID = 4
 _FEW_LINES = 24
 _SLIPS = 0.25  # the share of a formatter's lines that may look like real changes
-_RESTYLES = re.compile(
-    r"^(style|fmt|format|lint)\b|\b(re-?format\w*|formatting|formatter|(go|rust|cargo )fmt|gofumpt|prettier"
-    r"|(run|ran|apply|applied|use|with|by) (black|ruff|isort|yapf|pyupgrade)|blacken\w*|pep ?-?8"
-    r"|white ?spaces?|code style|type (hint|annotation)s?|(add|more) typ(es|ing)|annotate)\b",
-    re.IGNORECASE,
-)
-_TIDIES = re.compile(
-    r"\b(tidy|clean ?up|cosmetic|style|black|format|lint\w*|(re-?)?(indent\w*|wrap\w*)|quotes|typing)\b",
-    re.IGNORECASE,
-)
 
 
 def is_cosmetic(patch: Patch, message: str) -> bool:
     lines = sum(file.added + file.removed for file in patch.files.values())
     subject = message[:200].partition("\n")[0]
     if patch.substance:
-        return patch.substance <= _SLIPS * lines / 2 and bool(_RESTYLES.search(subject))
+        return patch.substance <= _SLIPS * lines / 2 and says_formatting(subject, loosely=False)
     # Swapping two lines or indenting one can be a whole fix, so a small commit must say that it is none.
     between_files = sum(1 for file in patch.files.values() if not file.added or not file.removed) > 1
     if not lines or lines > _FEW_LINES or between_files:
         return True
-    return bool(_RESTYLES.search(subject) or _TIDIES.search(subject))
+    return says_formatting(subject, loosely=True)
 
 
 def ignored_commits(repository: Repository, commits: Iterable[str]) -> Staged[set[str]]:
@@ -48,12 +40,8 @@ def ignored_commits(repository: Repository, commits: Iterable[str]) -> Staged[se
         for number, entry in entries.items()
         if entry not in ids
     ]
-    lengths = {len(entry) for entry in ids}
-    meant: dict[str, list[str]] = {}
-    for commit in commits:
-        for length in lengths:
-            if commit[:length] in ids:
-                meant.setdefault(commit[:length], []).append(commit)
+    known = sorted(commits)
+    meant = {entry: commits_starting(known, entry) for entry in sorted(ids)}
     warnings += [
         f"{IGNORE_REVS}: {entry} was passed over: it could mean {len(found)} commits."
         for entry, found in meant.items()

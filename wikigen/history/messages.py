@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 
 import msgspec
 
 from wikigen.git.repository import Repository
 from wikigen.history.streams import records, request
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache
+from wikigen.text.bots import is_bot
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
 
@@ -22,11 +23,6 @@ _YEAR = 366 * 86_400
 _FIELDS = ("%H", "%aN", "%aE", "%ad", "%ct", "%B")
 _RAW_DATE = re.compile(rb"(\d{1,12}) ([+-])(\d\d)(\d\d)")
 _ADDRESS = re.compile(r"\S*@\S+")
-_BOT = re.compile(
-    r"\[bot\]|(^|[\s._-])(ro)?bot($|@)|^(dependabot|renovate|greenkeeper|pyup|snyk|mergify|imgbot|bors\b"
-    r"|github[ -]actions?\b|pre-commit-ci|semantic-release|allcontributors|weblate|transifex)",
-    re.IGNORECASE,
-)
 
 
 class CommitMessage(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -48,23 +44,14 @@ def read_messages(
 ) -> dict[str, CommitMessage]:
     """Commits that are not `kept` have no text: they only show that their authors are still active."""
     mailmap = hashlib.sha256(repository.file(".mailmap") or b"").hexdigest()
-    shelf = cache.shelf(
-        "messages", code_version("history/messages.py") + content_filter.version + mailmap, CommitMessage
-    )
     keys = {commit: commit if commit in kept else f"{commit}-" for commit in commits}
-    known = shelf.get_many(keys.values())
-    fresh = dict(
-        _read(repository, [commit for commit, key in keys.items() if key not in known], kept, content_filter)
-    )
-    shelf.put_many({keys[commit]: message for commit, message in fresh.items()})
-    return {commit: known.get(key) or fresh[commit] for commit, key in keys.items()}
+    read = partial(_read, repository, kept, content_filter)
+    return cache.memoize("messages", CommitMessage, keys, read, settings=content_filter.version + mailmap)
 
 
 def _read(
-    repository: Repository, commits: list[str], kept: Collection[str], content_filter: ContentFilter
+    repository: Repository, kept: Collection[str], content_filter: ContentFilter, commits: list[str]
 ) -> Iterator[tuple[str, CommitMessage]]:
-    if not commits:
-        return
     options = ("--no-walk=unsorted", "--stdin", "-z", "--date=raw", "--format=" + "%x00".join(_FIELDS))
     names: dict[bytes, str] = {}
     with repository.stream("log", *options, stdin=request(commits)) as output:
@@ -72,7 +59,7 @@ def _read(
         for commit, name, address, date, committed, body in zip(*[fields] * len(_FIELDS), strict=False):
             if name not in names:
                 names[name] = content_filter.clean(_without_address(_text(name)))[:_MAX_NAME_LENGTH]
-            bot = bool(_BOT.search(names[name]) or b"[bot]" in address)
+            bot = is_bot(names[name]) or b"[bot]" in address
             text = _text(body).strip() if commit.decode() in kept else ""
             shortened = len(text) > MAX_MESSAGE_LENGTH
             # Cleaned before it is cut, or half a secret might go unrecognised.

@@ -16,7 +16,6 @@ from wikigen.history.edit_scripts import pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
 from wikigen.history.streams import diffs
 from wikigen.history.text_diff import compare_as_text
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 
@@ -50,24 +49,20 @@ def read_patches(
     cache: Cache,
 ) -> dict[str, Patch]:
     """The wanted changes of each commit. A commit whose diff git cannot make is left out."""
-    shelf = cache.shelf(
-        "patches", code_version("history", "repository/roles.py") + content_filter.version, Patch
-    )
+
+    def read(commits: list[str]) -> Iterator[tuple[str, Patch]]:
+        with repository.blob_reader() as read_blob:
+            diff_text = DiffText(content_filter, read_blob)
+            for commit, diff in _diffs(repository, files_by_commit, {one: wanted[one] for one in commits}):
+                changed = files_by_commit[commit]
+                changes = {place: changed.changes[place] for place in wanted[commit]}
+                if _is_merge(changed):
+                    yield commit, _merge_patch(diff, changes)
+                else:
+                    yield commit, _patch(repository, diff, changes, diff_text)
+
     keys = {commit: f"{commit}{places}" for commit, places in wanted.items()}
-    known = shelf.get_many(keys.values())
-    unread = {commit: wanted[commit] for commit, key in keys.items() if key not in known}
-    fresh = {}
-    with repository.blob_reader() as read_blob:
-        diff_text = DiffText(content_filter, read_blob)
-        for commit, diff in _diffs(repository, files_by_commit, unread):
-            changes = {place: files_by_commit[commit].changes[place] for place in unread[commit]}
-            fresh[commit] = (
-                _merge_patch(diff, changes)
-                if _is_merge(files_by_commit[commit])
-                else _patch(repository, diff, changes, diff_text)
-            )
-    shelf.put_many({keys[commit]: patch for commit, patch in fresh.items()})
-    return {commit: known[key] for commit, key in keys.items() if key in known} | fresh
+    return cache.memoize("patches", Patch, keys, read, settings=content_filter.version)
 
 
 def _is_merge(changed_files: ChangedFiles) -> bool:

@@ -16,7 +16,7 @@ Group = Literal["evidence", "code", "page"]
 WINDOW_LINES = 60  # a file without symbols is searched in pieces of this size
 _MOST_CHARACTERS = 40_000
 _CONTEXT_LINES = 25
-# Embedding is the dearest part of a build, so cards are counted.
+# Embedding is the slowest part of a build, so cards are counted.
 _MOST_SYMBOL_CARDS = 15_000
 _MOST_EVIDENCE_CARDS = 15_000
 _FEWEST_WORDS = 16
@@ -40,7 +40,7 @@ def code_entries(snapshot: Snapshot, code: CodeGraph) -> Iterator[IndexDocument]
         if symbols := code.by_path.get(path):
             for symbol, text in _own_texts(file, symbols):
                 cards = (symbol_card(symbol),) if symbol.id in carded else ()
-                if symbol.label == "Module" and file.role == "product":
+                if not symbol.is_definition and file.role == "product":
                     cards = (module_card(symbols),)
                 yield IndexDocument("code", symbol.id, symbol.id, text[:_MOST_CHARACTERS], cards=cards)
         else:
@@ -66,10 +66,6 @@ def page_entries(pages: list[Page]) -> Iterator[IndexDocument]:
         yield IndexDocument("page", page.id, page.title, page.summary, cards=page_cards(page))
 
 
-def is_docstring(item: Evidence) -> bool:
-    return item.kind == "comment" and item.id.endswith("#doc")
-
-
 def _own_texts(file: SourceFile, symbols: list[Symbol]) -> Iterator[tuple[Symbol, str]]:
     """Each line counts once, for the innermost symbol around it."""
     lines = file.text.split("\n")
@@ -84,11 +80,10 @@ def _can_answer(item: Evidence, corpus: Corpus) -> bool:
     commit = corpus.history.commits.get(item.id)
     if commit and commit.bot:
         return False
-    if item.reason or item.kind in ("adr", "postmortem"):
+    if item.reason or item.traits.is_record:
         return True
     # A message of some length often explains without any word that says so.
-    describes = item.kind in ("doc", "changelog") or is_docstring(item)
-    return not describes and len(item.text.split()) >= _FEWEST_WORDS
+    return not item.traits.only_describes and len(item.text.split()) >= _FEWEST_WORDS
 
 
 def _most_explaining(item: Evidence) -> tuple[float, str]:
@@ -99,6 +94,6 @@ def _context(item: Evidence, corpus: Corpus, lines: dict[str, list[str]]) -> str
     if commit := corpus.history.commits.get(item.id):
         paths = " ".join(change.path for change in commit.changes[:_CONTEXT_LINES])
         return "" if commit.bot else f"{paths}\n{commit.diff_text}"
-    spans = item.spans[:3] if item.kind == "comment" else ()
+    spans = item.spans[:3] if item.traits.is_comment else ()
     code = [line for span in spans for line in lines[span.path][span.start - 1 : span.end][:_CONTEXT_LINES]]
     return "\n".join([*item.about[:_CONTEXT_LINES], *code])

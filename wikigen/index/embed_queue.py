@@ -5,13 +5,15 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from itertools import combinations
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wikigen.index import embedders
 from wikigen.index.embedders import Embedder
-from wikigen.resources import code_version
+from wikigen.resources import digest_of
 from wikigen.storage.cache import Cache
 
 Vectors = list[NDArray[np.float32]]
@@ -29,7 +31,8 @@ class EmbeddingQueue:
 
     def __init__(self, embedder: Embedder, cache: Cache) -> None:
         self._embedder = embedder
-        self._shelf = cache.shelf("vectors", embedder.identity + code_version("search/embedders.py"), bytes)
+        # Vectors are slow to make and depend only on the embedder, so they outlast other changes of wikigen.
+        self._table = cache.table("vectors", bytes, embedder.identity + digest_of(Path(embedders.__file__)))
         self._waiting: deque[tuple[Sequence[str], Future[Vectors]]] = deque()
         self._lock = threading.Lock()
         self._threads, self._allowed = 0, 1
@@ -68,11 +71,11 @@ class EmbeddingQueue:
                 future.set_exception(error)
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
-        known = self._shelf.get_many(texts)
+        known = self._table.get_many(texts)
         # Half precision halves the cache. A new vector is rounded too, so that the cache never shows.
         missing = [text for text in dict.fromkeys(texts) if text not in known]
         new = {text: self._embedder.embed(text).astype("<f2").tobytes() for text in missing}
         if new:
-            self._shelf.put_many(new)
+            self._table.put_many(new)
         known |= new
         return [np.frombuffer(known[text], "<f2").astype(np.float32) for text in texts]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     Vector = NDArray[np.float32]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
 _ONNX_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -45,7 +46,7 @@ class Embedder(Protocol):
 
 def open_embedder(name: str | None) -> Embedder:
     if name is None or name == DEFAULT_MODEL:
-        return OnnxEmbedder(_cached_default() or _download_default(), DEFAULT_MODEL)
+        return OnnxEmbedder(_default_model(), DEFAULT_MODEL)
     folder = Path(name).expanduser()
     if not folder.is_dir() and (folder.is_absolute() or name.startswith(".")):
         raise EmbedderUnavailable(f"{name} is not a folder; give --embedder a model's folder or its name")
@@ -177,32 +178,25 @@ def _digest(files: list[Path]) -> str:
 def _tokenizer(file: Path) -> Any:
     from tokenizers import Tokenizer
 
-    # The two generations of the library turn padding off in different ways, but read the same file.
+    # sentence-transformers still needs tokenizers 0.x. That turns padding off in another way than 1.x does,
+    # but reads the same file.
     description = json.loads(file.read_bytes()) | {"padding": None, "truncation": None}
     tokenizer: Any = Tokenizer.from_str(json.dumps(description))
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-def _cached_default() -> Path | None:
-    """Look where the hub's library would, without the time that importing it takes."""
-    variable = os.environ.get
-    home = variable("HF_HOME") or Path(variable("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-    hub = Path(variable("HF_HUB_CACHE") or variable("HUGGINGFACE_HUB_CACHE") or Path(home, "hub"))
-    model = hub.expanduser() / f"models--{DEFAULT_MODEL.replace('/', '--')}"
-    snapshots = sorted(model.glob("snapshots/*"))
-    return next((folder for folder in snapshots if _onnx_file(folder) == _ONNX_FILES[0]), None)
-
-
-def _download_default() -> Path:
+def _default_model() -> Path:
+    """From the hub's cache if it is there, so that only the first build needs the network."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from huggingface_hub import hf_hub_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        hf_hub_download(DEFAULT_MODEL, _ONNX_FILES[0])
-        return Path(hf_hub_download(DEFAULT_MODEL, _TOKENIZER)).parent
-    except Exception as error:  # its errors have changed class with each of its HTTP libraries
+        # With a revision that is a commit, the library asks no server for a file that it has.
+        hf_hub_download(DEFAULT_MODEL, _ONNX_FILES[0], revision=_DEFAULT_REVISION)
+        return Path(hf_hub_download(DEFAULT_MODEL, _TOKENIZER, revision=_DEFAULT_REVISION)).parent
+    except Exception as error:  # Its errors have changed class with each of its HTTP libraries.
         raise EmbedderUnavailable(
             f"the model {DEFAULT_MODEL} could not be downloaded from Hugging Face ({type(error).__name__}); "
             f"run again with a network, or put its {_TOKENIZER} and {_ONNX_FILES[0]} in a folder and build "

@@ -1,6 +1,6 @@
 """The few words that are embedded in place of a symbol, a piece of evidence or a page.
 
-Embedding is the dearest part of a build, and its cost is by the token. Each bracket, backtick and
+Embedding is the slowest part of a build, and its cost is by the token. Each bracket, backtick and
 underscore is a token that means nothing to the model, so a card holds plain words only.
 """
 
@@ -8,6 +8,7 @@ import re
 
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Evidence
+from wikigen.model.ids import NodeId
 from wikigen.model.pages import Page
 
 _EVIDENCE_WORDS = 42
@@ -27,20 +28,11 @@ _NOISE = re.compile(
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PLAIN_WORD = re.compile(r"[^\W_]+(?:'[a-z]{1,2}\b)?(?:\.(?=\s))?")
-_DESIGN = re.compile(
-    r"(?<![a-z])(?:design|architecture|rationale|internals|philosophy|faq|why|style|explanation|rfcs?)(?![a-z])",
-    re.IGNORECASE,
-)
 _SYNTAX = re.compile(r"\b(?:def|class|func|function|fn|pub|public|self|cls|const|void|None|str|string)\b")
 
 
-def is_design_document(item: Evidence) -> bool:
-    """Whether a section was written to explain the project, and not to teach its use."""
-    return item.kind == "doc" and bool(_DESIGN.search(f"{item.ref} {item.title}"))
-
-
 def symbol_card(symbol: Symbol) -> str:
-    name = symbol.id.partition("::")[2]
+    name = symbol.node_id.name
     summary = symbol.doc.partition("\n\n")[0]
     signature = _SYNTAX.sub("", symbol.signature.replace(symbol.name, "", 1))
     return _plain(f"{name}. {summary or signature}", _SYMBOL_WORDS)
@@ -57,14 +49,18 @@ def module_card(symbols: list[Symbol]) -> str:
 
 def evidence_cards(item: Evidence) -> tuple[str, ...]:
     """A question tells what was done and asks for the reason, so what was done comes first."""
-    if item.kind in ("doc", "comment") and item.reason and item.text.find(item.reason) > _NEAR_THE_START:
+    if (
+        item.traits.cited_as in ("doc", "comment")
+        and item.reason
+        and item.text.find(item.reason) > _NEAR_THE_START
+    ):
         body = item.reason
     else:
         body = item.text
-    title = item.title.removeprefix("Comment in ")
+    title = NodeId.parse(item.about[0]).short if item.traits.is_comment and item.about else item.title
     is_repeated = item.kind == "changelog" or title[:30] in body[:_NEAR_THE_START]
     first = _plain(body if is_repeated else f"{title}. {body}", _EVIDENCE_WORDS)
-    if item.kind not in ("adr", "postmortem") and not is_design_document(item):
+    if not (item.traits.is_record or item.kind == "design"):
         return (first,)
     # Records are few, and were written to be asked.
     paragraphs = [part for part in item.text.split("\n\n")[1:] if _is_prose(part)]

@@ -15,7 +15,6 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.files import Snapshot
 from wikigen.model.pages import Page
-from wikigen.resources import code_version
 from wikigen.storage.cache import content_key
 from wikigen.storage.wiki_folder import Generation
 from wikigen.workers import Worker, WorkerLost
@@ -31,11 +30,7 @@ class Indexer:
     ) -> None:
         """`scope` changes with what may be published. The last indexes are built on only while it stays."""
         self.complete = True  # False when vectors were wanted and could not be made
-        scope = content_key(
-            code_version("search", "text/words.py"),
-            scope,
-            settings.hidden_decisions,
-        )
+        scope = content_key(scope, settings.hidden_decisions)
         self._plan = writer.Plan(generation, previous, cache, settings.embedder, settings.chroma, scope)
         self._worker = Worker()
         self._steps: list[Future[Any]] = []

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from wikigen.git.roles import is_readme
 from wikigen.llm.prompt_sources import PromptSource, as_evidence, dense, from_evidence, from_lines, names_of
 from wikigen.model.code import Comment, Symbol
 from wikigen.model.corpus import Corpus
@@ -28,8 +29,6 @@ _MOST_IMPORTERS = 3
 _MOST_EVIDENCE = 8
 _MOST_MEMBERS = 24
 _README_LINES = 40
-_README = re.compile(r"(^|/)readme(\.(md|rst|txt|adoc|markdown))?$", re.I)
-_PAST = ("superseded", "deprecated", "rejected")
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
     A page that sums up others has no sources yet but its own.
     """
     project = names_of([corpus.snapshot.name, *f"{corpus.snapshot.name} {outline.title}".split()])
-    comments: dict[str, list[Comment]] = {}
-    for comment in corpus.code.comments:
-        comments.setdefault(comment.path, []).append(comment)
+    comments = corpus.code.comments_by_path
 
     def ranked(paths: Iterable[str]) -> list[str]:
         return sorted(paths, key=lambda path: (-outline.importance.get(path, 0.0), path))
@@ -98,7 +95,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
         for part in outline.subsystems
     ]
     parts = tuple(sorted(page_input.page for page_input in (subsystems or modules)[:_MOST_MEMBERS]))
-    readmes = sorted(filter(_README.search, corpus.snapshot.files), key=lambda path: (path.count("/"), path))
+    readmes = sorted(filter(is_readme, corpus.snapshot.files), key=lambda path: (path.count("/"), path))
     overview = PageInput(
         "overview", "overview", corpus.snapshot.name, _readme(corpus, readmes), project, parts
     )
@@ -171,7 +168,7 @@ def _worth_showing(symbols: list[Symbol]) -> list[Symbol]:
 def _symbol(corpus: Corpus, symbol: Symbol, siblings: list[Symbol]) -> PromptSource:
     inner = [other.start for other in siblings if other.parent == symbol.id and other.start > symbol.start]
     end = min([symbol.end, *(start - 1 for start in inner)]) if symbol.label == "Class" else symbol.end
-    label = f"{symbol.kind or symbol.label.lower()} {symbol.id.partition('::')[2]} in {symbol.path}"
+    label = f"{symbol.kind or symbol.label.lower()} {symbol.node_id.name} in {symbol.path}"
     file = corpus.snapshot.files[symbol.path]
     start = _with_doc_comment(file.text, symbol)
     return from_lines(file, (start, end), corpus.snapshot.commit, symbol.id, label)
@@ -205,7 +202,7 @@ def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
     found = {key: knowledge.evidence[key] for key in behind_lines if key in knowledge.evidence}
     for symbol in symbols:
         found |= {item.id: item for item in knowledge.by_node.get(symbol.id, ()) if item.kind != "commit"}
-    standing = [item for item in found.values() if item.reason and not item.outdated_by and not item.rejected]
+    standing = [item for item in found.values() if item.has_current_reason]
     best = sorted(standing, key=lambda item: (-item.strength, item.id))[:_MOST_REASONS]
     return sorted(best, key=lambda item: item.id)
 
@@ -219,7 +216,7 @@ def _decision(corpus: Corpus, decision: Decision) -> PageInput:
     by_merit = sorted(items, key=lambda item: (not quotes[item.id], -item.strength))
     chosen = {item.id for item in by_merit[:_MOST_EVIDENCE]}
     # Every label carries the status, so that nothing written before it changed can be taken to hold still.
-    note, is_past = _standing(corpus, decision), decision.status in _PAST or decision.code_gone
+    note, is_past = _standing(corpus, decision), decision.standing not in ("holds", "proposed")
     sources = [from_evidence(item, note, quotes[item.id], is_past) for item in items if item.id in chosen]
     if (reversal := decision.reversal) and not any(_is_from(reversal, item) for item in items):
         cause = evidence.get(reversal.ref) or as_evidence(reversal)
@@ -235,7 +232,7 @@ def _standing(corpus: Corpus, decision: Decision) -> str:
         titles = (other.title for other in corpus.knowledge.decisions if other.id == decision.superseded_by)
         return f'status: superseded by "{next(titles, decision.superseded_by)[:80]}"'
     notes = [f"status: {decision.status}"] if decision.status != "unknown" else []
-    return ", ".join(notes + ["its code has been removed"] * decision.code_gone)
+    return ", ".join([*notes, "its code has been removed"] if decision.code_gone else notes)
 
 
 def _is_from(citation: Citation, item: Evidence) -> bool:

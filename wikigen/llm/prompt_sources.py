@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from wikigen.model.evidence import Citation, Evidence, Kind
+from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.files import SourceFile
+from wikigen.model.ids import NodeId
+from wikigen.model.kinds import Kind
 from wikigen.reasons.passages import best_passage
 from wikigen.storage.cache import content_key
 from wikigen.text.tokens import terms
@@ -53,12 +55,18 @@ class PromptSource:
 
 def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: bool = False) -> PromptSource:
     """A long text is cut down to the part around `quote`, or around its reason."""
-    where = f"commit {item.ref[:8]}" if item.kind == "commit" else f"{item.kind.replace('_', ' ')} {item.ref}"
+    # A label is part of the digest by which kept prose is found, so its wording must not change.
+    kind = item.traits.cited_as
+    where = f"commit {item.ref[:8]}" if kind == "commit" else f"{kind.replace('_', ' ')} {item.ref}"
     # Who last touched a file, and when, says nothing of one passage in it.
-    credit = [item.author and f"by {item.author}", item.date] if item.kind not in ("comment", "doc") else []
+    credit = (
+        [item.author and f"by {item.author}", item.date]
+        if item.traits.cited_as not in ("comment", "doc")
+        else []
+    )
     title = item.title.partition(": ")[0] if item.kind == "changelog" else item.title  # only the release
     title = "" if title in item.text else title
-    standing = "later reversed" if item.outdated_by else "turned down" if item.rejected else ""
+    standing = {"outdated": "later reversed", "rejected": "turned down"}.get(item.standing, "")
     label = _label([where, title[:120], *credit, standing, note])
     text = _around(item.text, quote or item.reason)
     return PromptSource(label, text, item, names_of(item.about), outdated=outdated or bool(standing))
@@ -68,7 +76,7 @@ def from_lines(
     file: SourceFile, lines: tuple[int, int], commit: str, node: str, label: str, kind: Kind = "code"
 ) -> PromptSource:
     passage = "\n".join(file.text.split("\n")[lines[0] - 1 : lines[1]])
-    item = Evidence(node, kind, file.path, node.rpartition("::")[2], passage, lines=lines, commit=commit)
+    item = Evidence(node, kind, file.path, NodeId.parse(node).short, passage, lines=lines, commit=commit)
     text = passage[:LONGEST_SOURCE] if kind != "code" else dense(passage.split("\n"))
     return PromptSource(_label([label]), text, item, names_of([node]))
 
@@ -115,7 +123,7 @@ def names_of(nodes: Iterable[str]) -> frozenset[str]:
     """The ways to write each of `src/app.py::App.run`: whole, its path, file, folders and names."""
     names = set()
     for node in nodes:
-        path, _, symbol = node.lower().partition("::")
+        path, symbol = NodeId.parse(node.lower())
         *folders, file = path.split("/")
         names |= {node.lower(), path, file, file.partition(".")[0], *folders, symbol, *symbol.split(".")}
     return frozenset(names - {""})

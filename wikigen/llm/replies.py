@@ -2,17 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
-
-from pydantic_core import from_json
 
 from wikigen.llm.providers.messages import Reply
 
 _MOST_SENTENCES = 12
-_MOST_STARTS = 40
 _THINKING = re.compile(r"^\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.S)
 _START = re.compile(r'\{\s*"|\[\s*\{')
 _MARKERS = re.compile(
@@ -38,7 +33,7 @@ def read_object(reply: Reply, *keys: str) -> dict[str, Any]:
     """The last JSON object that has one of the keys; a bare list counts as the first key's value."""
     text = _THINKING.sub("", reply.text).rpartition("</think>")[2]
     found = None
-    for value in _json_values(text, partial=reply.cut_off):
+    for value in _json_values(text):
         if isinstance(value, dict) and any(key in value for key in keys):
             found = value
         elif isinstance(value, list) and not found:
@@ -99,19 +94,16 @@ def _numbers(value: object) -> list[int]:
     return [int(number) for number in re.findall(r"(?<![\d.])-?\d{1,9}", str(value))]
 
 
-def _json_values(text: str, partial: bool) -> Iterator[Any]:
-    decoder, end = json.JSONDecoder(strict=False), 0
-    for start in islice(_START.finditer(text), _MOST_STARTS):
-        if start.start() < end:
-            continue
-        try:
-            value, end = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            if not partial:
-                continue
-            try:
-                value, end = from_json(text[start.start() :], allow_partial=True), len(text)
-            except ValueError:
-                continue
-        # JSON can spell half of a surrogate pair, which no file can hold.
-        yield json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+def _json_values(text: str) -> list[Any]:
+    """Each object or list in the text, mended where a model broke it or was cut off."""
+    import json_repair
+
+    start = _START.search(text)
+    try:
+        value = json_repair.loads(text[start.start() :]) if start else None
+    except (ValueError, RecursionError):
+        return []
+    # JSON can spell half of a surrogate pair, which no file can hold.
+    value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    # Several values in one text come back as a list of them.
+    return [value, *value] if isinstance(value, list) else [value]

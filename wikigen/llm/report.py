@@ -20,8 +20,8 @@ def forecast(page_results: PageResults, scheduler: Scheduler) -> Report:
     total, cap = sum(page_results.due.values(), Cost()), scheduler.caller.budget.cap
     figures = {"model": scheduler.provider.name, **asdict(total), "pages": len(page_results.due)}
     notes = [
-        f"{scheduler.provider.name} would write {len(page_results.due):,} of {len(page_results.entries):,} pages, "
-        f"in about {total.calls:,} calls and {total.tokens:,} tokens."
+        f"{scheduler.provider.name} would write {len(page_results.due):,} of {len(page_results.entries):,} "
+        f"pages, in about {total.calls:,} calls and {total.tokens:,} tokens."
     ]
     if total.calls:
         notes.append("Sentences that fail the check are tried once more, which can double that.")
@@ -37,9 +37,8 @@ def outcome(page_results: PageResults, scheduler: Scheduler | None) -> Report:
         entries = page_results.entries.values()
         stale = sum(len(entry.record.sentences) - len(entry.holding) for entry in entries if entry.record)
         left_out = f"; sentences left out because their sources changed: {stale:,}" if stale else ""
-        return {}, [f"Pages with a model's prose from earlier builds: {pages:,}{left_out}."] * bool(
-            pages or stale
-        )
+        note = f"Pages with a model's prose from earlier builds: {pages:,}{left_out}."
+        return {}, [note] if pages or stale else []
     records = list(page_results.results.values())
     verdicts = _verdicts(records)
     rejected = Counter(verdict.layer for verdict in verdicts if verdict.layer)

@@ -3,9 +3,24 @@
 Lines are counted from 1, ranges include both ends, and only "\\n" ends a line.
 """
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
 
 # What every stage returns: its result and its warnings.
 Staged = tuple[T, list[str]]
+
+
+def distinct(*groups: Iterable[T]) -> tuple[T, ...]:
+    """Each item once, in order."""
+    return tuple(dict.fromkeys(chain(*groups)))
+
+
+def grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
+    """The values by their keys, in order."""
+    groups: dict[str, list[T]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups

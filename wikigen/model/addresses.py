@@ -52,7 +52,7 @@ def thread_address(ref: str) -> str:
 def citation_address(citation: Citation) -> str:
     if citation.kind == "commit":
         return commit_address(citation.ref)
-    if citation.kind in ("pull_request", "issue", "chat"):
+    if citation.traits.is_thread:
         return thread_address(citation.ref)
     return source_address(citation.ref, citation.lines)
 

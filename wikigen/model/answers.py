@@ -1,5 +1,6 @@
 """Questions and their answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,10 +33,33 @@ class Question:
     focus: Target | None = None  # the page or the lines that the reader is looking at
 
 
+Piece = str | int  # words, or the number of a citation, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One paragraph of an answer."""
+
+    pieces: tuple[Piece, ...]
+    only_quotes: bool = False  # It says nothing that its citations do not show.
+
+    @classmethod
+    def of(cls, *pieces: Piece) -> "Line":
+        return cls(tuple(piece for piece in pieces if piece != ""))
+
+    def __str__(self) -> str:
+        return "".join(piece if isinstance(piece, str) else f"[{piece}]" for piece in self.pieces).strip()
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     status: Literal["answered", "not_recorded"]
-    answer: str  # plain text; [1] stands for the first citation
+    lines: Sequence[Line]
     citations: tuple[Citation, ...] = ()
     leads: tuple[Citation, ...] = ()
     by_model: bool = False
+
+    @property
+    def answer(self) -> str:
+        """As plain text, in which [1] stands for the first citation."""
+        return "\n".join(filter(None, map(str, self.lines)))

@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from wikigen.model import grouped
 from wikigen.model.graph import Edge
+from wikigen.model.ids import NodeId
+from wikigen.model.kinds import NODE_KINDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,24 @@ class Symbol:
     api: bool = False  # offered to the users of the library
     entry_point: bool = False  # where a program starts
     implicit: bool = False  # called without being named: an override, a special method, a registered handler
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is a class or a function, as against a file."""
+        return NODE_KINDS[self.label] == "definition"
+
+    @property
+    def node_id(self) -> NodeId:
+        return NodeId(self.path, self.id[len(self.path) + 2 :])
+
+    @property
+    def qualified_name(self) -> str:
+        return self.node_id.qualified_name
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether it is an overload or a later definition of a name, or lies in one."""
+        return self.qualified_name != self.node_id.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +81,16 @@ class CodeGraph:
     @cached_property
     def by_path(self) -> dict[str, list[Symbol]]:
         """Each file's symbols, its module first."""
-        grouped: dict[str, list[Symbol]] = {}
-        for symbol in self.symbols.values():
-            grouped.setdefault(symbol.path, []).append(symbol)
-        return grouped
+        return grouped((symbol.path, symbol) for symbol in self.symbols.values())
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Symbol]]:
+        """By name in lower case."""
+        return grouped((symbol.name.lower(), symbol) for symbol in self.symbols.values())
+
+    @cached_property
+    def comments_by_path(self) -> dict[str, list[Comment]]:
+        return grouped((comment.path, comment) for comment in self.comments)
 
 
 def innermost(symbols: list[Symbol], line: int) -> Symbol | None:

@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from wikigen.model import grouped
 from wikigen.model.graph import Edge, Node
+from wikigen.model.kinds import KINDS, EvidenceKind, Kind
 
-Kind = Literal[
-    "commit", "code", "comment", "doc", "adr", "changelog", "postmortem", "pull_request", "issue", "chat"
-]
-THREAD_KINDS = ("pull_request", "issue", "chat")
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
+Part = Literal["context", "choice", "reason", "consequences", "rejected"]
+# The one notion of "still holds". Evidence is only ever one of the first three.
+Standing = Literal[
+    "holds", "outdated", "rejected", "proposed", "deprecated", "superseded", "reversed", "code gone"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,28 @@ class Citation:
     author: str | None = None
     date: str | None = None
     url: str | None = None
+
+    @property
+    def traits(self) -> EvidenceKind:
+        return KINDS[self.kind]
+
+
+@dataclass(frozen=True, slots=True)
+class References:
+    """What a text refers to. They follow from the text alone, so they are cached with it."""
+
+    names: tuple[str, ...] = ()  # words that may name a file or a symbol
+    tickets: tuple[str, ...] = ()  # refs of issues and pull requests
+    merges: tuple[str, ...] = ()  # those of the tickets that it merges
+    closes: tuple[str, ...] = ()  # those of the tickets that it closes
+    commits: tuple[str, ...] = ()  # words that may be commit ids
+    adrs: tuple[int, ...] = ()
+    addresses: tuple[str, ...] = ()
+    fixed_by: tuple[str, ...] = ()  # the tickets and commits that are said to have settled its thread
+
+    @property
+    def settles(self) -> tuple[str, ...]:
+        return tuple(ticket for ticket in self.tickets if ticket in self.merges or ticket in self.closes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +79,25 @@ class Evidence:
     about: tuple[str, ...] = ()  # ids of the modules, symbols and documents that it concerns
     spans: tuple[Span, ...] = ()  # the very lines, where they are known
     explains: tuple[str, ...] = ()  # ids of the commits that it speaks for; a message speaks for its own
-    outdated_by: str | None = None  # id of the evidence that reverted or superseded it
+    outdated_by: str | None = None  # id of what reverted or superseded it, or of the ADR's own word for that
     rejected: bool = False  # it belongs to a proposal that was turned down
+    references: References = References()
+    headline: str = ""  # the title of the decision that it could be by itself; empty if it could be none
+    part: Part | None = None  # its place in the argument of an ADR or a postmortem
+    relevance: float = 1.0  # how surely its reason is the reason for the change that it speaks of
+    is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
+
+    @property
+    def traits(self) -> EvidenceKind:
+        return KINDS[self.kind]
+
+    @property
+    def standing(self) -> Standing:
+        return "outdated" if self.outdated_by else "rejected" if self.rejected else "holds"
+
+    @property
+    def has_current_reason(self) -> bool:
+        return bool(self.reason) and self.standing == "holds"
 
     def cite(self, quote: str) -> Citation:
         """A citation of `quote`, a substring of `text`, with the lines narrowed to it."""
@@ -63,8 +105,9 @@ class Evidence:
         if lines and offset >= 0:
             first = lines[0] + self.text.count("\n", 0, offset)
             lines = (first, first + quote.count("\n"))
+        kind = self.traits.cited_as
         return Citation(
-            self.kind, self.ref, self.title, quote, lines, self.commit, self.author, self.date, self.url
+            kind, self.ref, self.title, quote, lines, self.commit, self.author, self.date, self.url
         )
 
 
@@ -92,6 +135,13 @@ class Decision:
     code_gone: bool = False  # it had code, and none of it is left
     importance: float = 0.0
     aliases: tuple[str, ...] = ()  # the ids that its members would have alone
+    numbers: tuple[int, ...] = ()  # that an ADR goes by
+
+    @property
+    def standing(self) -> Standing:
+        if self.status != "accepted" and self.status != "unknown":
+            return self.status
+        return "code gone" if self.code_gone else "reversed" if self.reversal else "holds"
 
 
 @dataclass(frozen=True)
@@ -112,25 +162,23 @@ class Knowledge:
 
     @cached_property
     def by_commit(self) -> dict[str, list[Evidence]]:
-        return _grouped([(commit, item) for item in self.evidence.values() for commit in item.explains])
+        return grouped([(commit, item) for item in self.evidence.values() for commit in item.explains])
 
     @cached_property
     def by_node(self) -> dict[str, list[Evidence]]:
-        return _grouped([(node, item) for item in self.evidence.values() for node in item.about])
+        return grouped([(node, item) for item in self.evidence.values() for node in item.about])
 
     @cached_property
     def by_span_path(self) -> dict[str, list[Evidence]]:
         items = self.evidence.values()
-        return _grouped([(path, item) for item in items for path in {span.path for span in item.spans}])
+        return grouped([(path, item) for item in items for path in {span.path for span in item.spans}])
+
+    @cached_property
+    def threads(self) -> dict[str, list[Evidence]]:
+        """The messages of each pull request, issue and chat thread, by its ref."""
+        return grouped((item.ref, item) for item in self.evidence.values() if item.traits.is_thread)
 
     @cached_property
     def decision_of(self) -> dict[str, Decision]:
         """The most important decision that each piece of evidence belongs to."""
         return {member: decision for decision in reversed(self.decisions) for member in decision.evidence}
-
-
-def _grouped(pairs: list[tuple[str, Evidence]]) -> dict[str, list[Evidence]]:
-    groups: dict[str, list[Evidence]] = {}
-    for key, item in pairs:
-        groups.setdefault(key, []).append(item)
-    return groups

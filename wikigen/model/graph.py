@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
-CODE_LABELS = ("Module", "Class", "Function")
-KNOWLEDGE_LABELS = ("Commit", "PullRequest", "Issue", "Thread", "Document", "Decision", "Person")
+from wikigen.model.kinds import NODE_KINDS
+
+CODE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind != "record")
+KNOWLEDGE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind == "record")
 CODE_EDGES = ("CONTAINS", "HAS_METHOD", "IMPORTS", "INHERITS_FROM", "CALLS", "USES")
 KNOWLEDGE_EDGES = (
     "CHANGED", "MERGED_IN", "CLOSES", "MENTIONS", "AFFECTS", "SUPPORTED_BY", "SUPERSEDES", "AUTHORED",

@@ -1,5 +1,6 @@
 """How the code came to be."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,6 +32,11 @@ class Commit:
     # their indentation; hunk headers and lines that only moved start with a space.
     diff_text: str = ""
     secrets: int = 0  # how many were redacted from its message
+
+    @property
+    def speaks(self) -> bool:
+        """Whether its message is evidence. A bot's is only on a merge, where it quotes a person."""
+        return not self.bot or len(self.parents) > 1
 
     @property
     def subject(self) -> str:
@@ -75,14 +81,13 @@ class History:
     changes_with: dict[str, tuple[tuple[str, int], ...]] = field(default_factory=dict)  # (path, times)
 
     def commit_named(self, prefix: str) -> str | None:
-        found = [
-            commit for commit in self._by_prefix.get(prefix[:_SHORT_ID], ()) if commit.startswith(prefix)
-        ]
+        found = commits_starting(self._sorted_ids, prefix) if len(prefix) >= _SHORT_ID else []
         return found[0] if len(found) == 1 else None
 
     @cached_property
-    def _by_prefix(self) -> dict[str, list[str]]:
-        commits: dict[str, list[str]] = {}
-        for commit in self.commits:
-            commits.setdefault(commit[:_SHORT_ID], []).append(commit)
-        return commits
+    def _sorted_ids(self) -> list[str]:
+        return sorted(self.commits)
+
+
+def commits_starting(sorted_ids: list[str], prefix: str) -> list[str]:
+    return sorted_ids[bisect_left(sorted_ids, prefix) : bisect_left(sorted_ids, prefix + "~")]

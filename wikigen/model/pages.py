@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from wikigen.model.evidence import Citation, Kind
+from wikigen.model.evidence import Citation
+from wikigen.model.kinds import Kind
 
 Topic = Literal["summary", "context", "choice", "reason", "rejected", "consequences", "standing"]
 
@@ -28,6 +29,7 @@ class Outline:
     subsystems: tuple[Subsystem, ...] = ()
     importance: dict[str, float] = field(default_factory=dict)  # of modules and symbols, 0 to 1
     team_pages: tuple[str, ...] = ()  # paths of the team's own Markdown
+    decisions: int = 0  # how many were found, those without a page too
 
 
 @dataclass(frozen=True, slots=True)

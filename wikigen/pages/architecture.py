@@ -10,7 +10,7 @@ from urllib.parse import quote_plus
 from wikigen.model.addresses import page_address
 from wikigen.model.pages import Item, Link, Page, Subsystem
 from wikigen.pages.code_usage import ranked
-from wikigen.pages.context import PageContext, holds, said
+from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import call_flow, hierarchies, subsystem_diagram, system_diagram
 from wikigen.pages.entry_points import EntryPoint, entry_item
 from wikigen.pages.linker import folder_address
@@ -111,9 +111,9 @@ def subsystem_page(
     surface = _surface(context, modules)
     own_entries = [entry for entry in entries if context.symbols[entry.node].path in inside]
     decisions = context.decisions_about(modules)
-    shown = [decision for decision in decisions if holds(decision)][:_MOST_DECISIONS] or decisions[
+    shown = [decision for decision in decisions if decision.standing == "holds"][
         :_MOST_DECISIONS
-    ]
+    ] or decisions[:_MOST_DECISIONS]
     query = f"?subsystem={quote_plus(subsystem.slug)}"
     folders = dict.fromkeys(posixpath.dirname(path) for path in modules)
     content = {

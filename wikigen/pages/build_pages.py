@@ -41,6 +41,7 @@ def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Out
         subsystems,
         importance,
         team_pages,
+        len(corpus.knowledge.decisions),
     )
     return outline, warnings + team_warnings
 

@@ -1,23 +1,23 @@
 """Who uses what, read once from the graph. The product's code is kept apart from its tests and examples."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from wikigen.graph.impact import DEPENDS, is_test
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import CODE_LABELS, Edge, Graph
+from wikigen.model.walk import walk
 
 Key = TypeVar("Key", str, tuple[str, str])
 
 # Importing a Go package imports each of its files, and an index imports whatever it passes on.
 # A use is often no more than a type annotation.
 _WEIGHTS = {"IMPORTS": 0.25, "USES": 0.5, "CALLS": 1.0, "INHERITS_FROM": 3.0}
-_REPEAT = re.compile(r"::.*#\d")
 _LONGEST_BARE = 40  # lines
 _REACH_DEPTH = 6
 MOST_REACHED = 400
@@ -63,7 +63,7 @@ class CodeUsage:
         """The classes, functions and methods of a module, without its tests, overloads and local names."""
         if path not in self._definitions:
             symbols = self._corpus.code.by_path[path][1:]
-            self._definitions[path] = [s for s in symbols if self.is_outer(s) and not _REPEAT.search(s.id)]
+            self._definitions[path] = [s for s in symbols if self.is_outer(s) and not s.is_repeat]
         return self._definitions[path]
 
     def is_outer(self, symbol: Symbol) -> bool:
@@ -103,25 +103,26 @@ class CodeUsage:
 
     def called_from(self, node: str) -> dict[str, int]:
         """The nearest functions that a call leads to, each with its distance."""
-        seen, frontier = {node: 0}, {node}
-        for depth in range(1, _REACH_DEPTH + 1):
-            frontier = {
-                edge.target for caller in frontier for edge in self.calls.get(caller, ())
-            } - seen.keys()
-            seen |= dict.fromkeys(frontier, depth)
-            if len(seen) > MOST_REACHED:
+        distances = {node: 0}
+        levels = walk(
+            [node], lambda level: ((edge.target, edge) for one in level for edge in self.calls.get(one, ()))
+        )
+        for distance, level in enumerate(islice(levels, _REACH_DEPTH), 1):
+            distances |= dict.fromkeys(level, distance)
+            if len(distances) > MOST_REACHED:
                 break
-        return seen
+        return distances
 
     def dependents(self, path: str) -> int | None:
         """How many modules depend on this one, directly or through others; None if too many to count."""
-        seen, frontier = {path}, {path}
-        while frontier:
-            if len(seen) > MOST_REACHED:
+        count = 0
+        for level in walk(
+            [path], lambda level: (use for one in level for use in self.used_by.get(one, {}).items())
+        ):
+            count += len(level)
+            if count >= MOST_REACHED:
                 return None
-            frontier = set().union(*(self.used_by.get(module, ()) for module in frontier)) - seen
-            seen |= frontier
-        return len(seen) - 1
+        return count
 
     @cached_property
     def commits(self) -> dict[str, list[str]]:

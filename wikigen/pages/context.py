@@ -15,11 +15,12 @@ from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision
 from wikigen.model.graph import Graph
+from wikigen.model.kinds import KINDS
 from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.linker import Linker
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
-from wikigen.pages.quotes import BRIEF, KIND_NAMES, Passage, Quoter
+from wikigen.pages.quotes import BRIEF, Passage, Quoter
 from wikigen.pages.subsystems import INDEX_FILES, stem_of
 
 MAIN_PAGES = {
@@ -167,7 +168,7 @@ class PageContext:
             )
             self._decision_items[decision.id] = Item(
                 say(self.linker.decision(decision.id)),
-                lines(decision.date, KIND_NAMES.get(decision.origin, decision.origin)),
+                lines(decision.date, KINDS[decision.origin].label),
                 None if is_repeat else quote,
                 lines(sentence("Superseded by", successor)),
                 status=standing_of(decision),
@@ -185,7 +186,7 @@ class PageContext:
             for key, share in shares.items()
             if share >= least_share or self.decisions[key].origin == "adr"
         }
-        return sorted((self.decisions[key] for key in ranked(weights)), key=lambda d: not holds(d))
+        return sorted((self.decisions[key] for key in ranked(weights)), key=lambda d: d.standing != "holds")
 
     def paths_of(self, decision: Decision) -> list[str]:
         return [self.symbols[node].path if node in self.symbols else node for node in decision.affects]
@@ -219,7 +220,8 @@ class PageContext:
             )
         ]
         owners = Counter(name for path in paths for name in self.corpus.history.code_owners.get(path, ()))
-        return [Item(joined(ranked(owners)[:5], ", "), lines("named in CODEOWNERS"))] * bool(owners) + items
+        named = Item(joined(ranked(owners)[:5], ", "), lines("named in CODEOWNERS"))
+        return [named, *items] if owners else items
 
     def unread_code(self) -> Text:
         """A warning, where so much of the product is in languages without a graph that the parts mislead."""
@@ -278,15 +280,9 @@ class PageContext:
         return self.quoter.doc(path, BRIEF) if brief else self.quoter.doc(path)
 
 
-def holds(decision: Decision) -> bool:
-    return decision.status in ("accepted", "unknown") and not decision.code_gone and not decision.reversal
-
-
 def standing_of(decision: Decision) -> str:
     """What a reader must know before trusting the decision; nothing, if it simply holds."""
-    if decision.status not in ("accepted", "unknown"):
-        return decision.status
-    return "code gone" if decision.code_gone else "reversed" if decision.reversal else ""
+    return "" if decision.standing == "holds" else decision.standing
 
 
 def said(quote: Quote | None) -> str:

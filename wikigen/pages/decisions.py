@@ -1,35 +1,41 @@
 """The page of each decision, and the timeline of all."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
 from wikigen.model.addresses import page_address
+from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Citation, Decision, Evidence
+from wikigen.model.kinds import KINDS
 from wikigen.model.pages import Diagram, Item, ModelSentence, Page, Quote, Text
+from wikigen.model.walk import walk
 from wikigen.pages.code_usage import ranked
-from wikigen.pages.context import PageContext, holds, said, standing_of
+from wikigen.pages.context import PageContext, said, standing_of
 from wikigen.pages.diagrams import supersession
-from wikigen.pages.linker import THREAD_KINDS, title_of
-from wikigen.pages.phrases import code, count, lines, listed, say, sentence, words_of
-from wikigen.pages.quotes import KIND_NAMES
+from wikigen.pages.linker import title_of
+from wikigen.pages.phrases import code, count, lines, listed, say, sentence, with_rest, words_of
 from wikigen.reasons.passages import opening
 from wikigen.text.commit_subject import change_kind
 
+_FEWEST_PAGES = 100
 _MOST_EVIDENCE = 40
 _MOST_FILES = 12
 _MOST_CHAINS = 12
-_SOURCES = {
-    "commit": "commit history",
-    "changelog": "changelog",
-    "doc": "documentation",
-    "comment": "comments",
-    "postmortem": "postmortems",
-    "pull_request": "pull requests",
-    "issue": "issues",
-    "chat": "chat",
-}
 _WORTH_KNOWING = {"choice": 1.3, "change": 0.8}
+
+
+def with_paged_decisions(corpus: Corpus) -> Corpus:
+    """Every ADR gets a page, with the best of what was mined and whatever superseded one of those."""
+    decisions = corpus.knowledge.decisions
+    room = _FEWEST_PAGES + math.isqrt(len(corpus.history.commits)) // 25 * 25
+    mined = [decision.id for decision in decisions if decision.origin != "adr"]
+    successors = {decision.id: decision.superseded_by for decision in decisions}
+    paged = successors.keys() - mined[room:]
+    paged.update(*walk(paged, lambda level: ((later, one) for one in level if (later := successors[one]))))
+    knowledge = replace(corpus.knowledge, decisions=[one for one in decisions if one.id in paged])
+    return replace(corpus, knowledge=knowledge)
 
 
 def decision_page(context: PageContext, decision: Decision) -> Page:
@@ -73,7 +79,7 @@ def decision_page(context: PageContext, decision: Decision) -> Page:
             decision.date,
             say("ADR ", context.linker.source(record))
             if record
-            else f"found in the {_SOURCES.get(decision.origin, 'code')}",
+            else f"found in the {KINDS[decision.origin].collection}",
             say(
                 "its status reads “", context.linker.text((decision.raw_status or "")[:200], decision.id), "”"
             )
@@ -118,7 +124,7 @@ def timeline_page(context: PageContext) -> Page:
         parts, item = context.subsystems_of(decision), context.decision_item(decision)
         marks: dict[str, list[str]] = {
             "subsystem": [part.slug for part in parts],
-            "status": [decision.status, *["code-gone"] * decision.code_gone],
+            "status": [decision.status, "code-gone"] if decision.code_gone else [decision.status],
             "source": [decision.origin],
         }
         for name, values in marks.items():
@@ -126,9 +132,10 @@ def timeline_page(context: PageContext) -> Page:
         item = replace(item, facts=item.facts + lines(listed([context.subsystem(part) for part in parts], 2)))
         years[decision.date[:4] if decision.date else "Undated"].append({"item": item, **marks})
     labels = {part.slug: part.name for part in context.outline.subsystems} | {"code-gone": "code gone"}
+    kinds = {kind: traits.label for kind, traits in KINDS.items()}
     filters = {
         name: [
-            (value, f"{(KIND_NAMES if name == 'source' else labels).get(value, value)} ({found[value]})")
+            (value, f"{(kinds if name == 'source' else labels).get(value, value)} ({found[value]})")
             for value in ranked(found)
         ]
         for name, found in counts.items()
@@ -138,6 +145,8 @@ def timeline_page(context: PageContext) -> Page:
         if decisions
         else "None is recorded."
     )
+    if unpaged := context.outline.decisions - len(decisions):
+        offer += f" `wikigen decisions` lists {unpaged:,} more, which matter less and have no page."
     content = {
         "offer": offer,
         "total": len(decisions),
@@ -151,7 +160,9 @@ def timeline_page(context: PageContext) -> Page:
 def key_decisions(context: PageContext, most: int) -> list[Decision]:
     """The weightiest that still hold and give a reason, spread over the code."""
     standing = [
-        decision for decision in context.corpus.knowledge.decisions if holds(decision) and decision.reason
+        decision
+        for decision in context.corpus.knowledge.decisions
+        if decision.standing == "holds" and decision.reason
     ]
     seen: Counter[str] = Counter()
     merits = {}
@@ -206,7 +217,7 @@ def _warning(context: PageContext, decision: Decision) -> Text:
 def _affected(context: PageContext, decision: Decision) -> list[Item]:
     by_file: dict[str, list[str]] = defaultdict(list)
     for node, path in zip(decision.affects, context.paths_of(decision), strict=True):
-        by_file[path] += [node] * (node != path)
+        by_file[path] += [] if node == path else [node]
     return [
         Item(say(context.linker.file(path)), lines(context.names(nodes, 6)))
         for path, nodes in by_file.items()
@@ -237,17 +248,15 @@ def _evidence(context: PageContext, decision: Decision, shown: set[str]) -> list
         # A changelog entry's title is its release and then the entry itself.
         is_entry = item.kind == "changelog" and ": " in item.title
         title = f"In the changelog of {item.title.partition(': ')[0]}" if is_entry else item.title
-        head = context.linker.text(
-            title, item.ref if item.kind != "commit" and item.kind not in THREAD_KINDS else ""
-        )
+        head = context.linker.text(title, item.ref if item.traits.in_file else "")
         is_new = quote and not any(said(quote) in earlier for earlier in (*shown, words_of(head)))
         shown.add(said(quote))
-        status = "no longer holds" if item.outdated_by else "turned down" if item.rejected else ""
+        status = {"outdated": "no longer holds", "rejected": "turned down"}.get(item.standing, "")
         items.append(
             Item(head, lines(context.quoter.origin(citation)), quote if is_new else None, status=status)
         )
     more = len(members) - len(items)
-    return items + [Item(Text(), lines(f"and {more:,} more that explain less"))] * (more > 0)
+    return with_rest(items, more, f"{more:,} more that explain less")
 
 
 def _chains(context: PageContext) -> list[Diagram]:

@@ -82,7 +82,7 @@ def _is_aside(context: PageContext, path: str) -> bool:
 
 
 def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
-    if symbol.label == "Module":
+    if not symbol.is_definition:
         marker, role = _FILE_ROLES.get(posixpath.basename(symbol.path), ("", ""))
         if marker and marker in context.corpus.snapshot.files[symbol.path].text:
             return role, 3.0
@@ -90,7 +90,7 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
         for pattern, role in _PROTOCOLS:
             if pattern.search(symbol.signature):
                 return role, 3.0
-    return ("A program starts here", 1.0 + (symbol.label != "Module")) if symbol.entry_point else None
+    return ("A program starts here", 1.0 + (symbol.is_definition)) if symbol.entry_point else None
 
 
 def _one_of_each(context: PageContext, nodes: list[str], roles: dict[str, str]) -> list[str]:

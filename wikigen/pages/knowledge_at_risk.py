@@ -63,8 +63,7 @@ def _risk(context: PageContext, symbol: Symbol) -> _Risk | None:
         context.structure.size(symbol.id) < _FEWEST_LINES
         or any(mark.start <= symbol.end and mark.end >= symbol.start for mark in marks)
         or any(
-            item.reason and not item.outdated_by and len(item.about) <= 6
-            for item in knowledge.by_node.get(symbol.id, ())
+            item.has_current_reason and len(item.about) <= 6 for item in knowledge.by_node.get(symbol.id, ())
         )
     ):
         return None

@@ -1,6 +1,5 @@
 """Links to everything that the wiki knows, and mined text with its names turned into such links."""
 
-import bisect
 import posixpath
 import re
 from collections import Counter
@@ -10,16 +9,15 @@ from urllib.parse import unquote
 
 from wikigen.git.forge import Forge
 from wikigen.model.addresses import commit_address, page_address, source_address, thread_address
-from wikigen.model.code import Symbol
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.pages import HiddenMarkup, Link, Outline, Text
 from wikigen.storage.cache import content_key
-from wikigen.text.resolver import Resolver
+from wikigen.text.resolver import AdrNumbers, Resolver, adr_numbers, looks_like_code
+from wikigen.text.sentences import LINE_MARKER
 
-SHORT_COMMIT = 8
 DEEPEST_FOLDER = 30  # in the tree of all files
-THREAD_KINDS = ("pull_request", "issue", "chat")
 
 Part = str | Link | HiddenMarkup
 
@@ -43,16 +41,9 @@ _TOKEN = re.compile(
 )
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
-_COMMENT_MARKER = re.compile(r"^[ \t]*(?://[/!]?|\#+|/?\*+/?|--)(?=\s|$)", re.MULTILINE)
 _COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}")
 _TITLED = re.compile(r"(.*\S)(\s+<([^<>]+)>)", re.DOTALL)
-_CODE_LIKE = re.compile(r"[a-z\d][A-Z]|\w[_./]\w|::|\(\)")
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
-
-
-def qualified_name(symbol: Symbol) -> str:
-    """`Outer.name`, without the number that tells repeats apart."""
-    return re.sub(r"#\d+", "", symbol.id.removeprefix(f"{symbol.path}::"))
 
 
 def folder_address(folder: str) -> str:
@@ -71,9 +62,7 @@ def message_anchor(item: Evidence) -> str:
 
 class Linker:
     def __init__(self, corpus: Corpus, outline: Outline, forge: Forge) -> None:
-        self._names = Resolver(corpus.snapshot.files, corpus.code.symbols, corpus.history.renames)
-        self._commits = sorted(corpus.history.commits)
-        self._defined_in: dict[str, dict[str, str | None]] = {}
+        self.resolver = Resolver.of(corpus.snapshot, corpus.code, corpus.history.renames)
         # Pages name and quote the same things many times over.
         self.node, self.text = cache(self._node), cache(self._text)
         self._references: dict[str, dict[str, str]] = {}
@@ -81,14 +70,10 @@ class Linker:
         self.modules = set(outline.modules)
         self._team_pages = set(outline.team_pages)
         self._decisions = {decision.id: decision for decision in corpus.knowledge.decisions}
-        self._threads = {item.ref for item in corpus.knowledge.evidence.values() if item.kind in THREAD_KINDS}
         self._file_names = Counter(posixpath.basename(path) for path in corpus.snapshot.files)
-        self._numbered: dict[int, list[str]] = {}
-        for decision in corpus.knowledge.decisions:
-            if decision.origin == "adr" and (
-                number := re.search(r"\d{1,4}", posixpath.basename(decision.id))
-            ):
-                self._numbered.setdefault(int(number[0]), []).append(decision.id)
+        self._adrs = AdrNumbers(
+            {one.id: one.numbers for one in self._decisions.values() if one.origin == "adr"}
+        )
 
     def page_of(self, path: str) -> str | None:
         """The written page about a file: its own, or that of the package it is folded into."""
@@ -117,9 +102,9 @@ class Linker:
 
     def _node(self, node: str) -> Link:
         symbol = self._corpus.code.symbols.get(node)
-        if not symbol or symbol.label == "Module":
+        if not symbol or not symbol.is_definition:
             return self.file(node, short=True)
-        return Link(qualified_name(symbol), source_address(symbol.path, (symbol.start, symbol.start)), True)
+        return Link(symbol.qualified_name, source_address(symbol.path, (symbol.start, symbol.start)), True)
 
     def commit(self, commit: str) -> Link:
         is_here = commit in self._corpus.history.commits
@@ -136,13 +121,16 @@ class Linker:
             return ""
         name = found[1]
         if _COMMIT.fullmatch(name):
-            position = bisect.bisect_left(self._commits, name)
-            commits = [commit for commit in self._commits[position : position + 2] if commit.startswith(name)]
-            return commit_address(commits[0]) if len(commits) == 1 else ""
+            commit = self._corpus.history.commit_named(name)
+            return commit_address(commit) if commit else ""
         if "/" in name and name.rstrip("/") in self._outline.packages:
             return self.package(name.rstrip("/")).address
-        nearby = self._nearby(near).get(re.sub(r"^(self|this|Self)(\.|::)", "", name))
-        nodes = [nearby] if nearby else self._names.resolve([written if "/" in name else name], near)
+        nearby = self.resolver.symbols(name, near) if near in self._corpus.code.by_path else []
+        nodes = (
+            [nearby[0].id]
+            if len(nearby) == 1
+            else self.resolver.resolve([written if "/" in name else name], near)
+        )
         return self.node(nodes[0]).address if nodes else ""
 
     def target_of(self, target: str, near: str) -> str:
@@ -186,7 +174,13 @@ class Linker:
         yield text[position:]
 
     def _mention(self, written: str, ref: str, url: str | None) -> list[Part]:
-        address = thread_address(ref) if ref in self._threads else url if _WEB.fullmatch(url or "") else None
+        address = (
+            thread_address(ref)
+            if ref in self._corpus.knowledge.threads
+            else url
+            if _WEB.fullmatch(url or "")
+            else None
+        )
         if not address:
             return []
         if role := re.fullmatch(r"(:\w+:`)(.+)(`)", written):
@@ -195,7 +189,7 @@ class Linker:
 
     def _token(self, token: re.Match[str], near: str) -> list[Part]:
         if word := token["word"]:
-            is_name = _CODE_LIKE.search(word) or _COMMIT.fullmatch(word)
+            is_name = looks_like_code(word) or _COMMIT.fullmatch(word)
             address = self.address_of(word, near) if is_name else ""
             return [Link(word, address, code=True)] if address else []
         if token["code"]:
@@ -228,8 +222,8 @@ class Linker:
         if token["strong"]:
             return [HiddenMarkup("**"), *self._parts(token["strong"], near), HiddenMarkup("**")]
         if token["adr"]:
-            numbered = self._numbered.get(int(token["adr"][3:].lstrip("- ")), [])
-            return [Link(token["adr"], self.decision(numbered[0]).address)] if len(numbered) == 1 else []
+            adr = self._adrs.numbered(adr_numbers(token["adr"])[0], near)
+            return [Link(token["adr"], self.decision(adr).address)] if adr else []
         return [Link(token["url"], token["url"])] if token["url"] else [HiddenMarkup(token[0])]
 
     def _code(self, opening: str, code: str, closing: str, near: str) -> list[Part]:
@@ -261,15 +255,6 @@ class Linker:
             self._references[path] = {key.lower(): target for key, target in found}
         return self._references[path]
 
-    def _nearby(self, path: str) -> dict[str, str | None]:
-        """The symbols of one file by name, with None for a name that several have."""
-        if path not in self._defined_in:
-            names = self._defined_in[path] = {}
-            for symbol in self._corpus.code.by_path.get(path, [])[1:]:
-                if symbol.id == f"{path}::{qualified_name(symbol)}":
-                    names[symbol.name] = None if symbol.name in names else symbol.id
-        return self._defined_in[path]
-
     def _short_path(self, path: str) -> str:
         name = posixpath.basename(path)
         if self._file_names[name] <= 1:
@@ -280,7 +265,7 @@ class Linker:
 
 def _without_markers(text: str, continues: bool) -> Iterator[Part]:
     position = 0
-    for marker in _COMMENT_MARKER.finditer(text):
+    for marker in LINE_MARKER.finditer(text):
         if marker.start() or not continues:
             yield text[position : marker.start()]
             yield HiddenMarkup(marker[0])

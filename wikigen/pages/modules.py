@@ -9,14 +9,14 @@ from dataclasses import replace
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.code import Symbol, innermost
 from wikigen.model.evidence import Evidence
+from wikigen.model.ids import is_inside
 from wikigen.model.pages import Item, Link, Page, Text
 from wikigen.pages.code_usage import MOST_REACHED, ranked
-from wikigen.pages.context import PageContext, holds, said
+from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
-from wikigen.pages.linker import THREAD_KINDS
-from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
+from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, with_rest, words_of
 from wikigen.pages.subsystems import stem_of
-from wikigen.reasons.relevance import terms
+from wikigen.text.tokens import topic_terms
 
 _MOST_REASONS = 5
 _MOST_DECISIONS = 6
@@ -116,7 +116,7 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
         "decisions": [
             context.decision_item(d)
             for d in context.decisions_about(modules, _LEAST_CONCERN)[:_MOST_DECISIONS]
-            if holds(d)
+            if d.standing == "holds"
         ],
         "modules": [context.module_item(path, _by_name(context, path)) for path in product if path in own],
         "small": [
@@ -172,8 +172,8 @@ def symbol_item(context: PageContext, symbol: Symbol) -> Item:
         sentence("Tests:", context.names(tests, 10)) if len(tests) > 2 else None,
     )
     places = len(users) + len(further)
-    near = [count(places, "place") + " within two steps" * bool(further)] * bool(places)
-    reached = " and ".join(near + [count(len(tests), "test")] * bool(tests))
+    counts = [count(places, "place") + (" within two steps" if further else "")] if places else []
+    reached = " and ".join([*counts, count(len(tests), "test")] if tests else counts)
     signature = " ".join(symbol.signature.split())
     signature = signature if len(signature) <= _LONGEST_SIGNATURE else signature[:_LONGEST_SIGNATURE] + "…"
     return Item(
@@ -208,7 +208,7 @@ def tests_of(context: PageContext, paths: Sequence[str]) -> list[Item]:
         for file in files[:_MOST_ROWS]
     ]
     more = len(files) - _MOST_ROWS
-    return items + [Item(Text(), lines(f"and {count(more, 'more file')}"))] * (more > 0)
+    return with_rest(items, more, count(more, "more file"))
 
 
 def externals_of(context: PageContext, paths: Sequence[str]) -> Text:
@@ -249,14 +249,13 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         spans[mark.evidence[0]].append((mark.start, mark.end))
     # A design record or a chat thread is about the module, and about no line of it.
     for item in (item for symbol in symbols for item in knowledge.by_node.get(symbol.id, ())):
-        is_current = item.reason and not item.outdated_by and not item.rejected
-        if is_current and item.kind in ("adr", "postmortem", *THREAD_KINDS) and len(item.about) <= 4:
+        if item.has_current_reason and item.traits.is_part_of_whole and len(item.about) <= 4:
             spans.setdefault(item.id, [])
 
     def merit(key: str) -> float:
         item, extent = knowledge.evidence[key], sum(end - start + 1 for start, end in spans[key])
         # A docstring mostly says how to use a thing, and is at hand in the source anyway.
-        worth = 0.5 if key.endswith("#doc") else 1.3 if key in knowledge.decision_of else 1
+        worth = 0.5 if item.kind == "docstring" else 1.3 if key in knowledge.decision_of else 1
         return item.strength * (3 + math.log1p(extent)) * worth
 
     chosen: list[tuple[Evidence, Item]] = []
@@ -266,7 +265,7 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         evidence, decision = knowledge.evidence[key], knowledge.decision_of.get(key)
         longest = max(spans[key], key=lambda span: span[1] - span[0], default=None)
         around = innermost(symbols, longest[0]) if longest else None
-        named = [node for node in evidence.about if node.startswith(f"{path}::") and node in context.symbols]
+        named = [node for node in evidence.about if is_inside(node, path) and node in context.symbols]
         node = context.structure.outermost(around.id) if around else next(iter(named), path)
         quote = context.quoter.reason(evidence)
         topics = {said(quote), decision.id if decision else evidence.id}
@@ -280,8 +279,8 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         if decision:
             note = say("Decision: ", context.linker.decision(decision.id))
         elif (
-            evidence.kind not in ("comment", "changelog")
-            and len(terms(evidence.title) - terms(evidence.reason)) > 2
+            evidence.traits.cited_as not in ("comment", "changelog")
+            and len(topic_terms(evidence.title) - topic_terms(evidence.reason)) > 2
         ):
             note = say("From: ", context.linker.text(evidence.title, path))
         else:

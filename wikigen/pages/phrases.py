@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wikigen.model.pages import HiddenMarkup, Link, Text
+from wikigen.model.pages import HiddenMarkup, Item, Link, Text
 
 Piece = str | Link | Text
 
@@ -55,3 +55,8 @@ def words_of(text: Text) -> str:
         if not isinstance(part, HiddenMarkup)
     )
     return " ".join("".join(shown).split())
+
+
+def with_rest(items: list[Item], more: int, rest: str) -> list[Item]:
+    """A list that was cut ends by saying how much was left out."""
+    return [*items, Item(Text(), lines(f"and {rest}"))] if more > 0 else items

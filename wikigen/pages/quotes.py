@@ -9,19 +9,21 @@ from functools import cache, cached_property
 from typing import Literal
 from urllib.parse import urlsplit
 
+from wikigen.git.roles import is_readme
 from wikigen.model.addresses import source_address, thread_address
 from wikigen.model.code import Comment
 from wikigen.model.corpus import Corpus
-from wikigen.model.evidence import Citation, Evidence, Kind
+from wikigen.model.evidence import Citation, Evidence
+from wikigen.model.kinds import Kind
 from wikigen.model.pages import Link, ModelSentence, Quote, Statement, Text
-from wikigen.pages.linker import THREAD_KINDS, Linker, message_anchor
+from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.phrases import joined, say
-from wikigen.sources.sections import split_sections
+from wikigen.sources.sections import split_sections, without_code
+from wikigen.text.manifests import read_manifest, value_at
 from wikigen.text.sentences import sentences
 
 Form = Literal["full", "brief", "verbatim"]
 
-KIND_NAMES = {"adr": "ADR", "doc": "docs", "pull_request": "pull request"}
 BRIEF = 220  # characters
 _FULL = 480
 _READ_AHEAD = 1500
@@ -35,8 +37,7 @@ _NO_DESCRIPTION = re.compile(
     r"sponsor|badge|shields\.io|<img|<a |<p |<div|!\[|table of contents|^\W*(note|warning)\b"
 )
 _DOC_TAG = re.compile(r"(?<=\* )@[a-z]+\b(?<!@description)(?<!@summary)(?<!@module).*")
-_README = re.compile(r"readme(\.(md|mdx|markdown|rst|adoc|txt))?", re.IGNORECASE)
-_DESCRIPTION = re.compile(r"""^ {0,4}\t?"?description"? ?[=:] ?["'](.{8,400})["'],?$""", re.MULTILINE)
+_DESCRIPTION_KEYS = ((), ("project",), ("package",), ("tool", "poetry"), ("workspace", "package"))
 _DESCRIBING = ("pyproject.toml", "package.json", "Cargo.toml", "deno.json", "composer.json")
 
 
@@ -70,10 +71,6 @@ def cut(text: str, length: int) -> str:
     return text[: max(ends, default=0) or max(text.rfind(" ", 0, length), length // 2)].rstrip()
 
 
-def is_readme(path: str) -> bool:
-    return bool(_README.fullmatch(posixpath.basename(path)))
-
-
 class Quoter:
     def __init__(self, corpus: Corpus, linker: Linker) -> None:
         self._corpus, self._linker = corpus, linker
@@ -84,7 +81,7 @@ class Quoter:
         self.doc, self.brief_doc = cache(self._doc), cache(self._brief_doc)
 
     def citation(self, citation: Citation, form: Form = "full") -> Quote:
-        in_file = citation.kind != "commit" and citation.kind not in THREAD_KINDS
+        in_file = citation.traits.in_file
         words = cut(citation.quote, 2 * BRIEF) if form == "brief" else citation.quote
         if citation.kind == "code" and form == "full" and "\n" in words:
             return Quote("code", citation.ref, say(words), self.origin(citation), "verbatim")
@@ -114,17 +111,17 @@ class Quoter:
         """Where in this site the cited words stand."""
         if citation.kind == "commit":
             return self._linker.commit(citation.ref)
-        if citation.kind not in THREAD_KINDS:
+        if not citation.traits.is_thread:
             return self._linker.source(citation.ref, citation.lines)
-        messages = self._threads.get(citation.ref, [])
+        messages = self._corpus.knowledge.threads.get(citation.ref, [])
         said = (item for item in messages if item.url == citation.url and citation.quote in item.text)
         anchor = next((f"#{message_anchor(item)}" for item in said), "")
         return Link(citation.ref, thread_address(citation.ref) + anchor if messages else "")
 
     def origin(self, citation: Citation) -> Text:
         # A file's address on the forge names the newest commit, and so would change with every build.
-        original = web_link(citation.url) if citation.kind in THREAD_KINDS else None
-        place = say(KIND_NAMES.get(citation.kind, citation.kind), " ", self.place(citation))
+        original = web_link(citation.url) if citation.traits.is_thread else None
+        place = say(citation.traits.label, " ", self.place(citation))
         return joined([place, citation.author, citation.date, original], " · ")
 
     def claim(self, statement: Statement, near: str = "") -> ModelSentence:
@@ -161,15 +158,20 @@ class Quoter:
     def description(self, folder: str) -> Passage | None:
         for path in (posixpath.join(folder, name) for name in _DESCRIBING):
             file = self._corpus.snapshot.files.get(path)
-            if file and (found := _DESCRIPTION.search(file.text)):
-                return Passage("code", path, file.text.count("\n", 0, found.start()) + 1, found[1], path)
+            document = read_manifest(file) if file else {}
+            for keys in _DESCRIPTION_KEYS:
+                words = value_at(document, *keys, "description")
+                if file and isinstance(words, str) and len(words) >= 8 and words[:400] in file.text:
+                    return Passage(
+                        "code", path, file.text.count("\n", 0, file.text.find(words)) + 1, words[:400], path
+                    )
         return None
 
     def _paragraphs(self, path: str, length: int) -> Iterator[Passage]:
         for section in split_sections(path, self._corpus.snapshot.files[path].text[:20_000])[:4]:
             if re.search(r"install|licen[sc]e|sponsor|contribut|contents", section.title, re.IGNORECASE):
                 continue
-            for paragraph in re.finditer(r"(?m)^(?:[ \t]*+\S.*\n?)++", _without_fences(section.body)):
+            for paragraph in re.finditer(r"(?m)^(?:[ \t]*+\S.*\n?)++", without_code(section.body)):
                 span = (
                     None if _NO_DESCRIPTION.search(paragraph[0].lower()) else opening_of(paragraph[0], length)
                 )
@@ -185,20 +187,6 @@ class Quoter:
         for path in filter(is_readme, self._corpus.snapshot.files):
             found[posixpath.dirname(path).removesuffix(".github")].insert(0, path)
         return found
-
-    @cached_property
-    def _threads(self) -> dict[str, list[Evidence]]:
-        found = defaultdict(list)
-        for item in self._corpus.knowledge.evidence.values():
-            if item.kind in THREAD_KINDS:
-                found[item.ref].append(item)
-        return found
-
-
-def _without_fences(text: str) -> str:
-    """Of the same length, so that offsets hold."""
-    hidden = re.compile(r"^ *```.*?(?:^ *```|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
-    return hidden.sub(lambda block: re.sub(r"[^\n]", " ", block[0]), text)
 
 
 def web_link(url: str | None) -> Link | None:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from wikigen.model.history import Commit, History
-from wikigen.model.pages import Item, Link, Page, Text
+from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
-from wikigen.pages.phrases import count, lines, say, words_of
+from wikigen.pages.phrases import count, lines, say, with_rest, words_of
 from wikigen.text.commit_subject import change_kind
 
 _MOST_PERIODS = 6
@@ -99,7 +99,7 @@ def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
         current = [
             e
             for e in knowledge.by_commit.get(commit.id, ())
-            if e.reason and not e.outdated_by and len(e.explains) <= 3 and not e.id.endswith("#doc")
+            if e.has_current_reason and len(e.explains) <= 3 and e.kind != "docstring"
         ]
         best = max(current, key=lambda evidence: evidence.strength, default=None)
         head = context.linker.text(commit.subject[:200]) or say("(no message)")
@@ -117,4 +117,4 @@ def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
         status = "undone" if own and own.outdated_by else ""
         items.append(Item(head, facts, quote if said(quote) not in words_of(head) else None, status=status))
     more = len(commits) - len(items)
-    return items + [Item(Text(), lines(f"and {count(more, 'smaller change')}"))] * (more > 0)
+    return with_rest(items, more, count(more, "smaller change"))

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from wikigen.git.roles import is_readme
 from wikigen.model.files import SourceFile
 from wikigen.model.pages import Item, Text
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import joined, say
-from wikigen.pages.quotes import Passage, is_readme
-from wikigen.sources.sections import Section, split_sections, syntax_of
+from wikigen.pages.quotes import Passage
+from wikigen.sources.sections import Section, markdown_blocks, split_sections, syntax_of
+from wikigen.text.manifests import read_manifest, value_at, yaml_strings
 
 Task = Literal["install", "run", "test"]
 
@@ -62,15 +64,12 @@ _TARGETS: dict[str, Task] = {
     "test": "test", "tests": "test", "install": "install", "setup": "install", "devenv": "install",
     "run": "run", "start": "run", "serve": "run", "dev": "run",
 }  # fmt: skip
-_FENCED = re.compile(
-    r"^ *(?:```|~~~|----)+ *(\w*)[^\n]*\n(.*?)\n *(?:```|~~~|----)", re.DOTALL | re.MULTILINE
-)
-_INDENTED = re.compile(r"(?<=\n\n)()((?:(?: {3,}|\t)\S[^\n]*(?:\n|\Z))+)")
+_ASCIIDOC_LISTING = re.compile(r"(?ms)^(?:-{4,}|```\w*)\n(.*?)\n(?:-{4,}|```)")
+_INDENTED = re.compile(r"(?<=\n\n)(?:(?: {3,}|\t)\S[^\n]*(?:\n|\Z))+")
 _INLINE = re.compile(r"`+([^`\n]{3,120})`")
 _SHELLS = ("", "sh", "bash", "shell", "console", "zsh", "text", "txt")
 _RECIPE = re.compile(rf"^@?({'|'.join(_TARGETS)})(?: [^\n]*?)?:(?!=)", re.MULTILINE)
-_SCRIPT = re.compile(r'"(test|start|dev)": *"(?:[^"\\\n]|\\.)*"')
-_CI_STEP = re.compile(r"^[ \t]*(?:- )?(?:(?:run|script): *)?(\S[^\n]*)$", re.MULTILINE)
+_LINE = re.compile(r"[^\s\"'|>][^\n]*")
 # What a manifest implies, where nothing says it: the file, the line that shows it, and the command.
 _CUSTOMS = [
     ("pyproject.toml", r"^\[tool\.pytest.*", "pytest"),
@@ -189,12 +188,20 @@ def _from_guide(file: SourceFile, weight: float) -> Iterator[_Found]:
 
 def _snippets(path: str, section: Section) -> Iterator[tuple[str, int, int, bool]]:
     """Each piece of code, with its language, its place and whether it is a block."""
-    blocks = list(_FENCED.finditer(section.body))
-    if not blocks or syntax_of(path) == "rst":
-        blocks = list(_INDENTED.finditer("\n\n" + section.body))
-        yield from (("", block.start(2) - 2, block.end(2) - 2, True) for block in blocks)
-    else:
-        yield from ((block[1].lower(), *block.span(2), True) for block in blocks)
+    syntax, body = syntax_of(path), section.body
+    starts = [0, *(found.end() for found in re.finditer("\n", body)), len(body) + 1]
+    blocks = [
+        (
+            "".join(block.info.lower().split()[:1]).removesuffix("code"),
+            starts[block.first + 1],
+            starts[block.after - 1] - 1,
+        )
+        for block in (markdown_blocks(body) if syntax == "markdown" else ())
+        if block.type == "fence" and block.content.strip()
+    ]
+    blocks += [("", *block.span(1)) for block in _ASCIIDOC_LISTING.finditer(body) if syntax == "asciidoc"]
+    indented = (("", block.start() - 2, block.end() - 2) for block in _INDENTED.finditer("\n\n" + body))
+    yield from ((language, start, end, True) for language, start, end in blocks or indented)
     yield from (("", *found.span(1), False) for found in _INLINE.finditer(section.body))
 
 
@@ -210,23 +217,15 @@ def _from_recipes(file: SourceFile, runner: str) -> Iterator[_Found]:
 
 
 def _from_scripts(context: PageContext, file: SourceFile) -> Iterator[_Found]:
-    declared = re.search(r'"packageManager": *"(\w+)@', file.text)
-    tools = (
-        tool
-        for name, tool in _LOCKS.items()
-        if posixpath.join(context.root, name) in context.corpus.snapshot.files
-    )
-    tool = declared[1] if declared else next(tools, "npm")
-    start = file.text.find('"scripts"')
-    for found in _SCRIPT.finditer(file.text, start) if start >= 0 else ():
-        if "no test specified" not in found[0]:
-            yield _Found(
-                _TARGETS[found[1]],
-                0.8,
-                _passage(file, 1, file.text, *found.span()),
-                f"{tool} run {found[1]}",
-                "defined here",
-            )
+    manifest, files = read_manifest(file), context.corpus.snapshot.files
+    locked = (tool for name, tool in _LOCKS.items() if posixpath.join(context.root, name) in files)
+    tool = str(manifest.get("packageManager", "")).partition("@")[0] or next(locked, "npm")
+    for name in ("test", "start", "dev"):
+        script = value_at(manifest, "scripts", name)
+        line = re.compile(rf'"{name}": *"(?:[^"\\\n]|\\.)*"').search(file.text, file.text.find('"scripts"'))
+        if isinstance(script, str) and line and "no test specified" not in script:
+            passage = _passage(file, 1, file.text, *line.span())
+            yield _Found(_TARGETS[name], 0.8, passage, f"{tool} run {name}", "defined here")
 
 
 def _by_custom(context: PageContext) -> Iterator[_Found]:
@@ -239,11 +238,9 @@ def _by_custom(context: PageContext) -> Iterator[_Found]:
 
 def _from_ci(file: SourceFile) -> Iterator[_Found]:
     is_main = re.search(r"\b(ci|tests?|main|build)\b", posixpath.basename(file.path))
-    for step in _CI_STEP.finditer(file.text[:100_000]):
-        if _COMMANDS["test"].match(step[1]) and not step[1].endswith(":"):
-            yield _Found(
-                "test",
-                0.6 if is_main else 0.3,
-                _passage(file, 1, file.text, *step.span(1)),
-                remark="as CI runs them",
-            )
+    text = file.text[:100_000]
+    for start, end in yaml_strings(text) if file.path.endswith(("yml", "yaml")) else [(0, len(text))]:
+        for line in _LINE.finditer(text, start, end):
+            if _COMMANDS["test"].match(line[0]):
+                passage = _passage(file, 1, text, *line.span())
+                yield _Found("test", 0.6 if is_main else 0.3, passage, remark="as CI runs them")

@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from wikigen.model.graph import Edge
+from wikigen.model.ids import NodeId
 from wikigen.model.pages import Item, Page, Text
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.decisions import key_decisions
 from wikigen.pages.diagrams import main_calls
 from wikigen.pages.entry_points import EntryPoint
-from wikigen.pages.linker import qualified_name
 from wikigen.pages.phrases import count, joined, lines, say, sentence, words_of
 from wikigen.pages.subsystems import is_tool, is_utility
 
@@ -63,11 +63,7 @@ def _steered(context: PageContext) -> list[str]:
         known = [
             place for place in (path, f"{context.root}/{path}") if place in files or place in context.symbols
         ]
-        known = known or [
-            s.id
-            for s in context.symbols.values()
-            if s.label != "Module" and name in (s.name, qualified_name(s))
-        ]
+        known = known or [symbol.id for symbol in context.linker.resolver.symbols(name)]
         known = [node for node in known if context.structure.is_product(node)] or known
         if len(known) == 1:
             nodes.append(known[0])
@@ -77,8 +73,8 @@ def _steered(context: PageContext) -> list[str]:
                 f"did you mean `{context.by_importance(known)[0]}`?"
             )
         else:
-            choices = {qualified_name(symbol): symbol.id for symbol in context.symbols.values()}
-            choices |= {node: node for node in (context.symbols if "::" in name else files)}
+            choices = {symbol.qualified_name: symbol.id for symbol in context.symbols.values()}
+            choices |= {node: node for node in (context.symbols if NodeId.parse(name).name else files)}
             nearest = difflib.get_close_matches(name, choices, n=1, cutoff=0.3)
             hint = f"; did you mean `{choices[nearest[0]]}`?" if nearest else "."
             context.warnings.append(f"`reading_path` names `{name}`, which is no file or symbol{hint}")

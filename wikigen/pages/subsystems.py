@@ -89,7 +89,8 @@ def find_subsystems(
     for bare in [group for group in found[1:] if all(map(structure.is_bare, group.modules))]:
         found.remove(bare)
         found[0].modules.extend(bare.modules)
-    found += [_Group(tools, name="tooling")] * bool(tools)
+    if tools:
+        found.append(_Group(tools, name="tooling"))
 
     subsystems: list[Subsystem] = []
     slugs: Counter[str] = Counter()
@@ -216,7 +217,7 @@ class _Finder:
     def _clusters(self, modules: list[str], folder: str, whole: bool) -> Iterator[_Group]:
         """The weightiest modules lead, and each of the others joins the leader that it is closest to.
 
-        Community detection was tried: its groups had no name, and one commit could reshuffle them all.
+        Unlike community detection, this gives each group a name, and one commit cannot reshuffle them all.
         """
         families = _families(modules)
         weights = {

@@ -1,7 +1,6 @@
 """Around the stages: check the input, take the lock, and skip the work when nothing has changed."""
 
 import errno
-import gc
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from wikigen.pipeline.filtering import open_filter
 from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.kept_owner import kept_of
 from wikigen.pipeline.progress import Progress
+from wikigen.runtime import collecting_seldom
 from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 from wikigen.text.decoding import decode
@@ -51,7 +51,7 @@ def run_build(
     strict: bool,
     dry_run: bool,
 ) -> dict[str, Any]:
-    with _seldom_collecting(), _disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
+    with collecting_seldom(), _disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
         job.strict, job.dry_run = strict, dry_run
         if not dry_run:
             from wikigen.connectors.collect import collect_discussions
@@ -128,17 +128,6 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
     job.folder.restore_public(last)
     job.folder.clear_earlier()
     return manifest.report | {"warnings": warnings, "changed": False}
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A build makes millions of lasting objects and few cycles, so most collections are waste."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

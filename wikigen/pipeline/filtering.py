@@ -8,7 +8,6 @@ from wikigen.config import BuildSettings
 from wikigen.git.repository import GitFailed, Repository, path_text
 from wikigen.model import Staged
 from wikigen.model.corpus import Corpus
-from wikigen.model.evidence import THREAD_KINDS
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.exclusion import read_exclusion
 from wikigen.text.redaction import REDACTED
@@ -38,7 +37,7 @@ def kept_out(corpus: Corpus) -> dict[str, Any]:
     """Where something was withheld or redacted, and how much. It never says what."""
     threads: Counter[str] = Counter()
     for evidence in corpus.knowledge.evidence.values():
-        if evidence.kind in THREAD_KINDS and REDACTED in evidence.text:
+        if evidence.traits.is_thread and REDACTED in evidence.text:
             threads[evidence.ref] += evidence.text.count(REDACTED)
     return {
         "withheld": list(corpus.snapshot.withheld),

@@ -38,7 +38,6 @@ class Job:
         settings, repository = self.settings, self.repository
         if settings.neo4j or settings.chroma or repository.partial:
             return ""
-        own_files = [resources.PACKAGE, resources.TEMPLATES, resources.SITE]
         return content_key(
             [
                 repository.commit,
@@ -49,8 +48,7 @@ class Job:
             ],
             settings.model_dump_json(exclude={"imports", "kept", "templates", "warnings"}),
             self.content_filter.version,
-            [resources.digest_of(path) for path in own_files],
-            settings.templates and resources.digest_of.__wrapped__(settings.templates),
+            settings.templates and resources.digest_of(settings.templates),
             self.kept.digest(),
         )
 
@@ -59,5 +57,3 @@ def fail_if_strict(job: Job, warnings: list[str]) -> None:
     if job.strict and warnings:
         listed = "".join(f"\n  {warning}" for warning in warnings)
         raise WikigenError(f"Nothing was published, because --strict allows no warnings:{listed}")
-
-

@@ -1,12 +1,14 @@
 """The stages of a build, in order."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from wikigen.code.build_graph import read_code
-from wikigen.connectors.collect import join_discussions, published_scope
-from wikigen.decisions.build_knowledge import build_knowledge
+from wikigen.connectors.collect import published_scope
+from wikigen.decisions.build_knowledge import find_decisions, index_repository, tie_evidence
+from wikigen.decisions.changed_methods import with_methods
+from wikigen.decisions.knowledge_graph import knowledge_graph
 from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge, forge_of
 from wikigen.git.snapshot import read_snapshot
@@ -20,13 +22,16 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
-from wikigen.model.graph import CODE_EDGES
 from wikigen.pages.build_pages import plan_outline, write_pages
+from wikigen.pages.decisions import with_paged_decisions
 from wikigen.pipeline.filtering import kept_out
 from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.reasons.gutter import mark_reasons
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
+from wikigen.sources.commits import read_messages
+from wikigen.sources.files import read_files
+from wikigen.sources.threads.evidence import read_threads
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.catalog import write_catalog
 from wikigen.storage.wiki_folder import Generation, Manifest
@@ -50,17 +55,20 @@ def run_stages(job: Job) -> dict[str, Any]:
             corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
 
         progress.stage("Storing the graph")
-        graph = MemoryGraph(graph_store.write(corpus.snapshot.commit, *whole_graph(corpus)))
-        corpus = replace(corpus, code=replace(corpus.code, edges=graph.edges_typed(CODE_EDGES)))
+        nodes, edges = whole_graph(corpus)
+        graph_store.write(corpus.snapshot.commit, nodes, edges)
+        graph = MemoryGraph(nodes, edges)
+        del nodes, edges  # Those of the history take much memory, and are not needed again.
 
         progress.stage("Writing pages")
+        shown = with_paged_decisions(corpus)
         outline = job.collect_warnings(plan_outline(corpus, graph, settings))
         written = job.collect_warnings(
-            write_prose(corpus, graph, outline, settings, job.kept, job.dry_run, progress.detail)
+            write_prose(shown, graph, outline, settings, job.kept, job.dry_run, progress.detail)
         )
         for note in written.notes:
             progress.note(note)
-        pages = job.collect_warnings(write_pages(corpus, graph, outline, written.prose, forge, settings))
+        pages = job.collect_warnings(write_pages(shown, graph, outline, written.prose, forge, settings))
         report = _report(corpus, len(pages))
         spent = {"llm": written.figures} if written.figures else {}
         if job.dry_run:
@@ -70,7 +78,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         write_accounts(generation.folder, written.accounts)
 
         progress.stage("Rendering the site")
-        job.warnings += render_site(generation, corpus, outline, pages, forge, settings, cache)
+        job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache)
         progress.stage("Indexing")
         job.warnings += indexer.finish()
 
@@ -144,20 +152,21 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
         hooks.on_code(snapshot, code)
         history = job.collect_warnings(reading_history.result())
 
-    def on_evidence(knowledge: Knowledge) -> None:
-        hooks.on_evidence(Corpus(snapshot, code, history, knowledge, {}))
-
     progress.stage("Finding reasons")
+    files = job.collect_warnings(read_files(snapshot, code, forge, content_filter, cache))
+    repo = index_repository(
+        snapshot, code, history, files, read_messages(history, forge, content_filter, cache)
+    )
     threads = job.collect_warnings(
-        join_discussions(
-            repository, job.kept, snapshot, code, history, forge, content_filter, settings, cache
-        )
+        read_threads(repo, repository, job.kept, forge, content_filter, settings, cache)
     )
-    knowledge = job.collect_warnings(
-        build_knowledge(
-            repository, snapshot, code, history, threads, forge, content_filter, settings, cache, on_evidence
-        )
-    )
+    tied = tie_evidence(repo, files, threads, forge)
+    hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
+
+    decisions = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))
+    decisions = job.collect_warnings(with_methods(decisions, repo, repository, content_filter, cache))
+    graph = knowledge_graph(repo, files, tied.evidence, decisions, threads, forge)
+    knowledge = Knowledge(tied.evidence, decisions, *graph)
     return Corpus(snapshot, code, history, knowledge, mark_reasons(snapshot, code, history, knowledge))
 
 
@@ -165,7 +174,7 @@ def _report(corpus: Corpus, pages: int) -> dict[str, Any]:
     return {
         "commit": corpus.snapshot.commit,
         "files": len(corpus.snapshot.files),
-        "symbols": sum(symbol.label != "Module" for symbol in corpus.code.symbols.values()),
+        "symbols": sum(symbol.is_definition for symbol in corpus.code.symbols.values()),
         "commits": corpus.history.read,
         "decisions": len(corpus.knowledge.decisions),
         "pages": pages,

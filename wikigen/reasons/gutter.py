@@ -38,12 +38,9 @@ def mark_reasons(
     reasons = {
         commit: current
         for commit, items in knowledge.by_commit.items()
-        if (current := [item for item in items if _holds(item)])
+        if (current := [item for item in items if item.has_current_reason])
     }
     ranking = LineRanker(history.commits.get, reasons.get)
-    comments: dict[str, list[Comment]] = {}
-    for comment in code.comments:
-        comments.setdefault(comment.path, []).append(comment)
     marks = {}
     for path, file in snapshot.files.items():
         if file.role == "doc" and path not in code.by_path:  # prose speaks for itself
@@ -53,17 +50,13 @@ def mark_reasons(
             (part, item)
             for item in knowledge.by_span_path.get(path, ())
             for span in item.spans
-            if span.path == path and _holds(item) and (part := _marked_part(item, span))
+            if span.path == path and item.has_current_reason and (part := _marked_part(item, span))
         ]
         if (runs or spans) and (
-            found := _Gutter(ranking, file.text, comments.get(path, [])).marks(runs, spans)
+            found := _Gutter(ranking, file.text, code.comments_by_path.get(path, [])).marks(runs, spans)
         ):
             marks[path] = found
     return marks
-
-
-def _holds(item: Evidence) -> bool:
-    return bool(item.reason) and not item.outdated_by and not item.rejected
 
 
 def _marked_part(item: Evidence, span: Span) -> Span | None:

@@ -5,16 +5,14 @@ and whether it speaks of what the lines say.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from wikigen.git.roles import role_of
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.history import Commit, LineRun
-from wikigen.text.tokens import FUNCTION_WORDS
+from wikigen.text.tokens import code_terms, words
 
 _TOUCH = 0.45  # of a commit that moved the lines or worked next to them, beside one that wrote them
 _SMALL_COMMIT = 60  # lines; the message of a larger one is less and less about any one of them
@@ -30,17 +28,9 @@ _MOVED_ALONE = 1.4
 _HEARSAY = 0.45  # of what is neither the writer's own message nor surely about the lines
 _STATEMENT = 0.12  # what a message is worth that only says what was done
 _RIVAL = 0.4  # of the best score
-_OUTDATED = 0.3
-_REJECTED = 0.4
+_STANDING_WEIGHT = {"holds": 1.0, "rejected": 0.4, "outdated": 0.3}
 _TEXT_REACH = 4000
-_STEM = 6
 _EVERYDAY_SHARE, _EVERYDAY_COUNT = 0.04, 10  # of a file's lines, for a name that tells no line from another
-_NAME = re.compile(r"[^\W\d]\w{2,63}|\d{2,12}")
-_NAME_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
-_KEYWORDS = """self return none true false null nil def class func function const let var import else elif str
-    string int new err type args kwargs len fmt pub mut async await get set add use"""
-_EMPTY_WORDS = FUNCTION_WORDS | frozenset(_KEYWORDS.split())
-_role = lru_cache(1 << 14)(role_of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,28 +50,17 @@ class Ranked:
     through: str | None = None  # the commit by which it reaches the lines
 
 
-@lru_cache(1 << 15)
-def _parts(name: str) -> frozenset[str]:
-    parts = {part.lower() for part in _NAME_PART.findall(name)} - _EMPTY_WORDS
-    is_word = name.isalpha() and name[1:].islower()
-    whole = set() if is_word else {name.lower().strip("_")} - parts - _EMPTY_WORDS
-    return frozenset(whole.union(map(_stem, parts)))
-
-
 def names_in(text: str) -> frozenset[str]:
-    """Names and their parts, cut short so that endings do not matter."""
-    return frozenset[str]().union(*map(_parts, _NAME.findall(text, 0, _TEXT_REACH)))
+    return code_terms(text[:_TEXT_REACH])
 
 
 def everyday_names(text: str) -> frozenset[str]:
     """Those that are all over a file, such as `request` in a web framework's."""
     least = max(_EVERYDAY_COUNT, _EVERYDAY_SHARE * text.count("\n"))
-    counts = Counter(_NAME_PART.findall(text))
-    return frozenset(_stem(part.lower()) for part, count in counts.items() if count >= least)
-
-
-def _stem(part: str) -> str:
-    return part.removesuffix("s")[:_STEM]
+    counts: Counter[str] = Counter()
+    for word, times in Counter(words(text)).items():
+        counts.update(dict.fromkeys(code_terms(word), times))
+    return frozenset(term for term, count in counts.items() if count >= least)
 
 
 class LineRanker:
@@ -136,7 +115,7 @@ class LineRanker:
         if item.id not in self._names:
             # Any long text names many things, so of one only the reason counts.
             is_brief = item.kind == "commit" or not item.reason
-            title = item.title if item.kind != "comment" else ""
+            title = item.title if not item.traits.is_comment else ""
             self._names[item.id] = names_in(f"{title} {item.text if is_brief else item.reason}")
         return len(names & self._names[item.id])
 
@@ -201,7 +180,11 @@ def latest_reason(ranked: Sequence[Ranked], writers: Sequence[str]) -> Ranked:
     best = ranked[0]
     for entry in ranked:
         rivals = entry.is_direct and entry.evidence.reason and entry.score >= _RIVAL * ranked[0].score
-        if rivals and not entry.evidence.outdated_by and best.through in before(entry.through, writers):
+        if (
+            rivals
+            and entry.evidence.standing != "outdated"
+            and best.through in before(entry.through, writers)
+        ):
             best = entry
     return best
 
@@ -216,7 +199,7 @@ def _focus(size: float, written: int) -> float:
 
 
 def _worth(item: Evidence, shared_names: int) -> float:
-    standing = _OUTDATED if item.outdated_by else _REJECTED if item.rejected else 1.0
+    standing = _STANDING_WEIGHT[item.standing]
     return (_STATEMENT + item.strength) * standing * (1 - 0.5 * math.pow(0.7, shared_names))
 
 
@@ -224,7 +207,7 @@ def _size(commit: Commit) -> float:
     """In lines written, so 0 for a removal. A bot's message says as little of one line as a sweep's does."""
     sizes = {False: 0, True: 0}
     for change in commit.changes:
-        sizes[_role(change.today or change.path) in _SIDE_ROLES] += change.added + 2 * bool(change.added)
-    aside = all(_role(change.today or change.path) in _SIDE_ROLES for change in commit.changes)
+        sizes[role_of(change.today or change.path) in _SIDE_ROLES] += change.added + 2 * bool(change.added)
+    aside = all(role_of(change.today or change.path) in _SIDE_ROLES for change in commit.changes)
     size = sizes[True] if aside else sizes[False] and sizes[False] + _SIDE_FILE * sizes[True]
     return size + 20 * _SMALL_COMMIT * commit.bot

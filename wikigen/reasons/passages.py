@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wikigen.reasons.cues import circumstance_score, cue_score
 from wikigen.reasons.relevance import sentence_relevance
+from wikigen.text import tokens
 from wikigen.text.sentences import Sentence, sentences
 
 MIN_STRENGTH = 0.3  # below this, a text only describes
@@ -17,7 +18,6 @@ _SHORT_PASSAGE = 90
 _FULL_SENTENCE = 45  # characters; a shorter one has no room for both a choice and its reason
 _WORTH_ADDING = 0.18  # the score of a sentence that adds to the reason beside it
 _ANSWER = 0.5  # that of whatever follows a writer's own "Why…?"
-_STEM = 5
 
 # A sentence that begins so cannot be read without the one before it.
 _LEANS_BACK = re.compile(
@@ -74,11 +74,11 @@ def read_reason(text: str, of_change: bool = False, is_notice: bool = False) -> 
 
 
 def best_passage(text: str, terms: Collection[str] = ()) -> str:
-    """The substring most worth quoting to someone who asked with these words."""
+    """The substring most worth quoting to someone who asked with these terms."""
     found = sentences(text)
     if not found:
         return _cut(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-    reasons, matches = _scores(found), _matches(found, terms)
+    reasons, matches = _scores(found), _matches(text, found, terms)
     if not any(matches):
         return find_reason(text)[0] or opening(text)
     # The words asked about are often in one sentence, and the reason for them in the next.
@@ -140,13 +140,12 @@ def _explains(sentence: Sentence, after_change: bool = False) -> float:
     return score * min(1.0, 0.4 + 0.6 * length / _FULL_SENTENCE)
 
 
-def _matches(found: Sequence[Sentence], terms: Collection[str]) -> list[float]:
+def _matches(text: str, found: Sequence[Sentence], terms: Collection[str]) -> list[float]:
     """Each sentence's share of the terms, where a term that few sentences have counts for more."""
-    stems = sorted({term.lower()[:_STEM] if term.isalpha() else term.lower() for term in terms if term})
+    held = [set(tokens.terms(text[sentence.start : sentence.end])) for sentence in found] if terms else []
     shares = [0.0] * len(found)
-    for stem in stems:
-        pattern = re.compile((r"(?<![a-z])" if stem.isascii() else "") + re.escape(stem))
-        holders = [index for index, sentence in enumerate(found) if pattern.search(sentence.words)]
+    for term in sorted(terms):
+        holders = [index for index, own in enumerate(held) if term in own]
         for index in holders:
             shares[index] += len(holders) ** -0.5
     most = max(shares)

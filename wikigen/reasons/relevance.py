@@ -3,15 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from wikigen.text.commit_subject import has_upkeep_type
 from wikigen.text.sentences import Sentence
+from wikigen.text.tokens import topic_terms
 
-_WORD = re.compile(r"[a-z][a-z0-9]{2,}|(?=([\u4e00-\u9fff]{2}))")
-_ENDING = re.compile(r"(?:ing|ed|es|s|e)$")
-_EVERYDAY_WORDS = """the and for with from into that this not are was its our all any when now only more
-    new old via than instead rather use add remove drop make fix update change switch replace move support
-    allow set get keep stop don code file function method class test default unused deprecated longer back
-    some again revert enable disable feat chore refactor adr record decision"""
-_COMMON = frozenset(_ENDING.sub("", word) for word in _EVERYDAY_WORDS.split())
 _ASIDE = re.compile(
     r"(?:also|additionally|in addition|as (?:a bonus|an aside|a side)|while (?:at it|here|i'm|we're|i was)"
     r"|btw|nb"
@@ -30,25 +25,18 @@ _HOUSEKEEPING = re.compile(
 )
 # A squash lists the commits of its branch, each a paragraph that opens with a star.
 _SQUASHED = re.compile(r"\n\n\* +\Z")
-_UPKEEP_TYPE = re.compile(r"(?:tests?|docs?|chore|ci|style|build)(?:\(.*?\))?:")
 _LATER_PARAGRAPH = (1.0, 1.0, 0.92, 0.85, 0.8)
 _OTHER_WORDS, _ASIDE_WEIGHT, _HOUSEKEEPING_WEIGHT, _OTHER_COMMIT = 0.88, 0.55, 0.6, 0.4
-
-
-def terms(text: str) -> frozenset[str]:
-    """The stems of the words that tell one subject from another; of Chinese, each pair of characters."""
-    words = (found[1] or _ENDING.sub("", found[0]) for found in _WORD.finditer(text.lower()))
-    return frozenset(words) - _COMMON
 
 
 def sentence_relevance(text: str, found: Sequence[Sentence]) -> list[float]:
     """From 0 to 1 for each sentence. The first one says what the change is."""
     title = found[0].words
-    topic, is_housekeeping = terms(title.rpartition("): ")[2]), bool(_HOUSEKEEPING.search(title))
+    topic, is_housekeeping = topic_terms(title.rpartition("): ")[2]), bool(_HOUSEKEEPING.search(title))
     items = {
         index for index, one in enumerate(found) if _SQUASHED.search(text, max(0, one.start - 6), one.start)
     }
-    on_topic = {sentence.paragraph for sentence in found if topic & terms(sentence.words)}
+    on_topic = {sentence.paragraph for sentence in found if topic & topic_terms(sentence.words)}
     weights, of_commit, of_aside, paragraph = [1.0], 1.0, 1.0, 0
     for index, sentence in enumerate(found[1:], 1):
         if sentence.paragraph != found[index - 1].paragraph:
@@ -67,7 +55,7 @@ def sentence_relevance(text: str, found: Sequence[Sentence]) -> list[float]:
 
 
 def _of_squashed(subject: str, topic: frozenset[str], is_first: bool) -> float:
-    if _UPKEEP_TYPE.match(subject):
+    if has_upkeep_type(subject):
         return _OTHER_COMMIT / 2
-    own = terms(subject.rpartition("): ")[2])
+    own = topic_terms(subject.rpartition("): ")[2])
     return 1.0 if is_first or 2 * len(own & topic) >= max(min(len(own), len(topic) + 1), 1) else _OTHER_COMMIT

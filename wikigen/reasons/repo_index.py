@@ -1,18 +1,23 @@
-"""What the earlier stages found, indexed for joining."""
+"""The repository, indexed for tying a text to its code and commits, wherever the text comes from."""
 
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikigen.git.roles import role_of
 from wikigen.history.changed_symbols import symbols_changed
+from wikigen.model import distinct, grouped
 from wikigen.model.code import CodeGraph
+from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import Role, Snapshot
 from wikigen.model.history import Commit, FileChange, History
-from wikigen.text.resolver import Resolver
+from wikigen.text.resolver import AdrNumbers, Resolver
 
+MAX_ABOUT = 40  # symbols, and files. A change that touches more is about none of them in particular.
+MAX_BRANCH = 50  # commits. A longer branch is a release or a synchronisation, which explains none of them.
 _WORD = re.compile(r"\w{3,}")
 
 
@@ -21,12 +26,14 @@ class RepoIndex:
     snapshot: Snapshot
     code: CodeGraph
     history: History
-    _former_roles: dict[str, Role] = field(default_factory=dict, init=False)
+    messages: Mapping[str, Evidence]  # by commit, not yet tied to anything
+    adrs: AdrNumbers
+    records: frozenset[str]  # the paths of ADRs, postmortems and design documents
     _code_changes: dict[str, list[FileChange]] = field(default_factory=dict, init=False)
 
     @cached_property
-    def names(self) -> Resolver:
-        return Resolver(self.snapshot.files, self.code.symbols, self.history.renames)
+    def resolver(self) -> Resolver:
+        return Resolver.of(self.snapshot, self.code, self.history.renames)
 
     @cached_property
     def symbols_changed(self) -> dict[str, tuple[str, ...]]:
@@ -39,12 +46,20 @@ class RepoIndex:
 
     @cached_property
     def branches(self) -> dict[str, list[str]]:
-        """The commits that each merge brought in."""
-        branches: dict[str, list[str]] = {}
-        for commit in self.history.commits.values():
-            if commit.merged_by and len(commit.parents) < 2:
-                branches.setdefault(commit.merged_by, []).append(commit.id)
-        return branches
+        """The commits that each merge brought in, without other merges."""
+        commits = self.history.commits.values()
+        return grouped((one.merged_by, one.id) for one in commits if one.merged_by and len(one.parents) < 2)
+
+    @cached_property
+    def commits_naming(self) -> dict[str, list[Evidence]]:
+        """The messages that refer to each ticket, by its ref."""
+        return grouped(
+            (ticket, item) for item in self.messages.values() for ticket in item.references.tickets
+        )
+
+    @cached_property
+    def committers(self) -> frozenset[str]:
+        return frozenset(commit.author for commit in self.history.commits.values() if not commit.bot)
 
     @cached_property
     def surviving(self) -> Counter[str]:
@@ -59,36 +74,57 @@ class RepoIndex:
 
     @cached_property
     def words_in_code(self) -> frozenset[str]:
-        """Of the product and its configuration, outside comments: those are where people say what is gone."""
-        words = Counter[str]()
+        """The words of the product and its configuration. Comments are left out: they name what is gone."""
         read = {path for path, file in self.snapshot.files.items() if file.role in ("product", "support")}
-        for path in read:
-            words.update(_WORD.findall(self.snapshot.files[path].text))
-        words.subtract(
-            Counter(_WORD.findall(" ".join(one.text for one in self.code.comments if one.path in read)))
-        )
+        words = Counter(word for path in read for word in _WORD.findall(self.snapshot.files[path].text))
+        words.subtract(_WORD.findall(" ".join(one.text for one in self.code.comments if one.path in read)))
         return frozenset(+words)
 
+    def about(
+        self, commits: Iterable[str], named: Iterable[str] = (), paths: Iterable[str] = ()
+    ) -> tuple[str, ...]:
+        """Today's symbols and then files: those that are named, and those that the commits changed."""
+        nodes, todays = list(named), self.snapshot.files
+        files = [self.code.symbols[node].path for node in nodes if node in self.code.symbols]
+        files += filter(None, map(self.today, paths))
+        for commit in commits:
+            nodes += self.symbols_changed.get(commit, ())[:MAX_ABOUT]
+            changes = sorted(self.history.commits[commit].changes, key=lambda one: -one.added - one.removed)
+            files += [change.today for change in changes if change.today in todays]
+        return distinct(distinct(nodes)[:MAX_ABOUT], distinct(files)[:MAX_ABOUT])
+
+    def named_by(self, references: References) -> tuple[str, ...]:
+        """Code, configuration and decision records. Naming the README ties a thread to nothing."""
+        nodes = (
+            node for node in self.resolver.resolve(references.names) if not self._is_plain_document(node)
+        )
+        return distinct(nodes, filter(None, map(self.adrs.numbered, references.adrs)))
+
+    def commits_named(self, prefixes: Iterable[str]) -> tuple[str, ...]:
+        return distinct(filter(None, map(self.history.commit_named, prefixes)))
+
+    def today(self, path: str, commits: Iterable[str] = ()) -> str | None:
+        """What the file is called now. The commits that changed it tell it from a later file of its name."""
+        for commit in commits:
+            for change in self.history.commits[commit].changes:
+                if change.path == path and change.today in self.snapshot.files:
+                    return change.today
+        path = path if path in self.snapshot.files else self.history.renames.get(path, path)
+        return path if path in self.snapshot.files else None
+
     def role(self, change: FileChange) -> Role:
-        if change.today in self.snapshot.files:
-            return self.snapshot.files[change.today].role
-        if change.path not in self._former_roles:
-            self._former_roles[change.path] = role_of(change.path)
-        return self._former_roles[change.path]
+        file = self.snapshot.files.get(change.today or "")
+        return file.role if file else role_of(change.path)
 
     def code_changes(self, commit: Commit) -> list[FileChange]:
         """Its changes to the product, or failing those to the configuration."""
         if commit.id not in self._code_changes:
-            product = [change for change in commit.changes if self.role(change) == "product"]
-            self._code_changes[commit.id] = product or [
-                one for one in commit.changes if self.role(one) == "support"
-            ]
+            by_role = grouped((self.role(change), change) for change in commit.changes)
+            self._code_changes[commit.id] = by_role.get("product") or by_role.get("support", [])
         return self._code_changes[commit.id]
 
     def product_lines(self, commit: Commit) -> int:
-        return sum(
-            change.added + change.removed for change in commit.changes if self.role(change) == "product"
-        )
+        return sum(one.added + one.removed for one in commit.changes if self.role(one) == "product")
 
     def writers(self, path: str, line: int) -> tuple[str, ...]:
         """The commits behind one of today's lines, the origin first."""
@@ -96,3 +132,9 @@ class RepoIndex:
         index = bisect_left(runs, line, key=lambda run: run.end)
         commits = runs[index].commits if index < len(runs) and runs[index].start <= line else ()
         return tuple(commit for commit in commits if commit in self.history.commits)
+
+    def _is_plain_document(self, node: str) -> bool:
+        file = self.snapshot.files.get(node)
+        return bool(
+            file and file.role == "doc" and node not in self.code.symbols and node not in self.records
+        )

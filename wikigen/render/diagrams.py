@@ -89,7 +89,7 @@ def _label(box: Box) -> list[str]:
 
 
 def _box_size(box: Box) -> Point:
-    lines = _label(box) + [box.note] * bool(box.note)
+    lines = [*_label(box), box.note] if box.note else _label(box)
     columns = [sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in line) for line in lines]
     return max(columns, default=1) * _CHARACTER_WIDTH + 2 * _PADDING, len(
         lines
@@ -98,7 +98,9 @@ def _box_size(box: Box) -> Point:
 
 def _box(box: Box, centre: Point, root: str) -> str:
     (x, y), (width, height) = centre, _box_size(box)
-    lines = [(line, "") for line in _label(box)] + [(box.note, ' class="wg-aside"')] * bool(box.note)
+    lines = [(line, "") for line in _label(box)]
+    if box.note:
+        lines.append((box.note, ' class="wg-aside"'))
     top = y - (len(lines) - 1) * _LINE_HEIGHT / 2
     texts = "".join(
         f'<text x="{x:.0f}" y="{top + row * _LINE_HEIGHT:.0f}"{style}>{html_of(line, root)}</text>'

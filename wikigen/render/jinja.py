@@ -61,11 +61,8 @@ def template_environment(
     )
 
 
-def templates_version(settings: Settings) -> str:
-    """Part of the version of any cache that holds what a template gave."""
-    # The user's folder may change while a process lives, so its digest is not remembered.
-    overrides = resources.digest_of.__wrapped__(settings.templates) if settings.templates else ""
-    return resources.digest_of(resources.TEMPLATES) + overrides
+def overrides_version(settings: Settings) -> str:
+    return resources.digest_of(settings.templates) if settings.templates else ""
 
 
 @contextmanager

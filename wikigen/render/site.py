@@ -1,6 +1,6 @@
 """Pages to files: the Markdown, the site, and what leads into it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from wikigen.config import Settings
@@ -8,13 +8,12 @@ from wikigen.git.forge import Forge
 from wikigen.model.addresses import root_from, twin_address
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Link, Outline, Page
-from wikigen.render.jinja import blaming_overrides, check_overrides, templates_version
+from wikigen.render.jinja import blaming_overrides, check_overrides, overrides_version
 from wikigen.render.markup import href, html_of, markdown_of
 from wikigen.render.navigation import Navigation
 from wikigen.render.page_templates import Draft, Drafter
 from wikigen.render.theme import Theme
 from wikigen.render.views.build_views import render_views
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.wiki_folder import Generation
 
@@ -81,18 +80,15 @@ def render_site(
 
 
 def _drafts(pages: Sequence[Page], settings: Settings, cache: Cache) -> list[Draft]:
-    code = code_version(
-        *(f"render/{name}.py" for name in ("drafting", "markup", "diagrams", "documents", "templating")),
-        "addresses.py",
-        "write/phrases.py",
-    )
-    shelf = cache.shelf("drafts", code + templates_version(settings), Draft)
-    keys = [content_key(page.kind, page.title, page.address, page.content) for page in pages]
-    drafts = shelf.get_many(keys)
+    keys = {
+        at: content_key(page.kind, page.title, page.address, page.content) for at, page in enumerate(pages)
+    }
     drafter = Drafter(settings)
-    fresh = {key: drafter.draft(page) for key, page in zip(keys, pages, strict=True) if key not in drafts}
-    shelf.put_many(fresh)
-    return [fresh.get(key) or drafts[key] for key in keys]
+
+    def draft(positions: list[int]) -> Iterator[tuple[int, Draft]]:
+        return ((at, drafter.draft(pages[at])) for at in positions)
+
+    return list(cache.memoize("drafts", Draft, keys, draft, settings=overrides_version(settings)).values())
 
 
 def _writer(folder: Path) -> Callable[[str, str], None]:

@@ -3,8 +3,8 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Collection, Mapping
-from importlib import metadata
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from wikigen import resources
@@ -12,8 +12,6 @@ from wikigen.storage.cache import Cache, content_key
 
 OWN_ASSETS = "assets/wikigen"
 
-_BUILDERS = ("mkdocs", "mkdocs-material", "markdown")
-_ASSETS_KEY = "assets"
 # A value that stands alone may be a block, which no paragraph can hold. A heading's id is in lower case.
 _PLACEHOLDER = re.compile(r"<p>WIKIGEN(\d+|BODY)X</p>|WIKIGEN(\d+|[A-Z]+?)X|wikigen(\d+)x")
 _BLOCKS = ("<figure", "<div", "<ol", "<ul", "<form", "<nav", "<p")
@@ -23,22 +21,19 @@ class Theme:
     """The built shapes of one site."""
 
     def __init__(self, shapes: Collection[str], cache: Cache) -> None:
-        version = content_key(
-            resources.digest_of(resources.SITE),
-            resources.code_version("render/theme.py"),
-            [metadata.version(name) for name in _BUILDERS],
+        run_mkdocs = lru_cache(1)(lambda new: _run_mkdocs({content_key(shape): shape for shape in new}))
+        last_built: tuple[str, ...] = ()
+
+        def build(new: list[str]) -> Iterator[tuple[str, str]]:
+            nonlocal last_built
+            last_built = tuple(new)
+            return ((shape, run_mkdocs(last_built)[0][content_key(shape)]) for shape in new)
+
+        self._built = cache.memoize("shapes", str, {shape: content_key(shape) for shape in shapes}, build)
+        # Any run of MkDocs gives the assets too, so the one that built the shapes is used again.
+        self._assets = cache.memoize_one(
+            "theme", dict[str, bytes], "assets", lambda: run_mkdocs(last_built)[1]
         )
-        pages = cache.shelf("shapes", version, str)
-        assets = cache.shelf("theme", version, dict[str, bytes])
-        keys = {shape: content_key(shape) for shape in shapes}
-        built, self._assets = pages.get_many(keys.values()), assets.get(_ASSETS_KEY) or {}
-        missing = {key: shape for shape, key in keys.items() if key not in built}
-        if missing or not self._assets:
-            fresh, self._assets = _run_mkdocs(missing)
-            pages.put_many(fresh)
-            assets.put(_ASSETS_KEY, self._assets)
-            built |= fresh
-        self._built = {shape: built[key] for shape, key in keys.items()}
 
     def copy_assets(self, site: Path) -> None:
         for name, content in self._assets.items():

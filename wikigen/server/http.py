@@ -4,7 +4,7 @@ import json
 import logging
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -16,11 +16,11 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from wikigen.answer.json_output import answer_json
+from wikigen.answer.json_output import Json, answer_json, panel_json
 from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader, check_question
 from wikigen.errors import UsageError, WikigenError
-from wikigen.model.answers import MAX_QUESTION_LENGTH, Question, Turn
+from wikigen.model.answers import MAX_QUESTION_LENGTH, Answer, Question, Turn
 from wikigen.server.guard import MAX_BODY_BYTES, Access, Guard, RateLimit, refusal
 
 _TURNS_REMEMBERED = 6
@@ -47,8 +47,8 @@ def make_app(reader: WikiReader, access: Access) -> ASGIApp:
         return JSONResponse({"status": "ok", "commit": reader.store().manifest.commit})
 
     @app.get("/api/why", dependencies=[Depends(within_rate)])
-    def why(target: str = "") -> Response:
-        return JSONResponse(answer_json(reader.explain(target)))
+    def why(request: Request, target: str = "") -> Response:
+        return JSONResponse(_json_form(request)(reader.explain(target)))
 
     @app.post("/api/ask", dependencies=[Depends(within_rate)])
     async def ask(request: Request) -> Response:
@@ -56,9 +56,11 @@ def make_app(reader: WikiReader, access: Access) -> ASGIApp:
         if "text/event-stream" in request.headers.get("accept", ""):
             unbuffered = {"X-Accel-Buffering": "no"}  # or nginx holds the steps back
             return StreamingResponse(
-                _events(reader, question), media_type="text/event-stream", headers=unbuffered
+                _events(reader, question, _json_form(request)),
+                media_type="text/event-stream",
+                headers=unbuffered,
             )
-        return JSONResponse(answer_json(await run_in_threadpool(reader.answer, question)))
+        return JSONResponse(_json_form(request)(await run_in_threadpool(reader.answer, question)))
 
     @app.api_route("/{address:path}", methods=["GET", "HEAD"])
     async def site(request: Request, address: str) -> Response:
@@ -73,6 +75,10 @@ def make_app(reader: WikiReader, access: Access) -> ASGIApp:
         allow_methods=["GET", "POST"],
         allow_headers=["Authorization", "Content-Type"],
     )
+
+
+def _json_form(request: Request) -> Callable[[Answer], Json]:
+    return panel_json if "panel" in request.query_params else answer_json
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
@@ -113,13 +119,13 @@ def _question(reader: WikiReader, body: bytes) -> Question:
     return Question(asked.question, earlier, focus)
 
 
-def _events(reader: WikiReader, question: Question) -> Iterator[str]:
+def _events(reader: WikiReader, question: Question, as_json: Callable[[Answer], Json]) -> Iterator[str]:
     events: queue.SimpleQueue[tuple[str, dict[str, Any]]] = queue.SimpleQueue()
 
     def work() -> None:
         try:
             answer = reader.answer(question, on_step=lambda text: events.put(("step", {"text": text})))
-            events.put(("answer", answer_json(answer)))
+            events.put(("answer", as_json(answer)))
         except WikigenError as error:
             events.put(("error", {"error": str(error)}))
         except Exception:

@@ -19,6 +19,7 @@ from wikigen.api import WikiReader
 from wikigen.errors import UsageError, WikigenError
 from wikigen.model.addresses import twin_address
 from wikigen.model.answers import Question
+from wikigen.model.ids import is_inside
 
 _INSTRUCTIONS = (
     "The wiki of one commit of {name}: its code, and the recorded reasons behind it. Before changing code, "
@@ -63,8 +64,7 @@ class _Tools:
         found = catalog.decisions.all()
         if target:
             node = resolve_target(catalog, target).node
-            inside = (f"{node}::", f"{node}.")
-            found = [one for one in found if any(n == node or n.startswith(inside) for n in one.affects)]
+            found = [one for one in found if any(n == node or is_inside(n, node) for n in one.affects)]
         return {"decisions": [json_output.decision_json(one) for one in found[:limit]], "total": len(found)}
 
     def pages(self, containing: str = "", limit: Limit = 100) -> Json:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wikigen.model.evidence import Evidence
+from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import SourceFile
 from wikigen.reasons.passages import read_reason
 from wikigen.sources.dates import date_in
+from wikigen.sources.evidence_ids import fingerprint
 from wikigen.sources.markup import plain, shortened
-from wikigen.sources.notes import Note, Pointers, fingerprint
 from wikigen.sources.sections import Section, front_matter
 from wikigen.text.sentences import sentences
 
@@ -50,17 +50,19 @@ def is_changelog(file: SourceFile, sections: Sequence[Section]) -> bool:
     )
 
 
-def read_fragment(file: SourceFile) -> Iterator[Note]:
+def read_fragment(file: SourceFile) -> Iterator[Evidence]:
     text = file.text[len(front_matter(file.text)) :].strip()
     found = _FRAGMENT.search(file.path)
     if text and found:
         first = file.text.count("\n", 0, file.text.rindex(text)) + 1
-        note = _entry(file.path, first, text, "Unreleased", None)
-        pointers = Pointers(tickets=(f"#{found['number']}",) if found["number"] else ())
-        yield replace(note, pointers=pointers, is_minor=bool(_MINOR.search(posixpath.basename(file.path))))
+        item = _entry(file.path, first, text, "Unreleased", None)
+        references = References(tickets=(f"#{found['number']}",) if found["number"] else ())
+        yield replace(
+            item, references=references, is_minor=bool(_MINOR.search(posixpath.basename(file.path)))
+        )
 
 
-def read_changelog(file: SourceFile, sections: Sequence[Section]) -> Iterator[Note]:
+def read_changelog(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evidence]:
     named = _VERSION.search(posixpath.splitext(posixpath.basename(file.path))[0])
     version, date, level = named[0] if named else "", None, 0
     for section in sections:
@@ -77,13 +79,13 @@ def read_changelog(file: SourceFile, sections: Sequence[Section]) -> Iterator[No
                 yield replace(entry, is_minor=is_minor)
 
 
-def _entry(path: str, first: int, text: str, version: str, date: str | None) -> Note:
+def _entry(path: str, first: int, text: str, version: str, date: str | None) -> Evidence:
     spoken = sentences(text)
     opening = text[spoken[0].start : spoken[0].end] if spoken else text
     words = plain(_TICKET_ROLE.sub(r"#\1", opening))
     headline = shortened(_TICKETS_LAST.sub("", _TICKETS_FIRST.sub("", words)).rstrip(". "))
     reason = read_reason(text, of_change=True, is_notice=True)
-    evidence = Evidence(
+    return Evidence(
         f"{path}#{fingerprint(text)}",
         "changelog",
         path,
@@ -93,8 +95,9 @@ def _entry(path: str, first: int, text: str, version: str, date: str | None) -> 
         reason.strength,
         lines=(first, first + text.count("\n")),
         date=date,
+        headline=headline,
+        relevance=reason.relevance,
     )
-    return Note(evidence, headline=headline, relevance=reason.relevance)
 
 
 def _blocks(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from wikigen.model import distinct
 from wikigen.model.code import Comment
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.files import SourceFile
+from wikigen.model.ids import NodeId
 from wikigen.reasons.passages import MIN_STRENGTH, find_reason, opening
-from wikigen.sources.notes import Note, fingerprint
+from wikigen.sources.evidence_ids import fingerprint
 
 _LICENCE = re.compile(
     r"SPDX-|\bcopyright (?:\(c\)|©|\d{4})|:copyright:|licen[sc]ed (?:under|to)|all rights reserved"
@@ -34,7 +36,7 @@ _HASH_COMMENTED = re.compile(
 _HASH_BLOCK = re.compile(r"(?:^[ \t]*#(?!!).*\n?)+|(?<=\S)[ \t]{1,8}# .*", re.MULTILINE)
 
 
-def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Note]:
+def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Evidence]:
     for comment in comments:
         if _LICENCE.search(comment.text) and not comment.is_doc:
             continue
@@ -43,23 +45,21 @@ def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Not
         is_remark = file.role == "product" and len(comment.text.split()) >= _LONG_REMARK
         describes = (is_remark or (comment.is_doc and file.role != "test")) and opening(comment.text)
         if reason or (describes and not _LICENCE.search(describes)):
-            name = comment.symbol.partition("::")[2] or comment.path
+            name = NodeId.parse(comment.symbol).short
             covered = Span(
                 file.path, min(comment.start, comment.covers[0]), max(comment.end, comment.covers[1])
             )
-            yield Note(
-                Evidence(
-                    f"{comment.symbol}#{'doc' if comment.is_doc else fingerprint(comment.text)}",
-                    "comment",
-                    file.path,
-                    name if comment.is_doc else f"Comment in {name}",
-                    comment.text,
-                    reason,
-                    strength,
-                    lines=(comment.start, comment.end),
-                    about=tuple(dict.fromkeys((comment.symbol, file.path))),
-                    spans=(covered,),
-                ),
+            yield Evidence(
+                f"{comment.symbol}#{'doc' if comment.is_doc else fingerprint(comment.text)}",
+                "docstring" if comment.is_doc else "comment",
+                file.path,
+                name if comment.is_doc else f"Comment in {name}",
+                comment.text,
+                reason,
+                strength,
+                lines=(comment.start, comment.end),
+                about=distinct([comment.symbol, file.path]),
+                spans=(covered,),
                 relevance=_relevance(file, comment),
             )
 

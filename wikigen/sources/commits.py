@@ -1,12 +1,17 @@
 """Commit and merge messages."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from wikigen.git.forge import Forge
-from wikigen.reasons.passages import read_reason
+from wikigen.model.evidence import Evidence
+from wikigen.model.history import Commit, History
+from wikigen.reasons.passages import Reason, read_reason
 from wikigen.sources.markup import shortened
-from wikigen.sources.notes import Pointers, pointers_in
+from wikigen.sources.references import references_in
+from wikigen.storage.cache import Cache
+from wikigen.text.content_filter import ContentFilter
+from wikigen.text.sentences import MAX_CHARACTERS
 
 _MERGE_SUBJECT = re.compile(r"Merge (?:pull request|branch|remote|#\d)|Merged in |(?:Auto|Rollup) merge of ")
 _FULL_LINE = 58
@@ -14,17 +19,34 @@ _NO_TITLE = re.compile(r"#|Conflicts:|See merge request|[\w-]+-by:|\* ")
 _QUEUE_MARKS = re.compile(r"^\d+: | r=\S+ a=\S+$")  # bors writes "12: The title r=reviewer a=author"
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
-    title: str
-    reason: str
-    strength: float
-    relevance: float
-    pointers: Pointers
+def read_messages(
+    history: History, forge: Forge, content_filter: ContentFilter, cache: Cache
+) -> dict[str, Evidence]:
+    """By commit. Each lacks its text, which the history has, and is not yet tied to any code."""
+
+    def read(commits: list[str]) -> Iterator[tuple[str, Evidence]]:
+        return ((commit, _read(history.commits[commit], forge)) for commit in commits)
+
+    keys = {commit: f"{commit} {history.commits[commit].speaks}" for commit in history.commits}
+    return cache.memoize("explanations", Evidence, keys, read, settings=content_filter.version + repr(forge))
 
 
-def read_message(message: str, forge: Forge) -> Message:
-    return Message(_title(message), *read_reason(message, of_change=True), pointers_in(message, forge))
+def _read(commit: Commit, forge: Forge) -> Evidence:
+    # A bot quotes the release notes of other repositories, with their numbers.
+    text = commit.message if commit.speaks else commit.subject
+    reason = read_reason(text, of_change=True) if commit.speaks else Reason()
+    return Evidence(
+        commit.id,
+        "commit",
+        commit.id,
+        _title(text),
+        "",
+        reason.passage,
+        reason.strength,
+        commit=commit.id,
+        references=references_in(text[:MAX_CHARACTERS], forge),
+        relevance=reason.relevance,
+    )
 
 
 def _title(message: str) -> str:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wikigen.model.evidence import Evidence, Kind
+from wikigen.model.evidence import Evidence
 from wikigen.model.files import SourceFile
+from wikigen.model.kinds import Kind
 from wikigen.reasons.passages import MIN_STRENGTH, find_reason, lead, opening
 from wikigen.sources.markup import plain, shortened, slug
-from wikigen.sources.notes import Note
 from wikigen.sources.sections import Section, front_matter, split_at_labels, syntax_of, unfenced
 
 _PIECE = 3000  # characters; a long section holds several topics, and is found by none of them
@@ -35,6 +35,7 @@ _DESIGN = re.compile(
     r"|rfcs?|proposals?)(?![a-z])|设计|架构",
     re.IGNORECASE,
 )
+_EXPLANATORY = re.compile(r"(?<![a-z])(?:faq|why|style|explanation)(?![a-z])", re.IGNORECASE)
 _ABOUT_PROJECT = re.compile(r"faq|readme|develop|hacking|contributing|deprecat|upgrad|migrat", re.IGNORECASE)
 _ASKS_WHY = re.compile(r"^(?:\d[\d.]* |Q: ?)?(?:why|how come)\b|为什么|为何", re.IGNORECASE)
 _GIVES_REASONS = re.compile(
@@ -69,26 +70,29 @@ def document_title(file: SourceFile, sections: Sequence[Section]) -> str:
     return posixpath.basename(file.path)
 
 
-def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Note]:
+def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evidence]:
     title = document_title(file, sections)
     is_design = bool(_DESIGN.search(f"{file.path} {title}"))
     is_about_project = bool(_ABOUT_PROJECT.search(file.path))
     for section in split_at_labels(sections, _QUESTION):
         argues = is_design or bool(_DESIGN.search(" ".join((*section.trail, section.title))))
         answers = bool(_ASKS_WHY.search(section.title) or _GIVES_REASONS.search(section.title))
-        for index, evidence in enumerate(section_evidence(file.path, "doc", title, section)):
+        explains = argues or _EXPLANATORY.search(f"{file.path} {title} {section.title}")
+        for index, evidence in enumerate(
+            section_evidence(file.path, "design" if explains else "doc", title, section)
+        ):
             if answers and index == 0:
                 evidence = as_answer(evidence)
             elif not argues:
                 strength = round(evidence.strength * _MANUAL_WEIGHT, 3)
-                is_reason = strength >= MIN_STRENGTH
-                evidence = replace(
-                    evidence, reason=evidence.reason * is_reason, strength=strength * is_reason
-                )
+                if strength >= MIN_STRENGTH:
+                    evidence = replace(evidence, strength=strength)
+                else:
+                    evidence = replace(evidence, reason="", strength=0.0)
             decides = (argues or answers) and evidence.strength >= _DECISION_STRENGTH
             headline = _headline(title, section) if decides else ""
             relevance = 1.0 if argues or is_about_project else _MANUAL_BEARING
-            yield Note(evidence, headline=headline, relevance=relevance * (_LATER_PIECE if index else 1.0))
+            yield replace(evidence, headline=headline, relevance=relevance * (_LATER_PIECE if index else 1.0))
 
 
 def section_evidence(path: str, kind: Kind, title: str, section: Section) -> Iterator[Evidence]:

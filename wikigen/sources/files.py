@@ -1,25 +1,25 @@
-"""Reads every source of a repository, and remembers what each blob and each message gave."""
+"""Reads the evidence in each file, by the format that recognises it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wikigen.git.forge import Forge
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph, Comment
+from wikigen.model.evidence import Evidence
 from wikigen.model.files import Snapshot, SourceFile
-from wikigen.model.history import History
-from wikigen.resources import code_version
 from wikigen.sources.adrs.parser import AdrRecord, read_adr
 from wikigen.sources.adrs.recognition import declared_folders
 from wikigen.sources.changelogs import is_changelog, is_fragment, read_changelog, read_fragment
 from wikigen.sources.comments import hash_comments, read_comments
-from wikigen.sources.commits import Message, read_message
 from wikigen.sources.documents import document_title, is_document, read_document
-from wikigen.sources.notes import Note, pointers_in, with_unique_ids
+from wikigen.sources.evidence_ids import with_unique_ids
 from wikigen.sources.postmortems import is_postmortem, read_postmortem
+from wikigen.sources.references import references_in
 from wikigen.sources.sections import split_sections
 from wikigen.storage.cache import Cache, content_key
 from wikigen.text.content_filter import ContentFilter
+from wikigen.text.sentences import MAX_CHARACTERS
 
 # The first format that recognises a document reads it.
 _FORMATS = ((is_changelog, read_changelog), (is_postmortem, read_postmortem))
@@ -29,7 +29,7 @@ _FORMATS = ((is_changelog, read_changelog), (is_postmortem, read_postmortem))
 class FileEvidence:
     """What one file says."""
 
-    notes: tuple[Note, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     title: str = ""
     warnings: tuple[str, ...] = ()
     record: AdrRecord | None = None  # if the file is an ADR
@@ -38,44 +38,21 @@ class FileEvidence:
 def read_files(
     snapshot: Snapshot, code: CodeGraph, forge: Forge, content_filter: ContentFilter, cache: Cache
 ) -> Staged[dict[str, FileEvidence]]:
-    comments: dict[str, list[Comment]] = {path: [] for path in code.by_path}
-    for comment in code.comments:
-        comments.setdefault(comment.path, []).append(comment)
-    shelf = cache.shelf("sources", _version(forge, content_filter), FileEvidence)
     adr_folders = declared_folders(snapshot.files)
+
+    def inputs(path: str) -> tuple[SourceFile, Sequence[Comment] | None, bool]:
+        comments = code.comments_by_path.get(path, []) if path in code.by_path else None
+        return snapshot.files[path], comments, path.startswith(adr_folders)
+
+    def read(paths: list[str]) -> Iterator[tuple[str, FileEvidence]]:
+        return ((path, read_file(*inputs(path), forge)) for path in paths)
+
     keys = {
-        path: content_key(path, file.blob, file.role, comments.get(path), path.startswith(adr_folders))
+        path: content_key(path, file.blob, file.role, inputs(path)[1:])
         for path, file in snapshot.files.items()
     }
-    known = shelf.get_many(keys.values())
-    fresh = {
-        key: read_file(snapshot.files[path], comments.get(path), path.startswith(adr_folders), forge)
-        for path, key in keys.items()
-        if key not in known
-    }
-    shelf.put_many(fresh)
-    readings = {path: known.get(key) or fresh[key] for path, key in keys.items()}
-    return readings, [warning for reading in readings.values() for warning in reading.warnings]
-
-
-def read_messages(
-    history: History, forge: Forge, content_filter: ContentFilter, cache: Cache
-) -> dict[str, Message]:
-    """By commit id. A bot's message counts only on a merge, where it passes on a person's words."""
-    commits = [commit for commit in history.commits.values() if not commit.bot or len(commit.parents) > 1]
-    shelf = cache.shelf("explanations", _version(forge, content_filter) + code_version("history"), Message)
-    known = shelf.get_many(commit.id for commit in commits)
-    fresh = {commit.id: read_message(commit.message, forge) for commit in commits if commit.id not in known}
-    shelf.put_many(fresh)
-    return {commit.id: known.get(commit.id) or fresh[commit.id] for commit in commits}
-
-
-def _version(forge: Forge, content_filter: ContentFilter) -> str:
-    return (
-        code_version("sources", "text", "forge.py", "model/evidence.py")
-        + content_filter.version
-        + repr(forge)
-    )
+    files = cache.memoize("sources", FileEvidence, keys, read, settings=content_filter.version + repr(forge))
+    return files, [warning for file in files.values() for warning in file.warnings]
 
 
 def read_file(
@@ -84,10 +61,10 @@ def read_file(
     try:
         reading = _read(file, comments, among_adrs)
     except Exception as error:  # no one file may end a build
-        return FileEvidence(
-            warnings=(f"{file.path}: its reasons could not be read ({type(error).__name__}).",)
-        )
-    return replace(reading, notes=tuple(_with_pointers(with_unique_ids(reading.notes), forge)))
+        return FileEvidence(warnings=(f"{file.path}: its reasons could not be read ({error!r:.100}).",))
+    return replace(
+        reading, evidence=tuple(_with_references(item, forge) for item in with_unique_ids(reading.evidence))
+    )
 
 
 def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool) -> FileEvidence:
@@ -101,12 +78,11 @@ def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool
         return FileEvidence(warnings=(f"{file.path}: its lines end in a bare CR; save it with LF or CRLF.",))
     sections = split_sections(file.path, file.text)
     if adr := read_adr(file, sections, among_adrs):
-        return FileEvidence(adr.notes, adr.record.title if adr.record else "", adr.warnings, adr.record)
+        return FileEvidence(adr.evidence, adr.record.title if adr.record else "", adr.warnings, adr.record)
     read = next((read for recognises, read in _FORMATS if recognises(file, sections)), read_document)
     return FileEvidence(tuple(read(file, sections)), document_title(file, sections))
 
 
-def _with_pointers(notes: Iterable[Note], forge: Forge) -> Iterable[Note]:
-    for note in notes:
-        text = " ".join((*note.pointers.tickets, note.evidence.title, note.evidence.text))
-        yield replace(note, pointers=pointers_in(text, forge))
+def _with_references(item: Evidence, forge: Forge) -> Evidence:
+    text = " ".join((*item.references.tickets, item.title, item.text))
+    return replace(item, references=references_in(text[:MAX_CHARACTERS], forge))

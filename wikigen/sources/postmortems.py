@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wikigen.model.evidence import Evidence, Part
 from wikigen.model.files import SourceFile
 from wikigen.sources.dates import date_in
 from wikigen.sources.documents import as_answer, document_title, section_evidence
-from wikigen.sources.notes import Note, Part
 from wikigen.sources.sections import Section, split_at_labels
 
 _NAMED = re.compile(
@@ -39,14 +39,14 @@ def is_postmortem(file: SourceFile, sections: Sequence[Section]) -> bool:
     return has_cause or bool(date_in(file.path))
 
 
-def read_postmortem(file: SourceFile, sections: Sequence[Section]) -> Iterator[Note]:
+def read_postmortem(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evidence]:
     title = document_title(file, sections)
     date = date_in(file.path) or date_in(file.text)
     for section in split_at_labels(sections, _PART):
         part = _part(section)
         for evidence in section_evidence(file.path, "postmortem", title, section):
             evidence = as_answer(evidence) if part == "reason" else evidence
-            yield Note(replace(evidence, date=date), headline=title, part=part)
+            yield replace(evidence, date=date, headline=title, part=part)
 
 
 def _part(section: Section) -> Part | None:

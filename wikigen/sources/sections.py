@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from wikigen.sources.markup import plain
@@ -18,8 +19,7 @@ _HASHES = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[^\x00-\x7f]|\d+\. ))(\S.*)")
 _EQUALS = re.compile(r"(={1,6}|#{1,6})\s+(\S.*)")
 _HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^>]*>(.+)</h\1>\s*$", re.IGNORECASE)
 _RULE = re.compile(r"([=\-~^\"'`#*+_.:])\1{2,}\s*$")
-_MARKDOWN_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
-_ASCIIDOC_FENCE = re.compile(r"(-{4,}$|\.{4,}$|/{4,}$|`{3})")
+_ASCIIDOC_BLOCK = re.compile(r"(?ms)^(-{4,}$|\.{4,}$|/{4,}$|`{3}).*?(?:^\s*\1[^\n]*|\Z)")
 _LABEL = re.compile(
     r"(?:[-*] )?(?:\*\*|__)(?:Q[:.] )?([^*\n]{2,160}?)(?:\*\*|__)(?:[:：]|(?<=[:：?]..)|\s*$)"
     r"|Q[:.] (.{2,200})$|([^\W\d][\w -]{1,40})[:：](?!:|//)"
@@ -37,6 +37,14 @@ class Section:
     end: int
     body: str  # as in the file, without the heading and without blank lines around it
     trail: tuple[str, ...]  # the titles of the sections that it is part of, the outermost first
+
+
+class MarkdownBlock(NamedTuple):
+    type: str  # as markdown-it calls it
+    first: int  # line indexes, from 0
+    after: int
+    content: str
+    info: str  # a fence's language, or else the HTML tag
 
 
 class _Heading(NamedTuple):
@@ -101,24 +109,53 @@ def front_matter(text: str) -> str:
 
 def unfenced(lines: Sequence[str], syntax: Syntax, start: int = 0) -> Iterator[int]:
     """The indexes of the lines that are neither in a fenced block nor in an HTML comment."""
-    opener = _ASCIIDOC_FENCE if syntax == "asciidoc" else _MARKDOWN_FENCE
-    closer = ""
-    for index in range(start, len(lines)):
-        line = lines[index]
-        if closer:
-            is_closed = closer in line if closer == "-->" else line.strip().startswith(closer)
-            closer = "" if is_closed else closer
-        elif syntax in ("markdown", "asciidoc") and (fence := opener.match(line)):
-            closer = fence[1]
-        elif line.lstrip().startswith("<!--") and "-->" not in line:
-            closer = "-->"
-        else:
-            yield index
+    hidden: set[int] = set()
+    if syntax == "markdown":
+        for block in markdown_blocks("\n".join(lines[start:])):
+            if block.type == "fence" or block.content.lstrip().startswith("<!--"):
+                hidden.update(range(start + block.first, start + block.after))
+    elif syntax == "asciidoc":
+        text = "\n".join(lines)
+        for listing in _ASCIIDOC_BLOCK.finditer(text):
+            first = text.count("\n", 0, listing.start())
+            hidden.update(range(first, first + listing[0].count("\n") + 1))
+    return (index for index in range(start, len(lines)) if index not in hidden)
+
+
+def without_code(text: str) -> str:
+    """Markdown with spaces for its fenced blocks and comments, so that offsets hold."""
+    lines = text.split("\n")
+    kept = set(unfenced(lines, "markdown"))
+    return "\n".join(line if index in kept else " " * len(line) for index, line in enumerate(lines))
+
+
+@lru_cache(8)
+def markdown_blocks(text: str) -> list[MarkdownBlock]:
+    """Its headings, code and HTML. Only "\\n" ends a line here, so a bare CR is read as a space."""
+    from markdown_it import MarkdownIt
+
+    # Code that is indented under `!!! note` or in an HTML element is still fenced.
+    parser = MarkdownIt("commonmark").disable(["inline", "code"])
+    tokens = parser.parse(text.replace("\r", " "))
+    return [
+        MarkdownBlock(
+            token.type,
+            token.map[0],
+            token.map[1],
+            following.content if token.nesting else token.content,
+            token.info or token.tag,
+        )
+        for token, following in zip(tokens, [*tokens[1:], *tokens[:1]], strict=True)
+        if token.map
+        and (token.type in ("fence", "html_block") or (token.type == "heading_open" and not token.level))
+    ]
 
 
 def _headings(lines: Sequence[str], start: int, syntax: Syntax) -> Iterator[_Heading]:
-    # In reStructuredText, a style of underline gets its level from the order in which styles appear.
-    styles = ["=", "-"] if syntax == "markdown" else []
+    if syntax == "markdown":
+        yield from _markdown_headings(lines, start)
+        return
+    styles: list[str] = []  # A style of underline gets its level from the order in which styles appear.
     taken = start - 1
     for index in unfenced(lines, syntax, start):
         line = lines[index]
@@ -127,23 +164,35 @@ def _headings(lines: Sequence[str], start: int, syntax: Syntax) -> Iterator[_Hea
         if syntax != "rst" and (marked := (_EQUALS if syntax == "asciidoc" else _HASHES).match(line)):
             taken = index
             yield _Heading(index, index, len(marked[1]), plain(re.sub(r" [#=]+$", "", marked[2].rstrip())))
-        elif syntax == "markdown" and (tagged := _HTML_HEADING.match(line)):
-            taken = index
-            yield _Heading(index, index, int(tagged[1]), plain(tagged[2]))
-        elif syntax != "asciidoc" and (style := _underline(lines, index, taken, syntax)):
+        elif syntax != "asciidoc" and (style := _underline(lines, index, taken)):
             styles += [] if style in styles else [style]
             taken = index + 1
             yield _Heading(index - len(style) + 1, taken, styles.index(style) + 1, plain(line))
 
 
-def _underline(lines: Sequence[str], index: int, taken: int, syntax: Syntax) -> str:
-    """The character that makes the line a heading, twice if it is overlined too; "" if it is none."""
+def _markdown_headings(lines: Sequence[str], start: int) -> Iterator[_Heading]:
+    found = {}
+    for block in markdown_blocks("\n".join(lines[start:])):
+        first, last = start + block.first, start + block.after - 1
+        # A rule under a whole paragraph is meant as a rule.
+        if block.type == "heading_open" and last - first <= 1 and 0 < len(block.content) <= _MAX_HEADING:
+            found[first] = _Heading(first, last, int(block.info[1]), plain(block.content))
+    # People mean these as headings too, though CommonMark does not.
+    for index in unfenced(lines, "markdown", start):
+        if len(lines[index]) <= _MAX_HEADING and index not in found:
+            if tagged := _HTML_HEADING.match(lines[index]):
+                found[index] = _Heading(index, index, int(tagged[1]), plain(tagged[2]))
+            elif marked := _HASHES.match(lines[index]):
+                found[index] = _Heading(index, index, len(marked[1]), plain(marked[2]))
+    return iter(sorted(found.values()))
+
+
+def _underline(lines: Sequence[str], index: int, taken: int) -> str:
+    """The character that makes the line a heading, twice if it is overlined too, or "" if it is none."""
     rule = _RULE.match(lines[index + 1]) if index + 1 < len(lines) else None
     if not rule or _RULE.match(lines[index]):
         return ""
     above = lines[index - 1].strip() if index - 1 > taken else ""
-    if syntax == "markdown":
-        return rule[1] if rule[1] in "=-" and not above and lines[index][0] not in " -*|>" else ""
     if above == rule[0].strip():
         return rule[1] * 2
     return "" if (above and not above.startswith(".. ")) or lines[index][0] in " \t" else rule[1]

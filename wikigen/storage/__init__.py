@@ -1,1 +1,1 @@
-"""The wiki's folder: its generations, its caches, and what it keeps for good."""
+"""The wiki's folder: generations, caches, `kept/` and the catalog."""

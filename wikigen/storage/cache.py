@@ -8,15 +8,20 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 
+from wikigen import resources
+
+Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
 _BATCH = 500
+_SAVED_TOGETHER = 2000
 
 
 def content_key(*parts: object) -> str:
@@ -37,9 +42,6 @@ class CacheTable(Generic[Value]):
         except sqlite3.DatabaseError as error:
             self._start_again(error)
 
-    def get(self, key: str) -> Value | None:
-        return self.get_many([key]).get(key)
-
     def get_many(self, keys: Iterable[str]) -> dict[str, Value]:
         """Those of the keys that are here. Asking for a key keeps it from being swept."""
         wanted = {self._stored_key(key): key for key in keys}
@@ -58,9 +60,6 @@ class CacheTable(Generic[Value]):
                 self._start_again(error)
                 return {}
         return found
-
-    def put(self, key: str, value: Value) -> None:
-        self.put_many({key: value})
 
     def put_many(self, values: Mapping[str, Value]) -> None:
         encoded = {self._stored_key(key): msgspec.msgpack.encode(value) for key, value in values.items()}
@@ -114,30 +113,59 @@ class CacheTable(Generic[Value]):
 
 
 class Cache:
-    """The shelves that one build uses."""
+    """The tables that one build uses."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.warnings: list[str] = []
-        self._shelves: dict[str, CacheTable[Any]] = {}
+        self._tables: dict[str, CacheTable[Any]] = {}
         folder.mkdir(parents=True, exist_ok=True)
 
-    def shelf(self, name: str, version: str, value_type: type[Value]) -> CacheTable[Value]:
-        """`version` must change with the code that fills the shelf: see `resources.code_version`."""
-        if name not in self._shelves:
-            self._shelves[name] = CacheTable(
+    def table(self, name: str, value_type: type[Value], version: str) -> CacheTable[Value]:
+        """For values that outlast a change of wikigen. All others go through `memoize`."""
+        if name not in self._tables:
+            self._tables[name] = CacheTable(
                 self.folder / f"{name}.sqlite", version, value_type, self.warnings
             )
-        return self._shelves[name]
+        return self._tables[name]
+
+    def memoize(
+        self,
+        name: str,
+        value_type: type[Value],
+        keys: Mapping[Item, str],
+        compute: Callable[[list[Item]], Iterable[tuple[Item, Value]]],
+        *,
+        settings: str = "",
+        is_lasting: Callable[[Value], bool] = lambda _: True,
+    ) -> dict[Item, Value]:
+        """The value of each item, in order: from the cache by its key, or else from `compute`.
+
+        A value depends on nothing but its key, `settings` and wikigen's code. `compute` may leave out an item
+        that fails. Values are saved in batches, so that a build that is killed keeps most of its work.
+        """
+        table = self.table(name, value_type, resources.build_version() + settings)
+        values = table.get_many(keys.values())
+        missing = {key: item for item, key in keys.items() if key not in values}
+        computed = iter(compute(list(missing.values())) if missing else ())
+        while batch := {keys[item]: value for item, value in islice(computed, _SAVED_TOGETHER)}:
+            table.put_many({key: value for key, value in batch.items() if is_lasting(value)})
+            values |= batch
+        return {item: values[key] for item, key in keys.items() if key in values}
+
+    def memoize_one(
+        self, name: str, value_type: type[Value], key: str, compute: Callable[[], Value]
+    ) -> Value:
+        return self.memoize(name, value_type, {key: key}, lambda _: [(key, compute())])[key]
 
     def sweep(self) -> None:
-        """Clear dead entries from the shelves that were opened. Call it only after a whole build."""
-        for shelf in self._shelves.values():
-            shelf.sweep()
+        """Clear dead entries from the tables that were opened. Call it only after a whole build."""
+        for table in self._tables.values():
+            table.sweep()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for shelf in self._shelves.values():
-            shelf.close()
+        for table in self._tables.values():
+            table.close()

@@ -8,13 +8,15 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from wikigen.git.forge import Forge
+from wikigen.model import grouped
 from wikigen.model.code import Symbol
-from wikigen.model.corpus import Corpus, Mark
-from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.corpus import Corpus
+from wikigen.model.evidence import Decision, Evidence, References
 from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, LineRun, Owner
 from wikigen.model.pages import Page
 from wikigen.storage.database import ReadOnlyDatabase, new_database
+from wikigen.text.resolver import Resolver
 
 Record = TypeVar("Record")
 
@@ -39,34 +41,25 @@ def _tables(
     yield "file", snapshot.files.items()
     yield "symbol", code.symbols.items()
     yield "symbols_in", _ids(code.by_path)
-    yield "symbols_named", _index((symbol.name.lower(), symbol.id) for symbol in code.symbols.values())
+    yield "symbols_named", _ids(code.by_name)
     yield "commit", ((key, replace(commit, diff_text="")) for key, commit in history.commits.items())
     yield "lineage", history.lineage.items()
     yield "owners", history.owners.items()
-    yield "marks", corpus.marks.items()
-    yield "evidence", knowledge.evidence.items()
+    yield (
+        "evidence",
+        ((key, replace(item, references=References())) for key, item in knowledge.evidence.items()),
+    )
     yield "evidence_for_commit", _ids(knowledge.by_commit)
     yield "evidence_about", _ids(knowledge.by_node)
     yield "evidence_spanning", _ids(knowledge.by_span_path)
-    yield "evidence_from", _index((item.ref, item.id) for item in knowledge.evidence.values())
+    yield "evidence_from", grouped((item.ref, item.id) for item in knowledge.evidence.values()).items()
     yield "decision", ((decision.id, decision) for decision in knowledge.decisions)
     yield "decision_of", ((member, [decision.id]) for member, decision in knowledge.decision_of.items())
-    yield (
-        "decisions_affecting",
-        _index((node, item.id) for item in knowledge.decisions for node in item.affects),
-    )
     yield "page", ((page.id, replace(page, content={})) for page in pages)
 
 
 def _ids(groups: dict[str, list[Any]]) -> Iterator[tuple[str, list[str]]]:
     return ((key, [member.id for member in members]) for key, members in groups.items())
-
-
-def _index(pairs: Iterable[tuple[str, str]]) -> Iterable[tuple[str, list[str]]]:
-    groups: dict[str, list[str]] = {}
-    for key, value in pairs:
-        groups.setdefault(key, []).append(value)
-    return groups.items()
 
 
 class Table(Generic[Record]):
@@ -120,7 +113,6 @@ class Catalog:
         self.commits = Table(database, "commit", Commit)
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
         self.owners = Table(database, "owners", tuple[Owner, ...])
-        self.marks = Table(database, "marks", tuple[Mark, ...])
         self.evidence = Table(database, "evidence", Evidence)
         self.evidence_for_commit = Index(database, "evidence_for_commit", self.evidence)
         self.evidence_about = Index(database, "evidence_about", self.evidence)  # by node id
@@ -128,7 +120,7 @@ class Catalog:
         self.evidence_from = Index(database, "evidence_from", self.evidence)  # by ref
         self.decisions = Table(database, "decision", Decision)
         self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
-        self.decisions_affecting = Index(database, "decisions_affecting", self.decisions)  # by node id
+        self.resolver = Resolver(self.roles, self.symbols_named.get, {})
         self.pages = Table(database, "page", Page)  # without their `content`
 
     def about(self, key: str, record_type: type[Record]) -> Record:

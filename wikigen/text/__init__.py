@@ -1,1 +1,1 @@
-"""Plain text: decoding, redaction, and what words say. Knows nothing of git, stores or pages."""
+"""Plain text: decoding, redaction, tokens, names and commit subjects."""

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from wikigen.reasons.relevance import terms
+from wikigen.text.tokens import topic_terms
 
 ChangeKind = Literal["chore", "upkeep", "repair", "change", "choice"]
 
@@ -17,26 +17,55 @@ _UPKEEP_TYPES = ("chore", "doc", "docs", "test", "tests", "testing", "ci", "mino
 _TICKETS = re.compile(
     r"(?: ?\((?:(?:fix(?:es)?|closes) )?#\d+\))+$|[.,;]? +(?:this )?(?:fix(?:es)?|closes|refs) #\d+$", re.I
 )
+# Whoever writes one of these says that the change alters how the code looks, and not what it means.
+_FORMATTING = re.compile(
+    r"""(?x) ^(?:style|fmt|format(?:ting|ted)?|lint)
+        (?:\W*$|[:(]|[ ](?:the[ ]|all[ ])?(?:code|files|sources?|imports))
+    | \b(?:re-?format\w*|(?:code|fix|fixed|apply|fixes)[ ](?:style|formatting)|(?:go|rust|cargo[ ])fmt|gofumpt
+        |prettier|isort|blacken\w*|pep[ ]?-?8
+        |(?:run|ran|apply|applied|with|by)[ ](?:black|ruff|yapf|pyupgrade))\b
+    | (?:^|\b(?:fix\w*|remove\w*|trailing|strip\w*|clean\w*(?:[ ]up)?)[ ])
+        (?:white[ ]?spaces?|indentation)\b(?![ ](?:in|from)[ ])
+    """
+)
+# These may mean formatting, and are believed only of a commit whose diff looks like it. The second
+# kind is weaker still.
+_RESTYLING = re.compile(
+    r"^(?:style|fmt|format|lint)\b|\b(?:formatt(?:ing|er)|white ?spaces?|use (?:black|ruff)|annotate"
+    r"|type (?:hint|annotation)s?|(?:add|more) typ(?:es|ing))\b"
+)
+_TIDYING = re.compile(
+    r"""(?x) \b(?:tidy|clean[ ]?up|cosmetic|style|black|ruff|format\w*|lint\w*|quotes
+        |(?:re-?)?(?:indent\w*|wrap\w*)
+        |white[ ]?spaces?|typing|type[ ](?:hint|annotation)s?|(?:add|more)[ ]types|annotate)\b"""
+)
 _CHORE = re.compile(
     r"""(?x)
-      \b(?:typos?|spelling|misspel\w+|grammar|wording|reword\w*|rephrase\w*|punctuation|whitespace
-      |indentation)\b
-    | \b(?:pep-?8|flake8?s?|pyflakes|pylint|eslint|clippy|rustfmt|gofmt|prettier|isort|pre-commit|linting
-    |lints?)\b
-    | \b(?:re-?format\w*|(?:code|fix|fixed|apply|fixes)[ ](?:style|formatting)
-    |(?:run|apply|with)[ ](?:black|ruff))\b
-    | ^(?:format(?:ting|ted)?|style|fmt|cleanups?|clean[ ]up|tidy|wip|nits?|tweaks?|update|fix|fixes
-    |minor[ ]\w+)\W*$
-    | ^format[ ](?:the[ ]|all[ ])?(?:code|files|sources?|imports)
-    | ^(?:bump\w*|release[ds]?|prepare|preparing|start|tag|publish)\b.*(?:\bv?\d+\.\d|version|release)
+      \b(?:typos?|spelling|misspel\w+|wording|reword\w*|rephrase\w*|punctuation)\b
+    | (?:^|\b(?:fix\w*|improve\w*|correct\w*|and)[ ])grammar\b | \bgrammar[ ](?:fix|error|mistake)
+    | \b(?:flake8?s?|pyflakes|pylint|eslint|clippy|pre-commit|linting|lints?)\b
+    | ^(?:cleanups?|clean[ ]up|tidy|wip|nits?|tweaks?|update|fix|fixes|minor[ ]\w+)\W*$
+    | ^(?:bump\w*|release[ds]?|prepare|preparing)\b.*(?:\bv?\d+\.\d|version|release)
+    | ^(?:start|tag|publish)[ ](?:(?:the|a|new|next|work[ ]on|development[ ]of)[ ])*
+        (?:v?\d+\.\d|version|release)
     | ^(?:version[ ])?v?\d+\.\d+\S*$ | \bversion[ ](?:bump|number)
-    | ^(?:update[ds]?|upgrade[ds]?)[ ](?:\S+[ ])?(?:dependenc\w+|deps|requirements|lock[ ]?file|copyright
-    |year)\b
+    | ^(?:update[ds]?|upgrade[ds]?)[ ](?:\S+[ ])?
+        (?:dependenc\w+|deps|requirements|lock[ ]?file|copyright|year)\b
     | ^(?:update[ds]?|upgrade[ds]?)[ ]\S+[ ](?:from[ ]\S+[ ])?to[ ]v?\d | ^(?:fixup|squash)!
     | ^merge[ ](?:branch|remote|pull[ ]request|tag|commit|\S+[ ]into)|^initial[ ](?:commit|import|checkin)
     | ^(?:add|update|fix)\w*[ ](?:\w+[ ])?(?:change-?log|changes|authors|readme)\b
     | \b(?:review|pr)[ ](?:comments|feedback|suggestions)\b | \bsuggestions[ ]from\b | 错别字|格式化|版本号
     """
+)
+_REARRANGES = re.compile(
+    r"(?i)(?:^|: |\band )(?:mov|renam|(?:re)?factor|extract|split|reorgani[sz]|inlin|simplif)"
+)
+_REMOVES = re.compile(r"(?i)(?:\S+: )?(?:remov|drop|delet|get rid|retir)")
+_REVERT = re.compile(r"(?i)(?:\w+:? )?revert")
+_NAMES_A_PROBLEM = re.compile(
+    r"""(?ix) \b(?:fix(?:es|ed)?|avoid|prevent|restore|handle|ensure|make[ ]sure|allow|don't|do[ ]not
+        |never|stop|guard|when|if|unless|before|after|instead|only|compat\w*|regression|crash\w*
+        |perf|speed|faster|optimi[sz]\w+)\b"""
 )
 _UPKEEP = re.compile(
     r"""(?x) \b(?:docs?|docstrings?|documentation|documented|readme|comments?|examples?|tutorial|changelog)\b
@@ -110,13 +139,41 @@ def change_kind(title: str) -> ChangeKind:
     title = _MARKS.sub("", title)
     typed = _TYPE.match(title)
     kind, words = (typed[1].lower(), title[typed.end() :].lower()) if typed else ("", title.lower())
-    if kind == "style" or _CHORE.search(_TICKETS.sub("", words)):
+    if kind == "style" or _FORMATTING.search(words) or _CHORE.search(_TICKETS.sub("", words)):
         return "chore"
     if kind in _UPKEEP_TYPES or (typed and typed[2] in _UPKEEP_TYPES) or _UPKEEP.search(words):
         return "upkeep"
     if kind.endswith("fix") or _REPAIR.search(words):
         return "repair"
     return "choice" if kind == "perf" or _CHOICE.search(words) else "change"
+
+
+def has_upkeep_type(title: str) -> bool:
+    """Whether its conventional prefix, such as `docs:`, says that it leaves the product as it was."""
+    typed = _TYPE.match(title)
+    return typed is not None and typed[1].lower() in (*_UPKEEP_TYPES, "style", "build")
+
+
+def says_formatting(title: str, *, loosely: bool) -> bool:
+    words = title.lower()
+    return bool(_FORMATTING.search(words) or (_TIDYING if loosely else _RESTYLING).search(words))
+
+
+def rearranges(title: str) -> bool:
+    return bool(_REARRANGES.search(title))
+
+
+def removes(title: str) -> bool:
+    return bool(_REMOVES.match(title))
+
+
+def is_revert(title: str) -> bool:
+    return bool(_REVERT.match(title))
+
+
+def names_a_problem(title: str) -> bool:
+    """A subject such as "Fix a crash on empty paths" gives its reason in few words."""
+    return bool(_NAMES_A_PROBLEM.search(title))
 
 
 @lru_cache(maxsize=4096)
@@ -138,20 +195,24 @@ def headline(title: str, capitalise: bool = True) -> str:
 
 def is_vague(title: str) -> bool:
     """Whether it leaves open what was chosen, as "Improve route()" does."""
-    return len(terms(title.rpartition(": ")[2])) <= (3 if _VAGUE.match(title) else 0)
+    return len(topic_terms(title.rpartition(": ")[2])) <= (3 if _VAGUE.match(title) else 0)
 
 
 @lru_cache(maxsize=4096)
 def dropped_terms(title: str) -> frozenset[str]:
     """What it gives up: "redis" in "Replace Redis with a table" and in "Use a table instead of Redis"."""
     found = _DROPS.search(title.lower())
-    return terms(_END_OF_OBJECT.split(found[found.lastgroup or 0], maxsplit=1)[0]) if found else frozenset()
+    return (
+        topic_terms(_END_OF_OBJECT.split(found[found.lastgroup or 0], maxsplit=1)[0])
+        if found
+        else frozenset()
+    )
 
 
 def chosen_terms(title: str) -> frozenset[str]:
     """What it takes up: "redis" in "Use Redis for the queue"."""
     found = _TAKES_UP.search(title.lower())
-    return terms(_END_OF_OBJECT.split(found[1], maxsplit=1)[0]) if found else frozenset()
+    return topic_terms(_END_OF_OBJECT.split(found[1], maxsplit=1)[0]) if found else frozenset()
 
 
 def may_reverse(title: str) -> bool:

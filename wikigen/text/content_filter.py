@@ -4,15 +4,11 @@ import hashlib
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from wikigen.resources import code_version, library_version
+from wikigen import resources
 from wikigen.text.excluded_mentions import ExcludedMentions
 from wikigen.text.exclusion import Exclusion, compiled
 from wikigen.text.redaction import redact_and_count
 from wikigen.text.secrets.files import is_secret_content, is_secret_path
-
-# The libraries that decide what is redacted, how bytes are read, and what a pattern matches.
-LIBRARIES = ("detect-secrets", "charset-normalizer", "pathspec")
-_RULES = ("gate.py", "redaction.py", "secrets", "email_addresses.py", "exclusion.py", "excluded_mentions.py")
 
 
 class ContentFilter:
@@ -37,11 +33,10 @@ class ContentFilter:
 
     @cached_property
     def version(self) -> str:
-        """Part of the version of any cache that holds what `clean` or `allows` gave."""
+        """Changes with anything that `clean` or `allows` depends on."""
         names = self._mentions and self._mentions.hidden
         settings = (self.include, self.exclusion, self.folder, self._secret_files_allowed, names)
-        code = code_version("text/decoding.py", *(f"text/{name}" for name in _RULES))
-        return hashlib.sha256(repr((settings, code, library_version(*LIBRARIES))).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((settings, resources.build_version())).encode()).hexdigest()[:16]
 
     @property
     def narrows(self) -> bool:

@@ -1,12 +1,15 @@
-"""The files and symbols that a text unmistakably names."""
+"""The one resolver: from the names that people write to files, symbols and ADRs."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
-from wikigen.model.code import Symbol
-from wikigen.model.files import SourceFile
+from wikigen.model import distinct, grouped
+from wikigen.model.code import CodeGraph, Symbol
+from wikigen.model.files import Role, Snapshot
 
 _MAX_READ = 60_000
 _MAX_NAMES = 200
@@ -18,6 +21,8 @@ _FORGE_FILE = re.compile(r"https?://\S*?/(?:blob|tree)/[^/]+/")
 _IN_QUOTES = re.compile(r"(?:.*<)?[~.@&*]?([\w$/.:#-]+)(?:\(.*\))?>?$")
 _PLACE = re.compile(r"(?:#L?\d[\w-]*|:\d+(?:-\d+)?)$")
 _SEPARATOR = re.compile(r"::|[.#]")
+_ADR_NUMBER = re.compile(r"\bADR[ _#-]{0,2}(\d{1,5})\b", re.ASCII | re.IGNORECASE)
+_RECEIVERS = ("self", "Self", "this", "crate", "cls")
 _INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 
@@ -32,84 +37,134 @@ def possible_names(text: str) -> tuple[str, ...]:
     return tuple(word for word in dict.fromkeys(cleaned) if "://" not in word)[:_MAX_NAMES]
 
 
+def adr_numbers(text: str) -> tuple[int, ...]:
+    return distinct(map(int, _ADR_NUMBER.findall(text)))
+
+
+def looks_like_code(word: str) -> bool:
+    return bool(_CODE_LIKE.search(word))
+
+
 class Resolver:
-    """Resolves a name only where one thing has it; the product's code counts before tests and examples."""
+    """From a name to files and symbols, in a build or in a published wiki."""
 
     def __init__(
-        self, files: Mapping[str, SourceFile], symbols: Mapping[str, Symbol], renames: Mapping[str, str]
+        self,
+        roles: Mapping[str, Role],
+        symbols_named: Callable[[str], Sequence[Symbol] | None],
+        renames: Mapping[str, str],
     ) -> None:
-        self._files, self._symbols, self._renames = files, symbols, renames
-        self._paths: dict[str, list[str]] = {}  # by file name
-        self._modules: dict[str, list[str]] = {}  # by the last part of their dotted name
-        self._definitions: dict[str, list[Symbol]] = {}
-        self._known: dict[str, str | None] = {}
-        for path in files:
-            self._paths.setdefault(posixpath.basename(path), []).append(path)
-        for symbol in symbols.values():
-            if symbol.label == "Module":
-                self._modules.setdefault(_dotted(symbol.path)[-1], []).append(symbol.path)
-            elif not _PLACE.search(symbol.id):  # an overload goes by its first definition
-                self._definitions.setdefault(symbol.name, []).append(symbol)
+        """`roles` has every file, and `symbols_named` takes a name in lower case."""
+        self._roles, self._symbols_named, self._renames = roles, symbols_named, renames
+        self._unique = lru_cache(1 << 16)(self._unique_node)
 
-    def named_in(self, text: str) -> tuple[str, ...]:
-        """Node ids, in order."""
-        return self.resolve(possible_names(text))
+    @classmethod
+    def of(cls, snapshot: Snapshot, code: CodeGraph, renames: Mapping[str, str]) -> "Resolver":
+        return cls({path: file.role for path, file in snapshot.files.items()}, code.by_name.get, renames)
+
+    def paths(self, name: str) -> list[str]:
+        """The files that a path, or the end of one, may mean."""
+        path = name if name in self._roles else re.sub(r"^(?:\.{0,2}/)+", "", name.replace("\\", "/"))
+        if path in self._roles:
+            return [path]
+        if self._renames.get(path) in self._roles:
+            return [self._renames[path]]
+        return [
+            full for full in self._by_file_name.get(posixpath.basename(path), ()) if full.endswith("/" + path)
+        ]
+
+    def symbols(self, name: str, path: str = "") -> list[Symbol]:
+        """What `name`, `Class.name` or `module.name` may mean in a file, or at all. Overloads count once."""
+        *outer, last = _SEPARATOR.split(name)
+        outer = [part for part in outer if part not in _RECEIVERS]
+        named = self._symbols_named(last.lower()) or ()
+        symbols = [one for one in named if one.name == last and one.is_definition and path in ("", one.path)]
+        if outer:
+            ending = "." + ".".join([*outer, last])
+            exact = [
+                one
+                for one in symbols
+                if ".".join(["", *_dotted(one.path), one.qualified_name]).endswith(ending)
+            ]
+            members = [one for one in symbols if f".{one.qualified_name}".endswith(f".{outer[-1]}.{last}")]
+            # A package offers names that its modules define, as in `flask.Flask`.
+            tops = (one for one in symbols if one.qualified_name == last)
+            offered = [one for one in tops if outer[-1] in (part.lstrip("_") for part in _dotted(one.path))]
+            symbols = exact or members or offered
+        return [symbol for symbol in symbols if not symbol.is_repeat] or symbols
 
     def resolve(self, names: Iterable[str], beside: str = "") -> tuple[str, ...]:
-        """`beside` is the path of the document that holds the names: its links are relative to it."""
-        found = (self._linked(name, beside) or self._lookup(name) for name in names)
-        return tuple(dict.fromkeys(node for node in found if node and node != beside))
+        """The nodes that these words of a text unmistakably name. Links are relative to the file `beside`."""
+        found = (self._linked(name, beside) or self._unique(name) for name in names)
+        return distinct(node for node in found if node and node != beside)
+
+    def preferring_product(self, paths: Mapping[str, str]) -> list[str]:
+        """Of these nodes, which are given with their paths, those in the product if there are any."""
+        return [node for node, path in paths.items() if self._roles[path] == "product"] or list(paths)
 
     def _linked(self, name: str, beside: str) -> str | None:
         if not beside or "." not in name:
             return None
         path = posixpath.normpath(posixpath.join(posixpath.dirname(beside), unquote(name.partition("#")[0])))
-        return path if path in self._files else None
+        return path if path in self._roles else None
 
-    def _lookup(self, name: str) -> str | None:
-        if name not in self._known:
-            self._known[name] = self._path(name) or (None if "/" in name else self._symbol(name))
-        return self._known[name]
-
-    def _path(self, name: str) -> str | None:
-        path = re.sub(r"^(?:\.{0,2}/)+", "", name)
-        if "." not in path and "/" not in path and path.islower():
-            return None
-        if path in self._files or path in self._symbols:
-            return path
-        if self._renames.get(path) in self._files:
-            return self._renames[path]
-        ending = [full for full in self._paths.get(posixpath.basename(path), ()) if full.endswith("/" + path)]
-        return self._only({full: full for full in ending})
-
-    def _symbol(self, name: str) -> str | None:
-        *outer, last = _SEPARATOR.split(name)
-        outer = [part for part in outer if part not in ("self", "this", "crate", "cls")]
-        symbols = self._definitions.get(last, [])
-        if not outer:
-            if len(last) < _SHORTEST_WORD or last.startswith("__"):
-                return None
-            if not _CODE_LIKE.search(last):  # a plain word in backticks is as often a key or an argument
-                symbols = [symbol for symbol in symbols if symbol.id == f"{symbol.path}::{last}"]
-            return self._only({symbol.id: symbol.path for symbol in symbols})
-        members = [symbol for symbol in symbols if f".{_qualified(symbol)}".endswith(f".{outer[-1]}.{last}")]
-        exported = [
-            symbol
-            for symbol in symbols
-            if _qualified(symbol) == last and outer[-1] in (part.lstrip("_") for part in _dotted(symbol.path))
-        ]
-        modules = [path for path in self._modules.get(last, ()) if _dotted(path)[-2:] == [outer[-1], last]]
-        found = {symbol.id: symbol.path for symbol in members or exported}
-        return self._only(found or {path: path for path in modules})
-
-    def _only(self, paths: Mapping[str, str]) -> str | None:
-        """The one node among these, which are given with their paths."""
-        nodes = [node for node, path in paths.items() if self._files[path].role == "product"] or list(paths)
+    def _unique_node(self, name: str) -> str | None:
+        is_word = not re.search(r"[./]", name) and name.islower()
+        nodes = [] if is_word else self.preferring_product({path: path for path in self.paths(name)})
+        if len(nodes) != 1 and "/" not in name:
+            nodes = self.preferring_product(self._meant_in_text(name))
         return nodes[0] if len(nodes) == 1 else None
 
+    def _meant_in_text(self, name: str) -> dict[str, str]:
+        *outer, last = (
+            part for part in _SEPARATOR.split(name) if part not in _RECEIVERS or name.endswith(part)
+        )
+        symbols = self.symbols(name)
+        if outer and not symbols:
+            return {path: path for path in self._by_module_name.get(f"{outer[-1]}.{last}", ())}
+        if not outer and (len(last) < _SHORTEST_WORD or last.startswith("__")):
+            return {}
+        # A plain word in backticks is as often a key or an argument, so it means only a top-level symbol.
+        return {
+            one.id: one.path for one in symbols if outer or looks_like_code(last) or one.node_id.name == last
+        }
 
-def _qualified(symbol: Symbol) -> str:
-    return symbol.id[len(symbol.path) + 2 :]
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        return grouped((posixpath.basename(path), path) for path in self._roles)
+
+    @cached_property
+    def _by_module_name(self) -> dict[str, list[str]]:
+        code = (path for path, role in self._roles.items() if role not in ("doc", "support"))
+        return grouped((".".join(_dotted(path)[-2:]), path) for path in code)
+
+
+class AdrNumbers:
+    """Finds an ADR by its number. Numbers repeat, and then the nearest one is meant."""
+
+    def __init__(self, numbers: Mapping[str, Sequence[int]]) -> None:
+        """Each ADR's numbers are given by its path, the surest first."""
+        self._sizes = Counter(map(posixpath.dirname, numbers))  # The largest folder is the project's own log.
+        pairs = ((f"{rank} {number}", path) for path in numbers for rank, number in enumerate(numbers[path]))
+        self._paths = grouped(pairs)
+
+    def numbered(self, number: int, beside: str = "") -> str | None:
+        return self.nearest(self._paths.get(f"0 {number}") or self._paths.get(f"1 {number}", []), beside)
+
+    def nearest(self, paths: list[str], beside: str) -> str | None:
+        def closeness(path: str) -> tuple[bool, int, bool, int]:
+            """OEP-9 means the file `oep-0009`, though a `0009` may lie nearer."""
+            folder = posixpath.dirname(path)
+            shared = posixpath.commonpath([folder, posixpath.dirname(beside)])
+            return _series(path) == _series(beside), len(shared), folder == shared, self._sizes[folder]
+
+        ranked = sorted([path for path in paths if path != beside] or paths, key=closeness, reverse=True)
+        is_clear = len(ranked) == 1 or (ranked and closeness(ranked[0]) > closeness(ranked[1]))
+        return ranked[0] if is_clear else None
+
+
+def _series(path: str) -> str:
+    return re.split(r"\d", _dotted(path.lower().removesuffix("/readme.md"))[-1])[0]
 
 
 def _dotted(path: str) -> list[str]:

@@ -23,6 +23,16 @@ _FUNCTION_WORDS = """
     without won would wouldn yet you your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+# These are in the subject of any commit, or on any line of code, so they tell none from another.
+_CHANGE_WORDS = """
+    new old now more use add remove drop make fix update change switch replace move support allow set get keep
+    stop code file function method class test default unused deprecated longer back revert enable disable feat
+    chore refactor adr record decision
+"""
+_KEYWORDS = """
+    self return none true false null nil def class func function const let var import else elif str string int
+    new err type args kwargs len fmt pub mut async await get set add use
+"""
 
 
 def words(text: str) -> list[str]:
@@ -37,6 +47,38 @@ def is_unspaced(text: str) -> bool:
 def terms(text: str) -> list[str]:
     """Stems in order, without function words. `parseURL` gives itself and each of its parts."""
     return list(chain.from_iterable(map(terms_of_word, _WORD.findall(text))))
+
+
+@lru_cache(maxsize=1 << 14)
+def topic_terms(text: str) -> frozenset[str]:
+    """The terms that tell the subject of one change from that of another."""
+    parts = (part for found in map(terms_of_word, words(text)) for part in _parts_of(found))
+    return frozenset(part for part in parts if len(part.encode()) > 2 and not part.isdigit()) - _stems(
+        _CHANGE_WORDS
+    )
+
+
+def code_terms(text: str) -> frozenset[str]:
+    """The terms that tell one line of code from another: its names, their parts, and its numbers."""
+    return frozenset[str]().union(*map(_code_terms_of_word, words(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _code_terms_of_word(word: str) -> frozenset[str]:
+    if word.isdigit():
+        return frozenset([word] if len(word) > 1 else [])
+    return frozenset(term for term in terms_of_word(word) if len(term) > 2 and term.isascii()) - _stems(
+        _KEYWORDS
+    )
+
+
+def _parts_of(found: tuple[str, ...]) -> tuple[str, ...]:
+    return found[1:] if len(found) > 2 and found[0].isascii() and not found[-1].isdigit() else found
+
+
+@lru_cache
+def _stems(listed: str) -> frozenset[str]:
+    return frozenset(map(stem, listed.split()))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -59,9 +101,9 @@ def stem(word: str) -> str:
     if not plain.isascii():
         letters = unicodedata.normalize("NFKD", plain)
         plain = "".join(letter for letter in letters if letter.isalnum()) or plain
-    if len(plain) <= 3 or not plain.isalpha():
+    if not 3 < len(plain) <= _LONGEST_WORD or not plain.isalpha():
         return plain
     # British and American spellings meet.
     plain = re.sub(r"(?<=\w{3})is(?=(?:e[ds]?|ers?|ing|ations?)$)", "iz", plain)
     plain = re.sub(r"(?<=\w{3})our(?=s?$)", "or", plain)
-    return str(stemmer("english").stemWord(plain))  # a stemmer holds state, so threads cannot share one
+    return str(stemmer("english").stemWord(plain))  # A stemmer holds state, so threads cannot share one.

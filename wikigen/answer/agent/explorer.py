@@ -25,7 +25,7 @@ from wikigen.llm.records import SentenceVerdict
 from wikigen.llm.replies import Unreadable, claims_in, read_object
 from wikigen.llm.verify.checker import best_checker
 from wikigen.llm.verify.judge import Judge, Passed
-from wikigen.model.answers import Answer, Question
+from wikigen.model.answers import Answer, Line, Piece, Question
 from wikigen.model.evidence import Citation
 from wikigen.reasons.passages import find_reason
 from wikigen.text.redaction import redact
@@ -169,7 +169,7 @@ class _Exploration:
 
 def _has_reason(passed: Passed) -> bool:
     return any(
-        item.kind not in ("code", "doc") or item.reason or find_reason(source.text)[0]
+        item.traits.cited_as not in ("code", "doc") or item.reason or find_reason(source.text)[0]
         for source in passed.sources
         if (item := source.evidence)
     )
@@ -179,18 +179,18 @@ def _not_recorded(retrieved: Answer, limit: int) -> Answer:
     if retrieved.status == "not_recorded":
         return retrieved
     text = "The model found no recorded answer to this in the nearest sources."
-    return Answer("not_recorded", text, leads=retrieved.citations[:limit])
+    return Answer("not_recorded", [Line.of(text)], leads=retrieved.citations[:limit])
 
 
 def _worded(passed: Sequence[Passed], limit: int) -> Answer | None:
     """A sentence is left out if its citations would be more than `limit`."""
     cited: list[Citation] = []
-    sentences = []
+    pieces: list[Piece] = []
     for one in passed:
         citations = statement(one).citations
         new = [citation for citation in citations if citation not in cited]
         if len(cited) + len(new) <= limit:
             cited += new
-            past = " (This no longer holds.)" * all(source.outdated for source in one.sources)
-            sentences.append(f"{one.text}{past} " + "".join(f"[{cited.index(c) + 1}]" for c in citations))
-    return Answer("answered", " ".join(sentences), tuple(cited), by_model=True) if sentences else None
+            past = " (This no longer holds.)" if all(source.outdated for source in one.sources) else ""
+            pieces += [f"{one.text}{past} ", *(cited.index(citation) + 1 for citation in citations), " "]
+    return Answer("answered", [Line.of(*pieces)], tuple(cited), by_model=True) if pieces else None

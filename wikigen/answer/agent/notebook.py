@@ -93,7 +93,7 @@ class Notebook:
     def _lines(self, path: str, lines: tuple[int, int]) -> PromptSource:
         catalog = self._store.catalog
         symbol = innermost(catalog.symbols_in.get(path)[1:], lines[0])
-        label = f"from {symbol.id.partition('::')[2]} in {path}" if symbol else f"from {path}"
+        label = f"from {symbol.node_id.name} in {path}" if symbol else f"from {path}"
         file = catalog.files.many([path])[path]
         node, is_doc = symbol.id if symbol else path, file.role == "doc"
         source = from_lines(file, lines, catalog.commit, node, label, "doc" if is_doc else "code")
@@ -115,7 +115,7 @@ class Notebook:
 
     def _outline(self, path: str) -> str:
         symbols = tools.file_outline(self._store, path)[1:]
-        return "\n".join(f"{s.start}-{s.end} {s.id.partition('::')[2]}" for s in symbols)
+        return "\n".join(f"{s.start}-{s.end} {s.node_id.name}" for s in symbols)
 
     def _search(self, text: str, folder: str) -> str:
         matches = tools.search(self._store, text, folder)

@@ -39,11 +39,16 @@ def file_tree(store: PublishedBuild, folder: str = "") -> list[str]:
     prefix = _prefix(store, folder)
     paths = [path.removeprefix(prefix).split("/") for path in store.catalog.roles if path.startswith(prefix)]
     for depth in range(max(map(len, paths), default=1), 0, -1):
-        entries = Counter("/".join(parts[:depth]) + "/" * (len(parts) > depth) for parts in paths)
+        entries = Counter("/".join(parts[:depth]) + ("/" if len(parts) > depth else "") for parts in paths)
         if len(entries) <= MOST_ENTRIES:
             break
-    listed = [prefix + name + f" ({count} files)" * name.endswith("/") for name, count in entries.items()]
-    return listed[:MOST_ENTRIES] + [f"and {len(listed) - MOST_ENTRIES} more"] * (len(listed) > MOST_ENTRIES)
+    listed = [
+        f"{prefix}{name} ({count} files)" if name.endswith("/") else prefix + name
+        for name, count in entries.items()
+    ]
+    if len(listed) > MOST_ENTRIES:
+        listed[MOST_ENTRIES:] = [f"and {len(listed) - MOST_ENTRIES} more"]
+    return listed
 
 
 def file_outline(store: PublishedBuild, path: str) -> list[Symbol]:

@@ -1,23 +1,19 @@
 """Which function a call runs, what it returns, and what its parameters are given."""
 
-from typing import TYPE_CHECKING
-
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link import library
+from wikigen.code.link.language import Evaluation
 from wikigen.code.link.members import PLAIN_BASES
 from wikigen.code.link.names import bound_in
 from wikigen.code.link.overloads import best_overloads, passed_to
-from wikigen.code.link.program import Entity, Unit
-from wikigen.code.link.values import Value, Values, builtin, is_generic, substitute, unify, union
-
-if TYPE_CHECKING:
-    from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.program import Entity, Unit, Value, Values
+from wikigen.code.link.values import builtin, is_generic, substitute, unify, union
 
 _GENERATES_CONSTRUCTOR = ("dataclass", "define", "frozen", "attrs", "s")
 
 
 class Calls:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: Evaluation) -> None:
         self._evaluator = evaluator
         self.passed: dict[tuple[Entity, int], Values] = {}  # what callers give to parameters without a type
         self.decorated: dict[tuple[Entity, str], list[Entity]] = {}  # by a decorator and its parameter

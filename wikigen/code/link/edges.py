@@ -3,8 +3,7 @@
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.names import bound_in
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.model.code import Reference
 
 EdgeLines = dict[tuple[str, str, str], int | None]  # by source, type and target

@@ -1,18 +1,15 @@
 """The values of expressions, worked out on demand and remembered."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link import library
 from wikigen.code.link.calls import Calls
+from wikigen.code.link.language import Rules
 from wikigen.code.link.members import Members, is_getter
 from wikigen.code.link.names import ScopeLookup
-from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit
-from wikigen.code.link.values import Value, Values, builtin, defined, module, outside, substitute, union
-
-if TYPE_CHECKING:
-    from wikigen.code.rules.base import Rules
+from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import builtin, defined, module, outside, substitute, union
 
 MAX_CHAIN = 120  # of expressions that wait for each other's values
 _PENDING: Values = (Value("outside"),)
@@ -22,9 +19,11 @@ _MAX_NAME = 120
 class Evaluator:
     """For the files of one family of languages."""
 
-    def __init__(self, rules: "Rules") -> None:
+    def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.names, self.members, self.calls = ScopeLookup(self), Members(self), Calls(self)
+        self.names: ScopeLookup = ScopeLookup(self)
+        self.members: Members = Members(self)
+        self.calls: Calls = Calls(self)
         self.cycles = 0  # counts the values that were asked for while they were being worked out
         self.guesses = 0  # counts the values that were read and rest on what callers pass
         self.failures: dict[str, str] = {}  # the first in each file
@@ -255,7 +254,7 @@ class Evaluator:
         position, values = int(expr.text), self.value(unit, expr.parts[0])
         if self.rules.family == "go":  # `value, ok := table[key]`
             return union(
-                [v.argument(position) if v.name == "tuple" else (v,) * (position == 0) for v in values]
+                [v.argument(position) if v.name == "tuple" else (() if position else (v,)) for v in values]
             )
         return union([self._at_position(each, position) for each in values])
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from wikigen.code.link.values import Value, Values, builtin, union
+from wikigen.code.link.program import Value, Values
+from wikigen.code.link.values import builtin, union
 
 
 def _table(**rows: str) -> dict[str, str]:

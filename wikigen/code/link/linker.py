@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.language import Rules
 from wikigen.code.link.overloads import passed_to
-from wikigen.code.link.program import Entity, Unit
-from wikigen.code.link.values import Values, union
-from wikigen.code.rules.base import Rules
+from wikigen.code.link.program import Entity, Unit, Values
+from wikigen.code.link.values import union
 
 _Passed = tuple[tuple[Entity, int], Values]  # a function's parameter, and one argument for it
 _ROUNDS = 5  # how many functions an argument is followed through

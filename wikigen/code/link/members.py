@@ -1,14 +1,10 @@
 """What a class has under a name, of its own or by inheritance."""
 
-from typing import TYPE_CHECKING
-
 from wikigen.code.facts import ABSENT, ALWAYS, END, Binding, Want
+from wikigen.code.link.language import Evaluation
 from wikigen.code.link.names import reaching
-from wikigen.code.link.program import Entity
-from wikigen.code.link.values import TypeArguments, Value, Values, defined, substitute, unify, union
-
-if TYPE_CHECKING:
-    from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.program import Entity, Value, Values
+from wikigen.code.link.values import TypeArguments, defined, substitute, unify, union
 
 MAX_ANCESTORS = 100
 # Outside bases that add neither a constructor nor methods that a subclass would override.
@@ -16,7 +12,7 @@ PLAIN_BASES = frozenset({"object", "Generic", "Protocol", "ABC", "NamedTuple", "
 
 
 class Members:
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: Evaluation) -> None:
         self._evaluator = evaluator
         self._lineages: dict[Entity, list[Value]] = {}
         self._heirs: dict[Entity, list[Entity]] = {}

@@ -2,14 +2,11 @@
 
 from bisect import bisect_right
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from wikigen.code.facts import ABSENT, ALWAYS, END, Binding, Want
-from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit
-from wikigen.code.link.values import MAX_ALTERNATIVES, Value, Values, defined, module, union
-
-if TYPE_CHECKING:
-    from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import MAX_ALTERNATIVES, defined, module, union
 
 _AT = attrgetter("at")
 _TYPE_KINDS = ("type", "type_parameter", "import")
@@ -18,7 +15,7 @@ _TYPE_KINDS = ("type", "type_parameter", "import")
 class ScopeLookup:
     """Methods return None where a name is not there, and no values where it is there but not understood."""
 
-    def __init__(self, evaluator: "Evaluator") -> None:
+    def __init__(self, evaluator: Evaluation) -> None:
         self._evaluator, self._rules = evaluator, evaluator.rules
         self._offered: dict[tuple[Space, str, Want], Values | None] = {}
         self._imported: dict[tuple[Entity, str, Want], Values | None] = {}

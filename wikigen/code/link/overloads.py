@@ -1,13 +1,8 @@
 """How arguments meet parameters, and which of several functions of one name they fit."""
 
-from typing import TYPE_CHECKING
-
 from wikigen.code.facts import ABSENT, Expr
-from wikigen.code.link.program import Entity, Unit
-from wikigen.code.link.values import Value, Values
-
-if TYPE_CHECKING:
-    from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import Entity, Unit, Value, Values
 
 _PRIMITIVES = {
     name: kind
@@ -63,7 +58,7 @@ def _first_position(callee: Value) -> int:
     return -int(function.has("&self"))
 
 
-def best_overloads(evaluator: "Evaluator", unit: Unit, call: Expr, candidates: list[Value]) -> list[Value]:
+def best_overloads(evaluator: Evaluation, unit: Unit, call: Expr, candidates: list[Value]) -> list[Value]:
     """Those that nothing known of the arguments rules out. More than one means that the call is ambiguous."""
     fitting = [each for each in candidates if _takes(each, len(call.parts) - 1)]
     fitting = list(dict.fromkeys(_with_body(evaluator, each, candidates) for each in fitting))
@@ -92,7 +87,7 @@ def _has_rest(callee: Value) -> bool:
     return bool(callee.entity and any(each.rest for each in callee.entity.definition.parameters))
 
 
-def _with_body(evaluator: "Evaluator", callee: Value, candidates: list[Value]) -> Value:
+def _with_body(evaluator: Evaluation, callee: Value, candidates: list[Value]) -> Value:
     """A prototype stands for the function that it declares."""
     if not callee.entity or callee.entity.id:
         return callee
@@ -106,7 +101,7 @@ def _with_body(evaluator: "Evaluator", callee: Value, candidates: list[Value]) -
     return same[0] if len(same) == 1 else callee
 
 
-def _scores(evaluator: "Evaluator", unit: Unit, call: Expr, callee: Value) -> list[int]:
+def _scores(evaluator: Evaluation, unit: Unit, call: Expr, callee: Value) -> list[int]:
     function = callee.entity
     assert function
     return [
@@ -115,7 +110,7 @@ def _scores(evaluator: "Evaluator", unit: Unit, call: Expr, callee: Value) -> li
     ]
 
 
-def _fit(evaluator: "Evaluator", given: Values, function: Entity, position: int) -> int:
+def _fit(evaluator: Evaluation, given: Values, function: Entity, position: int) -> int:
     declared = evaluator.typed(function.unit, function.definition.parameters[position].type)
     if len(given) != 1 or len(declared) != 1:
         return _MAYBE

@@ -1,15 +1,15 @@
-"""The files being linked, their scopes, and the modules and packages that group those."""
+"""The files being linked, their scopes, the modules and packages that group those, and their values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Literal
+
+from msgspec import Struct
 
 from wikigen.code.facts import ABSENT, FILE_SCOPE, Definition, FileFacts, Scope
 from wikigen.code.languages import Language
 from wikigen.model.files import SourceFile
-
-if TYPE_CHECKING:
-    from wikigen.code.link.values import Values
 
 CLASS_LIKE = ("class", "extension", "object")
 
@@ -125,3 +125,41 @@ class Unit:
 
     def defined(self, definition: int) -> Entity:
         return self.entities[self.facts.definitions[definition].scope]
+
+
+Kind = Literal[
+    "module",  # space
+    "type",  # entity; arguments: its type arguments
+    "instance",  # entity; arguments: its type arguments
+    "super",  # entity: the class whose ancestors are meant
+    "function",  # entity; arguments: the receiver, and the receiver as the class that declares it
+    "variable",  # name: of a type parameter; arguments: its bounds
+    "outside",  # name: dotted, of something that the repository does not define; arguments: type arguments
+    "builtin",  # name: of the outside type that this is an instance of; arguments: type arguments
+    "method",  # name: of a builtin's member; arguments: the receiver
+]
+_MAX_SIZE = 60  # of one value, arguments included: `a = (a, a)` doubles with each line
+
+
+class Value(Struct, frozen=True, cache_hash=True):
+    """What an expression may stand for. No values at all means that it is not known."""
+
+    kind: Kind
+    entity: Entity | None = None
+    name: str = ""
+    arguments: "tuple[tuple[Value, ...], ...]" = ()
+    space: Space | None = None
+    size: int = 1
+
+    def argument(self, position: int) -> "Values":
+        return self.arguments[position] if -len(self.arguments) <= position < len(self.arguments) else ()
+
+    def given(self, arguments: Iterable["Values"]) -> "Value":
+        held = tuple(arguments)
+        size = 1 + sum([value.size for values in held for value in values])
+        if size > _MAX_SIZE:
+            return Value(self.kind, self.entity, self.name)
+        return Value(self.kind, self.entity, self.name, held, None, size)
+
+
+Values = tuple[Value, ...]

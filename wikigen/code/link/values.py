@@ -1,47 +1,10 @@
-"""What an expression may stand for. No values at all means that it is not known."""
+"""Making and combining values."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
 
-from msgspec import Struct
+from wikigen.code.link.program import Entity, Space, Value, Values
 
-from wikigen.code.link.program import Entity, Space
-
-Kind = Literal[
-    "module",  # space
-    "type",  # entity; arguments: its type arguments
-    "instance",  # entity; arguments: its type arguments
-    "super",  # entity: the class whose ancestors are meant
-    "function",  # entity; arguments: the receiver, and the receiver as the class that declares it
-    "variable",  # name: of a type parameter; arguments: its bounds
-    "outside",  # name: dotted, of something that the repository does not define; arguments: type arguments
-    "builtin",  # name: of the outside type that this is an instance of; arguments: type arguments
-    "method",  # name: of a builtin's member; arguments: the receiver
-]
-_MAX_SIZE = 60  # of one value, arguments included: `a = (a, a)` doubles with each line
 MAX_ALTERNATIVES = 40
-
-
-class Value(Struct, frozen=True, cache_hash=True):
-    kind: Kind
-    entity: Entity | None = None
-    name: str = ""
-    arguments: "tuple[tuple[Value, ...], ...]" = ()
-    space: Space | None = None
-    size: int = 1
-
-    def argument(self, position: int) -> "Values":
-        return self.arguments[position] if -len(self.arguments) <= position < len(self.arguments) else ()
-
-    def given(self, arguments: Iterable["Values"]) -> "Value":
-        held = tuple(arguments)
-        size = 1 + sum([value.size for values in held for value in values])
-        if size > _MAX_SIZE:
-            return Value(self.kind, self.entity, self.name)
-        return Value(self.kind, self.entity, self.name, held, None, size)
-
-
-Values = tuple[Value, ...]
 TypeArguments = dict[str, Values]
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import Binding, Expr
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Unit
-from wikigen.code.link.values import Value, Values, outside
-from wikigen.code.rules.base import joined, reached_from, upwards
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import Entity, Unit, Value, Values
+from wikigen.code.link.values import outside
+from wikigen.code.rules.lookups import joined, reached_from, upwards
 from wikigen.code.rules.packages import PackageRules
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
@@ -98,7 +98,7 @@ class CRules(PackageRules):
         found = [each for each, near in zip(found, nearness, strict=True) if near == max(nearness)]
         return found if len(found) == 1 else []
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         if expr.text.startswith("<") or "." in expr.text:
             return outside(expr.text)
         return super().resolve(evaluator, where, expr)
@@ -123,7 +123,7 @@ class CRules(PackageRules):
                 found += _bodies(prototype, named)
         return tuple(dict.fromkeys(found)) if seen else None
 
-    def callees(self, evaluator: Evaluator, unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         # In a constructor's list, fields are initialised in the same way as bases.
         builds = call.op == "new" or call.text == "base"
         return tuple(each for each in written if each.kind in ("type", "outside")) if builds else written
@@ -164,7 +164,7 @@ class CRules(PackageRules):
         prototypes = self._prototypes(entity)
         return prototypes[0].definition.doc if len(prototypes) == 1 else ""
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         if not entity.parent:
             return True
         if entity.owner:
@@ -174,7 +174,7 @@ class CRules(PackageRules):
             return by_default or entity.has("public") or entity.has("protected")
         return not entity.has("static") or entity.unit.path.endswith(_HEADERS)
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         """What the headers declare: those under `include/`, if the project keeps any there."""
         headers = [unit for unit in self.units if unit.path.endswith(_HEADERS)]
         for unit in [each for each in headers if "include" in each.folder.split("/")] or headers:

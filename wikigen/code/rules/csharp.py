@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import EXPORT_SCOPE, Expr
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values
-from wikigen.code.rules.base import upwards
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.rules.lookups import upwards
 from wikigen.code.rules.packages import PackageRules, fitting_extensions
 
 
@@ -46,7 +45,7 @@ class CsharpRules(PackageRules):
     def imports_nearby(self, unit: Unit) -> bool:
         return False
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         space = where.space
         while space and expr.text not in space.children:
             space = space.parent
@@ -56,7 +55,7 @@ class CsharpRules(PackageRules):
             else super().resolve(evaluator, where, expr)
         )
 
-    def extension(self, evaluator: Evaluator, receiver: Value, expr: Expr, unit: Unit) -> Values | None:
+    def extension(self, evaluator: Evaluation, receiver: Value, expr: Expr, unit: Unit) -> Values | None:
         if expr.text not in self._extensions or receiver.kind not in ("instance", "builtin"):
             return None
         visible: set[Space | None] = set()
@@ -70,11 +69,11 @@ class CsharpRules(PackageRules):
         ]
         return fitting_extensions(evaluator, receiver, extensions)
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         in_interface = entity.parent is None or entity.parent.definition.kind == "interface"
         return in_interface or entity.has("public") or entity.has("protected")
 
-    def entry_points(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from super().entry_points(evaluator)
         yield from (unit.top for unit in self.units if unit.facts.main)
 

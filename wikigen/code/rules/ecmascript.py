@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wikigen.code.facts import EXPORT_SCOPE, FILE_SCOPE, Expr, Scope
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit
-from wikigen.code.link.values import Values, module, outside, union
-from wikigen.code.rules.base import Rules, entities_of, joined, strings, table, upwards
+from wikigen.code.link.language import Evaluation, Rules
+from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit, Values
+from wikigen.code.link.values import module, outside, union
+from wikigen.code.rules.lookups import entities_of, joined, strings, table, upwards
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
@@ -106,7 +106,7 @@ class EcmascriptRules(Rules):
                 pending += [start + ".json", start]
         return found
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         spec, folder = expr.text.partition("?")[0], where.unit.folder
         if spec.startswith("."):
             found = self._file(joined(folder, spec))
@@ -172,7 +172,7 @@ class EcmascriptRules(Rules):
         is_member = function.owner or (function.parent and function.parent.kind in CLASS_LIKE)
         return not is_member and function.definition.kind != "arrow function"
 
-    def callees(self, evaluator: Evaluator, unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         if not any(each.space for each in written):
             return written
         # `require` gives whatever `module.exports` was set to.
@@ -180,7 +180,7 @@ class EcmascriptRules(Rules):
             evaluator.names.offered(v.space, "default", "call") or () if v.space else (v,) for v in written
         )
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         if entity.kind == "file":
             return True
         if entity.home:
@@ -189,7 +189,7 @@ class EcmascriptRules(Rules):
             self._exported[entity.unit] = set(_exports(evaluator, entity.unit))
         return entity.has("export") or entity in self._exported[entity.unit]
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         for folder in ["", *self._manifests]:
             manifest = self._manifests.get(folder, {})
             targets = [*_main_files(manifest), *strings(manifest.get("exports"))]
@@ -205,7 +205,7 @@ class EcmascriptRules(Rules):
         prefixes = tuple(joined(folder, each + "*")[:-1] for each in (start, "src/" + _BUILT.sub("", start)))
         return [unit for unit in self.units if unit.path.startswith(prefixes)]
 
-    def entry_points(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from self.run_as_program(evaluator)
         for folder, manifest in self._manifests.items():
             yield from (
@@ -218,7 +218,7 @@ class EcmascriptRules(Rules):
         return function.name in ("toString", "toJSON", "valueOf", "then") or function.name.startswith("[")
 
 
-def _exports(evaluator: Evaluator, unit: Unit) -> Iterator[Entity]:
+def _exports(evaluator: Evaluation, unit: Unit) -> Iterator[Entity]:
     pending, seen = [unit.space], {unit.space}
     while pending:
         space = pending.pop()

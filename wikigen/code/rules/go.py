@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from wikigen.code.facts import Binding, Expr
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Values, module, outside
-from wikigen.code.rules.base import Rules, joined, upwards
+from wikigen.code.link.language import Evaluation, Rules
+from wikigen.code.link.program import Entity, Space, Unit, Values
+from wikigen.code.link.values import module, outside
+from wikigen.code.rules.lookups import joined, upwards
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _REQUIRED = re.compile(r"^(?:require)?[ \t]+(\S+) v\d", re.MULTILINE)
@@ -93,7 +93,7 @@ class GoRules(Rules):
             return self._importable.get("/".join(path.split("/")[3:]) or "?")
         return None
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         return module(self._package(where.unit, expr.text)) or outside(expr.text)
 
     def dependency(self, unit: Unit, expr: Expr, name: str) -> str:
@@ -101,7 +101,7 @@ class GoRules(Rules):
             return ""
         return next((each for each in upwards(name) if each in self._required), "/".join(name.split("/")[:3]))
 
-    def implementations(self, evaluator: Evaluator) -> Iterator[tuple[Entity, Entity]]:
+    def implementations(self, evaluator: Evaluation) -> Iterator[tuple[Entity, Entity]]:
         classes = [entity for entity in self.symbols() if entity.kind == "class"]
         methods = {entity: _methods(evaluator, entity) for entity in classes}
         having: dict[str, list[Entity]] = {}
@@ -120,10 +120,10 @@ class GoRules(Rules):
                     if can_meet and wanted.items() <= methods[entity].items():
                         yield entity, interface
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         return entity.kind == "file" or entity.name[:1].isupper()
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         for entity in super().offered(evaluator):
             unit = entity.unit
             if (
@@ -140,7 +140,7 @@ class GoRules(Rules):
         return function.name in _WELL_KNOWN if function.owner else function.name in ("init", "_")
 
 
-def _methods(evaluator: Evaluator, entity: Entity) -> dict[str, object]:
+def _methods(evaluator: Evaluation, entity: Entity) -> dict[str, object]:
     """The signatures of a type's methods, those of embedded types included."""
     found: dict[str, object] = {}
     for ancestor in [each.entity for each in reversed(evaluator.members.lineage(entity)) if each.entity]:

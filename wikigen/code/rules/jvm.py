@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, Expr, Want
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Unit
-from wikigen.code.link.values import Value, Values, defined
-from wikigen.code.rules.base import entities_of
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import Entity, Unit, Value, Values
+from wikigen.code.link.values import defined
+from wikigen.code.rules.lookups import entities_of
 from wikigen.code.rules.packages import PackageRules, fitting_extensions
 
 _SPECIAL = frozenset(
@@ -65,7 +65,7 @@ class JvmRules(PackageRules):
             return tuple(each for each in values if each not in objects) or values
         return objects or values if want == "value" else values
 
-    def callees(self, evaluator: Evaluator, unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         found: list[Value] = []
         for each in written:
             if _is_object(each) and each.entity:
@@ -81,7 +81,7 @@ class JvmRules(PackageRules):
             *(each for each in classes if each.entity and (each.entity.has("case") or not has_apply)),
         )
 
-    def further_member(self, evaluator: Evaluator, receiver: Value, name: str, want: Want) -> Values | None:
+    def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         entity = receiver.entity
         if not entity or entity.unit.language.name != "Kotlin" or entity.has("companion"):
             return None
@@ -92,7 +92,7 @@ class JvmRules(PackageRules):
                 return evaluator.members.own(inner, name, want)
         return None
 
-    def lambda_receiver(self, evaluator: Evaluator, function: Entity) -> Values:
+    def lambda_receiver(self, evaluator: Evaluation, function: Entity) -> Values:
         """Kotlin's `with(object) {...}`, `object.apply {...}` and `object.run {...}`."""
         unit, place = function.unit, function.definition.expected
         if unit.language.name != "Kotlin" or place == ABSENT or unit.expressions[place].op != "expected":
@@ -105,7 +105,7 @@ class JvmRules(PackageRules):
                 return each.argument(0)
         return ()
 
-    def extension(self, evaluator: Evaluator, receiver: Value, expr: Expr, unit: Unit) -> Values | None:
+    def extension(self, evaluator: Evaluation, receiver: Value, expr: Expr, unit: Unit) -> Values | None:
         if unit.language.name == "Java" or receiver.kind not in ("instance", "builtin"):
             return None
         in_scope = entities_of(evaluator.names.lookup(unit.entities[expr.scope], expr.text, expr.at, "call"))
@@ -114,7 +114,7 @@ class JvmRules(PackageRules):
         ]
         return fitting_extensions(evaluator, receiver, extensions)
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         if entity.unit.language.name != "Java" or entity.parent is None:
             return not entity.has("private") and not entity.has("internal")
         in_interface = entity.parent.definition.kind == "interface" and not entity.has("private")
@@ -123,7 +123,7 @@ class JvmRules(PackageRules):
     def can_start(self, function: Entity) -> bool:
         return super().can_start(function) or bool(function.home and _is_object(defined(function.home)))
 
-    def entry_points(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from super().entry_points(evaluator)
         for entity in self.symbols():
             is_app = _is_object(defined(entity)) and any(

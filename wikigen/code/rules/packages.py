@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from wikigen.code.facts import END, Expr
-from wikigen.code.link.evaluator import Evaluator
+from wikigen.code.link.language import Evaluation, Rules
 from wikigen.code.link.names import dotted
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values, module, outside
-from wikigen.code.rules.base import Rules
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import module, outside
 
 _MAX_SEGMENTS = 100
 
@@ -39,7 +38,7 @@ class PackageRules(Rules):
     def sees_outer_packages(self, unit: Unit) -> bool:
         return True
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         if expr.text in ("", "_root_", "global"):
             return module(self.root)
         found = (
@@ -74,7 +73,7 @@ class PackageRules(Rules):
 
 
 def fitting_extensions(
-    evaluator: Evaluator, receiver: Value, candidates: Iterable[tuple[Entity, int]]
+    evaluator: Evaluation, receiver: Value, candidates: Iterable[tuple[Entity, int]]
 ) -> Values | None:
     """Of functions, each with the type that it extends, those that are nearest to the receiver's."""
     lineage = evaluator.members.lineage(receiver.entity) if receiver.entity else [receiver]

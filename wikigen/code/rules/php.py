@@ -3,10 +3,9 @@
 import re
 
 from wikigen.code.facts import Expr, Want
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Values
-from wikigen.code.rules.base import joined
+from wikigen.code.link.language import Evaluation
+from wikigen.code.link.program import Entity, Space, Unit, Values
+from wikigen.code.rules.lookups import joined
 from wikigen.code.rules.packages import PackageRules
 
 _REQUIRED = re.compile(
@@ -27,7 +26,7 @@ class PhpRules(PackageRules):
     def imports_nearby(self, unit: Unit) -> bool:
         return False
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         return () if expr.text.startswith("file ") else super().resolve(evaluator, where, expr)
 
     def included(self, unit: Unit, expr: Expr) -> list[Unit]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from wikigen.code.facts import END, Expr
 from wikigen.code.link import library
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values, defined, module, outside, union
-from wikigen.code.rules.base import Rules, entities_of, joined, upwards
+from wikigen.code.link.language import Evaluation, Rules
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import defined, module, outside, union
+from wikigen.code.rules.lookups import entities_of, joined, upwards
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
@@ -54,7 +54,7 @@ class PythonRules(Rules):
     def _is_top(self, folder: str) -> bool:
         return not any(self._folders[each].unit for each in list(upwards(folder))[1:])
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         return self._find(where.unit.folder, "".join(expr.text.split()))
 
     def _find(self, folder: str, spec: str) -> Values:
@@ -99,7 +99,7 @@ class PythonRules(Rules):
         listed = space.unit.facts.listed if space.unit else None
         return not name.startswith("_") if listed is None else name in listed
 
-    def injected(self, evaluator: Evaluator, function: Entity, position: int) -> Values | None:
+    def injected(self, evaluator: Evaluation, function: Entity, position: int) -> Values | None:
         """pytest gives a test or a fixture the value of the fixture that its parameter is named for."""
         unit = function.unit
         is_test = function.name.startswith("test") and unit.role == "test"
@@ -117,7 +117,7 @@ class PythonRules(Rules):
                 return union(map(library.element, values)) if fixture.definition.yields else values
         return None
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         unit = entity.unit
         if entity.kind == "file":
             return not any(_is_private(name) for name in unit.path.rpartition(".")[0].split("/"))
@@ -125,7 +125,7 @@ class PythonRules(Rules):
             entity.parent is unit.top and entity.name in (unit.facts.listed or ())
         )
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         for unit in self.units:
             if unit.role != "product" or not self.is_public(evaluator, unit.top):
                 continue
@@ -138,7 +138,7 @@ class PythonRules(Rules):
             for name in names:
                 yield from entities_of(evaluator.names.offered(unit.space, name, "value"))
 
-    def _names(self, evaluator: Evaluator, unit: Unit) -> list[str]:
+    def _names(self, evaluator: Evaluation, unit: Unit) -> list[str]:
         starred = [
             each.space for star in unit.top.scope.stars for each in evaluator.value(unit, star) if each.space
         ]
@@ -151,7 +151,7 @@ class PythonRules(Rules):
         paths = [joined(unit.folder.removesuffix("src"), name) for name in _MANIFESTS]
         return any(declared.search(self.files[path].text) for path in paths if path in self.files)
 
-    def entry_points(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from self.run_as_program(evaluator)
         yield from (unit.top for unit in self.units if unit.filename == "__main__.py")
         for folder, file in self.named(*_MANIFESTS):

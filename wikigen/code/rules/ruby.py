@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import Binding, Expr, Want
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values, builtin, defined, module, outside, union
-from wikigen.code.rules.base import Rules, joined, reached_from, upwards
+from wikigen.code.link.language import Evaluation, Rules
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import builtin, defined, module, outside, union
+from wikigen.code.rules.lookups import joined, reached_from, upwards
 
 _STANDARD = frozenset(
     [
@@ -121,7 +121,7 @@ class RubyRules(Rules):
         paths = (joined(folder, expr.text.removesuffix(".rb") + ".rb") for folder in folders)
         return [self.by_path[path] for path in paths if path in self.by_path][:1]
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         return outside(expr.text) if expr.text else module(self._root)
 
     def dependency(self, unit: Unit, expr: Expr, name: str) -> str:
@@ -137,7 +137,7 @@ class RubyRules(Rules):
     def sees_outer_member(self, name: str) -> bool:
         return name[:1].isupper()
 
-    def callees(self, evaluator: Evaluator, unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         if not written or written[0].kind != "super":
             is_new = call.op == "new" or unit.expressions[call.parts[0]].text == "new"
             called = tuple(each for each in written if each.kind in ("function", "method") or is_new)
@@ -145,7 +145,7 @@ class RubyRules(Rules):
         method = unit.entities[call.scope].holder
         return () if method.has("static") else evaluator.members.find(written[0], method.name, "call") or ()
 
-    def further_member(self, evaluator: Evaluator, receiver: Value, name: str, want: Want) -> Values | None:
+    def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         entity = receiver.entity
         if receiver.kind != "type" or entity is None:
             return None
@@ -160,15 +160,15 @@ class RubyRules(Rules):
         found = union(evaluator.members.find(Value("instance", each), name, want) or () for each in extended)
         return found or None
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         return entity.kind != "function" or entity.has("static") or not entity.has("private")
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         return (
             each for each in self.symbols() if each.kind == "class" and "lib" in each.unit.folder.split("/")
         )
 
-    def entry_points(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from self.run_as_program(evaluator)
         yield from (unit.top for unit in self.units if unit.text.startswith("#!"))
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from wikigen.code.facts import END, Expr, Want
-from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values, module, outside, substitute, union
-from wikigen.code.rules.base import Rules, joined, strings, table, upwards
+from wikigen.code.link.language import Evaluation, Rules
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import module, outside, substitute, union
+from wikigen.code.rules.lookups import joined, strings, table, upwards
 
 _PATH = re.compile(r'#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[.*\]\s*)*(?:pub\S*\s+)?mod\s+(\w+)\s*;')
 _STANDARD = ("std", "core", "alloc", "proc_macro", "test", "crate", "self", "super")
@@ -72,7 +72,7 @@ class RustRules(Rules):
                 if not child.space.parent and _root_of(_module_of(where)) is not child.space:
                     child.space.parent = _module_of(where)
 
-    def resolve(self, evaluator: Evaluator, where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         if expr.text.startswith("mod "):
             child = self._declared.get((where, expr.text))
             return module(child.space if child else None)
@@ -104,11 +104,11 @@ class RustRules(Rules):
     def preferred(self, values: Values, want: Want) -> Values:
         return tuple(each for each in values if not each.space) if want in ("call", "value") else values
 
-    def callees(self, evaluator: Evaluator, unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         macros = tuple(each for each in written if each.entity and each.entity.definition.kind == "macro")
         return macros if call.text == "macro" else tuple(each for each in written if each not in macros)
 
-    def further_member(self, evaluator: Evaluator, receiver: Value, name: str, want: Want) -> Values | None:
+    def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         """What `Deref` leads to."""
         entity = receiver.entity
         if receiver.kind != "instance" or not entity or want == "type" or entity in self._dereferencing:
@@ -120,7 +120,7 @@ class RustRules(Rules):
         self._dereferencing.pop()
         return found or None
 
-    def is_public(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         parent = entity.parent
         if parent is None or any(each.startswith("pub") for each in entity.definition.modifiers):
             return True
@@ -130,7 +130,7 @@ class RustRules(Rules):
             or entity.is_decorated("macro_export")
         )
 
-    def offered(self, evaluator: Evaluator) -> Iterator[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterator[Entity]:
         pending = [root.space for roots in self._crates.values() for root in roots]
         pending += [unit.space for unit in self.units if unit.filename == "lib.rs"]
         seen = set(pending)
@@ -153,7 +153,7 @@ class RustRules(Rules):
                 elif value.entity and value.entity.has("pub"):
                     yield value.entity
 
-    def is_offered_member(self, evaluator: Evaluator, entity: Entity) -> bool:
+    def is_offered_member(self, evaluator: Evaluation, entity: Entity) -> bool:
         restricted = any(each.startswith("pub(") for each in entity.definition.modifiers)
         return not restricted and self.is_public(evaluator, entity)
 

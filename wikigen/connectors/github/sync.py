@@ -96,7 +96,11 @@ class _Sync:
             for number, problem in sorted(self._problems.items())
         ]
         more = len(named) - _NAMED_IN_WARNINGS
-        return named[:_NAMED_IN_WARNINGS] + [f"{more:,} more threads did not arrive whole."] * (more > 0)
+        return (
+            [*named[:_NAMED_IN_WARNINGS], f"{more:,} more threads did not arrive whole."]
+            if more > 0
+            else named
+        )
 
     @cached_property
     def _priorities(self) -> Priorities:

@@ -87,7 +87,7 @@ class Neo4jGraph:
         return sorted(edges, key=lambda edge: (edge.source, edge.type, edge.target))
 
 
-def open_published(recorded: dict[str, str]) -> Neo4jGraph:
+def open_published(recorded: dict[str, str], generation: str) -> Neo4jGraph:
     """The graph at the place that a build recorded in its manifest."""
     connection, wiki = Connection(recorded["url"], recorded.get("database")), recorded["wiki"]
 
@@ -98,11 +98,12 @@ def open_published(recorded: dict[str, str]) -> Neo4jGraph:
 
         return connection.patiently(run)
 
-    if not rows("MATCH (build:WikigenBuild {wiki: $wiki}) RETURN build.commit", {"wiki": wiki}):
+    builds = rows("MATCH (build:WikigenBuild {wiki: $wiki}) RETURN build.generation", {"wiki": wiki})
+    if builds != [[generation]]:
         connection.close()
-        raise WikigenError(
-            f"Neo4j at {connection.url} no longer holds {wiki}; run `wikigen build --neo4j` again."
-        )
+        # The server commits before the generations are switched, and a copy of `DIR` can be old.
+        problem = f"holds another build of {wiki} than this folder" if builds else f"no longer holds {wiki}"
+        raise WikigenError(f"Neo4j at {connection.url} {problem}; run `wikigen build --neo4j` again.")
     return Neo4jGraph(connection, wiki, rows)
 
 

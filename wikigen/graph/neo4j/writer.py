@@ -1,4 +1,4 @@
-"""A build's graph goes into one transaction, which its pages read from and whose commit publishes it."""
+"""A build's graph goes into one transaction, whose commit publishes it."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -37,7 +37,7 @@ class Neo4jDraft:
         connection.patiently(self._ensure_schema)
         self._graph = Neo4jGraph(connection, wiki, self._rows)
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> Neo4jGraph:
+    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
         """Make the server's graph this one, writing only the difference."""
         self._transaction = self._connection.patiently(self._session.begin_transaction)
         # First, because its lock makes a second build of the same wiki wait.
@@ -48,7 +48,6 @@ class Neo4jDraft:
         )
         self._write_nodes(nodes)
         self._write_edges(edges)
-        return self._graph
 
     def commit(self) -> None:
         self._connection.patiently(self._transaction.commit, _SILENCE_IN_A_COMMIT)

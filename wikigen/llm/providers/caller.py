@@ -89,6 +89,11 @@ class Caller:
             self.calls += 1
         try:
             reply = self.provider.send(prompt, limit)
+        except ImportError as error:
+            cost = 0
+            raise WikigenError(
+                f"The client for {self.provider.name} cannot be loaded ({error}); install it again."
+            ) from error
         except Exception as error:
             fault = fault_of(error, self.provider.key)
             cost = reserved if fault.kind in ("slow", "broken") else 0

@@ -39,9 +39,11 @@ class Provider:
         self._clients: dict[int, Any] = {}
 
     def require_setup(self) -> None:
-        if self.extra and not find_spec(self.extra):
+        # Each extra brings the provider's SDK and LlamaIndex's adapter for it, and either may be missing.
+        if self.extra and not (find_spec(self.extra) and find_spec(f"llama_index.llms.{self.extra}")):
             raise UsageError(
-                f"--llm {self.name} needs an extra; install it with `pip install 'wikigen[{self.extra}]'`."
+                f"--llm {self.name} needs wikigen's extra `{self.extra}`; install wikigen again from its "
+                f"clone or URL with that extra, as in `pip install '.[{self.extra}]'`."
             )
         if self.needs_key and not self.key and self.url == self.home:
             raise UsageError(

@@ -1,8 +1,7 @@
-"""What a failed call means. The three providers' clients share no type of error, so it is read from
-the status, the message and the chain of causes.
-"""
+"""What a failed call means, by its status, its message and the types of its causes."""
 
 import re
+import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -49,14 +48,22 @@ def fault_of(error: Exception, key: str | None) -> Fault:
         said = _said(error).replace(key, "[redacted]") if key else _said(error)
         return Fault(_by_status(status, full), f"HTTP {status}: {_brief(said)}", _retry_after(error))
     causes = _causes(error)
-    names = " ".join(type(cause).__name__ for cause in causes)
-    if re.search(r"ConnectError|ConnectTimeout|InvalidURL|UnsupportedProtocol", names):
+
+    def is_caused_by(*names: str) -> bool:
+        # The SDKs wrap the errors of their HTTP library, which is httpx for one and httpx2 for the others.
+        libraries = filter(None, map(sys.modules.get, ("httpx", "httpx2")))
+        types = tuple(getattr(library, name) for library in libraries for name in names)
+        return any(isinstance(cause, types) for cause in causes)
+
+    if is_caused_by("ConnectError", "ConnectTimeout", "InvalidURL", "UnsupportedProtocol"):
         return Fault("unreachable", _brief(str(causes[-1])) or "no connection")
-    if "Timeout" in names:
+    if is_caused_by("TimeoutException"):
         return Fault("slow", "no reply in time")
-    if "LocalProtocolError" in names or "UnicodeEncodeError" in names:
-        return Fault("key", "it has characters that no key has")  # the message would show the header
-    if re.search(r"Connection|ProtocolError|ReadError|WriteError", names):
+    if is_caused_by("LocalProtocolError") or any(isinstance(cause, UnicodeEncodeError) for cause in causes):
+        return Fault(
+            "key", "it has characters that no key has"
+        )  # The error's own message would show the header.
+    if is_caused_by("TransportError") or isinstance(error, ConnectionError):
         return Fault("busy", "the connection was lost")
     # OpenAI's client hands back a web page as a string; the others fail to parse it.
     if "'str' object" in full or str(getattr(error, "doc", "")).lstrip().startswith("<"):

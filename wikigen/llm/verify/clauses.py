@@ -1,14 +1,12 @@
 """A text as the check reads it: clauses of words, each word with its stems and whether it is a name."""
 
 import re
-import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
-import snowballstemmer
-
 from wikigen.llm.verify import lexicon
+from wikigen.text.tokens import stem
 
 _TOKEN = re.compile(
     r"(?P<url>https?://[^\s<>)\]`\"']*[^\s<>)\]`\"'.,;:])"
@@ -27,16 +25,6 @@ _SPELT_OUT = (
     (re.compile(r"\b(?:e\.g|i\.e)\b\.?|\bnot only\b|\bno matter\b|\bor not\b", re.I), " "),
 )
 _JOINTS = frozenset(lexicon.JOINTS.split())
-_LONGEST_STEMMED = 40
-_stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), threading.Lock()
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    if len(word) > _LONGEST_STEMMED:
-        return word
-    with _stemmer_lock:  # it keeps the word in hand as its own state
-        return str(_stemmer.stemWord(re.sub(r"(?<=\w{3})is(e[ds]?|ing|ation)$", r"iz\1", word)))
 
 
 def stems(words: str) -> frozenset[str]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from wikigen.llm.verify import lexicon
-from wikigen.llm.verify.clauses import ParsedText, Word, stem
+from wikigen.llm.verify.clauses import ParsedText, Word
+from wikigen.text.tokens import stem
 
 _COMMON = frozenset(lexicon.COMMON_ACRONYMS.split())
 _NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)*")

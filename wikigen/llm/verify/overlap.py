@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import groupby
 
 from wikigen.llm.verify import lexicon
-from wikigen.llm.verify.clauses import ParsedText, Word, stem, stems
+from wikigen.llm.verify.clauses import ParsedText, Word, stems
 from wikigen.llm.verify.doubts import Doubt
+from wikigen.text.tokens import stem
 
 _EVERYDAY, _MOTIVES = stems(lexicon.EVERYDAY), stems(lexicon.MOTIVES)
 # The doubt for each word that the source lacks, and what it adds in a row of them or in the reason.

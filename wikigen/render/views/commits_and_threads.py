@@ -13,9 +13,8 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.model.pages import Link, Outline, Text
-from wikigen.pages.linker import THREAD_KINDS, Linker, message_anchor
+from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.quotes import web_link
-from wikigen.render.views.cards import kind_name
 from wikigen.render.views.output import ViewWriter
 from wikigen.storage.cache import content_key
 
@@ -56,10 +55,7 @@ def write_records(output: ViewWriter, corpus: Corpus, linker: Linker, forge: For
 class _RecordPages:
     def __init__(self, output: ViewWriter, corpus: Corpus, linker: Linker, forge: Forge) -> None:
         self._output, self._corpus, self._linker, self._forge = output, corpus, linker, forge
-        self.threads: dict[str, list[Evidence]] = defaultdict(list)
-        for item in corpus.knowledge.evidence.values():
-            if item.kind in THREAD_KINDS:
-                self.threads[item.ref].append(item)
+        self.threads = corpus.knowledge.threads
         # Old messages are linked only to the web, commits and threads. Today's names may mean something
         # else, and every page here would have to be made again whenever a definition moves.
         bare = replace(
@@ -86,7 +82,7 @@ class _RecordPages:
         decided = [knowledge.decision_of[item.id].id for item in messages if item.id in knowledge.decision_of]
         values: dict[str, Any] = {
             "title": title,
-            "kind": kind_name(messages[0].kind),
+            "kind": messages[0].traits.label,
             "messages": messages,
             "decisions": [linker.decision(decision) for decision in dict.fromkeys(decided)],
             "commits": _known([linker.commit(commit) for commit in commits]),
@@ -114,7 +110,7 @@ class _RecordPages:
             max(0, len(commit.changes) - _MOST_LISTED),
             commit.merged_by if commit.merged_by in self._corpus.history.commits else None,
             self._linker.decision(decision.id) if decision else None,
-            list({item.ref: item.title for item in speakers if item.kind in THREAD_KINDS}.items()),
+            list({item.ref: item.title for item in speakers if item.traits.is_thread}.items()),
         )
 
     def _links_in(self, texts: list[str]) -> object:

@@ -3,19 +3,17 @@
 import fnmatch
 import posixpath
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 
 import msgspec
-import pygments
 from pygments import lexers
 from pygments.lexer import Lexer
 from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, String, _TokenType
 
 from wikigen.model import Staged
 from wikigen.model.files import SourceFile
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache, content_key
-from wikigen.workers import map_in_workers
+from wikigen.workers import in_workers
 
 LONGEST_LINE = 2000
 LARGEST_FILE = 1_000_000  # characters
@@ -42,28 +40,17 @@ _PREFERRED = {
 
 def highlight(files: Collection[SourceFile], cache: Cache) -> Staged[dict[str, bytes]]:
     """Each file's stretches by path, packed: see `unpack`. Files that stay plain are left out."""
-    shelf = cache.shelf(
-        "highlights", code_version("render/views/highlighting.py") + pygments.__version__, bytes
-    )
     jobs = {
         file.path: (language, file.text)
         for file in files
         if len(file.text) <= LARGEST_FILE and (language := language_of(file.path))
     }
     keys = {path: content_key(job) for path, job in jobs.items()}
-    known = shelf.get_many(keys.values())
-    todo = [path for path in jobs if keys[path] not in known]
-    # In other processes, because a lexer's regular expressions may never finish.
-    results = map_in_workers(_packed_stretches, [jobs[path] for path in todo], _SECONDS_FOR_A_FILE)
-    fresh, warnings = {}, []
-    for path, result in zip(todo, results, strict=True):
-        if isinstance(result, Exception):
-            warnings.append(f"{path} is shown without colours: {result}.")
-        else:
-            fresh[keys[path]] = result
-    shelf.put_many(fresh)
-    known |= fresh
-    return {path: known[key] for path, key in keys.items() if key in known}, warnings
+    failures: dict[str, Exception] = {}
+    # This runs in other processes, because a lexer's regular expressions may never finish.
+    compute = partial(in_workers, _packed_stretches, jobs, _SECONDS_FOR_A_FILE, failures)
+    found = cache.memoize("highlights", bytes, keys, compute)
+    return found, [f"{path} is shown without colours: {error}." for path, error in failures.items()]
 
 
 def unpack(packed: bytes) -> list[Stretch]:

@@ -11,9 +11,8 @@ from markupsafe import Markup
 
 from wikigen.config import Settings
 from wikigen.model.addresses import root_from
-from wikigen.render.jinja import template_environment, templates_version
+from wikigen.render.jinja import overrides_version, template_environment
 from wikigen.render.markup import html_of, visible
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache, content_key
 
 # (address, title, the content's HTML) -> a whole page in the site's theme. It costs next to nothing.
@@ -26,11 +25,7 @@ class ViewWriter:
     def __init__(self, site: Path, frame: Frame, settings: Settings, cache: Cache) -> None:
         self._site, self._frame = site, frame
         self._templates = template_environment(settings, _as_html)
-        version = code_version(
-            "render/views", "render/markup.py", "write/linking.py", "addresses.py", "forge.py"
-        )
-        version += templates_version(settings)
-        self._shelf = cache.shelf("views", version, bytes)
+        self._cache, self._overrides = cache, overrides_version(settings)
         self._folders: set[Path] = set()
 
     def render(self, template: str, address: str, **values: Any) -> str:
@@ -38,12 +33,11 @@ class ViewWriter:
 
     def cached(self, address: str, inputs: object, make: Callable[[], str]) -> str:
         """What `make` gives. `inputs` must hold everything that it depends on."""
-        key = content_key(address, inputs)
-        if packed := self._shelf.get(key):
-            return zlib.decompress(packed).decode()
-        html = make()
-        self._shelf.put(key, zlib.compress(html.encode(), _FASTEST_COMPRESSION))
-        return html
+        key = content_key(address, inputs, self._overrides)
+        packed = self._cache.memoize_one(
+            "views", bytes, key, lambda: zlib.compress(make().encode(), _FASTEST_COMPRESSION)
+        )
+        return zlib.decompress(packed).decode()
 
     def write_page(self, address: str, title: str, html: str) -> None:
         self.write(address, self._frame(address, title, html).encode())

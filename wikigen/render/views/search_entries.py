@@ -11,7 +11,6 @@ from wikigen.model.addresses import source_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Outline, Page
-from wikigen.pages.linker import qualified_name
 from wikigen.render.markup import visible
 
 _LONGEST_TITLE = 160
@@ -82,13 +81,13 @@ def _text_of(page: Path) -> str:
 
 def _symbols(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, SearchEntry]]:
     for symbol in corpus.code.symbols.values():
-        if symbol.label != "Module":
+        if symbol.is_definition:
             weight = _weight(corpus, outline, symbol.path, symbol.id) + 0.2 * symbol.api
             yield weight + 0.1 * (symbol.label == "Class"), _symbol_entry(symbol)
 
 
 def _symbol_entry(symbol: Symbol) -> SearchEntry:
-    title = _cut(qualified_name(symbol), _LONGEST_TITLE)
+    title = _cut(symbol.qualified_name, _LONGEST_TITLE)
     return SearchEntry(
         symbol.kind or symbol.label.lower(),
         title,

@@ -14,7 +14,6 @@ import msgspec
 
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.search_entries import SearchEntry
-from wikigen.resources import code_version
 from wikigen.storage.cache import Cache, content_key
 
 FOLDER = "search"
@@ -76,15 +75,13 @@ def _plain(text: str) -> str:
 
 
 def _postings(entries: list[SearchEntry], cache: Cache) -> dict[str, list[int]]:
-    shelf = cache.shelf("search-terms", code_version("render/views/search_index.py"), dict[str, int])
-    keys = [content_key(entry.name, entry.title, entry.context, entry.text) for entry in entries]
-    known = shelf.get_many(keys)
-    fresh = {key: _levels(entry) for key, entry in zip(keys, entries, strict=True) if key not in known}
-    shelf.put_many(fresh)
-    known |= fresh
+    keys = {entry: content_key(entry.name, entry.title, entry.context, entry.text) for entry in entries}
+    levels = cache.memoize(
+        "search-terms", dict[str, int], keys, lambda new: zip(new, map(_levels, new), strict=True)
+    )
     postings = defaultdict(list)
-    for number, key in enumerate(keys):
-        for term, level in known[key].items():
+    for number, entry in enumerate(entries):
+        for term, level in levels[entry].items():
             postings[term].append(number * 4 + level)
     return postings
 

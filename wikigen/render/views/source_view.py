@@ -14,7 +14,7 @@ from wikigen.model.files import SourceFile
 from wikigen.model.pages import Link
 from wikigen.pages.linker import Linker, folder_address
 from wikigen.pages.quotes import web_link
-from wikigen.render.views.cards import Card, card_of, reason_count
+from wikigen.render.views.cards import GutterCard, card_of, reason_count
 from wikigen.render.views.highlighting import LARGEST_FILE, highlight, unpack
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.source_lines import NameLink, Origin, Run, lines_of, listing, origin_list
@@ -43,7 +43,7 @@ class _View:
     stretches: bytes | None
     links: list[NameLink]
     runs: list[Run]
-    cards: list[Card]
+    cards: list[GutterCard]
     reason_count: int
     origins: list[Origin]
     headings: list[_OutlineEntry]
@@ -123,13 +123,13 @@ class _Views:
             symbol = code.symbols.get(target)
             if not symbol:
                 return ""
-            anchor = "" if symbol.label == "Module" else f"#L{symbol.start}"
+            anchor = "" if not symbol.is_definition else f"#L{symbol.start}"
             return anchor if symbol.path == path else root + source_address(symbol.path) + anchor
 
         names = code.references.get(path, ())
         return [(name.line, name.column, name.length, to) for name in names if (to := href(name.target))]
 
-    def _runs(self, path: str, line_count: int) -> tuple[list[Run], list[Card]]:
+    def _runs(self, path: str, line_count: int) -> tuple[list[Run], list[GutterCard]]:
         evidence = self._corpus.knowledge.evidence
         positions: dict[str, int] = {}
         runs = []
@@ -149,14 +149,14 @@ class _Views:
         return [
             _OutlineEntry(symbol.name, symbol.label, symbol.start, min(symbol.end, line_count), depth)
             for symbol in symbols
-            if symbol.label != "Module" and (depth := self._depth(symbol)) < _OUTLINE_DEPTH
+            if symbol.is_definition and (depth := self._depth(symbol)) < _OUTLINE_DEPTH
         ]
 
     def _depth(self, symbol: Symbol) -> int:
         """How many definitions of its own file it belongs to."""
         depth, symbols = 0, self._corpus.code.symbols
         while depth < _OUTLINE_DEPTH and (parent := symbols.get(symbol.parent or "")):
-            if parent.label == "Module" or parent.path != symbol.path:
+            if not parent.is_definition or parent.path != symbol.path:
                 break
             depth, symbol = depth + 1, parent
         return depth

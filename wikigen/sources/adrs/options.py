@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikigen.model.evidence import Evidence
 from wikigen.reasons.passages import MAX_PASSAGE, lead
 from wikigen.sources.markup import plain
-from wikigen.sources.notes import Note
 
 _MAX_OPTIONS = 12
 _CHOSEN = re.compile(
@@ -51,7 +51,7 @@ class Weighed(NamedTuple):
 
     heading: str  # over all the options
     name: str  # of the option, if the section is about one alone
-    note: Note
+    item: Evidence
 
 
 def rejected_options(weighed: Sequence[Weighed], choice: str) -> tuple[Option, ...]:
@@ -72,22 +72,22 @@ _Candidates = dict[str, tuple[str, Option]]  # by the option's name: its heading
 
 def _described(weighed: Sequence[Weighed]) -> _Candidates:
     described: _Candidates = {}
-    for heading, name, note in weighed:
+    for heading, name, item in weighed:
         if name and not _ASIDE.match(name):
-            described.setdefault(name, (heading, Option(note.evidence.id, _case_against(note), True)))
+            described.setdefault(name, (heading, Option(item.id, _case_against(item), True)))
     return described
 
 
 def _listed(weighed: Sequence[Weighed]) -> _Candidates:
     listed: _Candidates = {}
-    for heading, _, note in (section for section in weighed if not section.name):
-        for words in _ITEM.findall(note.evidence.text) or [_case_against(note)]:
-            listed[plain(words)] = heading, Option(note.evidence.id, words[: 2 * MAX_PASSAGE], False)
+    for heading, _, item in (section for section in weighed if not section.name):
+        for words in _ITEM.findall(item.text) or [_case_against(item)]:
+            listed[plain(words)] = heading, Option(item.id, words[: 2 * MAX_PASSAGE], False)
     return listed
 
 
-def _case_against(note: Note) -> str:
-    text, reason = note.evidence.text, note.evidence.reason
+def _case_against(item: Evidence) -> str:
+    text, reason = item.text, item.reason
     if against := _AGAINST.search(text):
         return against[1].rstrip()
     return reason if reason and "Good, because" not in reason else lead(text)

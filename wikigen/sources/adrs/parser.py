@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wikigen.model.evidence import Status
+from wikigen.model.evidence import Evidence, Part, Status
 from wikigen.model.files import SourceFile
 from wikigen.sources.adrs.fields import Fields, prose_lines, read_fields
 from wikigen.sources.adrs.options import Option, Weighed, rejected_options
@@ -13,8 +13,8 @@ from wikigen.sources.adrs.status import AdrLink, predecessors, read_status, stat
 from wikigen.sources.adrs.vocabulary import FIELDS, PARTS
 from wikigen.sources.dates import date_in, readings_of, without_dates
 from wikigen.sources.documents import as_answer, section_evidence
+from wikigen.sources.evidence_ids import with_unique_ids
 from wikigen.sources.markup import plain, shortened
-from wikigen.sources.notes import Note, Part, with_unique_ids
 from wikigen.sources.sections import Section, split_at_labels
 from wikigen.text.sentences import sentences
 
@@ -49,7 +49,7 @@ class AdrRecord:
 @dataclass(frozen=True, slots=True)
 class Adr:
     record: AdrRecord | None  # None for a template, filled in or not: its sentences are nobody's
-    notes: tuple[Note, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     warnings: tuple[str, ...] = ()
 
 
@@ -78,7 +78,7 @@ def read_adr(file: SourceFile, sections: Sequence[Section], is_declared: bool) -
     dates, unread_date = _dates(file.path, fields, raw_status, sections)
     if unread_date:
         problems.append(f'its date "{unread_date}" cannot be read; write it as 2024-05-01')
-    notes, options = _notes(file, labelled, title, heading)
+    items, options = _evidence(file, labelled, title, heading)
     record = AdrRecord(
         title,
         tuple(dict.fromkeys(n for n in (number_in(name), serial) if n is not None)),
@@ -89,7 +89,7 @@ def read_adr(file: SourceFile, sections: Sequence[Section], is_declared: bool) -
         predecessors(fields["supersedes"], fields["status"], lines),
         options,
     )
-    return Adr(record, notes, tuple(f"{file.path}: {problem}." for problem in problems))
+    return Adr(record, items, tuple(f"{file.path}: {problem}." for problem in problems))
 
 
 def _lacks_headings(sections: Sequence[Section]) -> bool:
@@ -164,33 +164,30 @@ def _dates(
     ) if unread else ""
 
 
-def _notes(
+def _evidence(
     file: SourceFile, sections: Sequence[Section], title: str, heading: str
-) -> tuple[tuple[Note, ...], tuple[Option, ...]]:
-    found = list(_sections_as_notes(file, sections, title, heading))
-    notes = with_unique_ids(note for _, note in found)
-    if not any(note.part == "choice" for note in notes):
+) -> tuple[tuple[Evidence, ...], tuple[Option, ...]]:
+    found = list(_sections_as_evidence(file, sections, title, heading))
+    items = with_unique_ids(item for _, item in found)
+    if not any(item.part == "choice" for item in items):
         summaries = (index for index, (section, _) in enumerate(found) if _SUMMARY.fullmatch(section.title))
         if (index := next(summaries, None)) is not None:
-            notes[index] = replace(notes[index], part="choice")
+            items[index] = replace(items[index], part="choice")
     weighed = [
-        _weighed(section, note)
-        for (section, _), note in zip(found, notes, strict=True)
-        if note.part == "rejected"
+        _weighed(section, item)
+        for (section, _), item in zip(found, items, strict=True)
+        if item.part == "rejected"
     ]
-    choice = "\n\n".join(note.evidence.text for note in notes if note.part == "choice")
+    choice = "\n\n".join(item.text for item in items if item.part == "choice")
     options = rejected_options(weighed, choice or title)
     lost = {option.evidence for option in options if option.is_section}
-    marked = (
-        replace(note, evidence=replace(note.evidence, rejected=True)) if note.evidence.id in lost else note
-        for note in notes
-    )
+    marked = (replace(item, rejected=True) if item.id in lost else item for item in items)
     return tuple(marked), options
 
 
-def _sections_as_notes(
+def _sections_as_evidence(
     file: SourceFile, sections: Sequence[Section], title: str, heading: str
-) -> Iterator[tuple[Section, Note]]:
+) -> Iterator[tuple[Section, Evidence]]:
     for section in sections:
         is_top = section.title == heading
         part = None if is_top else _part(section, heading)
@@ -201,7 +198,7 @@ def _sections_as_notes(
                 evidence = replace(evidence, reason="", strength=0.0)
             elif index == 0 and PARTS.of(section.title) in ("reason", "context"):
                 evidence = as_answer(evidence)
-            yield section, Note(evidence, part=part)
+            yield section, replace(evidence, part=part)
 
 
 def _part(section: Section, heading: str) -> Part | None:
@@ -211,8 +208,8 @@ def _part(section: Section, heading: str) -> Part | None:
     return "rejected" if "rejected" in parts[:1] else parts[-1] if parts else None
 
 
-def _weighed(section: Section, note: Note) -> Weighed:
+def _weighed(section: Section, item: Evidence) -> Weighed:
     titles = [*section.trail, section.title]
     first = next(index for index, title in enumerate(titles) if PARTS.of(title) == "rejected")
     is_one = re.match(r"\W*(?:option|alternative) (?:#?\d|[a-z]\b)", titles[first], re.IGNORECASE)
-    return Weighed(titles[first], next(iter(titles[first + (not is_one) :]), ""), note)
+    return Weighed(titles[first], next(iter(titles[first + (not is_one) :]), ""), item)

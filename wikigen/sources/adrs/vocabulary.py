@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Generic, Literal, TypeVar
 
-from wikigen.model.evidence import Status
-from wikigen.sources.notes import Part
+from wikigen.model.evidence import Part, Status
 
 Field = Literal["status", "date", "created", "updated", "title", "superseded_by", "supersedes"]
 Meaning = TypeVar("Meaning", bound=str)

@@ -5,15 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from wikigen.model import Staged
+from wikigen.model import Staged, distinct
+from wikigen.model.evidence import References, Span
+from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.threads.digest_store import DigestStore, Place
 from wikigen.sources.threads.digests import Digest
-from wikigen.sources.threads.pointers import Pointers, distinct
-from wikigen.sources.threads.project import Project, ThreadTie
 from wikigen.sources.threads.ticket_links import TicketLinks
 
 MAX_THREADS = 5000  # each is a page, and is held in memory through the build
 _FEW_LINKS = 3  # a thread that links more changes is a release note or a stand-up
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadTie:
+    """What a thread has to do with the repository."""
+
+    commits: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    spans: tuple[Span, ...] = ()
+    rejected: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,17 +35,19 @@ class Chat:
 
 
 def joined_chats(
-    reader: DigestStore, links: TicketLinks, project: Project, ties: Mapping[str, ThreadTie]
+    reader: DigestStore, links: TicketLinks, repo: RepoIndex, ties: Mapping[str, ThreadTie]
 ) -> Staged[list[Chat]]:
     """`ties` are those of the tickets that are published."""
     citers = _citers(reader, links, ties)
-    places = {place for place, pointers in reader.chat_outlines() if _tie(pointers, (), links, project, ties)}
+    places = {
+        place for place, references in reader.chat_outlines() if _tie(references, (), links, repo, ties)
+    }
     count = 0
 
     def chats() -> Iterator[Chat]:
         nonlocal count
         for place, item in reader.chats(sorted(places | citers.keys())):
-            tie = _tie(item.pointers, citers.get(place, ()), links, project, ties)
+            tie = _tie(item.references, citers.get(place, ()), links, repo, ties)
             if tie and item.remarks:
                 count += 1
                 yield Chat(place, item, tie, citers.get(place, ()))
@@ -45,7 +57,7 @@ def joined_chats(
         f"{count:,} chat threads refer to the code; the {MAX_THREADS:,} that explain most are published. "
         "Use `wikigen imports remove` on the channels that matter least."
     )
-    return sorted(best, key=lambda chat: chat.place), [warning] * (count > MAX_THREADS)
+    return sorted(best, key=lambda chat: chat.place), [warning] if count > MAX_THREADS else []
 
 
 def _merit(chat: Chat) -> tuple[float, float]:
@@ -55,7 +67,7 @@ def _merit(chat: Chat) -> tuple[float, float]:
 def _citers(reader: DigestStore, links: TicketLinks, ties: Mapping[str, ThreadTie]) -> dict[Place, list[str]]:
     by_address = defaultdict(list, {address: list(commits) for address, commits in links.linking.items()})
     for name in ties:
-        for address in links.tickets[name].pointers.addresses:
+        for address in links.tickets[name].references.addresses:
             by_address[address].append(name)
     citers: dict[Place, list[str]] = {}
     for address, place in sorted(reader.chats_at(by_address).items()):
@@ -64,20 +76,20 @@ def _citers(reader: DigestStore, links: TicketLinks, ties: Mapping[str, ThreadTi
 
 
 def _tie(
-    pointers: Pointers,
+    references: References,
     citers: Sequence[str],
     links: TicketLinks,
-    project: Project,
+    repo: RepoIndex,
     ties: Mapping[str, ThreadTie],
 ) -> ThreadTie | None:
-    names = distinct(links.referred_to(pointers), (citer for citer in citers if citer in ties))
-    commits = distinct(project.commits_named(pointers.commits), (c for c in citers if c not in ties))
+    names = distinct(links.referred_to(references), (citer for citer in citers if citer in ties))
+    commits = distinct(repo.commits_named(references.commits), (c for c in citers if c not in ties))
     changes = dict.fromkeys(
         [*((commit,) for commit in commits), *filter(None, map(links.explained_by, names))]
     )
     refused = [ties[name].about for name in names if name in ties and ties[name].rejected]
-    named = project.named_by(pointers)
+    named = repo.named_by(references)
     explained = distinct(*changes) if len(changes) <= _FEW_LINKS else ()
     if not (named or explained or refused):
         return None
-    return ThreadTie(explained, project.about(distinct(named, *refused), explained))
+    return ThreadTie(explained, repo.about(explained, distinct(named, *refused)))

@@ -5,16 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 
 from wikigen.connectors.archive import CHAT_FORMATS, Archive, decoded
 from wikigen.connectors.threads import POST, Thread, merged
 from wikigen.git.forge import Forge
+from wikigen.model.evidence import References
 from wikigen.model.files import Snapshot
-from wikigen.resources import code_version
-from wikigen.sources.threads.digests import Digest, chat_pointers, digest
+from wikigen.sources.threads.digests import Digest, chat_references, digest
 from wikigen.sources.threads.noise import is_template, long_lines
-from wikigen.sources.threads.pointers import Pointers
 from wikigen.storage.cache import Cache, content_key
 from wikigen.text.content_filter import ContentFilter
 
@@ -48,10 +48,8 @@ class DigestStore:
     ) -> None:
         self.maintainers: set[str] = set()
         self._archive, self._snapshot, self._content_filter = archive, snapshot, content_filter
-        version = code_version("discussions/joining", "discussions/threads.py", "text", "forge.py")
-        hidden = content_key(content_filter.version, sorted(archive.private_names()))
-        self._digests = cache.shelf("threads", version + hidden, Digest)
-        self._outlines = cache.shelf("chat", version, list[tuple[str, Pointers]])
+        self._cache = cache
+        self._hidden = content_key(content_filter.version, sorted(archive.private_names()))
         sources = [source.id for source in archive.sources()]
         self._channels = [source for source in sources if source.startswith(CHAT_FORMATS)]
         self._tickets: dict[str, _Copies] = {}
@@ -75,30 +73,24 @@ class DigestStore:
             name: content_key(copies.hashes, sorted(copies.lines & boilerplate), self.forge)
             for name, copies in sorted(self._tickets.items())
         }
-        digests = self._digests.get_many(keys.values())
-        fresh = {
-            key: digest(
-                self._whole(copies.found), self._forge_at(copies.place), self._content_filter, boilerplate
-            )
-            for name, key in keys.items()
-            if key not in digests and (copies := self._tickets[name])
-        }
-        self._digests.put_many(fresh)
-        digests |= fresh
-        return {self._refs[name]: digests[key] for name, key in keys.items()}
 
-    def chat_outlines(self) -> Iterator[tuple[Place, Pointers]]:
+        def digested(names: list[str]) -> Iterator[tuple[str, Digest]]:
+            for name in names:
+                copies = self._tickets[name]
+                thread, forge = self._whole(copies.found), self._forge_at(copies.place)
+                yield name, digest(thread, forge, self._content_filter, boilerplate)
+
+        digests = self._cache.memoize("threads", Digest, keys, digested, settings=self._hidden)
+        return {self._refs[name]: item for name, item in digests.items()}
+
+    def chat_outlines(self) -> Iterator[tuple[Place, References]]:
         """Each chat thread that refers to anything."""
         for source in self._channels:
             rows = self._archive.rows(source)
             while block := list(islice(rows, _CHAT_BLOCK)):
-                key = content_key(block, self.forge)
-                outlines = self._outlines.get(key)
-                if outlines is None:
-                    found = ((name, chat_pointers(decoded(row), self.forge)) for name, row in block)
-                    outlines = [(name, pointers) for name, pointers in found if pointers != Pointers()]
-                    self._outlines.put(key, outlines)
-                yield from (((source, name), pointers) for name, pointers in outlines)
+                key, outline = content_key(block, self.forge), partial(self._outline, block)
+                outlines = self._cache.memoize_one("chat", list[tuple[str, References]], key, outline)
+                yield from (((source, name), references) for name, references in outlines)
 
     def chats_at(self, addresses: Iterable[str]) -> dict[str, Place]:
         """The chat threads that these addresses lead to."""
@@ -114,19 +106,17 @@ class DigestStore:
         return places
 
     def chats(self, places: Iterable[Place]) -> Iterator[tuple[Place, Digest]]:
+        def digested(new: list[Place]) -> Iterator[tuple[Place, Digest]]:
+            return ((place, digest(self._whole([place]), self.forge, self._content_filter)) for place in new)
+
         remaining = iter(places)
         while block := list(islice(remaining, _CHAT_BLOCK)):
-            threads = [self._whole([place]) for place in block]
-            keys = [content_key(thread, self.forge) for thread in threads]
-            known = self._digests.get_many(keys)
-            pairs = zip(keys, threads, strict=True)
-            fresh = {
-                key: digest(thread, self.forge, self._content_filter)
-                for key, thread in pairs
-                if key not in known
-            }
-            self._digests.put_many(fresh)
-            yield from zip(block, map((known | fresh).__getitem__, keys), strict=True)
+            keys = {place: content_key(self._whole([place]), self.forge) for place in block}
+            yield from self._cache.memoize("threads", Digest, keys, digested, settings=self._hidden).items()
+
+    def _outline(self, rows: list[tuple[str, bytes]]) -> list[tuple[str, References]]:
+        found = ((name, chat_references(decoded(row), self.forge)) for name, row in rows)
+        return [(name, references) for name, references in found if references != References()]
 
     def _scan(self, source: str, forge: Forge) -> None:
         for key, row in self._archive.rows(source):

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from wikigen.connectors.threads import POST, Anchor, Message, Thread, redacted
 from wikigen.git.forge import Forge
+from wikigen.model import distinct
+from wikigen.model.evidence import References
 from wikigen.reasons.passages import opening
-from wikigen.sources.threads.noise import GAP, argument, is_bot, says_something, without_comments
-from wikigen.sources.threads.pointers import Pointers, distinct, may_point, pointers_in
+from wikigen.sources.references import may_refer, references_in
+from wikigen.sources.threads.noise import GAP, argument, says_something, without_comments
 from wikigen.sources.threads.remarks import (
     Remark,
     as_answer,
@@ -18,6 +20,7 @@ from wikigen.sources.threads.remarks import (
     reply_remark,
     with_circumstances,
 )
+from wikigen.text.bots import is_bot
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.resolver import possible_names
 
@@ -33,8 +36,8 @@ class Digest(Struct, frozen=True, omit_defaults=True, gc=False):
     by_bot: bool = False
     remarks: tuple[Remark, ...] = ()  # in order; the opening post of a pull request or issue is always there
     closes: tuple[str, ...] = ()
-    opening: Pointers = Pointers()  # of the title and the opening post
-    pointers: Pointers = Pointers()  # of all of it
+    opening: References = References()  # of the title and the opening post
+    references: References = References()  # of all of it
 
 
 def digest(
@@ -83,24 +86,24 @@ def digest(
         by_bot=_by_bot(first),
         remarks=tuple(map(_with_names, _fewer(with_circumstances(remarks, is_chat)))),
         closes=distinct(ref.lower() for ref in (*(thread.closes or ()), *closes)),
-        opening=pointers_in(opened, forge),
-        pointers=pointers_in(said, forge, is_chat),
+        opening=references_in("\n".join(opened), forge),
+        references=references_in("\n".join(said), forge, is_chat),
     )
 
 
-def chat_pointers(thread: Thread, forge: Forge) -> Pointers:
+def chat_references(thread: Thread, forge: Forge) -> References:
     """All that is read of most chat, which is about something else."""
     written = (
         thread.title,
         *(part for message in thread.messages for part in (message.text, *_links(message))),
     )
-    if not may_point(" ".join(written)):
-        return Pointers()
+    if not may_refer(" ".join(written)):
+        return References()
     texts = [argument(message.text) for message in thread.messages if not _by_bot(message)]
     if not any(texts):
-        return Pointers()
+        return References()
     links = [link for message in thread.messages for link in _links(message)]
-    return pointers_in([thread.title, *texts, *links], forge, is_chat=True)
+    return references_in("\n".join([thread.title, *texts, *links]), forge, is_chat=True)
 
 
 def _links(message: Message) -> tuple[str, ...]:

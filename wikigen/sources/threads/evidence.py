@@ -5,35 +5,41 @@ from dataclasses import replace
 
 from msgspec.structs import replace as with_fields
 
-from wikigen.connectors.threads import POST, Message, ThreadKind, day_of
-from wikigen.model import Staged
-from wikigen.model.evidence import Discussions, Evidence, Kind, Span
+from wikigen.config import Settings
+from wikigen.connectors.archive import NAME, open_archive
+from wikigen.connectors.privacy import PublicArchive
+from wikigen.connectors.threads import POST, Message, Thread, day_of
+from wikigen.git.forge import Forge
+from wikigen.git.repository import Repository
+from wikigen.model import Staged, distinct
+from wikigen.model.evidence import Discussions, Evidence, References, Span
 from wikigen.model.graph import Edge, Node
-from wikigen.sources.threads.chats import joined_chats
+from wikigen.model.ids import person_id
+from wikigen.model.kinds import KINDS, Kind
+from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
+from wikigen.sources.threads.chats import ThreadTie, joined_chats
 from wikigen.sources.threads.digest_store import DigestStore
 from wikigen.sources.threads.digests import Digest
-from wikigen.sources.threads.pointers import Pointers, distinct
-from wikigen.sources.threads.project import MAX_ABOUT, Project, ThreadTie
 from wikigen.sources.threads.remarks import Remark
 from wikigen.sources.threads.review_anchors import Anchors
 from wikigen.sources.threads.speaker_weights import SpeakerWeights
 from wikigen.sources.threads.ticket_links import TicketLinks
+from wikigen.storage.cache import Cache
+from wikigen.storage.kept import KeptFolder
+from wikigen.text.content_filter import ContentFilter
 
-_KINDS: dict[ThreadKind, tuple[Kind, str]] = {
-    "pull_request": ("pull_request", "PullRequest"),
-    "issue": ("issue", "Issue"),
-    "discussion": ("issue", "Issue"),
-    "chat": ("chat", "Thread"),
-}
 _CODE_GONE = 0.6
 
 
 class ThreadEvidence:
-    def __init__(self, reader: DigestStore, project: Project) -> None:
-        self._reader, self._project = reader, project
+    def __init__(
+        self, reader: DigestStore, repo: RepoIndex, repository: Repository, content_filter: ContentFilter
+    ) -> None:
+        self._content_filter = content_filter
+        self._reader, self._repo = reader, repo
         tickets = reader.tickets()
         self._refs = {ref.lower(): ref for ref in tickets}
-        self._links = TicketLinks(project, tickets, reader.forge)
+        self._links = TicketLinks(repo, tickets, reader.forge, content_filter.allows)
         self._voices = SpeakerWeights(self._is_insider, bool(reader.maintainers))
         anchors = (
             (remark.message.anchor, self._links.explained_by(name))
@@ -41,7 +47,7 @@ class ThreadEvidence:
             for remark in item.remarks
             if remark.message.anchor and not remark.message.anchor.code
         )
-        self._anchors = Anchors(project, anchors)
+        self._anchors = Anchors(repo, repository, anchors)
         self._ties: dict[str, ThreadTie] = {}  # of the tickets that are published
         self._evidence: dict[str, Evidence] = {}
         self._nodes: dict[str, Node] = {}
@@ -50,16 +56,16 @@ class ThreadEvidence:
     def publish(self) -> Staged[Discussions]:
         for name, item in self._links.tickets.items():
             self._ticket(name, item)
-        chats, warnings = joined_chats(self._reader, self._links, self._project, self._ties)
+        chats, warnings = joined_chats(self._reader, self._links, self._repo, self._ties)
         for chat in chats:
             ref = f"{chat.item.thread.place}/{chat.item.thread.key}"
             self._add(ref, chat.item, chat.tie, self._voices.heard(chat.item, rejected=False, joined=True))
             self._link("MENTIONS", [self._refs.get(citer, citer) for citer in chat.citers], [ref])
         known = (
             self._nodes,
-            self._project.code.symbols,
-            self._project.snapshot.files,
-            self._project.history.commits,
+            self._repo.code.symbols,
+            self._repo.snapshot.files,
+            self._repo.history.commits,
         )
         edges = [
             Edge(*edge)
@@ -98,22 +104,22 @@ class ThreadEvidence:
         return [remark for remark in remarks if remark in heard or (heard and remark.message.id == POST)]
 
     def _named_in(self, remark: Remark) -> tuple[str, ...]:
-        return self._project.named_by(Pointers(remark.names)) if remark.names else ()
+        return self._repo.named_by(References(remark.names)) if remark.names else ()
 
     def _tie_of_ticket(self, name: str, item: Digest) -> ThreadTie:
-        project, links, thread = self._project, self._links, item.thread
+        repo, links, thread = self._repo, self._links, item.thread
         commits, rejected = links.explained_by(name), links.is_rejected(name)
         comments = links.commented.get(name, [])[:MAX_ABOUT]
-        named = project.named_by(item.opening)
+        named = repo.named_by(item.opening)
         is_unmerged = thread.state == "open" or bool(links.merged.get(name))
         paths = () if is_unmerged or len(thread.files or ()) > MAX_ABOUT else thread.files or ()
-        about = project.about(distinct(named, (comment.symbol for comment in comments)), commits, paths)
+        about = repo.about(commits, distinct(named, (comment.symbol for comment in comments)), paths)
         spans = () if commits else tuple(Span(comment.path, *comment.covers) for comment in comments)
         return ThreadTie(commits, about, spans, rejected)
 
     def _is_out_of_scope(self, name: str, item: Digest, is_tied: bool) -> bool:
         """Whether it is only about files that the wiki leaves out."""
-        content_filter, links = self._project.content_filter, self._links
+        content_filter, links = self._content_filter, self._links
         if not content_filter.narrows:
             return False
         threads = [item.thread, *(links.tickets[pull].thread for pull in links.closers.get(name, ()))]
@@ -135,16 +141,16 @@ class ThreadEvidence:
             "url": thread.url or (remarks[0].message.url if remarks else ""),
         }
         shown = {key: value for key, value in details.items() if value}
-        self._nodes[ref] = Node(ref, _KINDS[thread.kind][1], thread.title or ref, details=shown)
+        self._nodes[ref] = Node(ref, KINDS[_kind(thread)].node_label, thread.title or ref, details=shown)
         if author := details["author"]:
-            self._nodes[f"person:{author}"] = Node(f"person:{author}", "Person", author)
-            self._link("AUTHORED", [f"person:{author}"], [ref])
+            self._nodes[person_id(author)] = Node(person_id(author), "Person", author)
+            self._link("AUTHORED", [person_id(author)], [ref])
         closed = set(map(self._links.name_of, item.closes)) if not tie.rejected else set()
         others = (
-            self._refs.get(name) for name in self._links.referred_to(item.pointers) if name not in closed
+            self._refs.get(name) for name in self._links.referred_to(item.references) if name not in closed
         )
-        named = self._project.named_by(item.pointers)[:MAX_ABOUT]
-        self._link("MENTIONS", [ref], [*named, *self._project.commits_named(item.pointers.commits)])
+        named = self._repo.named_by(item.references)[:MAX_ABOUT]
+        self._link("MENTIONS", [ref], [*named, *self._repo.commits_named(item.references.commits)])
         self._link("MENTIONS", [ref], list(filter(None, others)))
         for index, remark in enumerate(remarks):
             is_first = remark.message.id == POST or (thread.kind == "chat" and index == 0)
@@ -161,10 +167,10 @@ class ThreadEvidence:
             self._link("MENTIONS", [ref], placed.about[:1])
         elif item.thread.kind != "chat" and remark.reason and (named := self._named_in(remark)):
             # What one comment of a long thread names is that comment's subject, and not the others'.
-            tie = replace(tie, about=distinct(self._project.about(named, ()), tie.about))
+            tie = replace(tie, about=distinct(self._repo.about((), named), tie.about))
         self._evidence[name] = Evidence(
             id=name,
-            kind=_KINDS[item.thread.kind][0],
+            kind=_kind(item.thread),
             ref=ref,
             title=item.thread.title or ref,
             text=message.text,
@@ -185,4 +191,25 @@ class ThreadEvidence:
     def _is_insider(self, message: Message) -> bool:
         """Chat marks nobody as a maintainer, but it has people's names, and so has git."""
         author = message.author
-        return message.maintainer or author in self._reader.maintainers or author in self._project.committers
+        return message.maintainer or author in self._reader.maintainers or author in self._repo.committers
+
+
+def _kind(thread: Thread) -> Kind:
+    return "issue" if thread.kind == "discussion" else thread.kind
+
+
+def read_threads(
+    repo: RepoIndex,
+    repository: Repository,
+    kept: KeptFolder,
+    forge: Forge,
+    content_filter: ContentFilter,
+    settings: Settings,
+    cache: Cache,
+) -> Staged[Discussions]:
+    if not kept.exists(NAME):
+        return Discussions(), []
+    with open_archive(kept) as archive:
+        public = PublicArchive(archive, settings.private_channels)
+        store = DigestStore(public, repo.snapshot, forge, content_filter, cache)
+        return ThreadEvidence(store, repo, repository, content_filter).publish()

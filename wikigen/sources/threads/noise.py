@@ -58,20 +58,7 @@ _COURTESY = re.compile(
     """
 )
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff][^\s\u3040-\u9fff]*")
-_BOT = re.compile(
-    r"""(?ix) .*(?:\[bot\]|[-_ ](?:ro)?bot|-ci|-commenter) | bot[-_].* | (?:dependa|rust|slack|cla|msft)bot.*
-    | github-actions | github-advanced-security | codecov.* | coveralls | renovate | stale | lock | netlify
-    | vercel | bors | homu | mergify | sonar(?:qube)?cloud | cla-?assistant | google-cla | copilot.*
-    | coderabbitai | gemini-code-assist | sourcery-ai | codspeed-hq | pep8speaks | patchback
-    | rust-highfive | rust-log-analyzer | rust-timer | elasticmachine
-    """
-)
 _TEMPLATE = re.compile(r"(?i)(?:^|/)(?:(?:pull|merge)_request|issue)_templates?(?:[./]|$)")
-
-
-def is_bot(name: str) -> bool:
-    """`gh` does not say which commenters are bots, and some bots use a person's kind of account."""
-    return bool(_BOT.fullmatch(name))
 
 
 def is_template(path: str) -> bool:

@@ -12,10 +12,11 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from wikigen.connectors.threads import Anchor
+from wikigen.git.repository import Repository
+from wikigen.model import distinct
 from wikigen.model.code import innermost
 from wikigen.model.evidence import Span
-from wikigen.sources.threads.pointers import distinct
-from wikigen.sources.threads.project import Project
+from wikigen.reasons.repo_index import RepoIndex
 from wikigen.text.decoding import decode
 
 _CONTEXT = 6  # lines above, that tell alike lines apart
@@ -55,17 +56,19 @@ class _FileLines:
 
 
 class Anchors:
-    def __init__(self, project: Project, anchors: Iterable[tuple[Anchor, Sequence[str]]]) -> None:
+    def __init__(
+        self, repo: RepoIndex, repository: Repository, anchors: Iterable[tuple[Anchor, Sequence[str]]]
+    ) -> None:
         """Each anchor comes with the commits of its pull request, the last one first."""
-        self._project = project
+        self._repo = repo
         self._files: dict[str, _FileLines] = {}
         # Only GitHub gives the code with the comment. For the others it is read from git.
         names = distinct(*(self._versions(anchor, commits) for anchor, commits in anchors))
-        blobs = project.repository.blobs(names) if names else []
+        blobs = repository.blobs(names) if names else []
         self._old = {name: decode(blob) for blob, name in zip(blobs, names, strict=True) if blob}
 
     def place(self, anchor: Anchor, commits: Sequence[str]) -> Placed:
-        path = self._project.today(anchor.path, commits)
+        path = self._repo.today(anchor.path, commits)
         reviewed = self._reviewed(anchor, commits)
         if reviewed is None:
             return Placed((path,) if path else ())
@@ -96,7 +99,7 @@ class Anchors:
         if anchor.code or anchor.removed or not (anchor.end and anchor.path.isprintable()):
             return []
         known = [commit for commit in (anchor.commit, *commits[:1]) if re.fullmatch("[0-9a-f]{7,64}", commit)]
-        return [f"{commit}:{anchor.path}" for commit in known or [self._project.snapshot.commit]]
+        return [f"{commit}:{anchor.path}" for commit in known or [self._repo.snapshot.commit]]
 
     def _same(
         self, file: _FileLines, reviewed: _Reviewed, written: set[int], is_own: bool
@@ -146,7 +149,7 @@ class Anchors:
 
     def _holder(self, path: str, reviewed: _Reviewed) -> tuple[str, ...]:
         """The function or class that held the lines, where they are gone and it is not."""
-        file, symbols = self._file(path), self._project.code.by_path.get(path, [])
+        file, symbols = self._file(path), self._repo.code.by_path.get(path, [])
         for line in reversed(reviewed.above):
             numbers = file.numbers.get(line, [])
             if len(numbers) == 1 and len(line) >= _DISTINCTIVE:
@@ -155,12 +158,12 @@ class Anchors:
         return ()
 
     def _around(self, path: str, line: int) -> tuple[str, ...]:
-        symbol = innermost(self._project.code.by_path.get(path, []), line)
+        symbol = innermost(self._repo.code.by_path.get(path, []), line)
         return (symbol.id, path) if symbol and symbol.id != path else (path,)
 
     def _file(self, path: str) -> _FileLines:
         if path not in self._files:
-            self._files[path] = _FileLines(self._project.snapshot.files[path].text)
+            self._files[path] = _FileLines(self._repo.snapshot.files[path].text)
         return self._files[path]
 
     @cached_property
@@ -171,8 +174,8 @@ class Anchors:
         return spans
 
     def _lineage(self) -> Iterator[tuple[str, Span]]:
-        for path, runs in self._project.history.lineage.items():
-            for run in runs if path in self._project.snapshot.files else ():
+        for path, runs in self._repo.history.lineage.items():
+            for run in runs if path in self._repo.snapshot.files else ():
                 yield from ((commit, Span(path, run.start, run.end)) for commit in run.commits)
 
 

@@ -1,17 +1,17 @@
 """Which commits each pull request brought in, and which commits settled each issue."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 from wikigen.connectors.threads import Thread
 from wikigen.git.forge import Forge
+from wikigen.model import distinct, grouped
 from wikigen.model.code import Comment
+from wikigen.model.evidence import References
+from wikigen.reasons.repo_index import MAX_BRANCH, RepoIndex
 from wikigen.sources.threads.digests import Digest
-from wikigen.sources.threads.pointers import Pointers, addresses_in, distinct
-from wikigen.sources.threads.project import Project
 
-_MAX_BRANCH = 50  # a longer one is a release or a synchronisation, which explains none of its commits
 _MAX_MENTIONS = 8  # a ticket that more changes mention is an umbrella
 _FEW_TICKETS = 2  # a change that mentions more names them in passing
 _SPECIFIC_SUBJECT = 15
@@ -21,8 +21,11 @@ _REFUSING_LABELS = {"wontfix", "won't fix", "wont-fix", "wont fix", "not planned
 class TicketLinks:
     """Tickets go by their refs in lower case. Commits may refer to some that are not kept."""
 
-    def __init__(self, project: Project, tickets: Mapping[str, Digest], forge: Forge) -> None:
-        self._project, self._commits, self._forge = project, project.history.commits, forge
+    def __init__(
+        self, repo: RepoIndex, tickets: Mapping[str, Digest], forge: Forge, allows: Callable[[str], bool]
+    ) -> None:
+        self._allows = allows
+        self._repo, self._commits, self._forge = repo, repo.history.commits, forge
         self.tickets = {ref.lower(): digest for ref, digest in tickets.items()}
         self._home = self._home_project()
         self._by_address = {
@@ -61,15 +64,13 @@ class TicketLinks:
             if name not in self.tickets and name.startswith(ours + sign):
                 return self._home + name[len(ours) :]
             # Without a remote, the folder's name is all that tells which repository this is.
-            if not self._home and name.partition(sign)[0].endswith(
-                "/" + self._project.repository.name.lower()
-            ):
+            if not self._home and name.partition(sign)[0].endswith("/" + self._repo.snapshot.name.lower()):
                 return sign + name.partition(sign)[2]
         return name
 
-    def referred_to(self, pointers: Pointers) -> tuple[str, ...]:
-        linked = (self._by_address.get(address) for address in pointers.addresses)
-        return distinct(map(self.name_of, pointers.tickets), filter(None, linked))
+    def referred_to(self, references: References) -> tuple[str, ...]:
+        linked = (self._by_address.get(address) for address in references.addresses)
+        return distinct(map(self.name_of, references.tickets), filter(None, linked))
 
     def is_rejected(self, name: str) -> bool:
         thread = self.tickets[name].thread
@@ -87,10 +88,10 @@ class TicketLinks:
         """The commits that the ticket speaks for."""
         if name in self.merged:
             own = tuple(commit for commit in self.merged[name] if self._owner[commit] == name)
-            return own if len(own) <= _MAX_BRANCH else ()
+            return own if len(own) <= MAX_BRANCH else ()
         if name in self.tickets and self.is_rejected(name):
             return ()
-        fixers = self.tickets[name].pointers.fixed_by if name in self.tickets else ()
+        fixers = self.tickets[name].references.fixed_by if name in self.tickets else ()
         pulls = [
             *self.closers.get(name, ()),
             *(ref for ref in map(self.name_of, fixers) if ref in self.merged),
@@ -98,7 +99,7 @@ class TicketLinks:
         commits = [
             *self.merging.get(name, ()),
             *self.closing.get(name, ()),
-            *self._project.commits_named(fixers),
+            *self._repo.commits_named(fixers),
         ]
         if not (pulls or commits):
             pulls = self._citers.get(name, [])
@@ -106,7 +107,7 @@ class TicketLinks:
             if len(pulls) + len(commits) > _MAX_MENTIONS:
                 return ()
         found = distinct(*map(self._with_branch, commits), *map(self.explained_by, pulls))
-        return found if len(found) <= _MAX_BRANCH else ()
+        return found if len(found) <= MAX_BRANCH else ()
 
     def _home_project(self) -> str:
         """The repository that a commit's #12 is in. The remote may be a fork, an old name, or missing."""
@@ -122,23 +123,25 @@ class TicketLinks:
         return next((place for place, _ in (merges or (namesakes if ours else places)).most_common(1)), ours)
 
     def _read_repository(self) -> None:
-        for commit in self._commits.values():
-            # A bot quotes the release notes of other repositories, with their numbers.
-            text = commit.subject if commit.bot else commit.message
-            names = []
-            for mention in self._forge.mentions(text):
-                names.append(self.name_of(mention.ref))
+        for commit, message in self._repo.messages.items():
+            found = message.references
+            names = {ref: self.name_of(ref) for ref in found.tickets}
+            for ref, name in names.items():
                 index = (
-                    self.merging if mention.merges else self.closing if mention.closes else self.mentioning
+                    self.merging
+                    if ref in found.merges
+                    else self.closing
+                    if ref in found.closes
+                    else self.mentioning
                 )
-                index[names[-1]].append(commit.id)
-            for address in addresses_in(text):
-                self.linking[address].append(commit.id)
-                if address in self._by_address and self._by_address[address] not in names:
-                    self.mentioning[self._by_address[address]].append(commit.id)
-            if len(set(names)) > _FEW_TICKETS + 1:
-                self._in_passing.add(commit.id)
-        for comment in self._project.code.comments:
+                index[name].append(commit)
+            for address in found.addresses:
+                self.linking[address].append(commit)
+                if address in self._by_address and self._by_address[address] not in names.values():
+                    self.mentioning[self._by_address[address]].append(commit)
+            if len(set(names.values())) > _FEW_TICKETS + 1:
+                self._in_passing.add(commit)
+        for comment in self._repo.code.comments:
             # "#1" may be the comment's own marker.
             refs = (item.ref for item in self._forge.mentions(comment.text) if item.start)
             for name in distinct(map(self.name_of, refs)):
@@ -146,24 +149,24 @@ class TicketLinks:
 
     def _merged_by(self, name: str, item: Digest) -> tuple[str, ...]:
         thread = item.thread
-        proposed = self._project.commits_named(commit.id for commit in thread.commits or ())
+        proposed = self._repo.commits_named(commit.id for commit in thread.commits or ())
         if thread.state in ("open", "rejected"):
             return ()
         if thread.state == "closed":  # a maintainer may have pushed it by hand
-            last = self._project.commits_named(commit.id for commit in (thread.commits or ())[-1:])
-            said = self._project.commits_named(item.pointers.fixed_by) if not self.closing.get(name) else ()
+            last = self._repo.commits_named(commit.id for commit in (thread.commits or ())[-1:])
+            said = self._repo.commits_named(item.references.fixed_by) if not self.closing.get(name) else ()
             by_hand = [c for c in (*self.closing.get(name, ()), *said) if self._has_subject_of(c, thread)]
             return distinct(
                 *map(self._with_branch, self.merging.get(name, ())), proposed if last else (), by_hand
             )
-        merge = self._project.history.commit_named(thread.merge_commit)
+        merge = self._repo.history.commit_named(thread.merge_commit)
         tips = distinct([merge] if merge else [], self.merging.get(name, ()))
         rebased = self._rebased(merge, thread) if thread.commits else self._rebased_by_files(merge, thread)
         found = distinct(*map(self._with_branch, tips), rebased, proposed)
         return found or distinct(self.closing.get(name, ()), self._by_subject(thread))
 
     def _with_branch(self, commit: str) -> tuple[str, ...]:
-        return commit, *self._branches.get(commit, ())
+        return commit, *self._repo.branches.get(commit, ())
 
     def _rebased(self, tip: str | None, thread: Thread) -> Iterator[str]:
         """GitHub names the last commit of a rebase. Those before it have new ids, and their old subjects."""
@@ -179,9 +182,9 @@ class TicketLinks:
 
     def _rebased_by_files(self, tip: str | None, thread: Thread) -> list[str]:
         """`gh` cannot list commits in bulk. A tip that lacks some of the files has more commits before it."""
-        files = set(filter(self._project.content_filter.allows, thread.files or ()))
+        files = set(filter(self._allows, thread.files or ()))
         found, missing = list[str](), set(files)
-        while missing and tip in self._commits and len(found) < _MAX_BRANCH:
+        while missing and tip in self._commits and len(found) < MAX_BRANCH:
             commit = self._commits[tip]
             paths = {change.path for change in commit.changes}
             if not paths or not paths <= files or (found and tip in self._merge_commits):
@@ -209,19 +212,8 @@ class TicketLinks:
         return {*merging, *(item.thread.merge_commit for item in self.tickets.values())}
 
     @cached_property
-    def _branches(self) -> dict[str, list[str]]:
-        branches = defaultdict(list)
-        for commit in self._commits.values():
-            if commit.merged_by:
-                branches[commit.merged_by].append(commit.id)
-        return branches
-
-    @cached_property
     def _subjects(self) -> dict[str, list[str]]:
-        subjects = defaultdict(list)
-        for commit in self._commits.values():
-            subjects[commit.subject].append(commit.id)
-        return subjects
+        return grouped((commit.subject, commit.id) for commit in self._commits.values())
 
 
 def _is_headline(headline: str, subject: str) -> bool:

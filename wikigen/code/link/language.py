@@ -1,22 +1,67 @@
 """What the linker asks of a language, with the answers that most languages give."""
 
-import json
-import posixpath
-import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from wikigen.code.facts import Expr, Want
-from wikigen.code.link.program import Entity, Space, Unit
-from wikigen.code.link.values import Value, Values
+from wikigen.code.facts import Binding, Expr, Want
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.link.values import TypeArguments
 from wikigen.model.files import SourceFile
+from wikigen.text.manifests import parse_manifest
 
-if TYPE_CHECKING:
-    from wikigen.code.link.evaluator import Evaluator
 
-_JSON_EXTRAS = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])')
+class NameService(Protocol):
+    def lookup(self, start: Entity, name: str, at: int, want: Want) -> Values | None: ...
+    def offered(self, space: Space, name: str, want: Want) -> Values | None: ...
+    def meaning(self, entity: Entity, chosen: list[Binding], every: list[Binding]) -> Values: ...
+    def stars(self, entity: Entity) -> list[Value]: ...
+    def member(self, space: Space, name: str, want: Want) -> Values: ...
+
+
+class MemberService(Protocol):
+    def of_receiver(self, function: Entity, name: str, want: Want) -> Values | None: ...
+    def bases(self, entity: Entity) -> list[Value]: ...
+    def lineage(self, entity: Entity) -> list[Value]: ...
+    def inherits(self, entity: Entity, ancestor: Entity) -> bool: ...
+    def type_arguments(self, value: Value) -> TypeArguments: ...
+    def known_to(self, method: Value) -> TypeArguments: ...
+    def find(self, receiver: Value, name: str, want: Want) -> Values | None: ...
+    def own(self, entity: Entity, name: str, want: Want, on_class: bool = False) -> Values | None: ...
+    def visible_in(
+        self, entity: Entity, name: str, want: Want, in_header: bool, on_class: bool
+    ) -> Values | None: ...
+    def signature(self, function: Entity) -> list[tuple[Entity | str, ...]]: ...
+
+
+class CallService(Protocol):
+    def targets(self, unit: Unit, call: Expr) -> list[Value]: ...
+    def returned(self, callee: Value, unit: Unit, call: Expr | None) -> Values: ...
+    def as_callable(self, function: Entity) -> Values: ...
+
+
+class Evaluation(Protocol):
+    """What the rules and the parts of the linker may ask of `Evaluator`, which has them all as its parts.
+
+    The work is recursive: a name may need a member, which needs a call, which needs a name.
+    """
+
+    rules: "Rules"
+    cycles: int
+    guesses: int
+
+    @property
+    def names(self) -> NameService: ...
+    @property
+    def members(self) -> MemberService: ...
+    @property
+    def calls(self) -> CallService: ...
+    @property
+    def doubts(self) -> int: ...
+    def value(self, unit: Unit, index: int) -> Values: ...
+    def typed(self, unit: Unit, index: int) -> Values: ...
+    def instances(self, types: Values) -> Values: ...
+    def receiver_of(self, function: Entity) -> Values: ...
+    def containers(self, values: Values) -> Values: ...
 
 
 class Rules:
@@ -41,7 +86,7 @@ class Rules:
     def arrange(self) -> None:
         """Put files and namespaces into their spaces."""
 
-    def resolve(self, evaluator: "Evaluator", where: Entity, expr: Expr) -> Values:
+    def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
         """The module that an import names."""
         raise NotImplementedError
 
@@ -78,7 +123,7 @@ class Rules:
         """What a function belongs to that is defined on something which is no class of the repository."""
         return None
 
-    def lambda_receiver(self, evaluator: "Evaluator", function: Entity) -> Values:
+    def lambda_receiver(self, evaluator: Evaluation, function: Entity) -> Values:
         return ()
 
     def has_own_this(self, function: Entity) -> bool:
@@ -93,44 +138,44 @@ class Rules:
         """Of several things with one name, those that a link should lead to."""
         return tuple(each for each in values if each.entity and each.entity.definition.has_body) or values
 
-    def callees(self, evaluator: "Evaluator", unit: Unit, call: Expr, written: Values) -> Values:
+    def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         return written
 
-    def further_member(self, evaluator: "Evaluator", receiver: Value, name: str, want: Want) -> Values | None:
+    def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         """A member that is neither in the class nor in its ancestors."""
         return None
 
-    def extension(self, evaluator: "Evaluator", receiver: Value, expr: Expr, unit: Unit) -> Values | None:
+    def extension(self, evaluator: Evaluation, receiver: Value, expr: Expr, unit: Unit) -> Values | None:
         """A function from elsewhere that is called like a member."""
         return None
 
-    def injected(self, evaluator: "Evaluator", function: Entity, position: int) -> Values | None:
+    def injected(self, evaluator: Evaluation, function: Entity, position: int) -> Values | None:
         """What a framework gives to a parameter."""
         return None
 
-    def implementations(self, evaluator: "Evaluator") -> Iterable[tuple[Entity, Entity]]:
+    def implementations(self, evaluator: Evaluation) -> Iterable[tuple[Entity, Entity]]:
         """Types with the interfaces that they implement without saying so."""
         return ()
 
     # Symbols
 
-    def is_public(self, evaluator: "Evaluator", entity: Entity) -> bool:
+    def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         return not entity.has("private")
 
     def doc_of(self, entity: Entity) -> str:
         return entity.definition.doc
 
-    def is_offered_member(self, evaluator: "Evaluator", entity: Entity) -> bool:
+    def is_offered_member(self, evaluator: Evaluation, entity: Entity) -> bool:
         """Whether a member is offered along with its class."""
         return self.is_public(evaluator, entity)
 
-    def offered(self, evaluator: "Evaluator") -> Iterable[Entity]:
+    def offered(self, evaluator: Evaluation) -> Iterable[Entity]:
         """The files, classes and functions that users of the library are given."""
         for entity in self.symbols():
             if entity.parent and entity.parent.holder.kind == "file" and self.is_public(evaluator, entity):
                 yield entity
 
-    def entry_points(self, evaluator: "Evaluator") -> Iterable[Entity]:
+    def entry_points(self, evaluator: Evaluation) -> Iterable[Entity]:
         for entity in self.symbols():
             if entity.kind == "function" and entity.name in ("main", "Main") and self.can_start(entity):
                 yield from (entity, entity.unit.top)
@@ -147,7 +192,7 @@ class Rules:
     def symbols(self) -> Iterator[Entity]:
         return (entity for unit in self.units for entity in unit.entities if entity.id)
 
-    def run_as_program(self, evaluator: "Evaluator") -> Iterator[Entity]:
+    def run_as_program(self, evaluator: Evaluation) -> Iterator[Entity]:
         """The files that are scripts, and what they call only then."""
         for unit in self.units:
             if lines := unit.facts.main:
@@ -165,59 +210,9 @@ class Rules:
                 yield folder, file
 
     def manifest(self, file: SourceFile) -> dict[str, Any]:
-        """A TOML file, or a JSON file that may have comments."""
         try:
-            if file.path.endswith(".toml"):
-                return tomllib.loads(file.text)
-            bare = _TRAILING_COMMA.sub(r"\1", _JSON_EXTRAS.sub(r"\1", file.text))
-            return table(json.loads(bare or "{}"))
-        except (ValueError, RecursionError) as error:
+            return parse_manifest(file)
+        except ValueError as error:
             if file.role != "test":
                 self.warnings.append(f"{file.path} could not be read ({error}), so imports may be missing.")
             return {}
-
-
-def table(value: object, *keys: str) -> dict[str, Any]:
-    """The table under the keys. A manifest may hold anything, and what is no table counts as an empty one."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def strings(value: object) -> list[str]:
-    """Every string in a value of a manifest, at any depth."""
-    found, pending = [], [value]
-    while pending:
-        each = pending.pop()
-        if isinstance(each, str):
-            found.append(each)
-        elif isinstance(each, dict | list):
-            pending += reversed(list(each.values() if isinstance(each, dict) else each))
-    return found
-
-
-def joined(*parts: str) -> str:
-    """A path from the repository's root, which is itself the empty one."""
-    path = posixpath.normpath(posixpath.join(*parts))
-    return "" if path == "." else path
-
-
-def upwards(folder: str) -> Iterator[str]:
-    """The folder and each one above it."""
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
-
-
-def reached_from(start: Unit, leads_to: Mapping[Unit, list[Unit]]) -> set[Unit]:
-    seen, pending = {start}, [start]
-    while pending:
-        further = set(leads_to[pending.pop()]) - seen
-        seen |= further
-        pending += further
-    return seen
-
-
-def entities_of(values: Values | None) -> list[Entity]:
-    return [each.entity for each in values or () if each.entity and each.kind in ("type", "function")]

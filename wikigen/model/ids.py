@@ -1,0 +1,45 @@
+"""The ids of nodes. They are stored as strings, and only this module knows how those are put together."""
+
+import re
+from typing import NamedTuple
+
+_OVERLOAD = re.compile(r"#\d+")
+
+
+class NodeId(NamedTuple):
+    """A file is `path`, and a symbol `path::Outer.name`. A repeated name gets `#2`, `#3` and so on."""
+
+    path: str
+    name: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "NodeId":
+        path, _, name = text.partition("::")
+        return cls(path, name)
+
+    def __str__(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+    @property
+    def short(self) -> str:
+        """What the node is called where its file goes without saying."""
+        return self.name or self.path
+
+    @property
+    def qualified_name(self) -> str:
+        """`Outer.name`, without the number that tells repeats apart."""
+        return _OVERLOAD.sub("", self.name)
+
+    @property
+    def outer(self) -> "NodeId":
+        """The class, function or file around it."""
+        return NodeId(self.path, self.name.rpartition(".")[0])
+
+
+def is_inside(node: str, outer: str) -> bool:
+    """Whether the node is defined in the file, class or function `outer`."""
+    return node.startswith(outer + ("." if "::" in outer else "::"))
+
+
+def person_id(name: str) -> str:
+    return f"person:{name}"

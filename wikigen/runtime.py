@@ -1,0 +1,57 @@
+"""The one place that tunes the interpreter. A library call leaves it as it found it."""
+
+import atexit
+import gc
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+_lock = threading.Lock()
+_users: dict[str, tuple[int, Any]] = {}  # by setting: how many threads need it changed, and what it was
+
+
+def tune_own_process(*, short_lived: bool = False) -> None:
+    """For wikigen's own processes. Importing a large library otherwise sets off hundreds of collections."""
+    gc.set_threshold(0 if short_lived else 50_000)
+    atexit.register(gc.freeze)  # This spares the collector a last pass over everything.
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """For work that keeps millions of objects and makes few cycles, so that most collections are waste."""
+    with _changed("threshold", gc.get_threshold, lambda value: gc.set_threshold(*value), (500_000, 50, 100)):
+        yield
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    with _changed("enabled", gc.isenabled, lambda is_on: gc.enable() if is_on else gc.disable(), False):
+        yield
+
+
+@contextmanager
+def recursion_limit(frames: int) -> Iterator[None]:
+    with _changed(
+        "recursion", sys.getrecursionlimit, sys.setrecursionlimit, max(frames, sys.getrecursionlimit())
+    ):
+        yield
+
+
+@contextmanager
+def _changed(name: str, read: Callable[[], Any], write: Callable[[Any], None], value: Any) -> Iterator[None]:
+    """The settings are shared by all threads, so the last to leave restores what the first found."""
+    with _lock:
+        count, original = _users.get(name) or (0, read())
+        _users[name] = count + 1, original
+        write(value)
+    try:
+        yield
+    finally:
+        with _lock:
+            count, original = _users.pop(name)
+            if count > 1:
+                _users[name] = count - 1, original
+            else:
+                write(original)

@@ -1,0 +1,17 @@
+"""Recognises a bot by its name, as the author of a commit or of a message."""
+
+import re
+
+_BOT = re.compile(
+    r"""(?ix) .*\[bot\].* | (?:.*[-_. ])?(?:ro)?bot(?:@.*)? | .*-(?:ci|commenter) | bot[-_].*
+    | (?:dependa|rust|slack|cla|msft|img)bot.* | github[ -]actions?\b.* | github-advanced-security
+    | (?:renovate|greenkeeper|pyup|snyk|mergify|codecov|copilot|semantic-release|allcontributors).*
+    | (?:hosted[ ])?(?:weblate|transifex).* | bors\b.* | homu | coveralls | stale | lock | netlify | vercel
+    | sonar(?:qube)?cloud | cla-?assistant | google-cla | coderabbitai | gemini-code-assist | sourcery-ai
+    | codspeed-hq | pep8speaks | patchback | rust-highfive | rust-log-analyzer | rust-timer | elasticmachine
+    """
+)
+
+
+def is_bot(name: str) -> bool:
+    return bool(_BOT.fullmatch(name))
