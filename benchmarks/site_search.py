@@ -20,7 +20,7 @@ _SEARCH = """async ([script, query]) => {
   (0, eval)(script);
   const before = document.head.querySelectorAll("script").length;
   const start = performance.now();
-  const { results } = await wikigen.index(query, 10);
+  const { results } = await wikigen.search(query, 10);
   const milliseconds = performance.now() - start;
   const loaded = [...document.head.querySelectorAll("script")].slice(before).map(({ src }) => src);
   return [milliseconds, loaded, results.map(({ title }) => title)];

@@ -33,7 +33,7 @@ def ask(page, question):
 
 
 def sent_by_asking(page, question):
-    with page.expect_request("**/api/ask") as request:
+    with page.expect_request("**/api/ask?panel") as request:
         ask(page, question)
     expect(page.get_by_label("Ask a question")).to_have_value("")
     return request.value.post_data_json

@@ -94,7 +94,7 @@ def test_a_large_index_is_read_in_small_parts_and_may_be_replaced_meanwhile(brow
         queries = ["andern", "网关", "платеж", "http header", "संदेश", "GitHub"]
         for query, title in zip(queries, titles, strict=True):
             expect(search(page, query).locator("strong")).to_have_text([title])
-            assert page.evaluate("title => wikigen.index(title, 1)", title)["words"] == words(title)
+            assert page.evaluate("title => wikigen.search(title, 1)", title)["words"] == words(title)
 
         shutil.rmtree(site / "search")
         page.reload()

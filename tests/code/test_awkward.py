@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.call_graph import score
 from tests.code.support import check, read, read_with_warnings
+from wikigen import workers
 from wikigen.code import parse
 from wikigen.code.extract.file_facts import read_facts
 from wikigen.code.languages import dialect_of
@@ -141,9 +142,9 @@ def test_only_changed_files_are_parsed_and_the_graph_is_the_cold_one(monkeypatch
     files = {"a.py": "def one(): ...\n", "b.py": "from a import *\ndef two(): one()\n", "c.go": "package c\n"}
     read_with_warnings(files, tmp_path)
     files |= {"a.py": "def other(): ...\n", "moved.go": files.pop("c.go")}
-    cold, parsed, real = read(files), [], parse.map_in_workers
+    cold, parsed, real = read(files), [], workers.map_in_workers
     monkeypatch.setattr(
-        parse, "map_in_workers", lambda f, jobs, limit: parsed.extend(jobs) or real(f, jobs, limit)
+        workers, "map_in_workers", lambda f, jobs, limit: parsed.extend(jobs) or real(f, jobs, limit)
     )
     assert read_with_warnings(files, tmp_path) == (cold, [])
     assert [text for _, text in parsed] == ["def other(): ...\n"]

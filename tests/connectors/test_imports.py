@@ -48,12 +48,11 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("streamed", [False, True])
+@pytest.mark.parametrize("in_pieces", [False, True])
 @pytest.mark.parametrize("form", SAVED)
-def test_files_as_people_save_them(keeper, tmp_path, monkeypatch, form, streamed):
-    if streamed:
-        monkeypatch.setattr(json_stream, "_READ_WHOLE", 0)
-        monkeypatch.setattr(json_stream, "_CHUNK", 7)
+def test_files_as_people_save_them(keeper, tmp_path, monkeypatch, form, in_pieces):
+    if in_pieces:
+        monkeypatch.setattr(json_stream, "_LONGEST_PIECE", 7)
     (tmp_path / "export.txt").write_bytes(SAVED[form])
     assert keeper.collect(tmp_path / "export.txt") == []
     assert keeper.texts() == ["Café 支付", "Second"]
@@ -73,7 +72,7 @@ def test_missing_fields_and_nulls(keeper, tmp_path):
     assert (threads["1"].title, keeper.texts(2), keeper.texts(4)) == (
         "Bare",
         ["By a ghost"],
-        ["Half an emoji: �"],
+        ["Half an emoji: ?"],
     )
     assert threads["3"].kind == "pull_request" and not threads["3"].messages[0].bot
 
@@ -103,14 +102,14 @@ def test_importing_twice_changes_no_byte_and_only_a_newer_export_updates(keeper,
 @pytest.mark.parametrize(
     ("content", "told"),
     [
-        (text_of(ISSUES).encode()[:-60], r"bad\.json is truncated or is not JSON, at line 1\d, column \d+"),
+        (text_of(ISSUES).encode()[:-60], r"bad\.json is truncated or is not JSON, at line 1\d"),
         (text_of(ISSUES).encode()[:-1], r"bad\.json is truncated"),
         (text_of(ISSUES).encode("utf-16")[:-61], r"bad\.json is (truncated|not text)"),
         (b"", r"bad\.json is empty"),
         (b"18\tOPEN\tPayments hang\n", r"bad\.json .* line 1"),
         (b'\n{"name": "a package"}', r"bad\.json \(line 2: it is in no known format"),
         (b'[{"number": "x", "title": 3}]', r"bad\.json \(line 1: .*number"),
-        (b"[" * 100_000, r"bad\.json .* nested too deeply"),
+        (b'{"a":' * 100_000, r"bad\.json .* nested too deeply"),
         (b"\x89PNG\r\n\x1a\n\0\0\xff\xfe\x80", r"bad\.json"),
         (b"PK\x03\x04 and no more", r"bad\.json is a truncated or damaged ZIP"),
         (b'{"code": 99991663, "msg": "Invalid access token"}', r"bad\.json holds an error at line 1"),

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import shutil
 import socket
 import threading
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -68,7 +69,11 @@ class Graphs:
         return self.read()
 
     def read(self):
-        graph = reader.open_published(self.place) if self.place else SqliteGraph(self.current.folder)
+        graph = (
+            reader.open_published(self.place, self.current.id)
+            if self.place
+            else SqliteGraph(self.current.folder)
+        )
         return self.opened.enter_context(closing(graph))
 
 
@@ -116,10 +121,10 @@ def test_a_rebuild_leaves_exactly_the_new_graph(graphs):
     assert everything(graphs.publish(nodes, edges)) == (nodes, edges)
 
 
-def test_a_draft_is_seen_by_its_build_alone(graphs):
+def test_a_draft_is_not_seen_before_it_is_committed(graphs):
     graphs.publish(NODES, EDGES)
     with graphs.draft() as draft:
-        assert everything(draft.write("beef", NODES[:1], [])) == (NODES[:1], [])
+        draft.write("beef", NODES[:1], [])
         assert everything(graphs.read()) == (by_id(NODES), EDGES)
     assert everything(graphs.read()) == (by_id(NODES), EDGES)
 
@@ -192,6 +197,16 @@ def test_both_stores_give_the_same_site_and_answers(built_shop, shop_on_neo4j):
 
     assert differences(published(built_shop.wiki), published(shop_on_neo4j.wiki)) == []
     assert answers(shop_on_neo4j.opened) == answers(built_shop.opened)
+
+
+def test_a_folder_is_never_mixed_with_the_graph_of_another_build(tmp_path, neo4j_url):
+    project = shop(tmp_path / "shop")
+    project.build(neo4j=neo4j_url, neo4j_wiki="mixed")
+    older = shutil.copytree(project.wiki, tmp_path / "older", symlinks=True)
+    project.commit("Add a report", {"shop/report.py": "def report(): ...\n"})
+    assert project.build(neo4j=neo4j_url, neo4j_wiki="mixed").impact("with_retries")["affected"]
+    with pytest.raises(wikigen.WikigenError, match="holds another build of mixed"):
+        wikigen.Wiki(older).impact("with_retries")
 
 
 def test_queries_really_read_from_neo4j(tmp_path, neo4j_url):

@@ -175,7 +175,7 @@ def test_a_damaged_keyword_index_is_rebuilt(built, name):
 
 def test_a_model_from_a_folder_travels_with_the_wiki_and_never_mixes_with_another(built, tmp_path):
     before = IndexReader(built.current).nearest(PARAPHRASE).of("evidence")
-    folder = shutil.copytree(embedders._cached_default(), tmp_path / "model")
+    folder = shutil.copytree(embedders._default_model(), tmp_path / "model")
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
     search = built.build(embedder=str(folder))
@@ -204,8 +204,8 @@ def test_without_its_model_a_build_says_how_to_get_it_and_keeps_keywords(wiki, t
 
 def read_in_a_process(wiki, **options):
     script = (
-        "import sys, pathlib; from wikigen.index.reader import Search, Generation;"
-        "print(Search(Generation('g', pathlib.Path(sys.argv[1]))).nearest('money') is not None)"
+        "import sys, pathlib; from wikigen.index.reader import IndexReader, Generation;"
+        "print(IndexReader(Generation('g', pathlib.Path(sys.argv[1]))).nearest('money') is not None)"
     )
     command = [sys.executable, "-P", "-c", script, wiki.current.folder]
     return subprocess.run(command, capture_output=True, text=True, **options)

@@ -7,9 +7,8 @@ from wikigen.config import user_settings
 from wikigen.graph.memory import MemoryGraph
 from wikigen.llm.build_prose import write_prose
 from wikigen.pages.build_pages import plan_outline
-from wikigen.pipeline.stages import graph_draft, whole_graph
+from wikigen.pipeline.stages import whole_graph
 from wikigen.storage.kept import KeptFolder
-from wikigen.storage.wiki_folder import WikiFolder
 
 RETRY_PAGE = "module:shop/retry.py"
 PARAPHRASE = (
@@ -23,8 +22,7 @@ class Project:
 
     def __init__(self, repo, **settings):
         self.corpus = corpus = repo.corpus(**settings)
-        with WikiFolder(repo.wiki).draft() as generation, graph_draft(generation, {}) as store:
-            self.graph = MemoryGraph(store.write(corpus.snapshot.commit, *whole_graph(corpus)))
+        self.graph = MemoryGraph(*whole_graph(corpus))
         self.outline, _ = plan_outline(corpus, self.graph, user_settings(settings))
 
     def write(self, kept, script=None, provider="openai", dry_run=False, **settings):

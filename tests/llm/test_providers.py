@@ -181,9 +181,11 @@ def test_a_missing_key_or_extra_is_named(project, kept, monkeypatch):
         monkeypatch.setattr(clients.OpenAI, "home", model.url)
         with pytest.raises(UsageError, match="set OPENAI_API_KEY"):
             project.write_with(kept, llm="openai:any")
-        monkeypatch.setattr(clients, "find_spec", lambda name: None)
-        with pytest.raises(UsageError, match=r"wikigen\[ollama\]"):
-            project.write_with(kept, **model.settings("ollama"))
+        for missing in ("ollama", "llama_index.llms.ollama"):
+            monkeypatch.setattr(clients, "find_spec", lambda name, missing=missing: name != missing)
+            with pytest.raises(UsageError, match=r"pip install '\.\[ollama\]'") as raised:
+                project.write_with(kept, **model.settings("ollama"))
+            assert "wikigen[" not in str(raised.value)  # On PyPI that name is another project's.
     assert model.calls == []
 
 

@@ -1,7 +1,6 @@
 """The page stages on a real repository and a real graph store, without the rest of a build."""
 
 import re
-from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
@@ -9,7 +8,7 @@ from types import SimpleNamespace
 
 from wikigen.config import Settings
 from wikigen.git.forge import forge_of
-from wikigen.graph.sqlite import SqliteDraft
+from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.stores import whole_graph
 from wikigen.pages.build_pages import plan_outline, write_pages
 from wikigen.render.page_templates import Drafter
@@ -23,12 +22,9 @@ class Written:
         self.folder = Path(mkdtemp(dir=repo.path.parent))
         self.forge = forge_of(None, self.settings)
         nodes, all_edges = whole_graph(self.corpus)
-        with closing(SqliteDraft(self.folder)) as store:
-            graph = store.write(self.corpus.snapshot.commit, nodes, list(filter(edges, all_edges)))
-            self.outline, planning = plan_outline(self.corpus, graph, self.settings)
-            pages, writing = write_pages(
-                self.corpus, graph, self.outline, prose or {}, self.forge, self.settings
-            )
+        graph = MemoryGraph(nodes, filter(edges, all_edges))
+        self.outline, planning = plan_outline(self.corpus, graph, self.settings)
+        pages, writing = write_pages(self.corpus, graph, self.outline, prose or {}, self.forge, self.settings)
         self.pages, self.warnings = {page.id: page for page in pages}, planning + writing
 
     @cached_property

@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 import subprocess
+from importlib import metadata
 
 import pytest
 
@@ -15,6 +16,7 @@ from tests.support.needs import unavailable
 from tests.support.repos import Repo, cli
 from tests.support.sample import files_of, published
 from tests.support.secrets import FORMS, key_forms, key_material, pieces, random_secret, real_keys
+from wikigen import resources
 from wikigen.text import content_filter
 
 SECRET_FILES = [".env", "app/.env.production", ".netrc", ".pgpass", ".aws/credentials", "tls/store.jks"]
@@ -133,7 +135,28 @@ def test_only_the_user_can_bring_a_withheld_file_back(repo):
     assert b"wombat" in site and b"hunter22" not in site
 
 
-def test_cached_text_is_redacted_again_when_the_library_changes(repo, monkeypatch):
+@pytest.fixture
+def upgrade(monkeypatch):
+    """Makes a library seem to be of another version."""
+
+    def upgraded(library):
+        installed = metadata.version
+        monkeypatch.setattr(metadata, "version", lambda name: "next" if name == library else installed(name))
+        resources.build_version.cache_clear()
+
+    yield upgraded
+    resources.build_version.cache_clear()
+
+
+def test_a_new_grammar_makes_the_next_build_a_real_one(repo, upgrade):
+    repo.commit("Start", {"a.py": "A = 1\n"})
+    repo.build()
+    upgrade("tree-sitter-language-pack")
+    repo.build()
+    assert repo.report["changed"]
+
+
+def test_cached_text_is_redacted_again_when_the_library_changes(repo, monkeypatch, upgrade):
     secret = base64.b32encode(b"wombat").decode()
     repo.commit(f"Use {secret}", {"a.py": f"A = '{secret}'\n"})
     repo.build()
@@ -142,6 +165,6 @@ def test_cached_text_is_redacted_again_when_the_library_changes(repo, monkeypatc
     )
     repo.build()
     assert not repo.report["changed"]
-    monkeypatch.setattr(content_filter, "library_version", lambda *_: "the next one")
+    upgrade("detect-secrets")
     repo.build()
     assert not [path for path, data in files_of(repo.wiki).items() if secret.encode() in data]

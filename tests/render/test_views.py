@@ -8,8 +8,9 @@ import pytest
 
 from tests.support.repos import Repo
 from tests.support.shop import LEDGER, make_shop, pull_request_file
+from wikigen import workers
 from wikigen.model.addresses import commit_address, source_address
-from wikigen.render.views import highlighting, source_view
+from wikigen.render.views import source_view
 from wikigen.render.views.highlighting import language_of
 from wikigen.workers import WorkerLost
 
@@ -95,7 +96,7 @@ def test_languages_by_name():
 
 def test_a_lexer_that_is_lost_costs_a_file_its_colours_only(repo, monkeypatch):
     lost = WorkerLost("a worker process crashed")
-    monkeypatch.setattr(highlighting, "map_in_workers", lambda _, jobs, __: [lost] * len(jobs))
+    monkeypatch.setattr(workers, "map_in_workers", lambda _, jobs, __: [lost] * len(jobs))
     repo.commit("Start", {"a.py": "import os\n"})
     repo.build()
     assert "a.py is shown without colours: a worker process crashed." in repo.report["warnings"]

@@ -44,7 +44,7 @@ def test_every_style_reads_the_same(style):
     record = reading.record
     assert (record.title, record.status, record.dates) == ("Keep jobs", "accepted", ("2024-05-21",))
     assert not record.superseded_by and not reading.warnings
-    assert {note.part: note.evidence.text for note in reading.notes if note.part} == {
+    assert {note.part: note.text for note in reading.evidence if note.part} == {
         "context": "Jobs were lost on every restart.",
         "choice": "We keep jobs in a table.",
     }
@@ -229,5 +229,5 @@ def test_an_option_is_quoted_by_the_case_against_it():
         "### A table\n\n* Bad, because it must be polled\n"
     )
     assert rejected(text) == ["Bad, because it is one more server"]
-    marked = [note.evidence.title for note in read("adr/0007-jobs.md", text).notes if note.evidence.rejected]
+    marked = [note.title for note in read("adr/0007-jobs.md", text).evidence if note.rejected]
     assert marked == ["Keep jobs: Redis"]

@@ -1,14 +1,17 @@
+import pytest
+
+from wikigen.storage import cache as cache_module
 from wikigen.storage.cache import Cache
 
 
 def read(folder, keys, version="1"):
     with Cache(folder) as cache:
-        return cache.shelf("words", version, str).get_many(keys), cache.warnings
+        return cache.table("words", str, version).get_many(keys), cache.warnings
 
 
 def fill(folder, **values):
     with Cache(folder) as cache:
-        cache.shelf("words", "1", str).put_many(values)
+        cache.table("words", str, "1").put_many(values)
 
 
 def test_a_value_is_found_by_its_key_and_the_version_that_made_it(tmp_path):
@@ -20,7 +23,7 @@ def test_a_value_is_found_by_its_key_and_the_version_that_made_it(tmp_path):
 def test_a_sweep_leaves_no_trace_of_what_the_build_did_not_use(tmp_path):
     fill(tmp_path, a="alpha", b="bravo")
     with Cache(tmp_path) as cache:
-        cache.shelf("words", "1", str).get("a")
+        cache.table("words", str, "1").get_many(["a"])
         cache.sweep()
     assert read(tmp_path, ["a", "b"]) == ({"a": "alpha"}, [])
     assert b"bravo" not in (tmp_path / "words.sqlite").read_bytes()
@@ -33,3 +36,22 @@ def test_a_changed_byte_is_noticed(tmp_path):
     found, [warning] = read(tmp_path, ["a"])
     assert found == {} and "damaged" in warning
     assert read(tmp_path, ["a"]) == ({}, [])
+
+
+def test_only_what_is_missing_is_computed_and_a_killed_run_keeps_its_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache_module, "_SAVED_TOGETHER", 2)
+    keys, asked = {word: word for word in "abcde"}, []
+
+    def killed(words):
+        yield from ((word, word.upper()) for word in words[:3])
+        raise KeyboardInterrupt
+
+    def whole(words):
+        asked.extend(words)
+        return ((word, word.upper()) for word in words)
+
+    with pytest.raises(KeyboardInterrupt), Cache(tmp_path) as cache:
+        cache.memoize("words", str, keys, killed)
+    with Cache(tmp_path) as cache:
+        assert list(cache.memoize("words", str, keys, whole).values()) == list("ABCDE")
+    assert asked == list("cde")

@@ -4,10 +4,12 @@ from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms
 
 
 @pytest.mark.parametrize(
-    ("title", "nature"),
+    ("title", "kind"),
     [
         ("Release 2.0.1", "chore"),
         ("style: wrap long lines", "chore"),
+        ("Bump lodash to 4.17.21", "chore"),
+        ("Run black", "chore"),
         ("修正错别字", "chore"),
         ("docs: explain the cache", "upkeep"),
         ("fix(types): narrow the result", "upkeep"),
@@ -16,8 +18,21 @@ from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms
         ("[core] Use one parser instead of two", "choice"),
     ],
 )
-def test_nature(title, nature):
-    assert change_kind(title) == nature
+def test_the_kind_of_a_change(title, kind):
+    assert change_kind(title) == kind
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Start using TLS 1.3 by default",
+        "Use a PEG grammar instead of LL(1)",
+        "Preserve whitespace in signed payloads",
+        "Publish events with a schema version",
+    ],
+)
+def test_a_word_that_chores_use_does_not_make_one(title):
+    assert change_kind(title) != "chore"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
 from wikigen.git.roles import role_of
+from wikigen.model import grouped
 from wikigen.model.code import Symbol
-from wikigen.model.files import SourceFile
-from wikigen.text.resolver import Resolver
+from wikigen.text.resolver import Resolver, possible_names
 
 IDS = [
     "shop/cart.py::Cart",
@@ -24,8 +24,8 @@ def names():
     for node in IDS:
         path, _, name = node.partition("::")
         symbols[node] = Symbol(node, "Function", name.rpartition(".")[2], path, 1, 2)
-    files = {path: SourceFile(path, "", "", role_of(path)) for path in paths}
-    return Resolver(files, symbols, {"basket.py": "shop/cart.py"})
+    by_name = grouped((symbol.name.lower(), symbol) for symbol in symbols.values())
+    return Resolver({path: role_of(path) for path in paths}, by_name.get, {"basket.py": "shop/cart.py"})
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def names():
     ],
 )
 def test_a_name_resolves_only_where_one_thing_has_it(names, text, nodes):
-    assert list(names.named_in(text)) == nodes
+    assert list(names.resolve(possible_names(text))) == nodes
 
 
 def test_a_link_is_relative_to_its_document(names):

@@ -49,8 +49,9 @@ def read_object(reply: Reply, *keys: str) -> dict[str, Any]:
 
 def read_claims(reply: Reply) -> list[Claim]:
     entries = read_object(reply, "sentences")["sentences"]
-    # Of a reply that was cut off, the sentences before the last are whole.
-    whole = entries[:-1] if reply.cut_off and isinstance(entries, list) else entries
+    # Repair closes a reply that breaks off, but only the sentences before the last are whole.
+    breaks_off = reply.cut_off or reply.text.count("{") > reply.text.count("}") + 1
+    whole = entries[:-1] if breaks_off and isinstance(entries, list) else entries
     claims = claims_in(whole)
     if not claims and entries != []:
         raise Unreadable("the reply was cut off" if reply.cut_off else "the reply was not the JSON asked for")

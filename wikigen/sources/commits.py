@@ -39,7 +39,7 @@ def _read(commit: Commit, forge: Forge) -> Evidence:
         commit.id,
         "commit",
         commit.id,
-        _title(text),
+        message_title(text),
         "",
         reason.passage,
         reason.strength,
@@ -49,7 +49,7 @@ def _read(commit: Commit, forge: Forge) -> Evidence:
     )
 
 
-def _title(message: str) -> str:
+def message_title(message: str) -> str:
     """The subject; of a merge, the title of its pull request, which forges put in the body."""
     subject, _, body = message.strip().partition("\n")
     if _MERGE_SUBJECT.match(subject):

@@ -272,7 +272,9 @@ def test_an_inline_comment_is_carried_to_todays_lines(shop, hunk, line, today, s
 
 def test_only_chat_that_is_tied_to_code_or_a_decision_is_published(shop):
     commit = shop.tweak()
-    shop.repo.commit("Record", {"docs/adr/0007-queue.md": "# Use a queue\n"})
+    shop.repo.commit(
+        "Record", {"docs/adr/0007-queue.md": "# Use a queue\n\n## Decision\n\nJobs wait in a queue.\n"}
+    )
     shop.github.pull(40, "Use Redis")
     shop.github.issue(41, "A question", state="OPEN")
     tied = [
@@ -388,3 +390,14 @@ def test_a_nit_is_no_reason_for_a_line(shop):
     review = inline("pay.py", 2, HUNK, comment("nit: add a blank line, because it reads better"))
     shop.github.pull(31, "Tweak", merge=shop.tweak(), reviewThreads=[review])
     assert list(shop.join()) == ["acme/shop#31"]
+
+
+def test_an_adr_number_means_an_adr_and_no_other_numbered_document(shop):
+    files = {
+        "docs/adr/0001-queue.md": "# Use a queue\n\n## Decision\n\nJobs wait in a queue.\n",
+        "docs/architecture/01-overview.md": "# Overview\n\nThe shop has three parts.\n",
+        "docs/incidents/007-outage.md": "# Outage\n\n## Root cause\n\nThe disk was full.\n",
+    }
+    shop.repo.commit("Record", files)
+    [tied] = shop.chat(slack_message(0, f"See ADR 1: {REASON}"), slack_message(1, f"See ADR 7: {REASON}"))
+    assert tied.about == ("docs/adr/0001-queue.md",)

@@ -10,7 +10,9 @@ from wikigen.model import distinct, grouped
 from wikigen.model.code import Comment
 from wikigen.model.evidence import References
 from wikigen.reasons.repo_index import MAX_BRANCH, RepoIndex
+from wikigen.sources.references import references_in
 from wikigen.sources.threads.digests import Digest
+from wikigen.text.sentences import MAX_CHARACTERS
 
 _MAX_MENTIONS = 8  # a ticket that more changes mention is an umbrella
 _FEW_TICKETS = 2  # a change that mentions more names them in passing
@@ -125,6 +127,9 @@ class TicketLinks:
     def _read_repository(self) -> None:
         for commit, message in self._repo.messages.items():
             found = message.references
+            if self._forge.tracker_keys and self._commits[commit].speaks:
+                # Imported tickets add their tracker's keys, which were not known when the message was read.
+                found = references_in(self._commits[commit].message[:MAX_CHARACTERS], self._forge)
             names = {ref: self.name_of(ref) for ref in found.tickets}
             for ref, name in names.items():
                 index = (

@@ -1,0 +1,17 @@
+import pytest
+
+from wikigen.answer.question import read_question
+from wikigen.model.answers import Question
+
+
+@pytest.mark.parametrize(
+    ("text", "asks_why"),
+    [
+        ("What is the entry point of the CLI?", False),
+        ("How is the HTTP reason phrase set?", False),
+        ("What is the point of the cache?", True),
+        ("What is the reason for the pause?", True),
+    ],
+)
+def test_a_word_inside_a_term_does_not_ask_why(text, asks_why):
+    assert (read_question(Question(text), "shop").intent == "why") == asks_why

@@ -1,0 +1,16 @@
+from wikigen.api import WikiReader
+from wikigen.pages import decisions as decision_pages
+
+
+def test_a_decision_without_a_page_is_still_stored(repo, monkeypatch):
+    monkeypatch.setattr(decision_pages, "_FEWEST_PAGES", 1)
+    repo.commit("Start", {"main.py": "print(1)\n"})
+    for name, old, new in (("jobs", "Kafka", "a table"), ("carts", "Memcached", "signed cookies")):
+        code = "".join(f"def {name}_{number}():\n    return {number}\n" for number in range(20))
+        reason = f"We chose {new} because {old} lost {name} on every restart."
+        repo.commit(f"Keep {name} in {new} instead of {old}\n\n{reason}", {f"{name}.py": code})
+    wiki = repo.build()
+    assert len(wiki.decisions()) == repo.report["decisions"] == 2
+    assert sum(page.kind == "decision" for page in WikiReader(repo.wiki).store().catalog.pages.all()) == 1
+    assert all(wiki.impact(f"{name}.py")["decisions"] for name in ("jobs", "carts"))
+    assert wiki.check()["problems"] == []

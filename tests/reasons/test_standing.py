@@ -1,0 +1,63 @@
+"""Whether a reason still holds, as a reader is told."""
+
+import pytest
+
+from tests.decisions.test_adrs import adr
+from wikigen.answer.json_output import panel_json
+from wikigen.api import WikiReader
+from wikigen.model.answers import Question
+
+DEPRECATED = """
+---
+status: deprecated
+date: 2024-01-01
+---
+# Poll the queue every second
+
+## Context and Problem Statement
+
+Jobs wait in a queue.
+
+## Decision Outcome
+
+We poll the queue every second because the broker cannot push.
+"""
+
+
+def test_a_deprecated_adr_is_not_quoted_as_current(repo):
+    repo.commit("Start", {"docs/adr/0001-poll.md": DEPRECATED, "jobs.py": "def poll(queue): ...\n"})
+    question = "Why do we poll the queue every second?"
+    answer = repo.build().ask(question)
+    assert answer["citations"][0]["title"].endswith("(deprecated)")
+    assert answer["answer"].endswith("[1] no longer holds: it was deprecated.")
+    # The browser is given the number as a number, and need not find it in the sentence.
+    [[_, number, end]] = panel_json(WikiReader(repo.wiki).answer(Question(question)))["lines"]
+    assert (number, end) == (1, " no longer holds: it was deprecated.")
+
+
+@pytest.mark.parametrize(
+    ("body", "standing"),
+    [
+        ("We do not revert {} because the ban is still there.", "holds"),
+        ("If this breaks, revert {}.", "holds"),
+        ("This reverts commit {}.", "outdated"),
+    ],
+)
+def test_mentioning_a_revert_is_not_one(repo, body, standing):
+    repo.commit("Start", {"pay.py": "PAUSE = 1\n"})
+    pause = repo.commit("Pause longer\n\nWe wait because the provider bans us.", {"pay.py": "PAUSE = 2\n"})
+    repo.commit(f"Tune the log\n\n{body.format(pause[:8])}", {"log.py": "LEVEL = 1\n"})
+    assert repo.corpus().knowledge.evidence[pause].standing == standing
+
+
+@pytest.mark.parametrize(("left", "holds"), [("import table\n", False), ("import table, redis\n", True)])
+def test_a_name_inside_another_word_is_not_still_in_the_code(repo, left, holds):
+    files = {"web.py": "def redirect(credit): ...\n", "sessions.py": "import redis\n"}
+    repo.commit(
+        "Use Redis for sessions", files | {"docs/adr/0001-redis.md": adr("1. Use Redis for sessions")}
+    )
+    repo.commit(
+        "Replace Redis with a table\n\nIt lost carts, because memory was short.", {"sessions.py": left}
+    )
+    [decision] = [one for one in repo.corpus().knowledge.decisions if one.origin == "adr"]
+    assert (decision.standing == "holds") == holds
