@@ -69,7 +69,7 @@ window.wikigen ??= {};
 
   let seenStatic = null;
 
-  /** Whether there is surely nobody to ask. The site has a file `api/health`, which only our server hides. */
+  /** Whether the site has no server to ask. Only a static host serves the site's own `api/health` file. */
   wikigen.isStatic = async (signal) => {
     if (named()) return false;
     if (location.protocol === "file:") return true;

@@ -18,8 +18,10 @@ wikigen.sourceReasons = (view) => {
     rangesOf(item).reduce((sum, [start, end]) => sum + Math.max(0, Math.min(end, last) - Math.max(start, first) + 1), 0));
   const within = (range) => marks.filter((mark) => shared(mark, range));
 
-  const kin = new Map(); // the marks of each best reason
-  for (const mark of marks) kin.set(bestOf(mark), [...(kin.get(bestOf(mark)) ?? []), mark]);
+  const marksByReason = new Map(); // the marks of each best reason
+  for (const mark of marks) {
+    marksByReason.set(bestOf(mark), [...(marksByReason.get(bestOf(mark)) ?? []), mark]);
+  }
 
   function copy(card) {
     const clone = card.cloneNode(true);
@@ -45,17 +47,19 @@ wikigen.sourceReasons = (view) => {
       ...cards.map(copy),
       !cards.length && element("p", { class: "wg-card" }, "No recorded reason is tied to this code."),
       written.length && element("div", { class: "wg-card wg-written" },
-        element("span", { class: "wg-kind" }, "Written in"), element("ol", {}, written)),
+        element("span", { class: "wg-same-reasond" }, "Written in"), element("ol", {}, written)),
     ];
   }
 
   /** Tint the other lines that have the same reason as this mark. */
-  function showKin(mark) {
-    for (const old of view.querySelectorAll(".wg-kin")) old.classList.remove("wg-kin");
-    for (const other of mark ? kin.get(bestOf(mark)) : []) other.parentElement.classList.add("wg-kin");
+  function showSameReason(mark) {
+    for (const old of view.querySelectorAll(".wg-same-reason")) old.classList.remove("wg-same-reason");
+    for (const other of mark ? marksByReason.get(bestOf(mark)) : []) {
+      other.parentElement.classList.add("wg-same-reason");
+    }
   }
 
-  /** The quotation; after its title, if it opens with a word that points back to that. */
+  /** The quotation, preceded by its title if it opens with a word such as "this" that refers to it. */
   function gist(card) {
     const shown = [...card.querySelector("blockquote").childNodes].filter((part) => !part.hidden);
     const quote = shown.map((part) => part.textContent).join("");
@@ -79,14 +83,14 @@ wikigen.sourceReasons = (view) => {
         class: "wg-teaser",
         "aria-hidden": "true",
         // Drawn by the style sheet, so that copying the code does not copy the margin.
-        "data-kind": bestOf(mark).querySelector(".wg-kind").textContent,
+        "data-kind": bestOf(mark).querySelector(".wg-same-reasond").textContent,
         "data-text": gist(bestOf(mark)),
         style: `--lines: ${Math.min(room, TEASER_LINES)}`,
       }));
     });
   }
 
-  const stops = [...kin.values()].map(([first]) => first);
-  const numberOf = (mark) => stops.indexOf(kin.get(bestOf(mark))[0]) + 1;
-  return { stops, rangeOf, numberOf, within, about, showKin, addTeasers };
+  const stops = [...marksByReason.values()].map(([first]) => first);
+  const numberOf = (mark) => stops.indexOf(marksByReason.get(bestOf(mark))[0]) + 1;
+  return { stops, rangeOf, numberOf, within, about, showSameReason, addTeasers };
 };

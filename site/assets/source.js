@@ -45,7 +45,7 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
   function closeNote() {
     opener?.setAttribute("aria-expanded", "false");
     code.querySelector(".wg-note")?.remove();
-    reasons.showKin(null);
+    reasons.showSameReason(null);
     opener = null;
   }
 
@@ -74,7 +74,7 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
     mark.setAttribute("aria-expanded", "true");
     mark.after(note(rangeOf(mark), mark));
     mark.focus({ preventScroll: true });
-    reasons.showKin(mark);
+    reasons.showSameReason(mark);
     select(rangeOf(mark));
     setHash(`#${mark.id}`);
     keepInSight();

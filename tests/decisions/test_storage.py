@@ -13,4 +13,4 @@ def test_a_decision_without_a_page_is_still_stored(repo, monkeypatch):
     assert len(wiki.decisions()) == repo.report["decisions"] == 2
     assert sum(page.kind == "decision" for page in WikiReader(repo.wiki).store().catalog.pages.all()) == 1
     assert all(wiki.impact(f"{name}.py")["decisions"] for name in ("jobs", "carts"))
-    assert wiki.check()["problems"] == []
+    assert wiki.check()["broken"] == []

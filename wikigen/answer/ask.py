@@ -15,7 +15,7 @@ from wikigen.answer.why import explain
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.evidence import Citation
 
-_NEARLY_AS_GOOD = 1.0  # of a score
+_NEARLY_AS_GOOD = 1.0  # a second finding is put into words too if its score is within this of the best
 _LEAST_LEAD = 0.25
 _LEAST_PLACE = 0.2
 
@@ -66,7 +66,7 @@ def _sole_subject(found: Retrieval) -> Target | None:
 
 
 def _leads(found: Retrieval, place: Place | None, ranked: list[Candidate], limit: int) -> Iterator[Citation]:
-    """The commit that brought the code in, the code, and the nearest things that were said."""
+    """Citations to follow up: the commit that introduced the code, the code, and the closest evidence."""
     if place:
         scores = line_scores(found.catalog, place, found.code)
         line = max(scores, key=scores.__getitem__, default=place.start)

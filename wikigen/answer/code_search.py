@@ -21,10 +21,10 @@ _ROLE_WEIGHT = {"product": 1.0, "support": 0.7, "example": 0.6, "test": 0.5, "do
 _WORDS_WEIGHT = 0.8
 _MEANING_WEIGHT = 0.8
 _DECLARATIONS = ("interface", "type alias")
-_DECLARATION_WEIGHT = 0.75  # a type is well documented, and nothing happens in it
+_DECLARATION_WEIGHT = 0.75  # type declarations are well documented and so match easily, but do nothing
 _FILE_WEIGHT = 0.35
-_SPOKEN_WEIGHT = 0.15
-_FUNCTION_WEIGHT = 0.04  # a class or a module holds many words, and does few of the things
+_EVIDENCE_WEIGHT = 0.15
+_FUNCTION_WEIGHT = 0.04  # a bonus for functions: a class or module matches many words but does little
 _JARGON_WEIGHT = 0.1
 _NEAREST_TEXTS = 15
 _NAMED_WEIGHT = 0.4
@@ -47,7 +47,7 @@ def find_places(found: Retrieval) -> list[Place]:
     keys = dict.fromkeys([*found.named, *([focus.node] if focus else []), *matcher.best(_CANDIDATES), *near])
     rows, symbols = matcher.rows(keys), catalog.symbols.many(keys)
     spans = {key: _span(key, symbols.get(key)) for key in rows}
-    spoken_of = _spoken_of(found)
+    by_evidence = _evidence_scores(found)
     places = []
     for key, row in rows.items():
         path, start, end = spans[key]
@@ -59,7 +59,7 @@ def find_places(found: Retrieval) -> list[Place]:
             + _FUNCTION_WEIGHT * (key in symbols and symbols[key].label == "Function")
             + _FILE_WEIGHT * (near.get(path, found.far) - found.far)
             + _JARGON_WEIGHT * found.names_in(row)
-            + _SPOKEN_WEIGHT * max(spoken_of.get(key, 0.0), spoken_of.get(path, 0.0) / 2)
+            + _EVIDENCE_WEIGHT * max(by_evidence.get(key, 0.0), by_evidence.get(path, 0.0) / 2)
         )
         if focus and focus.path == path:
             score += _FOCUS_WEIGHT * (2 if focus.node == key else 1)
@@ -113,8 +113,11 @@ def _role_weight(role: str, query: Query) -> float:
     return max(_ROLE_WEIGHT[role], 0.8 * asked_for)
 
 
-def _spoken_of(found: Retrieval) -> dict[str, float]:
-    """Code seldom says what it is for in a newcomer's words. The commits that wrote it do."""
+def _evidence_scores(found: Retrieval) -> dict[str, float]:
+    """Score code by how near the evidence about it is to the question.
+
+    Code seldom says what it is for in a newcomer's words, but the commits that wrote it do.
+    """
     near = found.near("evidence")
     keys = sorted(near, key=lambda key: (-near[key], key))[:_NEAREST_TEXTS]
     doubts: dict[str, float] = {}

@@ -76,7 +76,7 @@ def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[
 
 
 def _successor(catalog: Catalog, item: Evidence) -> Evidence | None:
-    """What took its place in the end. An ADR that only calls itself deprecated has none."""
+    """The last in the chain of evidence that replaced the item. An ADR that is merely deprecated has none."""
     chain = [item]
     while len(chain) <= _MOST_SUCCESSORS:
         following = catalog.evidence.get(chain[-1].outdated_by or "")

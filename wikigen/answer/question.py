@@ -85,7 +85,7 @@ class Query:
         return bool(set(self.terms) - set(terms(" ".join(names))))
 
     def without(self, names: list[str]) -> str:
-        """What is asked about these names, which would otherwise drown it."""
+        """The question with these names replaced by "it", so that they do not dominate its embedding."""
         text = self.text
         for name in names:
             text = text.replace(name, "it")
@@ -104,7 +104,7 @@ def read_question(question: Question, project: str) -> Query:
     if question.earlier and (is_open or lowered.startswith(_GOING_ON)):
         earlier = [" ".join(turn.question.split()) for turn in reversed(question.earlier)]
         intent = intent or next(filter(None, (_intent(asked.lower()) for asked in earlier)), None)
-        # It goes on with the last question that could stand alone; without one, it still points.
+        # A follow-up is joined to the last question that could stand alone, if there is one.
         last = next((asked for asked in earlier if _size(asked, project) >= 2), "")
         if last and (is_open or size < 3):
             text, points = f"{text} {last}", False

@@ -63,7 +63,10 @@ def _with_surroundings(item: Evidence, passage: str) -> str:
 
 
 def _is_apart(item: Evidence, end: int, start: int) -> bool:
-    """Whether more than a line break and its markers lies between two sentences. A message reads on."""
+    """Whether more than a line break and comment markers separate two sentences.
+
+    A blank line separates them too, except in a commit message.
+    """
     between = item.text[end:start]
     return bool(between.strip(" \t\n#/*:")) or (item.kind != "commit" and "\n\n" in between)
 

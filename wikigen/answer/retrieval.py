@@ -36,7 +36,7 @@ class Retrieval:
         }
 
     def near(self, group: Group) -> dict[str, float]:
-        """Nearness in meaning, by key. What a page rests on is nearly as near as the page itself."""
+        """Nearness in meaning, by key. The sources of a page inherit most of that page's nearness."""
         found = dict(self._nearest.of(group)) if self._nearest else {}
         for key, nearness in self._beneath_pages.items():
             found[key] = max(found.get(key, 0.0), nearness)
@@ -50,7 +50,7 @@ class Retrieval:
 
     @cached_property
     def near_without_names(self) -> dict[str, float]:
-        """All that is said of a function is near its name. This tells apart what is said."""
+        """Nearness to the question without its symbol names, which all evidence about them would match."""
         rest = self.query.without([name for name in self.called if len(terms(name)) > 1])
         nearest = self.search.nearest(rest) if rest != self.query.text else self._nearest
         return (nearest or Nearest()).of("evidence")

@@ -12,7 +12,7 @@ Scored = tuple[float, Place | Evidence]
 
 _CANDIDATES = 200
 _LEAST_SCORE = 0.24
-_WORTH_CITING = 0.5  # of the best score
+_WORTH_CITING = 0.5  # a result is cited if it has at least this share of the best score
 _WORTH_SAYING = 0.85
 _MOST_SECTIONS = 2
 _MEANING_WEIGHT = 0.8
@@ -41,7 +41,7 @@ def describe(found: Retrieval, places: list[Place], limit: int) -> Answer:
 
 
 def _best_of_each_file(scored: list[Scored]) -> list[Scored]:
-    """Five places in one file are one guess."""
+    """The best result from each file or source, so that one file cannot fill the answer."""
     best: dict[str, Scored] = {}
     for score, item in sorted(scored, key=lambda pair: -pair[0]):
         best.setdefault(item.path if isinstance(item, Place) else item.ref, (score, item))

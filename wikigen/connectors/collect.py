@@ -58,7 +58,7 @@ def _sync(
     except AccessRefused as refusal:
         if is_named:
             raise UsageError(f"{refusal}; check {variable}, --github and --github-url.") from None
-        # A token that merely lies in the environment must not stop the build of a repository it is not for.
+        # The token may be meant for another repository, so this only warns unless the user named one.
         return [], [f"{refusal}, so nothing was fetched; check {variable}."]
 
 

@@ -83,7 +83,7 @@ class Thread(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def merged(copies: Sequence[Thread]) -> Thread:
-    """One thread from what several exports or fetches say of it. The newer word wins, then the later copy."""
+    """Merge several copies of one thread. The newer value wins; in a tie, the later copy does."""
     if len(copies) == 1 and len(copies[0].messages) < 2:
         return copies[0]
     fields: dict[str, Any] = {}

@@ -69,7 +69,7 @@ class _Proposals:
 
 
 def _named_options(item: Evidence) -> Iterator[str]:
-    """Each with the sentence after it, which is usually the objection."""
+    """Each sentence that names an alternative, with the next one, which is usually the objection."""
     if item.traits.cited_as in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text):
         return
     found = sentences(item.text)

@@ -78,7 +78,7 @@ def _ranked(decisions: Sequence[Decision]) -> list[Decision]:
 
 
 def _own_aliases(ranked: Sequence[Decision]) -> list[Decision]:
-    """A commit may cite two ADRs, but its address can lead to only one."""
+    """Give each alias to one decision only: a commit may cite two ADRs, but its address leads to one page."""
     owners = {alias: decision.id for decision in reversed(ranked) for alias in decision.aliases}
     owners |= {decision.id: decision.id for decision in ranked}
     return [

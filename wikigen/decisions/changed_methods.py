@@ -66,7 +66,7 @@ def with_methods(
 
 
 def _largest_first(decision: Decision, repo: RepoIndex) -> list[Commit]:
-    """Its commits that changed the product."""
+    """The decision's commits that changed product code, the largest first."""
     commits = filter(None, map(repo.history.commits.get, decision.evidence))
     sizes = [(repo.product_lines(commit), commit) for commit in commits if not commit.cosmetic]
     return [commit for size, commit in sorted(sizes, key=lambda pair: -pair[0]) if size]

@@ -19,7 +19,7 @@ from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms
 from wikigen.text.resolver import adr_numbers
 from wikigen.text.tokens import topic_terms
 
-_MAX_BROUGHT = 2  # a commit that brings more ADRs is an import or a move, and carries out none of them
+_MAX_BROUGHT = 2  # a commit that adds more ADRs than this imports or moves them, and implements none
 _MAX_FILES = 30
 _MAX_BRANCH = 8
 _DATE_TOLERANCE = 45  # days between an ADR's date and the commit that brought it
@@ -90,7 +90,7 @@ class AdrDecisions:
     def decisions(
         self, evidence: Mapping[str, Evidence], groups: Sequence[Sequence[Evidence]], reach: Reach
     ) -> tuple[list[Decision], list[Sequence[Evidence]]]:
-        """One for each ADR, and the groups that are left when each has taken in those that carried it out."""
+        """A decision for each ADR, and the remaining groups: those that neither implement nor discuss one."""
         owners = {commit: case.path for case in self._cases.values() for commit in case.work}
         taken: dict[str, list[Evidence]] = {path: [] for path in self._cases}
         left = []
@@ -160,7 +160,7 @@ class AdrDecisions:
         return "deprecated" if case.overturned_by else stated
 
     def _outdated_by(self, case: _AdrFacts) -> str | None:
-        """What replaced it; failing that, the ADR's own word that it no longer holds."""
+        """The id of the evidence that replaced or overturned the ADR, or else of its own first section."""
         if self._status(case) not in ("superseded", "deprecated"):
             return None
         successor = self._cases.get(self._successors.get(case.path) or self._named_in_status(case) or "")
@@ -196,7 +196,7 @@ class AdrDecisions:
         return next((item.cite(words) for item in items if (words := lead(item.text))), None)
 
     def _reason(self, case: _AdrFacts, evidence: Mapping[str, Evidence]) -> Citation | None:
-        """The decision's own "because" says most; the context only sets the problem."""
+        """The ADR's best reason. The decision section is preferred; the context only sets the problem."""
         weights: dict[Part | None, float] = {"choice": 1.25, "reason": 1.1, "context": 0.9, None: 0.7}
         reasons = [section for section in case.sections if section.reason and not section.rejected]
         best = max(
@@ -264,7 +264,7 @@ class AdrDecisions:
         ]
 
     def _find_overturns(self, undone: Mapping[str, str]) -> None:
-        """All its work was reverted, or a later commit dropped what it chose and the code lacks that now."""
+        """Mark an ADR as overturned if its commits were reverted, or what it chose was later removed."""
         repo = self._repo
         cases = [case for case in self._cases.values() if case.record.status in ("accepted", "unknown")]
         chosen = {case.path: chosen_terms(case.record.title) for case in cases}

@@ -21,7 +21,7 @@ from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 from wikigen.text.commit_subject import ChangeKind, change_kind, headline, is_vague
 from wikigen.text.tokens import topic_terms
 
-_NATURE_WEIGHT: dict[ChangeKind, float] = {
+_CHANGE_KIND_WEIGHT: dict[ChangeKind, float] = {
     "choice": 1.0,
     "change": 0.9,
     "repair": 0.55,
@@ -32,7 +32,7 @@ _ROLE_WEIGHT = {"product": 1.0, "support": 0.55, "test": 0.3, "example": 0.25, "
 _STANDING_WEIGHT: dict[Status, float] = {"accepted": 1.0, "rejected": 0.8}
 _NOT_STANDING_WEIGHT = 0.6
 _SUBSTANTIAL = 30  # lines
-_OWN_DESIGN = 0.8  # the least bearing of a document that is not advice to its reader
+_OWN_DESIGN = 0.8  # from this relevance up, a document explains the design rather than advises users
 _VAGUE_WEIGHT = 0.7
 _PLAIN_REASON = 0.42  # the strength of a reason that needs no support from the rest of its group
 _STRONG_REASON = 0.55
@@ -111,7 +111,7 @@ class DecisionMiner:
         return merit * (0.7 if item.kind == "commit" and change_kind(item.title) == "upkeep" else 1.0)
 
     def _relevance(self, item: Evidence) -> float:
-        """A manual's reason is about the project's own design where it names the project."""
+        """The item's relevance, raised for a document whose reason names the project itself."""
         is_own = item.traits.is_document and self._own_name.search(item.reason)
         return max(item.relevance, _OWN_DESIGN if is_own else 0.0)
 
@@ -139,18 +139,18 @@ class DecisionMiner:
         own = [best] if best.kind in ("commit", "pull_request", "changelog") else []
         candidates = [*own, *(pulls[:1] if best.traits.is_thread else ()), largest, *entries, *pulls[:1]]
         # A merge that has no title of its own is called "Merge pull request #12".
-        clear = next((item for item in candidates if self._nature(item) != "chore"), candidates[0])
+        clear = next((item for item in candidates if self._change_kind(item) != "chore"), candidates[0])
         # "Fix blueprint naming" says less than the changelog's account of the same change.
         if (
             len(entries) == 1
-            and self._nature(clear) == "repair"
-            and self._nature(entries[0]) in ("change", "choice")
+            and self._change_kind(clear) == "repair"
+            and self._change_kind(entries[0]) in ("change", "choice")
         ):
             return entries[0]
         return clear
 
-    def _nature(self, item: Evidence) -> ChangeKind:
-        """A title that says nothing is as good as a chore's."""
+    def _change_kind(self, item: Evidence) -> ChangeKind:
+        """The kind of change that the item's title describes. A vague title counts as a chore."""
         title = self._title(item)
         return "chore" if is_vague(title) or change_kind(item.title) == "chore" else change_kind(title)
 
@@ -159,7 +159,7 @@ class DecisionMiner:
             return headline(titled.title)
         if titled.kind != "changelog":
             return titled.headline
-        # An entry has lost its backticks, so a small first letter may be a name's.
+        # A changelog headline has lost its backticks, so it may start with a name that must stay lower case.
         return headline(titled.headline, capitalise="`" not in titled.text)
 
     def _is_filed_as_minor(self, group: Sequence[Evidence]) -> bool:
@@ -171,19 +171,21 @@ class DecisionMiner:
             return 1.0
         if work and all(commit.cosmetic for commit in work):
             return 0.0
-        nature = change_kind(titled.title if titled.kind == "commit" else title)
-        nature = "repair" if is_minor and nature in ("choice", "change") else nature
+        kind = change_kind(titled.title if titled.kind == "commit" else title)
+        kind = "repair" if is_minor and kind in ("choice", "change") else kind
         own = [commit for commit in work if commit.id == titled.id] or work
         roles = {self._repo.role(change) for commit in own for change in commit.changes}
         role = max((_ROLE_WEIGHT[role] for role in roles), default=0.85)
-        # Away from the product's code, only an outright choice counts: of a tool, a pin, a way to test.
-        is_aside = role < _ROLE_WEIGHT["support"] and nature != "choice"
+        # Outside the product's code, only an explicit choice counts, such as of a tool or a pinned version.
+        is_aside = role < _ROLE_WEIGHT["support"] and kind != "choice"
         return (
-            0.0 if is_aside else _NATURE_WEIGHT[nature] * role * (_VAGUE_WEIGHT if is_vague(title) else 1.0)
+            0.0
+            if is_aside
+            else _CHANGE_KIND_WEIGHT[kind] * role * (_VAGUE_WEIGHT if is_vague(title) else 1.0)
         )
 
     def _notice(self, group: Sequence[Evidence], work: Sequence[Commit]) -> float:
-        """A change that others were told of counts in full; of the rest, a small one is likelier a detail."""
+        """A weight up to 1, lower for a small change and for one that only commits and comments mention."""
         is_told = any(item.traits.cited_as not in ("commit", "comment") for item in group) or any(
             self._repo.role(change) == "doc" for commit in work for change in commit.changes
         )
@@ -191,7 +193,7 @@ class DecisionMiner:
         return (1.0 if is_told else 0.9) * (0.82 + 0.18 * min(1.0, size / _SUBSTANTIAL))
 
     def _reach_of(self, affects: Sequence[str], titled: Evidence) -> float:
-        """A design document speaks of the whole, and so names little."""
+        """How widely the decision reaches. A document gets a minimum, since it seldom names the code."""
         if titled.traits.cited_as in ("doc", "postmortem"):
             return max(self._reach.of(affects), 0.6)
         # The other commits of a branch may have reached further than the one that is explained.
@@ -242,7 +244,7 @@ def with_successors(decisions: Sequence[Decision]) -> list[Decision]:
 
 
 def _says_more(best: Evidence, title: str) -> bool:
-    """A title that is its own reason, as in "Remove a confusing option", is too little unless it is plain."""
+    """Whether the reason is strong or adds to the title, which "Remove a confusing option" only repeats."""
     return best.strength >= _PLAIN_REASON or len(topic_terms(best.reason) - topic_terms(title)) >= 3
 
 

@@ -26,7 +26,7 @@ _FOLLOWS_UP = re.compile(
 
 
 class _Groups:
-    """Sets of evidence ids that grow by joining: up to a size, and never a commit with its undoing."""
+    """Sets of evidence ids that can be merged, up to a size limit. A commit never joins its own revert."""
 
     def __init__(self, commits: Mapping[str, object], undone: Mapping[str, str]) -> None:
         self._commits, self._undone = commits, undone
@@ -82,7 +82,7 @@ def group_evidence(
 
 
 def in_order_of_time(group: Iterable[Evidence], repo: RepoIndex) -> list[Evidence]:
-    """On one day, talk comes before commits, and commits before what they wrote."""
+    """Sorted by date. Within a day: discussions, then commits, then the text that those added to files."""
 
     def moment(item: Evidence) -> tuple[str, int, int]:
         stage = 1 if item.kind == "commit" else 2 if item.lines else 0
@@ -108,7 +108,7 @@ def _follow_ups(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[l
         if follows:
             earlier = (repo.history.commit_named(prefix) for prefix in references.commits)
             yield [commit, *(other for other in earlier if other and other in messages)]
-        # A ticket that is named in passing is background; the only one, or one that is settled, is the task.
+        # A ticket mentioned in passing is background. A commit works on its only ticket, or those it settles.
         is_task = follows or len(references.tickets) == 1
         for ticket in references.tickets if is_task else references.settles:
             related.setdefault((ticket,), []).append(commit)

@@ -63,7 +63,7 @@ class Reach:
         )
 
     def of(self, nodes: Iterable[str]) -> float:
-        """From 0 to 1. Only the weightiest few count, or a sweeping change would outrank every design."""
+        """From 0 to 1. Only the top few nodes count, or a sweeping change would outrank every design."""
         weights = sorted(map(self._weight, nodes), reverse=True)[:_COUNTED_NODES]
         return min(1.0, math.log1p(sum(weights)) / math.log1p(_WIDE_REACH))
 

@@ -21,7 +21,7 @@ def decision_id(evidence: Evidence) -> str:
 
 
 def quoted(evidence: Evidence) -> Citation:
-    """Its reason, or failing that how it begins."""
+    """A citation of the evidence's reason or, if it has none, of its opening."""
     if evidence.kind == "commit" and not evidence.reason:
         return evidence.cite(subject_of(evidence))
     return evidence.cite(evidence.reason or opening(evidence.text) or evidence.text.strip()[:300])
@@ -55,7 +55,7 @@ def affected(repo: RepoIndex, members: Sequence[Evidence]) -> tuple[str, ...]:
 
 
 def is_gone(repo: RepoIndex, work: Sequence[Commit]) -> bool:
-    """Whether these commits wrote code, and none of it is left. A removal leaves no lines, and stands."""
+    """Whether these commits wrote code and none of it is left. Commits that mostly delete do not count."""
     changes = [change for commit in work for change in repo.code_changes(commit)]
     wrote = 2 * sum(change.added for change in changes) > sum(change.removed for change in changes)
     return wrote and not any(repo.surviving[commit.id] for commit in work)

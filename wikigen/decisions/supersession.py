@@ -60,10 +60,10 @@ def find_successors(register: AdrRegister) -> Staged[dict[str, str]]:
             successors.setdefault(path, later)
     for path, record in register.records.items():
         for earlier in followed(path, record.supersedes, "supersedes"):
-            if record.status not in ("proposed", "rejected"):  # it would, were it accepted
+            if record.status not in ("proposed", "rejected"):  # only a decision that was taken can supersede
                 successors.setdefault(earlier, path)
     for circle in _circles(successors):
-        # What was written last is the likeliest to stand.
+        # Break the cycle at the newest ADR, which is the likeliest to still hold.
         del successors[max(circle, key=lambda path: (register.records[path].dates[:1], path))]
         warnings.append(f"These ADRs supersede each other in a circle: {' → '.join([*circle, circle[0]])}.")
     return successors, list(dict.fromkeys(warnings))

@@ -203,7 +203,7 @@ def _follows(words: re.Pattern[str], text: str, start: int) -> bool:
 
 
 def _ends_subject(text: str, start: int, end: int) -> bool:
-    """A squash merge's `(#123)`."""
+    """Whether the reference is the `(#123)` that ends the subject of a squash merge."""
     return (
         text[start - 1 : start] == "(" and bool(_SQUASHED.match(text, end)) and text.find("\n", 0, start) < 0
     )

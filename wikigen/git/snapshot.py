@@ -1,4 +1,4 @@
-"""The text files of the commit, decoded and through the gate."""
+"""The text files of the commit, decoded and passed through the content filter."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from wikigen.text.decoding import decode, is_binary
 MAX_FILE_BYTES = 5_000_000
 _WITHHELD = "withheld"
 _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
-# Skips that the user would not expect, and so is told of by name.
+# A user would not expect these skips, so each gets a warning that names the file.
 _WARNINGS = {
     "too large": f"it is over {MAX_FILE_BYTES // 1_000_000} MB",
     "undecodable": "it is not text in any known encoding",

@@ -32,7 +32,7 @@ class ChangedFiles(msgspec.Struct, array_like=True, frozen=True, gc=False):
 def read_changed_files(
     repository: Repository, parents: Parents, content_filter: ContentFilter, cache: Cache
 ) -> dict[str, ChangedFiles]:
-    """In the order of `parents`."""
+    """The files that each commit changed, in the order of `parents`."""
     # Deepening a shallow clone gives a commit parents, and so another diff.
     keys = {commit: f"{commit}{len(its_parents)}" for commit, its_parents in parents.items()}
     return cache.memoize(

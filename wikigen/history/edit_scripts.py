@@ -88,13 +88,11 @@ def _write_hunk(script: Script, hunk: Hunk, matching: Matching) -> None:
         holder = matching.old.hunks[old]
         return holder.file, holder.start + old - holder.old.start
 
-    if not hunk.removed and not any(
-        new in matching.source or new in matching.sibling_match for new in hunk.new
-    ):
+    if not hunk.removed and not any(new in matching.source or new in matching.resembles for new in hunk.new):
         script.add(Do.ADD, count=len(hunk.added))
         return
     lost = matching.lost(hunk) if _is_inside_a_definition(hunk, matching) else []
-    placed = {old for new in hunk.new for old in matching.sibling_match.get(new, ())}
+    placed = {old for new in hunk.new for old in matching.resembles.get(new, ())}
     lost = [old for old in lost if old not in placed]
     for new in hunk.new:
         says_something = HAS_WORD(matching.new.keys[new])
@@ -108,7 +106,7 @@ def _write_hunk(script: Script, hunk: Hunk, matching: Matching) -> None:
             script.add(Do.REWRITE, *place(counterpart(hunk, new)))
         else:
             script.add(Do.ADD)
-        for old in matching.sibling_match.get(new, ()):
+        for old in matching.resembles.get(new, ()):
             script.add(Do.DROP, *place(old))
         while lost and says_something:
             script.add(Do.DROP, *place(lost.pop(0)))
@@ -132,7 +130,8 @@ def _lines_of_substance(hunks: list[Hunk], matching: Matching) -> int:
         if index in matching.edited or (index not in matching.source and HAS_WORD(key))
     ]
     changed += [old.lines[index] for hunk in hunks for index in matching.lost(hunk)]
-    # Moving or annotating code takes new imports. On their own, imports are a change like any other.
+    # Moving or annotating code needs new imports, so imports are not counted if any line was carried over
+    # unedited. Otherwise they are a change like any other.
     if len(matching.source) > len(matching.edited):
         return sum(not IMPORT.match(line) for line in changed)
     return len(changed)

@@ -21,7 +21,8 @@ def is_cosmetic(patch: Patch, message: str) -> bool:
     subject = message[:200].partition("\n")[0]
     if patch.substance:
         return patch.substance <= _SLIPS * lines / 2 and says_formatting(subject, loosely=False)
-    # Swapping two lines or indenting one can be a whole fix, so a small commit must say that it is none.
+    # Swapping two lines or indenting one can be a whole fix, so a small commit counts as formatting only
+    # if its subject says so.
     between_files = sum(1 for file in patch.files.values() if not file.added or not file.removed) > 1
     if not lines or lines > _FEW_LINES or between_files:
         return True

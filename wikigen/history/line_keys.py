@@ -57,7 +57,7 @@ def keys_of(lines: list[bytes], path: str) -> list[bytes]:
 
 @lru_cache(1 << 12)  # many lines that are removed were added a few commits before
 def words_of(line: bytes) -> frozenset[bytes]:
-    """The telling parts of the names in a line: `retryCount` and `RETRY_COUNT` have the same."""
+    """The words in a line's names, without common ones. `retryCount` and `RETRY_COUNT` give the same."""
     return frozenset(b" ".join(_WORD.findall(line, 0, MAX_LINE)).lower().split()) - _COMMON_WORDS
 
 

@@ -16,9 +16,10 @@ _SHORTEST_FRAGMENT = 3
 _MOST_CANDIDATES = 24  # for one key or one word; it keeps the work linear
 _REFLOW_REACH = 2000
 _NEARBY = 4
-# The least share of words in common: the further a line has gone, the more alike it must be.
+# The share of words that two lines must have in common to match. It rises with the distance moved.
 _SIMILAR_NEARBY, _SIMILAR_IN_HUNK, _SIMILAR_IN_FILE, _SIMILAR_ANYWHERE = 0.34, 0.4, 0.6, 0.7
-_FAINTLY = 0.2  # so much less alike, and a line is only kin
+# A pair that misses its threshold by at most this much is recorded as similar, though not as a match.
+_NEAR_MISS = 0.2
 _NEARNESS = 0.1
 _CLOSE_ENOUGH = 0.9
 _WORDS_TO_TRAVEL = 3
@@ -63,10 +64,10 @@ class Matching:
         self.joined: dict[int, range] = {}  # the further removed lines that were folded into it
         self.edited: set[int] = set()  # added lines that differ in meaning from their source
         self.used: set[int] = set()
-        self.sibling_match: dict[
+        self.resembles: dict[
             int, list[int]
         ] = {}  # removed lines that an added line resembles but does not continue
-        self._faint: list[_Pair] = []
+        self._near_misses: list[_Pair] = []
         self._prose = {file for file, path in paths.items() if path.endswith(PROSE)}
         if not (self.old.lines and self.new.lines):
             return
@@ -133,7 +134,7 @@ class Matching:
                     old for old in free[:_MOST_CANDIDATES] if old not in self.used
                 ] or free[:1]
                 old = max(free[:_MOST_CANDIDATES], key=lambda old: self._agreement(new, old))
-                # A line whose twin has been claimed may be a second copy, but only a block shows that.
+                # If the identical old line is already matched, accept a copy only if its neighbours match.
                 if old not in self.used or self._agreement(new, old)[0] >= _NEARBY:
                     self._link(new, old)
                     self._extend(new, old, -1)
@@ -178,10 +179,10 @@ class Matching:
                 if self.new.keys[new] != self.old.keys[old]:
                     self.edited.add(new)
         taken = set(self.used)
-        for _, new, old, _ in sorted(pairs + self._faint):
-            if old not in taken or (new not in self.source and new not in self.sibling_match):
+        for _, new, old, _ in sorted(pairs + self._near_misses):
+            if old not in taken or (new not in self.source and new not in self.resembles):
                 taken.add(old)
-                self.sibling_match.setdefault(new, []).append(old)
+                self.resembles.setdefault(new, []).append(old)
 
     def _candidates(
         self, new: int, words: dict[int, frozenset[bytes]], holders: dict[bytes, list[int]]
@@ -210,12 +211,12 @@ class Matching:
                     least = _SIMILAR_IN_FILE if self.old.hunks[old].file == hunk.file else _SIMILAR_ANYWHERE
                 if likeness >= least and (shared >= _WORDS_TO_TRAVEL or old in hunk.old):
                     found.append((-likeness, new, old, False))
-                elif likeness >= least - _FAINTLY:
-                    self._faint.append((-likeness, new, old, False))
+                elif likeness >= least - _NEAR_MISS:
+                    self._near_misses.append((-likeness, new, old, False))
         return sorted(found)[:_NEARBY]
 
     def _nearby(self, new: int) -> dict[int, int]:
-        """Removed lines by their distance from where the hunk or a matched neighbour would put its source."""
+        """Removed lines near where the hunk or a matched neighbour puts this line, with their distances."""
         hunk = self.new.hunks[new]
         places = [(counterpart(hunk, new), hunk.old)] if hunk.removed else []
         above = range(new - 1, max(new - _NEARBY, hunk.new.start) - 1, -1)
@@ -231,19 +232,19 @@ class Matching:
         }
 
     def lost(self, hunk: Hunk) -> list[int]:
-        """The removed lines that said something and live on nowhere."""
+        """The hunk's removed lines that contain a word and that no added line continues."""
         return [old for old in hunk.old if old not in self.used and HAS_WORD(self.old.keys[old])]
 
 
 def counterpart(hunk: Hunk, new: int) -> int:
-    """The removed line that stood at the same height in the hunk."""
+    """The removed line at the same relative position in the hunk as this added line."""
     return hunk.old[(new - hunk.new.start) * len(hunk.old) // len(hunk.new)]
 
 
 def _neighbours(
     new: int, own: frozenset[bytes], old: int, other: frozenset[bytes], distance: int, alone: bool
 ) -> _Pair | None:
-    """In the same place, it is enough that one line grew from the other, or that each is the only one."""
+    """Pair two nearby lines if they are similar, one grew from the other, or they have no rivals."""
     shared = len(own & other)
     likeness = 2 * shared / (len(own) + len(other))
     is_part = shared >= _MOSTLY * len(own) and len(own) < len(other)

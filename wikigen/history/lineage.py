@@ -11,7 +11,7 @@ from wikigen.history.versions import Version, Versions
 from wikigen.model.files import Snapshot
 from wikigen.model.history import LineRun
 
-# A `LineRun`'s commits, touched and former, by their place in the history.
+# The `commits`, `touched` and `former` fields of a `LineRun`, with each commit as its index in the history.
 Past = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
 _UNREAD = -1  # stands for the commits that the clone lacks
 UNKNOWN: Past = ((_UNREAD,), (), ())
@@ -52,7 +52,7 @@ def _lines(
     commit: int,
     cosmetic: bool,
 ) -> list[Past] | None:
-    """The past of each line of a version. The list may stop short, where the rest is not known."""
+    """The history of each line of a version. The list ends early where the rest is unknown."""
     version = made[place]
     for side, source in zip(version.change.before, version.sources, strict=True):
         if side and side[1] == version.change.blob:
@@ -100,7 +100,7 @@ def _replay(steps: bytes, old_file: Callable[[int], list[Past]], commit: int, co
 def _recall(
     lines: list[Past], written: Iterable[tuple[int, int]], last_written: dict[int, Past], commit: int
 ) -> None:
-    """Lines that seem new, but that an earlier commit had written, get that past back."""
+    """Give an added line its old history back if an earlier commit wrote the same line."""
     for fingerprint, at in written:
         earlier = last_written.get(fingerprint)
         if earlier and lines[at][0] == (commit,) and commit not in earlier[0]:
@@ -144,7 +144,7 @@ def _runs(lines: list[Past], ids: list[str]) -> tuple[LineRun, ...]:
         start, end = end + 1, end + len(list(group))
         if past not in named:
             seen, named[past] = {_UNREAD}, []
-            for part in past:  # a commit counts only in its closest role
+            for part in past:  # a commit is listed only in the first part that has it
                 named[past].append(tuple([ids[commit] for commit in part if commit not in seen]))
                 seen.update(part)
         if past != UNKNOWN:

@@ -17,7 +17,7 @@ _MOST_OWNERS = 10
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _HANDLE = re.compile(r"@[\w./-]+")
 _SECTION = re.compile(r"\^?\[[^\]]+\](\[\d+\])?")
-_SWEEPING = 20  # files in a commit that says nothing of which belong together
+_SWEEPING = 20  # a commit that changes more files than this does not show which of them belong together
 _LEAST_TIMES = 3
 _LEAST_SHARE = 0.2
 _MOST_COMPANIONS = 8
@@ -28,7 +28,7 @@ def owners_of(
     commits: Mapping[str, Commit],
     activity: Iterable[CommitMessage],
 ) -> dict[str, tuple[Owner, ...]]:
-    """A line is shared equally among the commits that gave it its meaning. Bots know nothing."""
+    """Each file's main authors. A line is split equally among its commits, except bots' and cosmetic ones."""
     last_active: dict[str, str] = {}
     for message in activity:
         if message.date and message.date > last_active.get(message.author, ""):
@@ -60,7 +60,7 @@ def code_owners_of(
         if data and not content_filter.excludes(path)
     ]
     rules = _rules(decode(found[0]) or "") if found else []
-    # A large project has thousands of rules, and a path can match only those whose names it has.
+    # A large project has thousands of rules, so they are indexed by a literal name that a path must contain.
     needing: dict[str, list[int]] = {}
     for number, (pattern, _) in enumerate(rules):
         names = [segment for segment in pattern if "*" not in segment and "?" not in segment]
@@ -111,7 +111,7 @@ def _matches(segments: list[str], parts: list[str]) -> bool:
 
 
 def changes_with(commits: Mapping[str, Commit]) -> dict[str, tuple[tuple[str, int], ...]]:
-    """For each file, those that are in a good part of its commits, the most frequent first."""
+    """For each file, the files that often change in the same commit, the most frequent first."""
     alone: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
     for commit in commits.values():

@@ -32,7 +32,7 @@ class FilePatch(msgspec.Struct, array_like=True, frozen=True, gc=False):
     added: int
     removed: int
     steps: bytes | None  # packed; None for a binary file
-    written: bytes = b""  # see `echoes.record`
+    written: bytes = b""  # see `restored_lines.record`
 
 
 class Patch(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -113,7 +113,7 @@ def _pattern(path: str) -> str:
 
 
 def _files(diff: bytes, changes: dict[int, Change]) -> Iterator[tuple[int, bytes]]:
-    """Each change's part of the diff. It is known by its blobs, which unlike paths are never quoted."""
+    """Each change's part of the diff. Parts are matched by blob ids, because git may quote paths."""
     parts = {}
     for part in diff.removesuffix(b"\n").replace(_NO_NEWLINE, b"").split(b"\ndiff --")[1:]:
         if found := _INDEX.search(part):

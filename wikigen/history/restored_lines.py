@@ -17,7 +17,7 @@ _RECORD = struct.Struct("<QI")  # a fingerprint, and a line's number from 0
 
 
 def record(key: bytes, line: bytes, number: int) -> bytes:
-    """What is kept of a line that a commit wrote; nothing, if others could have written it too."""
+    """An added line's fingerprint and number. Empty for short lines and imports, which recur by chance."""
     if len(key) < _SHORTEST_KEY or IMPORT.match(line):
         return b""
     return _RECORD.pack(crc32(key) << 32 | adler32(key), number)
@@ -28,7 +28,7 @@ def among(records: bytes, wanted: set[int]) -> Iterator[tuple[int, int]]:
 
 
 def unique_lines(snapshot: Snapshot) -> set[int]:
-    """The fingerprints of the long lines of code that stand once."""
+    """The fingerprints of the long lines of code that occur exactly once in the snapshot."""
     counts: Counter[int] = Counter()
     for path, file in snapshot.files.items():
         if not path.endswith(PROSE):

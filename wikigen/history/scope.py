@@ -13,7 +13,7 @@ from wikigen.text.content_filter import ContentFilter
 def changes_to_read(
     versions: Versions, snapshot: Snapshot, content_filter: ContentFilter
 ) -> dict[str, list[int]]:
-    """By commit, the places of its changes to today's text files, under any name, and to deleted ones."""
+    """By commit, the indexes of its changes to today's text files (under any name) and to deleted files."""
 
     @cache
     def was_source(path: str) -> bool:
@@ -43,7 +43,7 @@ def commits_to_keep(
     cut: frozenset[str],
     content_filter: ContentFilter,
 ) -> list[str]:
-    """All but those that touch only paths that the gate does not allow, and the merges of only such."""
+    """Drop the commits that touch only excluded paths, and the merges that bring in only such commits."""
     if not content_filter.narrows:
         return list(parents)
     kept: dict[str, None] = {}

@@ -88,7 +88,7 @@ def _name_as_today(linked: Versions) -> None:
                 source.today = version.today
             if source and (version.hidden or version.change.hides):
                 source.hidden = version.hidden = True
-    # A version that a merge passed over has no descendant, yet it is a version of the same file.
+    # A version that a merge discarded has no descendant, so it takes today's path from its source.
     for version in versions:
         if not version.today and version.sources[0]:
             version.today = version.sources[0].today

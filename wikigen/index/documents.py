@@ -16,7 +16,7 @@ Group = Literal["evidence", "code", "page"]
 WINDOW_LINES = 60  # a file without symbols is searched in pieces of this size
 _MOST_CHARACTERS = 40_000
 _CONTEXT_LINES = 25
-# Embedding is the slowest part of a build, so cards are counted.
+# Embedding is the slowest part of a build, so the number of cards is limited.
 _MOST_SYMBOL_CARDS = 15_000
 _MOST_EVIDENCE_CARDS = 15_000
 _FEWEST_WORDS = 16

@@ -72,7 +72,7 @@ class EmbeddingQueue:
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
         known = self._table.get_many(texts)
-        # Half precision halves the cache. A new vector is rounded too, so that the cache never shows.
+        # Half precision halves the cache. New vectors are rounded too, so that they equal cached ones.
         missing = [text for text in dict.fromkeys(texts) if text not in known]
         new = {text: self._embedder.embed(text).astype("<f2").tobytes() for text in missing}
         if new:

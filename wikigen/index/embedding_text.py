@@ -39,7 +39,7 @@ def symbol_card(symbol: Symbol) -> str:
 
 
 def module_card(symbols: list[Symbol]) -> str:
-    """From a file's symbols, its module first. Few files say what they are for, but their names do."""
+    """A file's card; `symbols` starts with its module. Few files have a doc, so their names are added."""
     module, *members = symbols
     folders = [part for part in module.path.rpartition(".")[0].split("/")[-3:] if part not in _EMPTY_PARTS]
     members.sort(key=lambda symbol: (not symbol.public, symbol.start - symbol.end, symbol.id))
@@ -62,7 +62,7 @@ def evidence_cards(item: Evidence) -> tuple[str, ...]:
     first = _plain(body if is_repeated else f"{title}. {body}", _EVIDENCE_WORDS)
     if not (item.traits.is_record or item.kind == "design"):
         return (first,)
-    # Records are few, and were written to be asked.
+    # Records and design documents are few and answer many questions, so their paragraphs get cards too.
     paragraphs = [part for part in item.text.split("\n\n")[1:] if _is_prose(part)]
     return tuple(dict.fromkeys([first, *(_plain(part, _EVIDENCE_WORDS) for part in paragraphs)]))[
         :_MOST_CARDS

@@ -28,7 +28,7 @@ class Indexer:
     def __init__(
         self, generation: Generation, previous: Generation | None, settings: Settings, cache: Path, scope: str
     ) -> None:
-        """`scope` changes with what may be published. The last indexes are built on only while it stays."""
+        """`scope` changes with what may be published. The last indexes are reused only if it is the same."""
         self.complete = True  # False when vectors were wanted and could not be made
         scope = content_key(scope, settings.hidden_decisions)
         self._plan = writer.Plan(generation, previous, cache, settings.embedder, settings.chroma, scope)

@@ -34,7 +34,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def card_id(entry: IndexDocument, card: str) -> str:
-    """It changes with all that Chroma holds of the card, so that a record there is never rewritten."""
+    """A digest of all that Chroma stores for the card, so that a record there never needs updating."""
     return content_key(entry.group, entry.key, card, entry.text if entry.group == "page" else "")
 
 

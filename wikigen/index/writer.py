@@ -110,7 +110,7 @@ class IndexWriter:
         address = f"{(previous.folder / keywords.FILE).as_uri()}?mode=ro&immutable=1"
         with closing(sqlite3.connect(address, uri=True)) as database:
             earlier = {key for (key,) in database.execute("SELECT key FROM entries WHERE kind = 'evidence'")}
-        # History is rewritten in order to be rid of something.
+        # If a commit has vanished, the history may have been rewritten to remove a secret.
         return not any(re.fullmatch("[0-9a-f]{40,64}", key) for key in earlier.difference(evidence))
 
     def _copy(self, name: str, last: IndexManifest) -> None:

@@ -32,7 +32,7 @@ def unwritten(page: str, count: int = _SENTENCES) -> list[PromptSource]:
 
 
 def estimate(page_input: PageInput, window: int, prompts: Prompts, is_kept: Callable[[Prompt], bool]) -> Cost:
-    """A draft and a second look for each part that is new. Second attempts cannot be foreseen."""
+    """The cost of drafting and reviewing each part that has no kept reply. Retries cannot be foreseen."""
     total, sources = Cost(), list(page_input.sources)
     while True:
         parts = parts_of(sources, window)

@@ -37,9 +37,9 @@ class PageInput:
     kind: PageKind
     subject: str
     sources: tuple[PromptSource, ...]
-    names: frozenset[str]  # that go without saying on this page, in lower case
+    names: frozenset[str]  # lower-case names that a sentence may use without a source that has them
     members: tuple[str, ...] = ()  # ids of the pages that it sums up
-    occasion: str = ""  # for such a page, a digest of what calls for a new text
+    occasion: str = ""  # for a summary page, a digest that changes when the page must be rewritten
 
     @cached_property
     def evidence(self) -> str:
@@ -104,9 +104,9 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
 
 
 def with_members(page_input: PageInput, said: Mapping[str, Sequence[PromptSource]]) -> PageInput:
-    """`said` holds what each page below has to offer, the best first.
+    """Add the member pages' sentences to a summary page's sources. `said` has them by page, best first.
 
-    A member's being reworded changes nothing of what a summary means. That is written anew when members
+    Rewording a member does not change what the summary means, so the summary is rewritten only when members
     come, go or get their first prose, and when one of its own sentences no longer holds.
     """
     offers = {member: said[member] for member in page_input.members if said.get(member)}
@@ -141,7 +141,7 @@ def _module(corpus: Corpus, graph: Graph, path: str, comments: Sequence[Comment]
 def _top_level(
     corpus: Corpus, graph: Graph, symbols: list[Symbol], comments: Sequence[Comment]
 ) -> PromptSource:
-    """The module's own text: its documentation, imports and constants. Comments that explain come apart."""
+    """The module's documentation, imports and constants, without its definitions and plain comments."""
     module, file = symbols[0], corpus.snapshot.files[symbols[0].path]
     lines = file.text.split("\n")
     whole = from_lines(file, (1, len(lines)), corpus.snapshot.commit, module.id, "")
@@ -215,7 +215,7 @@ def _decision(corpus: Corpus, decision: Decision) -> PageInput:
     quotes = {item.id: next((part.quote for part in quoted if _is_from(part, item)), "") for item in items}
     by_merit = sorted(items, key=lambda item: (not quotes[item.id], -item.strength))
     chosen = {item.id for item in by_merit[:_MOST_EVIDENCE]}
-    # Every label carries the status, so that nothing written before it changed can be taken to hold still.
+    # Every label includes the status, so that a change of status invalidates the sentences written before.
     note, is_past = _standing(corpus, decision), decision.standing not in ("holds", "proposed")
     sources = [from_evidence(item, note, quotes[item.id], is_past) for item in items if item.id in chosen]
     if (reversal := decision.reversal) and not any(_is_from(reversal, item) for item in items):
@@ -252,7 +252,7 @@ def _front_matter(corpus: Corpus, folder: str, folded: Sequence[str]) -> tuple[P
 
 
 def _readme(corpus: Corpus, paths: Sequence[str]) -> tuple[PromptSource, ...]:
-    """The first of them, from its first paragraph of prose on."""
+    """The first of the READMEs, starting at its first paragraph of prose."""
     for path in paths[:1]:
         file = corpus.snapshot.files[path]
         if first := opening(file.text):

@@ -50,7 +50,7 @@ class PageResults:
             self._schedule_missing(self._scheduler, page_inputs, pages_above)
         for page_input in page_inputs:
             record = self.results.get(page_input.page)
-            # A page that the model could not write this time is no worse off than without a model.
+            # If the model could not write the page this time, fall back on prose from an earlier build.
             if not record or ((record.problems or record.interrupted) and not record.sentences):
                 record = self._kept.nearest_record(page_input.page, page_input.inputs)
             entry = self.entries[page_input.page] = PageResult(
@@ -101,7 +101,7 @@ def statement(passed: Passed) -> Statement:
 
 
 def _offer(entry: PageResult) -> list[PromptSource]:
-    """Its sentences, the summary first. A page without any offers the start of its own evidence."""
+    """The sources that a page gives to summary pages: its sentences, or else its first evidence."""
     page_input = entry.page_input
     if page_input.kind == "decision":
         return []

@@ -114,7 +114,7 @@ class PageWriter:
             return passed
         about = f"about {self.page_input.subject}"
         summaries = [from_sentence(one.text, about, one.sources, frozenset(one.names)) for one in passed]
-        if len(parts_of(summaries, self.window)) >= len(parts):  # another round would get no nearer
+        if len(parts_of(summaries, self.window)) >= len(parts):  # another round would not reduce the parts
             return passed
         return self._summary(summaries) or passed
 
@@ -139,7 +139,7 @@ class PageWriter:
             draft_prompt(self.prompts, self.page_input, given, partial), given
         )
         if rejected or (problem and not passed):
-            # A sentence that says what its source does not is mended from that source alone.
+            # If only unsupported content was rejected, the retry needs just the sources that were cited.
             if passed and all(
                 verdict.layer in ("words", "negation", "entailment", "second look") for verdict in rejected
             ):
@@ -150,7 +150,7 @@ class PageWriter:
                 passed += more
             except Overflow as error:
                 problem = str(error)
-            except CallFailed as failure:  # what has passed is paid for, and need not wait
+            except CallFailed as failure:  # keep the sentences that passed; a later build retries
                 self._interrupted = str(failure)
         if problem:
             self._problems.append(problem)

@@ -104,7 +104,7 @@ def originals_of(cited: Iterable[PromptSource]) -> tuple[PromptSource, ...]:
 
 
 def shortened(source: PromptSource, length: int) -> PromptSource:
-    """What cites it is recorded as citing the whole, which is what a later build will look for."""
+    """The source cut to `length`. Citations still record the whole source, which later builds look up."""
     if len(source.text) <= length:
         return source
     reason = source.evidence.reason if source.evidence else ""
@@ -134,7 +134,7 @@ def _label(parts: Iterable[str | None]) -> str:
 
 
 def _around(text: str, focus: str, length: int = LONGEST_SOURCE) -> str:
-    """An unbroken passage, from the text's start if `focus` is then still in it."""
+    """An unbroken passage around `focus`. It begins at the text's start if `focus` still fits then."""
     if len(text) <= length:
         return text.strip()
     at = max(text.find(focus), 0)

@@ -96,7 +96,7 @@ def _numbers(value: object) -> list[int]:
 
 
 def _json_values(text: str) -> list[Any]:
-    """Each object or list in the text, mended where a model broke it or was cut off."""
+    """Each object or list in the text, repaired where a model broke it or was cut off."""
     import json_repair
 
     start = _START.search(text)

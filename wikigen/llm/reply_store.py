@@ -59,7 +59,7 @@ class ReplyStore:
         return self._first(self._rows(query, page, inputs, writer))
 
     def nearest_record(self, page: str, inputs: str) -> ProseRecord | None:
-        """By any model: the latest with prose from these inputs, or else the latest with any."""
+        """The page's latest record by any model, preferring one with sentences, then these inputs."""
         query = """
             SELECT record FROM pages WHERE page = ?
             ORDER BY json_array_length(record, '$.sentences') > 0 DESC, inputs = ? DESC, number DESC LIMIT 1

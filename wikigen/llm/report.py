@@ -31,7 +31,7 @@ def forecast(page_results: PageResults, scheduler: Scheduler) -> Report:
 
 
 def outcome(page_results: PageResults, scheduler: Scheduler | None) -> Report:
-    """How much was kept covers all the prose of this wiki; calls and tokens, only this build."""
+    """The figures on kept sentences cover all of this wiki's prose; calls and tokens, only this build."""
     pages = sum(bool(entry.holding) for entry in page_results.entries.values())
     if not scheduler:
         entries = page_results.entries.values()

@@ -38,7 +38,7 @@ class Scheduler:
         self._done = self._due = 0
 
     def finished(self, page_input: PageInput) -> ProseRecord | None:
-        """What this model has already made of these inputs, if a new attempt could add nothing."""
+        """This model's kept result for these inputs, unless another attempt could improve on it."""
         record = self._kept.record(page_input.page, page_input.inputs, self._writer)
         if not record or record.interrupted or (record.problems and self._settings.llm_retry):
             return None
@@ -52,7 +52,7 @@ class Scheduler:
         )
 
     def write(self, page_inputs: Sequence[PageInput], pages_above: int) -> dict[str, ProseRecord]:
-        """`pages_above` wait for these, and some of the budget is left for them."""
+        """Write these pages, reserving some budget for the `pages_above` summary pages that come later."""
         if not page_inputs:
             return {}
         budget, checker = self.caller.budget, self._checker

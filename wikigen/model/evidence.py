@@ -10,7 +10,7 @@ from wikigen.model.kinds import KINDS, EvidenceKind, Kind
 
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
 Part = Literal["context", "choice", "reason", "consequences", "rejected"]
-# The one notion of "still holds". Evidence is only ever one of the first three.
+# Whether something still holds. Evidence only ever has one of the first three values.
 Standing = Literal[
     "holds", "outdated", "rejected", "proposed", "deprecated", "superseded", "reversed", "code gone"
 ]
@@ -78,13 +78,13 @@ class Evidence:
     url: str | None = None
     about: tuple[str, ...] = ()  # ids of the modules, symbols and documents that it concerns
     spans: tuple[Span, ...] = ()  # the very lines, where they are known
-    explains: tuple[str, ...] = ()  # ids of the commits that it speaks for; a message speaks for its own
+    explains: tuple[str, ...] = ()  # ids of the commits that it explains; a commit message explains its own
     outdated_by: str | None = None  # id of what reverted or superseded it, or of the ADR's own word for that
     rejected: bool = False  # it belongs to a proposal that was turned down
     references: References = References()
     headline: str = ""  # the title of the decision that it could be by itself; empty if it could be none
     part: Part | None = None  # its place in the argument of an ADR or a postmortem
-    relevance: float = 1.0  # how surely its reason is the reason for the change that it speaks of
+    relevance: float = 1.0  # how likely it is that its reason is the reason for the change that it explains
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
 
     @property

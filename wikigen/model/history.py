@@ -9,7 +9,7 @@ _SHORT_ID = 7
 
 @dataclass(frozen=True, slots=True)
 class FileChange:
-    path: str  # as it was called in that commit, unless the gate does not allow that name
+    path: str  # as it was called in that commit, unless the content filter excludes that name
     today: str | None  # what the file is called now; None when it is gone
     status: str  # A, M, D or R
     added: int

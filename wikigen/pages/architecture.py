@@ -62,7 +62,7 @@ class Purposes:
             if span := opening_of(section.body, BRIEF if brief else 2 * BRIEF):
                 line = section.start + section.body.count("\n", 0, span[0])
                 return Passage("doc", path, line, section.body[span[0] : span[1]], path)
-        # A folder of many equals is not described by one of them.
+        # A module describes the subsystem only if it has the same name or holds most of the code.
         total = sum(map(context.structure.size, subsystem.modules))
         leading = [path for path in subsystem.modules if stem_of(path) == subsystem.name]
         leading += [path for path in subsystem.modules[:1] if context.structure.size(path) > total / 2]
@@ -148,7 +148,7 @@ def subsystem_page(
 
 
 def _members(context: PageContext, subsystem: Subsystem) -> list[Link]:
-    """Its modules by their short names, and a folder by the folder's. Of a lone module, its symbols."""
+    """Links to the subsystem's modules and subfolders or, if there is only one, to its symbols."""
     home = subsystem.folder or posixpath.commonpath([posixpath.dirname(path) for path in subsystem.modules])
     members: dict[str, Link] = {}
     for path in (path for path in subsystem.modules if not context.structure.is_bare(path)):
@@ -186,7 +186,7 @@ def _offered_item(context: PageContext, node: str, inside: set[str]) -> Item:
 
 
 def _starts(context: PageContext, entries: Sequence[EntryPoint], surface: Sequence[str]) -> list[str]:
-    """Where the main flow may begin: at an entry point, or at the offered function that leads furthest."""
+    """Where the main flow may begin: the entry points, then the public functions that reach most code."""
     is_setup = ("__init__", "constructor", "new")
     functions = [
         n for n in surface if n in context.structure.calls and context.symbols[n].name not in is_setup

@@ -15,7 +15,7 @@ from wikigen.model.walk import walk
 
 Key = TypeVar("Key", str, tuple[str, str])
 
-# Importing a Go package imports each of its files, and an index imports whatever it passes on.
+# Imports weigh little: importing a Go package imports all its files, and an index imports all it re-exports.
 # A use is often no more than a type annotation.
 _WEIGHTS = {"IMPORTS": 0.25, "USES": 0.5, "CALLS": 1.0, "INHERITS_FROM": 3.0}
 _LONGEST_BARE = 40  # lines
@@ -24,7 +24,7 @@ MOST_REACHED = 400
 
 
 def ranked(weights: Mapping[Key, float]) -> list[Key]:
-    """The heaviest first; equals by name, so that the order never depends on how they were found."""
+    """The keys by descending weight. Ties go by name, so that the order is the same in every build."""
     return sorted(weights, key=lambda key: (-weights[key], key))
 
 

@@ -32,7 +32,7 @@ MAIN_PAGES = {
     "knowledge-at-risk": "Knowledge at risk",
 }
 _ACTIVE_FOR = timedelta(days=365)
-_LEADING_SHARE = 0.4  # of a module's lines: a symbol that has as many speaks for the module
+_LEADING_SHARE = 0.4  # a symbol with this share of a module's lines may describe the module with its doc
 _LEAST_OWNED = 0.03
 _PROGRAM_ENDINGS = re.findall(
     r"\S+",
@@ -65,7 +65,7 @@ class PageContext:
         section: str = "",
         aliases: Iterable[str] = (),
     ) -> Page:
-        """A model's sentences are added to what the quoting writer says of the page."""
+        """Make a page. The model's sentences for it, if any, are added to its summary and its sources."""
         statements = self._prose.get(page_id, ())
         summary = "\n".join(filter(None, [summary, *(statement.text for statement in statements)]))
         beneath = dict.fromkeys([*sources, *(key for statement in statements for key in statement.evidence)])
@@ -118,7 +118,7 @@ class PageContext:
         return self.by_importance(symbol.id for symbol in definitions if symbol.parent in (path, None))
 
     def purpose(self, path: str, brief: bool = False) -> Passage | None:
-        """What a module says of itself, or else what the symbol that it is mostly made of says."""
+        """The module's documentation, or else that of a symbol that has its name or makes up much of it."""
         candidates = [path]
         for symbol in self.main_symbols(path, 4):
             is_namesake = symbol.name.lower().replace("_", "") == stem_of(path).lower().replace(
@@ -224,7 +224,7 @@ class PageContext:
         return [named, *items] if owners else items
 
     def unread_code(self) -> Text:
-        """A warning, where so much of the product is in languages without a graph that the parts mislead."""
+        """A warning if so much of the product is in unparsed languages that the subsystems would mislead."""
         files, sizes = Counter[str](), Counter[str]()
         for path, file in self.corpus.snapshot.files.items():
             ending = posixpath.splitext(path)[1]

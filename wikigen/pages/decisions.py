@@ -158,7 +158,7 @@ def timeline_page(context: PageContext) -> Page:
 
 
 def key_decisions(context: PageContext, most: int) -> list[Decision]:
-    """The weightiest that still hold and give a reason, spread over the code."""
+    """The most important decisions that still hold and give a reason, spread over the code."""
     standing = [
         decision
         for decision in context.corpus.knowledge.decisions

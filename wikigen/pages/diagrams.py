@@ -15,7 +15,7 @@ from wikigen.pages.subsystems import is_tool
 MOST_BOXES = 15
 _MOST_MODULES = 12
 _MOST_ARROWS_OUT = 3
-_WEAKEST_ARROW = 0.25  # beside the strongest from the same box
+_WEAKEST_ARROW = 0.25  # the least weight of an arrow, as a share of the strongest from the same box
 _MOST_CALLS_OUT = 4
 _MOST_IN_FLOW = 13
 _MOST_SUBCLASSES = 7
@@ -170,7 +170,7 @@ def _new_file(context: PageContext, node: str, caller: str) -> str:
 
 
 def _dependencies(title: str, boxes: Mapping[str, Box], weights: Weights) -> Diagram | None:
-    """The strongest arrows. Of the weaker, none that closes a circle or that a longer way implies."""
+    """A diagram of the strongest arrows, without those that close a cycle or that a longer path implies."""
     targets: dict[str, list[str]] = {key: [] for key in boxes}
     used: set[str] = set()
     for source, target in ranked({pair: w for pair, w in weights.items() if set(pair) <= boxes.keys()}):

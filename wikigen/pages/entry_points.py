@@ -48,7 +48,7 @@ class EntryPoint:
 
 
 def find_entries(context: PageContext) -> list[EntryPoint]:
-    """The most telling first."""
+    """The product's entry points, the most significant first."""
     structure = context.structure
     roles: dict[str, str] = {}
     merits: dict[str, float] = {}
@@ -103,7 +103,7 @@ def _one_of_each(context: PageContext, nodes: list[str], roles: dict[str, str]) 
 
 
 def _offered(context: PageContext) -> list[EntryPoint]:
-    """Of a library: the functions that its users call and that set most of it going."""
+    """A library's entry points: the public functions that reach most of its code."""
     structure = context.structure
     callers = [context.symbols[node] for node in structure.calls if context.symbols[node].label == "Function"]
     offered = [s.id for s in callers if s.api] or [

@@ -145,7 +145,7 @@ def _from_sentences(file: SourceFile, types: dict[str, str]) -> Iterator[_Term]:
 
 
 def _from_types(context: PageContext, types: dict[str, str]) -> Iterator[_Term]:
-    """Those that much is built on or that users are offered, where the doc says what the thing is."""
+    """Terms from the types that are widely used or public, where the doc says what the thing is."""
     met: set[str] = set()
     for node in types.values():
         symbol, doc = context.symbols[node], context.quoter.doc(node, _LONGEST)

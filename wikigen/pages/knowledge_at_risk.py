@@ -14,7 +14,7 @@ _MOST_PLACES = 25
 _MOST_OF_ONE_MODULE = 3
 _FEWEST_LINES = 8
 _LEAST_DEPARTED = 0.6  # of the lines
-_IMPORTANT_SHARE = 0.34  # of all functions: the rest are not important, whoever wrote them
+_IMPORTANT_SHARE = 0.34  # only this top share of the functions, by importance, is checked for risk
 
 
 @dataclass(frozen=True, slots=True)

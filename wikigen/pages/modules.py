@@ -21,7 +21,7 @@ from wikigen.text.tokens import topic_terms
 _MOST_REASONS = 5
 _MOST_DECISIONS = 6
 _MOST_SYMBOLS = 26
-_LEAST_CONCERN = 0.2  # of what a decision affects; below it, the decision is about something else
+_LEAST_CONCERN = 0.2  # a mined decision is listed if this share of what it affects is in the page's files
 _MOST_NAMED = 60
 _MOST_ROWS = 8
 _MOST_FILES = 200
@@ -152,7 +152,7 @@ def package_item(context: PageContext, folder: str) -> Item:
 
 
 def symbol_item(context: PageContext, symbol: Symbol) -> Item:
-    """With what a change to it would reach: its users, theirs, and its tests."""
+    """A symbol's entry, with what a change to it would reach: its users, their users, and its tests."""
     structure = context.structure
     users = structure.users(symbol.id)
     outside = context.by_importance(structure.outside_users(symbol.id))

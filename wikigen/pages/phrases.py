@@ -18,7 +18,7 @@ def say(*pieces: Piece) -> Text:
 
 
 def lines(*pieces: Piece | None) -> tuple[Text, ...]:
-    """Those of the pieces that say something, each as a text of its own."""
+    """Each piece that is not empty, as a text of its own."""
     return tuple(piece if isinstance(piece, Text) else Text((piece,)) for piece in pieces if piece)
 
 

@@ -135,7 +135,7 @@ class Quoter:
     def _doc(self, node: str, length: int = _FULL) -> Passage | None:
         """How the documentation of a symbol or module begins."""
         own = "".join(self._corpus.code.symbols[node].doc[: 4 * _DOC_LEAD].split())
-        # Those of its fields and variants are listed under a type too, and say nothing of the whole.
+        # A type's docs include those of its fields and variants, which do not describe the type itself.
         for comment in self._docs.get(node, [])[:3] if own else ():
             span = opening_of(comment.text, length, 1 if length <= BRIEF else 9)
             words = comment.text[span[0] : span[1]] if span else ""
@@ -149,7 +149,7 @@ class Quoter:
         return self.if_any(self.doc(node, BRIEF), "brief")
 
     def readme(self, folder: str, length: int = _FULL) -> Passage | None:
-        """The first paragraph of a folder's README that describes something, rather than adorns it."""
+        """The first descriptive paragraph of a folder's README, skipping decoration."""
         for path in self._readmes.get(folder, ()):
             for passage in self._paragraphs(path, length):
                 return passage

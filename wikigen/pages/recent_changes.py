@@ -81,7 +81,7 @@ def _period(context: PageContext, name: str, date: str | None, commits: Sequence
 
 
 def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
-    """The weightiest, newest first."""
+    """Entries for the most significant commits, newest first."""
     knowledge = context.corpus.knowledge
 
     def merit(commit: Commit) -> float:

@@ -163,7 +163,7 @@ def _from_guide(file: SourceFile, weight: float) -> Iterator[_Found]:
                 )
                 if not (known or is_guess) or (is_for_users and task == "test") or language not in _SHELLS:
                     continue
-                # With arguments and under another heading, it runs something for some other end.
+                # A long command under an unrelated heading probably runs something other than the project.
                 if task == "run" and not is_titled and len(words.split()) > _LONGEST_PLAIN_RUN:
                     continue
                 # A long block is quoted from the line that matters.

@@ -20,9 +20,9 @@ from wikigen.pages.subsystems import is_tool, is_utility
 _STEPS = 10
 _DECISIONS = 5
 _CHOSEN = "The team put it here."
-_WEIGHTIEST = "Of what is left, it weighs most by its size, its users and its changes."
+_MOST_IMPORTANT = "Of what is left, it weighs most by its size, its users and its changes."
 _VERBS = {"CALLS": "calls", "INHERITS_FROM": "builds on", "USES": "uses"}
-_TELLING = {"CALLS": 0.4, "INHERITS_FROM": 1.0, "USES": 0.0}
+_EDGE_BONUS = {"CALLS": 0.4, "INHERITS_FROM": 1.0, "USES": 0.0}
 
 
 def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
@@ -35,7 +35,7 @@ def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
     steps: list[Item] = []
     for position, node in enumerate(nodes):
         why = say(f"{roles[node]}.") if node in roles else _link_back(context, node, nodes[:position], flow)
-        step = _step(context, node, why or say(_CHOSEN if chosen else _WEIGHTIEST))
+        step = _step(context, node, why or say(_CHOSEN if chosen else _MOST_IMPORTANT))
         steps.append(
             replace(step, quote=None) if said(step.quote) in [said(old.quote) for old in steps] else step
         )
@@ -122,7 +122,7 @@ def _path(context: PageContext, entries: Sequence[EntryPoint], flow: Mapping[str
 
 
 def _pull(context: PageContext, read: str, unread: str) -> float:
-    """A class that extends one just read is as much its sequel as the code that it calls."""
+    """How well `unread` follows `read`: by how much `read` uses it, and whether it extends a class there."""
     structure = context.structure
     is_heir = any(edge.type == "INHERITS_FROM" for edge in structure.crossings.get((unread, read), ()))
     return math.log1p(min(structure.uses[read].get(unread, 0), 12)) + 2 * is_heir
@@ -149,7 +149,7 @@ def _step(context: PageContext, node: str, why: Text) -> Item:
 
 
 def _link_back(context: PageContext, node: str, earlier: Sequence[str], flow: Mapping[str, int]) -> Text:
-    """How the steps before lead to this module, or it to them."""
+    """A sentence on how this module uses, or is used by, the earlier steps."""
     if node not in context.symbols:
         return Text()
     structure, importance, path = context.structure, context.outline.importance, context.symbols[node].path
@@ -162,7 +162,7 @@ def _link_back(context: PageContext, node: str, earlier: Sequence[str], flow: Ma
         weight = importance.get(edge.source, 0) + importance.get(edge.target, 0) + steps[old] / 30
         return (
             weight
-            + _TELLING[edge.type]
+            + _EDGE_BONUS[edge.type]
             + 0.8 * on_the_way
             + 0.5 * (flow.get(edge.target) == 0)
             + 0.8 * (edge.source not in own)

@@ -76,7 +76,7 @@ def stem_of(path: str) -> str:
 def find_subsystems(
     corpus: Corpus, structure: CodeUsage, importance: Mapping[str, float], settings: Settings, title: str
 ) -> Staged[tuple[Subsystem, ...]]:
-    """Those that the settings name come first, in their order; then the others, the weightiest first."""
+    """The subsystems that the settings name, in their order; then the others, the most important first."""
     named, warnings = _named(list(structure.product), settings)
     taken = {path for group in named for path in group.modules}
     rest = [path for path in structure.product if path not in taken]
@@ -147,8 +147,8 @@ def _names(groups: Sequence[_Group], root: str, title: str) -> list[str]:
 
     def name(group: _Group, depth: int) -> str:
         parts = group.folder.removeprefix(root).strip("/").split("/")
-        telling = [part for part in parts if part and part not in _CONTAINERS]
-        place = "/".join((telling if depth < 3 else parts)[-depth:])
+        distinctive = [part for part in parts if part and part not in _CONTAINERS]
+        place = "/".join((distinctive if depth < 3 else parts)[-depth:])
         if group.name:
             return group.name if depth == 1 or not group.folder else f"{group.name} ({place or group.folder})"
         if group.whole:
@@ -215,7 +215,7 @@ class _Finder:
         return is_container or sum(map(self._has_manifest, inner)) > 1
 
     def _clusters(self, modules: list[str], folder: str, whole: bool) -> Iterator[_Group]:
-        """The weightiest modules lead, and each of the others joins the leader that it is closest to.
+        """The most important modules lead, and each of the others joins the leader that it is closest to.
 
         Unlike community detection, this gives each group a name, and one commit cannot reshuffle them all.
         """
@@ -239,7 +239,7 @@ class _Finder:
                     / math.sqrt(degree[leader])
                     for leader in clusters
                 ]
-                # The package's own index is tied to all, and goes with the first.
+                # The package's index module is tied to every cluster, so it simply joins the first.
                 is_index = name == posixpath.basename(folder)
                 list(clusters.values())[0 if is_index else pulls.index(max(pulls))].extend(paths)
         for name, cluster in clusters.items():

@@ -16,7 +16,7 @@ _LICENCE = re.compile(
     r"|permission is hereby granted|governed by an? \S+ licen[sc]e|is free software",
     re.IGNORECASE,
 )
-# Whoever writes one of these is accounting for the code below it, in whatever words.
+# A comment with one of these markers explains the code below it, however it is worded.
 _ACCOUNT = re.compile(
     r"\b(?:HACK|SAFETY|WORKAROUND|WHY|INVARIANT|NB|PERF|COMPAT)\b|\b(?:Safety|Hack|Why|Perf):|\bCVE-\d"
     r"|https?://\S{1,200}?(?:/(?:issues?|pull|bugs?|tickets?|browse|questions)[/\d]|bug\.cgi)"

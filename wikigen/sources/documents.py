@@ -14,8 +14,8 @@ from wikigen.sources.sections import Section, front_matter, split_at_labels, syn
 
 _PIECE = 3000  # characters; a long section holds several topics, and is found by none of them
 _MANUAL_WEIGHT = 0.8  # a manual's reasons are mostly advice to its reader
-_MANUAL_BEARING = 0.6
-_LATER_PIECE = 0.9  # the main reason comes first
+_MANUAL_RELEVANCE = 0.6
+_LATER_PIECE = 0.9  # lowers the relevance of a section's later pieces, since the main reason comes first
 _ANSWER_STRENGTH = 0.5
 _DECISION_STRENGTH = 0.55
 
@@ -91,7 +91,7 @@ def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evi
                     evidence = replace(evidence, reason="", strength=0.0)
             decides = (argues or answers) and evidence.strength >= _DECISION_STRENGTH
             headline = _headline(title, section) if decides else ""
-            relevance = 1.0 if argues or is_about_project else _MANUAL_BEARING
+            relevance = 1.0 if argues or is_about_project else _MANUAL_RELEVANCE
             yield replace(evidence, headline=headline, relevance=relevance * (_LATER_PIECE if index else 1.0))
 
 
@@ -106,7 +106,7 @@ def section_evidence(path: str, kind: Kind, title: str, section: Section) -> Ite
 
 
 def as_answer(evidence: Evidence) -> Evidence:
-    """Under a heading that promises a reason, the text is one whatever its words."""
+    """Treat the text as a reason however it is worded, for use under a heading that promises one."""
     reason = evidence.reason or lead(evidence.text)
     strength = 1 - (1 - evidence.strength) * (1 - _ANSWER_STRENGTH)
     return replace(evidence, reason=reason, strength=round(strength, 3)) if reason else evidence

@@ -32,7 +32,7 @@ _PART = re.compile(
 
 
 def is_postmortem(file: SourceFile, sections: Sequence[Section]) -> bool:
-    """A guide to handling incidents has the name of one, but no cause."""
+    """A matching name is not enough, since incident guides have one too: it needs a cause or a dated path."""
     if not _NAMED.search(f"{file.path} {document_title(file, sections)}") or _NOT_ONE.search(file.path):
         return False
     has_cause = any(_part(section) == "reason" for section in split_at_labels(sections, _PART))

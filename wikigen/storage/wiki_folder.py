@@ -117,7 +117,7 @@ class WikiFolder:
         """A new generation, which is removed again unless it was published."""
         name = secrets.token_hex(8)
         generation = Generation(name, self._generations / name)
-        # As a rule this waits for the next build, so that requests still reading the last but one can finish.
+        # The last but one build is usually removed only now, so that requests still reading it could finish.
         self.clear_earlier()
         for folder in (generation.site, generation.markdown):
             folder.mkdir(parents=True)

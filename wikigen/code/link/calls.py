@@ -276,7 +276,7 @@ class Calls:
 
 
 def _runs_each(unit: Unit, call: Expr) -> bool:
-    """`for step in [read, check]: step()` leaves no doubt about either."""
+    """Whether the callee loops over a literal, as in `for step in [read, check]: step()`, so all run."""
     callee = unit.expressions[call.parts[0]]
     bindings = bound_in(unit, callee.scope, callee.text) if callee.op == "name" else []
     if len(bindings) != 1 or bindings[0].value == ABSENT:

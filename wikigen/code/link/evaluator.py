@@ -32,7 +32,7 @@ class Evaluator:
 
     @property
     def doubts(self) -> int:
-        """A result may be kept only if this did not change while it was worked out."""
+        """A count of cycles and guesses. A result may be cached only if computing it left this unchanged."""
         return self.cycles + self.guesses
 
     def value(self, unit: Unit, index: int) -> Values:
@@ -107,7 +107,7 @@ class Evaluator:
         )
 
     def containers(self, values: Values) -> Values:
-        """With classes that are named for a list or a map, or inherit from one, seen as that."""
+        """The values, with each class that is an alias or subclass of a list or map treated as that type."""
         found = []
         for value in values:
             if value.kind == "instance" and value.entity:

@@ -170,7 +170,7 @@ class Rules:
         return self.is_public(evaluator, entity)
 
     def offered(self, evaluator: Evaluation) -> Iterable[Entity]:
-        """The files, classes and functions that users of the library are given."""
+        """The files, classes and functions that make up the library's public API."""
         for entity in self.symbols():
             if entity.parent and entity.parent.holder.kind == "file" and self.is_public(evaluator, entity):
                 yield entity

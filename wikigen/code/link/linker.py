@@ -115,6 +115,6 @@ def _passed(evaluator: Evaluator, unit: Unit, call: Expr) -> Iterator[_Passed]:
 
 
 def _agreed(given: list[Values]) -> Values:
-    """Objects tell a parameter's class even if some callers are unknown; a function is only itself."""
+    """The values that callers pass. If any argument is unknown, only instances are kept, not functions."""
     values = union(given)
     return values if all(given) else tuple(each for each in values if each.kind == "instance")

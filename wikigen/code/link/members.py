@@ -177,7 +177,7 @@ class Members:
         return self.find(Value("type" if on_class else "instance", entity.owner or entity), name, want)
 
     def of_receiver(self, function: Entity, name: str, want: Want) -> Values | None:
-        """The same, in a function that is written outside its class."""
+        """Like `visible_in`, for a function that is written outside its class."""
         if function.owner:
             found = self.visible_in(function.owner, name, want, False, False)
             if found is None and function.owner.parent:
@@ -235,7 +235,7 @@ class Members:
 
 
 def _is_on(member: Value, on_class: bool) -> bool:
-    """Whether a member is the class's, or else its instances'."""
+    """Whether the member is available on the class (if `on_class`) or on its instances (if not)."""
     function = member.entity if member.kind == "function" else None
     return not function or function.has("static") == on_class or function.has("module_function")
 

@@ -196,7 +196,7 @@ class ScopeLookup:
 
 
 def reaching(bindings: list[Binding], at: int) -> list[Binding]:
-    """Those that may hold at an offset: the last one sure to have happened, and any in branches since."""
+    """The bindings that may hold at an offset: the last certain one, and any in branches since."""
     chosen: list[Binding] = []
     for position in range(bisect_right(bindings, at, key=_AT) - 1, -1, -1):
         binding = bindings[position]

@@ -50,7 +50,7 @@ class Entity:
 
     @property
     def node(self) -> str:
-        """The graph's node that answers for what is written here."""
+        """The id of the graph node that this scope belongs to: the nearest symbol, or else the file."""
         return self.holder.id or self.unit.path
 
     @property

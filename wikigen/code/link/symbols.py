@@ -9,7 +9,7 @@ from wikigen.code.link.members import PLAIN_BASES
 from wikigen.code.link.program import Entity, Unit
 from wikigen.model.code import Comment, Symbol
 
-# Decorators and annotations that do not hand what they mark to anyone.
+# Decorators and annotations that do not register what they mark to be called from elsewhere.
 _INERT = frozenset(
     [
         "staticmethod",
@@ -68,7 +68,7 @@ class Symbols:
                 each for name in interface.scope.bindings for each in attached.get(name, ())
             )
         self._offered = set(self._rules.offered(evaluator))
-        # What an offered class inherits is offered with it.
+        # What a class of the public API inherits is part of that API too.
         classes = [entity for entity in self._offered if entity.kind == "class"]
         classes.sort(key=lambda entity: entity.id)
         self._inherited = {each.entity for entity in classes for each in evaluator.members.lineage(entity)}

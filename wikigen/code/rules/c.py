@@ -84,7 +84,7 @@ class CRules(PackageRules):
         path, is_angled = expr.text.strip("<>"), expr.text.startswith("<")
         if not is_angled and joined(unit.folder, path) in self.by_path:
             return [self.by_path[joined(unit.folder, path)]]
-        # The include path is the build's secret, so the nearest file that ends in this path is taken.
+        # Only the build knows the include path, so the nearest file that ends in this path is taken.
         found = [
             each
             for each in self._by_name.get(path.rpartition("/")[2], ())

@@ -103,7 +103,7 @@ class RubyRules(Rules):
             around = paths.get(entity.parent.holder, ()) if entity.parent else ()
             paths[entity] = (*around, *filter(None, entity.scope.name.split(".")), entity.name)
         first: dict[tuple[str, ...], Entity] = {}
-        # The class's own file, and no test that opens it again, is its home.
+        # A reopened class is merged into its main definition: the product's, in the file named for it.
         for entity in sorted(
             classes, key=lambda each: (each.unit.role != "product", not _is_named_for(each))
         ):

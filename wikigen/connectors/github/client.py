@@ -128,7 +128,7 @@ class GitHubClient:
                 f"{self.host} redirects to another address, where the token was not sent"
             ) from None
         try:
-            # Whoever pasted the token into a comment, and whatever echoes it, it goes no further.
+            # Redact the token from the reply, in case a comment contains it or the server echoes it.
             document = json.loads(body.replace(self._token, REDACTED) if len(self._token) > 7 else body)
         except ValueError:
             document = None

@@ -9,7 +9,7 @@ from wikigen.git.forge import Forge
 from wikigen.git.repository import GitFailed, Repository
 
 _MAX_COMMITS = 100_000
-_MAX_FILES = 20  # a commit that touches more is a sweep, and explains no more for it
+_MAX_FILES = 20  # only this many files count towards a commit's score, so sweeping commits do not lead
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Priorities:
 
 
 def priorities_of(repository: Repository, forge: Forge) -> Priorities:
-    """A commit counts for each of its files that is still there, the less the more often it changed since."""
+    """A commit scores for each of its files that still exists, and less for those changed often since."""
     priorities, later_changes = Priorities(), Counter[bytes]()
     listed = repository.run("ls-tree", "-r", "-z", "--name-only", repository.commit)
     today = {path: path for path in listed.split(b"\0")}  # by the name that each had at the time

@@ -155,7 +155,7 @@ class _Sync:
                 return
 
     def _connection(self, topic: ThreadType, cursor: str | None) -> dict[str, Any]:
-        """A page with a hole in it is no use: the thread that it lacks would never be asked for."""
+        """One page of the listing. An incomplete page is retried, or its missing thread is never fetched."""
         project = self._forge.project
         owner, name = project.split("/", 1)
         for _ in range(_LISTING_ATTEMPTS):

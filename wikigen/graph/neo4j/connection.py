@@ -50,13 +50,13 @@ class Connection:
         worker.start()
         try:
             worker.join(_SECONDS_BEFORE_PROBE)
-            heard = time.monotonic()
+            last_reply = time.monotonic()
             while worker.is_alive():
                 try:
                     self._probe()
-                    heard = time.monotonic()
+                    last_reply = time.monotonic()
                 except (DriverError, OSError):
-                    if worker.is_alive() and time.monotonic() - heard >= seconds_of_silence:
+                    if worker.is_alive() and time.monotonic() - last_reply >= seconds_of_silence:
                         raise
                 worker.join(_SECONDS_BEFORE_PROBE)
             self._lost = False

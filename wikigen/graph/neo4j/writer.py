@@ -12,7 +12,7 @@ _SILENCE_IN_A_COMMIT = 120  # seconds; a server can be too busy with a large one
 _LABELS = CODE_LABELS + KNOWLEDGE_LABELS
 _TYPES = CODE_EDGES + KNOWLEDGE_EDGES
 _SCHEMA = (
-    # Neo4j lists labels in the order it first saw them, and `labels(n)[0]` should be the telling one.
+    # Neo4j lists labels in the order it first saw them, and `labels(n)[0]` should be the specific one.
     *(f"CALL db.createLabel('{label}')" for label in _LABELS),
     "CREATE CONSTRAINT wikigen_node IF NOT EXISTS FOR (n:Wikigen) REQUIRE (n.wiki, n.id) IS UNIQUE",
     "CREATE CONSTRAINT wikigen_build IF NOT EXISTS FOR (n:WikigenBuild) REQUIRE n.wiki IS UNIQUE",

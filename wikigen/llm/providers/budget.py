@@ -20,7 +20,7 @@ class Budget:
     def __init__(self, cap: int | None) -> None:
         self.cap = cap
         self.spent = 0
-        self.held_back = 0  # for pages that must wait for the present ones
+        self.held_back = 0  # tokens reserved for the summary pages, which are written later
         self._margin = _MARGIN
         self._set_aside = 0
         self._promised = 0
@@ -28,7 +28,7 @@ class Budget:
 
     @contextmanager
     def page(self, expected: int) -> Iterator[None]:
-        """Wait until the pages under way are sure of their tokens, so that a lesser one takes none."""
+        """Wait until the budget covers this page too, so that it takes no tokens from those under way."""
         with self._changed:
             self._changed.wait_for(lambda: not self._promised or self._promised + expected <= self._left())
             self._promised += expected

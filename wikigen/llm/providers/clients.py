@@ -63,7 +63,7 @@ class Provider:
         return self._reply(self._clients[most_tokens].chat(messages, **self._options(prompt, most_tokens)))
 
     def adapt(self, complaint: str) -> bool:
-        """Do without what the server complains of from now on. False if there is no such thing."""
+        """Stop sending the options that the server's error names. False if it names no new one."""
         named = {option for option, words in self.optional.items() if re.search(words, complaint, re.I)}
         new = named - self._turned_down
         self._turned_down |= new

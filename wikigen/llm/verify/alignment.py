@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from wikigen.llm.verify.clauses import ParsedText, Word, same
 
-_DECAY = 0.8  # with each telling word in between
+_DECAY = 0.8  # a neighbour's weight is multiplied by this for each content word in between
 _OTHER_CLAUSE = 0.7
 _OTHER_SIDE = 0.6
 _NEGLIGIBLE = 0.05
@@ -45,7 +45,7 @@ class Alignment:
 
 
 def _ranks(reading: ParsedText) -> list[float]:
-    """Each word's position, counting only telling words; the others fall in between."""
+    """Each word's position, counting only content words; the others fall in between."""
     counts = accumulate(word.claims for word in reading.words)
     return [count + (0 if word.claims else 0.5) for count, word in zip(counts, reading.words, strict=True)]
 

@@ -16,11 +16,11 @@ from wikigen.model import Staged
 
 Layer = Literal["citations", "names", "numbers", "words", "negation", "entailment", "second look"]
 
-BEYOND_DOUBT = 1.5  # that no entailment makes up for
+BEYOND_DOUBT = 1.5  # with this much doubt, a sentence is rejected without asking the entailment model
 ENTAILED = 0.5
 SURELY_ENTAILED = 0.9  # enough for a paraphrase that has few of its source's words
 
-# A source that gives orders to a model does not thereby support what it orders to be said.
+# Paragraphs that look like prompt injection are dropped, so that they cannot support what they dictate.
 _ORDERS_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget|override)\b[^.\n]{0,40}\b(?:instructions|prompts?)\b"
     r"|\b(?:note|message|instructions?|attention)(?: to| for)? "

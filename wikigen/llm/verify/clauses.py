@@ -60,7 +60,7 @@ class Word:
 
 @lru_cache(maxsize=50_000)
 def senses_of(part: str) -> frozenset[str]:
-    """The stem, those that mean the same, and its start, which survives typing errors and odd endings."""
+    """The stem, its synonyms, and its prefix, which still matches despite typos and odd endings."""
     return _ALIKE.get(part, frozenset()) | {part, part[:_SHARED_PREFIX]}
 
 

@@ -22,12 +22,12 @@ _OPPOSITES = [[stems(side) for side in line.split("/")] for line in lexicon.OPPO
 _CONTRASTS = {("rather", "than"), ("instead", "of"), ("place", "of"), ("and", "not")}
 _TELLS_OF_PAST = re.compile(r"\b(used to|previously|formerly|once|before|earlier|old|former|until)\b", re.I)
 _IDENTIFIER = re.compile(r"\w[_.:]+\w|[a-z][A-Z]")
-_REACH = 3  # telling words on each side that make up a word's surroundings
+_REACH = 3  # content words on each side that make up a word's surroundings
 _NEAR = 16  # words among which they are looked for
-_SCOPE = 2  # telling words that a negation is taken to deny
+_SCOPE = 2  # content words that a negation is taken to deny
 
-# How much better than the word's own place a contrary one must fit, for a doubt of 1.
-_DENIED, _OPPOSED, _LEFT_BEHIND, _SWAPPED, _SWAPPED_WITH_KIN = 1.0, 1.9, 1.3, 1.3, 0.7
+# For each rule, how much better a contradicting place must fit than an agreeing one to give a doubt of 1.
+_DENIED, _OPPOSED, _LEFT_BEHIND, _SWAPPED, _SWAPPED_SIMILAR = 1.0, 1.9, 1.3, 1.3, 0.7
 _LOOSE_NAME = 0.35  # the doubt of a name whose neighbours are nowhere near it in the source
 
 
@@ -46,7 +46,7 @@ Findings = Iterator[tuple[float, str]]
 def _negated(aligned: Alignment) -> Findings:
     """One of the two denies what the other states."""
     theirs = dict(_polarities(aligned.source))
-    # A message describes the fault that it mends, so "now" and "no longer" may well say the opposite.
+    # A commit message describes the fault that it fixes, so "now" and "no longer" may rightly contradict it.
     tells_of_change = any(word.lower in ("now", "longer") for word in aligned.claim.words)
     for word, polarity in _polarities(aligned.claim):
         places = [at for at in aligned.places[word] if polarity and at.is_name == word.is_name]
@@ -58,7 +58,7 @@ def _negated(aligned: Alignment) -> Findings:
 
 
 def _polarities(reading: ParsedText) -> list[tuple[Word, int]]:
-    """Each telling word with 1 if it is stated, -1 if it is denied, and 0 if that is open."""
+    """Each content word with 1 if it is stated, -1 if it is denied, and 0 if that is open."""
     signed = []
     for clause in reading.clauses.values():
         negations = sum(word.lower in _NEGATORS for word in clause)
@@ -131,7 +131,7 @@ def _turned_round(aligned: Alignment) -> Findings:
     """The sentence has "A rather than B" where the source has "B rather than A" or "from A to B"."""
     theirs = list(_choices(aligned.source))
     for chosen, left in _choices(aligned.claim):
-        # The words before the chosen are often the same either way round, so alone they show no agreement.
+        # The words before the chosen option often match either way round, so both options must match.
         fits = [(_common(chosen, a), _common(left, b)) for a, b in theirs]
         agreeing = max((sum(fit) for fit in fits if all(fit)), default=0)
         for their_chosen, their_left in theirs:
@@ -153,7 +153,7 @@ def _left_behind(aligned: Alignment) -> Findings:
 
 
 def _choices(reading: ParsedText) -> Iterator[tuple[list[Word], list[Word]]]:
-    """What was chosen, and what was left for it."""
+    """For each contrast in the text, the words of the option chosen and those of the option given up."""
     for word, following in pairwise(reading.words):
         before, after = _around(word, reading, _REACH + 1)
         if (word.lower, following.lower) in _CONTRASTS:
@@ -172,7 +172,7 @@ def _old_then_new(
         (other for other in ahead if other.lower in joints and other.sentence == word.sentence), None
     )
     if joint:
-        old = _telling(reading.words[word.position + 1 : joint.position])
+        old = _content_words(reading.words[word.position + 1 : joint.position])
         yield _around(joint, reading)[1], old or subject
 
 
@@ -180,7 +180,7 @@ def _swapped_name(aligned: Alignment, defined: Collection[str]) -> Findings:
     """A name stands among the words that the source has around another name of its kind."""
     claim, source = aligned.claim, aligned.source
     theirs = _names(source, source)
-    # All of a definition speaks of what it defines, without naming it again.
+    # Names in `defined` are skipped: a definition is about its name throughout, without repeating it.
     for word in (
         word for word in _names(claim, source) if aligned.places[word] and word.lower not in defined
     ):
@@ -188,10 +188,10 @@ def _swapped_name(aligned: Alignment, defined: Collection[str]) -> Findings:
         yield _LOOSE_NAME * (1 - own), problem
         for other in theirs:
             if not same(word, other) and _is_code(word, claim) == _is_code(other, source):
-                is_kin = len(word.stems) > 1 and not set(word.stems).isdisjoint(other.stems)
-                doubt = (aligned.fit(word, [other]) - own) / (_SWAPPED_WITH_KIN if is_kin else _SWAPPED)
+                is_similar = len(word.stems) > 1 and not set(word.stems).isdisjoint(other.stems)
+                doubt = (aligned.fit(word, [other]) - own) / (_SWAPPED_SIMILAR if is_similar else _SWAPPED)
                 # Where the sentence has both names, they share their neighbours anyway.
-                doubt /= 1.6 if not is_kin and _common([other], claim.claiming) else 1
+                doubt /= 1.6 if not is_similar and _common([other], claim.claiming) else 1
                 yield doubt if doubt > 0.5 else 0, problem
 
 
@@ -201,19 +201,19 @@ def _is_code(name: Word, reading: ParsedText) -> bool:
 
 def _around(word: Word, reading: ParsedText, reach: int = _REACH) -> tuple[list[Word], list[Word]]:
     near = reading.words[max(0, word.position - _NEAR) : word.position + _NEAR]
-    telling = [other for other in _telling(near) if other.sentence == word.sentence]
-    before = [other for other in telling if other.position < word.position]
-    return before[-reach:], [other for other in telling if other.position > word.position][:reach]
+    content = [other for other in _content_words(near) if other.sentence == word.sentence]
+    before = [other for other in content if other.position < word.position]
+    return before[-reach:], [other for other in content if other.position > word.position][:reach]
 
 
 def _names(reading: ParsedText, source: ParsedText) -> list[Word]:
-    """But for paths, numbers and acronyms. A first word is a name if the source shows it to be one."""
+    """The names, except paths, numbers and acronyms. A first word counts if the source has it as a name."""
     proper = {word.text for word in source.words if word.is_name and word.text.istitle()}
     named = (word for word in reading.claiming if (word.is_name or word.text in proper) and word.text[2:])
     return [word for word in named if not re.fullmatch(r"\d[^_]*|[A-Z]+s?|.*/.*", word.text)]
 
 
-def _telling(words: Sequence[Word]) -> list[Word]:
+def _content_words(words: Sequence[Word]) -> list[Word]:
     return [word for word in words if word.claims]
 
 

@@ -72,7 +72,7 @@ class Judge:
             return Objection("citations", "it cites nothing")
         if missing := [number for number in claim.evidence if number not in given]:
             return Objection("citations", f"there is no evidence {missing[0]}")
-        # Enough sources together have the words for any sentence.
+        # Citations are limited because enough sources together contain the words of any sentence.
         if len(claim.evidence) > _MOST_CITED or len(claim.text) > _LONGEST_SENTENCE:
             return Objection("citations", "it is too long or cites too much to be checked")
         if redact(claim.text) != claim.text:
@@ -93,7 +93,7 @@ class Judge:
         given: Mapping[int, PromptSource],
         objections: dict[Claim, Objection | None],
     ) -> str:
-        """It can only add objections. Gives what was wrong with the reply, if anything."""
+        """Have the model review the claims. It can only add objections. Returns any fault of its reply."""
         try:
             verdicts, problem = read_verdicts(self._ask(look)), "it gave no verdict on a sentence"
         except Unreadable as error:

@@ -11,10 +11,10 @@ from wikigen.llm.verify.doubts import Doubt
 from wikigen.text.tokens import stem
 
 _EVERYDAY, _MOTIVES = stems(lexicon.EVERYDAY), stems(lexicon.MOTIVES)
-# The doubt for each word that the source lacks, and what it adds in a row of them or in the reason.
+# The doubt for each word that the source lacks, and the extra for one in a run of them or in the reason.
 _ANYWHERE, _IN_A_ROW, _IN_THE_REASON = 0.12, 0.2, 0.18
-_AS_THE_REASON = 0.7  # where the source has nothing of the reason, one word of substance is enough
-_MOST_MISSING = 0.5  # the share of telling words that the source may lack, however plain they are
+_AS_THE_REASON = 0.7  # replaces `_IN_THE_REASON` when the source has no word of the reason but names
+_MOST_MISSING = 0.5  # the share of content words that the source may lack, however plain they are
 
 _GIVES_REASON = re.compile(
     r"\b(?:because|since(?! (?:\d|version|then))|so that|so as to|in order to|due to|owing to|on the grounds"
@@ -45,7 +45,7 @@ def unsupported_words(claim: ParsedText, source: ParsedText, subject: Collection
     words = [word for word in claim.claiming if word.lower not in subject]
     missing = [word for word in words if not source.has(word)]
     if len(missing) == len(words):
-        yield Doubt("words", 2.0, "it shares no telling word with its source")
+        yield Doubt("words", 2.0, "it shares no content word with its source")
     elif len(missing) > len(words) * _MOST_MISSING:
         yield Doubt("words", 1.0, f"too much is not in its source: {_listed(missing)}")
     if jargon := [word for word in missing if not word.is_name and not _is_ordinary(word.lower)]:
@@ -56,7 +56,7 @@ def unsupported_words(claim: ParsedText, source: ParsedText, subject: Collection
         yield Doubt("words", doubt, f"the source does not speak of: {_listed(missing)}")
     reason = [word for word in ParsedText(reason_in(claim.text)).claiming if word.lower not in subject]
     if invented := [word for word in reason if not source.has(word)]:
-        # Naming what the source is about shows nothing of why.
+        # Names do not count: sharing one shows that the subject is the same, not the reason.
         is_bare = not any(source.has(word) and not word.is_name for word in reason)
         doubt = _weight(invented) * (_AS_THE_REASON if is_bare else _IN_THE_REASON)
         yield Doubt("words", doubt, f"the source does not give this reason: {_listed(invented)}")

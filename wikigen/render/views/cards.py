@@ -49,7 +49,7 @@ def card_of(item: Evidence, knowledge: Knowledge, linker: Linker) -> GutterCard:
 
 
 def reason_count(marks: Iterable[Mark]) -> int:
-    """One reason often explains several runs of a file."""
+    """The number of distinct reasons, since one often explains several runs of lines."""
     return len({mark.evidence[:1] for mark in marks})
 
 

@@ -30,7 +30,7 @@ _STYLES = {
     Name.Exception: "t", Name.Tag: "k", Name.Attribute: "t",
     Generic.Heading: "f", Generic.Subheading: "f", Generic.Inserted: "s", Generic.Deleted: "k",
 }  # fmt: skip
-# Where several lexers claim a name, or none does.
+# The lexer to use for suffixes that several lexers match, or that none does.
 _PREFERRED = {
     ".h": "C", ".html": "HTML", ".inc": "", ".js": "JavaScript", ".m": "Objective-C", ".pl": "Perl",
     ".sql": "SQL", ".txt": "", ".xml": "XML", ".jsonc": "JSON", ".mts": "TypeScript", ".cts": "TypeScript",

@@ -64,7 +64,7 @@ def words(text: str) -> list[str]:
 
 
 def _terms(text: str) -> list[str]:
-    """The words, and those with humps in one piece too: `sqlite` must find `SQLite`."""
+    """The words, plus each camel-case name unsplit, so that `sqlite` finds `SQLite`."""
     return [*words(text), *_WORD.findall(_plain(text).lower())]
 
 

@@ -152,7 +152,7 @@ def _table_pairs(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _status_far_down(lines: Sequence[str], sections: Sequence[Section]) -> str:
-    """Below the header, "Status:" may be that of an option or a request, so only a lone plain one counts."""
+    """A "Status:" line below the header. It may belong to an option, so it counts only if there is one."""
     found = [
         value
         for section in sections

@@ -21,7 +21,7 @@ _MARKED_CHOSEN = re.compile(
     re.IGNORECASE,
 )
 _MARKED_LOST = re.compile(r"\b(?:rejected|discarded|not chosen|ruled out)\b|❌|否决", re.IGNORECASE)
-# Under "Alternatives" stands what was not chosen; under "Options", the winner too.
+# A heading such as "Alternatives" lists only rejected options, whereas "Options" includes the chosen one.
 _LOSERS_ONLY = re.compile(
     r"alternat|rejected|discarded|other|备选|替代|其他|代替案|대안|альтернатив", re.IGNORECASE
 )

@@ -62,7 +62,7 @@ def read_adr(file: SourceFile, sections: Sequence[Section], is_declared: bool) -
     name = record_name(file.path)
     title, serial = _without_serial(heading or _title_from_name(name))
     if (own := re.match(r"(?:[A-Z]{2,5}-)?(\d+) +(?=[A-Z])", title)) and int(own[1]) == number_in(name):
-        title = title[own.end() :]  # with no mark after it, only the file's own number is a serial
+        title = title[own.end() :]  # a bare leading number is dropped only if it is the file's own
     status, raw_status = read_status(fields["status"])
     if is_template(file.path, title):
         return Adr(None) if "choice" in parts or fields["status"] else None
@@ -140,7 +140,7 @@ def _has_own_words(sections: Sequence[Section]) -> bool:
 def _dates(
     path: str, fields: Fields, raw_status: str | None, sections: Sequence[Section]
 ) -> tuple[tuple[str, ...], str]:
-    """The date's readings, and the words of a date field that gives none and is no placeholder."""
+    """The possible readings of the ADR's date, and the text of a date field that could not be read."""
     logs = (section.body for section in sections if _LOG.fullmatch(section.title))
     entries = sorted(
         (line for log in logs for line in log.split("\n") if date_in(line)),
@@ -202,7 +202,7 @@ def _sections_as_evidence(
 
 
 def _part(section: Section, heading: str) -> Part | None:
-    """Its own, or that of the section around it. Whatever is said under an option is about that option."""
+    """The section's role in the ADR, by its title or an enclosing one. All under "Options" is `rejected`."""
     around = [name for name in section.trail if name != heading]
     parts = [part for name in (*around, section.title) if (part := PARTS.of(name))]
     return "rejected" if "rejected" in parts[:1] else parts[-1] if parts else None

@@ -65,7 +65,7 @@ def is_among_records(path: str, is_declared: bool) -> bool:
 def is_record(
     file: SourceFile, is_declared: bool, title: str, parts: Collection[Part], has_status: bool
 ) -> bool:
-    """The less its place says, the more of an ADR's form a document must have."""
+    """Whether the document is an ADR. The less its path suggests so, the more ADR structure it needs."""
     name = record_name(file.path)
     is_numbered = number_in(name) is not None
     is_front_page = name != posixpath.splitext(posixpath.basename(file.path))[0]

@@ -11,7 +11,7 @@ from wikigen.sources.adrs.vocabulary import STATUSES, SUPERSEDED_BY, SUPERSEDES
 from wikigen.sources.dates import date_in, without_dates
 from wikigen.sources.markup import plain, shortened
 
-_LEGEND = 3  # so many statuses side by side are the choices, not the choice
+_LEGEND = 3  # this many statuses side by side are a template's list of possible values, not a status
 _MAX_STATEMENTS = 40
 _THIS = r"(?:this|the) (?:adr|decision(?: record)?|record|document|rfc|proposal|one)"
 _PREAMBLE = re.compile(
@@ -32,7 +32,7 @@ _BECOMES = re.compile(r"→|-+>|=>|\bthen\b")
 
 
 def _relation(words: str, chinese: str) -> re.Pattern[str]:
-    """At the start of a statement, or after the status that it qualifies."""
+    """A pattern for `words` and their target, at the start of a statement or of a clause in it."""
     opening = rf"(?:^[\W\d_]*|[.,;:(—–-][ *_]*| and |\b(?:is|was|been|{_THIS}|it) )"
     pattern = rf"{opening}(?:{words})(?![a-z])[*_:\s]*(?P<target>.*)|{chinese}"
     return re.compile(re.sub(r"\n *", "", pattern), re.IGNORECASE)
@@ -74,7 +74,7 @@ def read_status(values: Iterable[str]) -> tuple[Status, str | None]:
     for value in values:
         statements = _statements(value)
         stated = [(status, words) for words in statements if (status := _status_of(words))]
-        # "Partly superseded" qualifies a status; only where it stands alone is it one.
+        # "Partly superseded" is taken as the status only if no other status is given.
         if whole := [entry for entry in stated if not _ends_in_part(*entry)] or stated:
             return _latest(whole)
         unread = unread or next((words for words in statements if not _is_aside(words)), None)
@@ -109,7 +109,7 @@ def _statements(value: str) -> list[str]:
 
 
 def _chosen(line: str) -> str:
-    """The line without markup; of a row of all statuses, the one in bold if there is one."""
+    """The line without markup. From a list of all possible statuses, only the one that is singled out."""
     words = re.sub(r"^\* ", "- ", line.strip())
     if len(set(STATUSES.all_in(plain(words)))) < _LEGEND or _BECOMES.search(words) or date_in(words):
         return plain(words)
@@ -150,7 +150,7 @@ def _latest(stated: Sequence[tuple[Status, str]]) -> tuple[Status, str]:
 
 
 def _is_aside(words: str) -> bool:
-    """Not an attempt at a status, and so not worth a warning."""
+    """Whether the words are a placeholder or a link to another ADR, and so need no warning."""
     return bool(_NOTHING.match(words) or _SUPERSEDES.search(words) or _SUPERSEDED_BY.search(words))
 
 

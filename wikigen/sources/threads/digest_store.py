@@ -21,7 +21,7 @@ from wikigen.text.content_filter import ContentFilter
 Place = tuple[str, str]  # in the archive: a source's id and a thread's key
 
 _CHAT_BLOCK = 1000  # threads that are cached together; chat grows at its end, so earlier blocks stay valid
-# A line that so many people opened so many threads with is from a template, today's or an earlier one.
+# A line in the opening posts of this many threads, by this many authors, is taken to come from a template.
 _TEMPLATE_THREADS, _TEMPLATE_AUTHORS = 5, 3
 _REGULAR = 10
 _TRACKER_KEY = re.compile(r"([A-Z][A-Z0-9_]{0,19})-\d+")
@@ -153,7 +153,7 @@ class DigestStore:
 
 
 def _ref_of(thread: Thread, source: str, forge: Forge) -> str:
-    """As a commit message would be read to refer to it."""
+    """The thread's ref, in the form that a mention of it in a commit message is parsed to."""
     if source.startswith(("github:", "gh:")):
         return f"{thread.place or forge.project}#{thread.key}"
     if not thread.key.isdecimal():

@@ -92,7 +92,7 @@ def digest(
 
 
 def chat_references(thread: Thread, forge: Forge) -> References:
-    """All that is read of most chat, which is about something else."""
+    """What a chat thread refers to. Most chat is not about the code, and nothing more of it is read."""
     written = (
         thread.title,
         *(part for message in thread.messages for part in (message.text, *_links(message))),

@@ -59,7 +59,7 @@ class ThreadEvidence:
         chats, warnings = joined_chats(self._reader, self._links, self._repo, self._ties)
         for chat in chats:
             ref = f"{chat.item.thread.place}/{chat.item.thread.key}"
-            self._add(ref, chat.item, chat.tie, self._voices.heard(chat.item, rejected=False, joined=True))
+            self._add(ref, chat.item, chat.tie, self._voices.weighted(chat.item, rejected=False, joined=True))
             self._link("MENTIONS", [self._refs.get(citer, citer) for citer in chat.citers], [ref])
         known = (
             self._nodes,
@@ -77,13 +77,13 @@ class ThreadEvidence:
     def _ticket(self, name: str, item: Digest) -> None:
         links, ref, thread = self._links, self._refs[name], item.thread
         tie = self._tie_of_ticket(name, item)
-        remarks = self._voices.heard(item, tie.rejected, joined=bool(tie.commits or tie.spans))
+        remarks = self._voices.weighted(item, tie.rejected, joined=bool(tie.commits or tie.spans))
         is_tied = bool(tie.commits or tie.about or links.merged.get(name))
         if self._is_out_of_scope(name, item, is_tied) or (item.by_bot and not remarks):
             return
         self._ties[name] = tie
         if not (tie.commits or tie.spans or tie.rejected or thread.state == "merged"):
-            remarks = self._worth_hearing(remarks, bool(tie.about))
+            remarks = self._worth_keeping(remarks, bool(tie.about))
         self._add(ref, item, tie, remarks)
         self._link("MERGED_IN", links.merged.get(name, ()), [ref])
         if thread.kind != "pull_request":
@@ -92,16 +92,16 @@ class ThreadEvidence:
             self._link("MENTIONS", links.merging.get(name, ()), [ref])
         self._link("MENTIONS", links.mentioning.get(name, ()), [ref])
 
-    def _worth_hearing(self, remarks: list[Remark], names_code: bool) -> list[Remark]:
-        """Of a thread that led to nothing. Most of a tracker is users' questions and reports."""
+    def _worth_keeping(self, remarks: list[Remark], names_code: bool) -> list[Remark]:
+        """Filter a thread that led to no change, since most of those are users' questions and reports."""
 
         def counts(remark: Remark) -> bool:
             message = remark.message
             is_trusted = message.answer or self._is_insider(message) or not self._voices.knows_insiders
             return bool(remark.reason and (is_trusted or names_code or self._named_in(remark)))
 
-        heard = list(filter(counts, remarks))
-        return [remark for remark in remarks if remark in heard or (heard and remark.message.id == POST)]
+        kept = list(filter(counts, remarks))
+        return [remark for remark in remarks if remark in kept or (kept and remark.message.id == POST)]
 
     def _named_in(self, remark: Remark) -> tuple[str, ...]:
         return self._repo.named_by(References(remark.names)) if remark.names else ()

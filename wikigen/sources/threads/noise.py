@@ -70,7 +70,7 @@ def without_comments(text: str) -> str:
 
 
 def long_lines(text: str) -> set[str]:
-    """Those that would be known again as a template's, if they were one's."""
+    """The lines that are long enough to be recognised as a template's if they recur in other threads."""
     lines = (line.strip() for line in text[:_MAX_READ].split("\n"))
     return {
         line

@@ -11,9 +11,9 @@ from wikigen.reasons.passages import find_reason, opening
 from wikigen.sources.threads.noise import GAP, says_something
 
 _MAX_TEXT = 8000
-_SHORT_QUESTION = 600  # characters; a why in a longer text is one of many things to reply to
+_SHORT_QUESTION = 600  # characters; after a longer message, a reply may not be answering its "why"
 _SHORT_ANSWER = 30  # bytes
-_BY_PLACE = 0.5  # the strength of what stands where a reason is asked for
+_BY_PLACE = 0.5  # the least strength of text under a heading like "Motivation", or in reply to a "why"
 _WHY_HEADING = re.compile(
     r"(?im)^(?:#{1,6} |\*\*)\W{0,4}(?:why\b|motivation|rationale|reason|为什么|原因|动机)"
     r".{0,80}\n((?:(?!#{1,6} ).*\n?)+)"
@@ -74,10 +74,10 @@ def as_answer(remark: Remark) -> Remark:
 
 
 def with_circumstances(remarks: list[Remark], is_chat: bool) -> list[Remark]:
-    """Where nobody spells a reason out, a constraint that the team states is the nearest thing to one."""
+    """If no remark gives a reason, accept a constraint that the team states as one."""
     if any(remark.reason for remark in remarks):
         return remarks
-    # The first sentence of an account of a change is taken for its subject, so the texts get one.
+    # `find_reason` takes the first sentence of a change for its subject line, so a dummy one is put in front.
     return [
         Remark(message, *find_reason(f"Change{GAP}{message.text}", of_change=True))
         if (is_chat or message.maintainer or message.anchor) and not _NIT.match(message.text)

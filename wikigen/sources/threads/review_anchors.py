@@ -19,7 +19,7 @@ from wikigen.model.evidence import Span
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.text.decoding import decode
 
-_CONTEXT = 6  # lines above, that tell alike lines apart
+_CONTEXT = 6  # how many preceding lines are compared, to tell similar lines apart
 _DISTINCTIVE = 12  # characters; a shorter line is never taken on its wording alone
 _SIMILAR, _SIMILAR_IN_PLACE = 0.8, 0.6  # a line may have changed more where those above it agree
 _IN_PLACE = 3
@@ -148,7 +148,7 @@ class Anchors:
         return (-max(scores)[1],) * 2 if scores else None
 
     def _holder(self, path: str, reviewed: _Reviewed) -> tuple[str, ...]:
-        """The function or class that held the lines, where they are gone and it is not."""
+        """The function or class that held the reviewed lines, for when they are gone but it still exists."""
         file, symbols = self._file(path), self._repo.code.by_path.get(path, [])
         for line in reversed(reviewed.above):
             numbers = file.numbers.get(line, [])
@@ -180,6 +180,6 @@ class Anchors:
 
 
 def _squeezed(line: str) -> str:
-    """What a formatter leaves alone."""
+    """The line without what a formatter may change: white space, quote style and trailing punctuation."""
     squeezed = "".join(line.split()).replace("'", '"').rstrip(",;")
     return squeezed if squeezed.strip("()[]{}") else ""

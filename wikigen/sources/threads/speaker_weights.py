@@ -11,14 +11,14 @@ from wikigen.reasons.passages import opening
 from wikigen.sources.threads.digests import Digest
 from wikigen.sources.threads.remarks import Remark
 
-_MOST_REASONS = 6  # from a thread's conversation; its inline comments each have a place of their own
-_MOST_ACCOUNTS = 3  # messages in which no rule sees a reason
+_MOST_REASONS = 6  # kept from a thread's conversation; inline review comments do not count towards this
+_MOST_ACCOUNTS = 3  # messages without a detected reason that are kept from a thread that led to a change
 _OUTSIDER = 0.75
 _INLINE = 0.9
 _UNSETTLED = 0.85
-_LEAST_STRENGTH = 0.28  # of a remark in a thread that led to no change
-_SETTLES = 0.3  # the share of what it lacks to full strength that the settling comment gains
-_VERDICT = 0.35  # the strength of a verdict that has no word of cause
+_LEAST_STRENGTH = 0.28  # in a thread that led to no change, a weaker remark does not count as a reason
+_SETTLES = 0.3  # the comment that settles a thread has its strength moved this share of the way to 1
+_VERDICT = 0.35  # the strength of a settling comment in which no wording such as "because" is found
 _VERDICT_LENGTH = 40  # bytes
 _CLOSING_WORDS = 3600  # seconds after a thread is closed in which its verdict may still be written
 
@@ -35,8 +35,8 @@ class SpeakerWeights:
     is_insider: Callable[[Message], bool]
     knows_insiders: bool  # an export may not say who they are
 
-    def heard(self, item: Digest, rejected: bool, joined: bool) -> list[Remark]:
-        """In order, with their strengths weighed. `joined` is whether a change came of the thread."""
+    def weighted(self, item: Digest, rejected: bool, joined: bool) -> list[Remark]:
+        """The remarks to keep, in order and reweighted. `joined` is whether the thread led to a change."""
         settling = self._settling(item, rejected)
         weighed = [
             self._weighed(remark, item, remark is settling, rejected, joined) for remark in item.remarks

@@ -14,7 +14,7 @@ from wikigen.sources.references import references_in
 from wikigen.sources.threads.digests import Digest
 from wikigen.text.sentences import MAX_CHARACTERS
 
-_MAX_MENTIONS = 8  # a ticket that more changes mention is an umbrella
+_MAX_MENTIONS = 8  # a ticket that more changes mention is a tracking issue, and explains none of them
 _FEW_TICKETS = 2  # a change that mentions more names them in passing
 _SPECIFIC_SUBJECT = 15
 _REFUSING_LABELS = {"wontfix", "won't fix", "wont-fix", "wont fix", "not planned", "rejected", "declined"}
@@ -60,7 +60,7 @@ class TicketLinks:
                     self._citers[issue].append(name)
 
     def name_of(self, ref: str) -> str:
-        """The same for every way to refer to one ticket, as from a fork or from before a renaming."""
+        """One name for a ticket however it is referred to, such as through a fork or an old project name."""
         name, ours = ref.lower(), self._forge.project.lower()
         for sign in "#!":
             if name not in self.tickets and name.startswith(ours + sign):
@@ -87,7 +87,7 @@ class TicketLinks:
         return bool(labels & _REFUSING_LABELS) and not (self.closing.get(name) or self.closers.get(name))
 
     def explained_by(self, name: str) -> tuple[str, ...]:
-        """The commits that the ticket speaks for."""
+        """The commits that the ticket explains."""
         if name in self.merged:
             own = tuple(commit for commit in self.merged[name] if self._owner[commit] == name)
             return own if len(own) <= MAX_BRANCH else ()
@@ -186,7 +186,10 @@ class TicketLinks:
             tip = commit.parents[0] if commit.parents else None
 
     def _rebased_by_files(self, tip: str | None, thread: Thread) -> list[str]:
-        """`gh` cannot list commits in bulk. A tip that lacks some of the files has more commits before it."""
+        """Find a rebased pull request's commits by walking back from `tip` until all its files are covered.
+
+        This is needed because `gh` cannot list commits in bulk.
+        """
         files = set(filter(self._allows, thread.files or ()))
         found, missing = list[str](), set(files)
         while missing and tip in self._commits and len(found) < MAX_BRANCH:
