@@ -1,4 +1,4 @@
-"""The keyword index, in SQLite FTS5. It holds terms, not text: `text.words` has split and stemmed them."""
+"""The keyword index, in SQLite FTS5. It holds terms, not text: `text.tokens` has split and stemmed them."""
 
 import json
 import sqlite3

@@ -1,4 +1,4 @@
-"""A page's values as HTML and as Markdown. This is the only place where mined text meets either."""
+"""A page's values as HTML and as Markdown. Mined text is escaped here."""
 
 import re
 import textwrap
