@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from wikigen.llm.verify.checker import ClaimChecker, Objection, best_checker
-from wikigen.llm.verify.names import name_parts
+from wikigen.llm.verify.names_and_numbers import name_parts
 from wikigen.text.decoding import decode
 
 Claim = dict[str, Any]

@@ -30,4 +30,6 @@ def test_the_readme_lists_every_page():
 def test_the_files_that_the_architecture_names_exist():
     named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text())
     assert named
-    assert [path for path in named if not (ROOT / "wikigen" / path).exists() and not (ROOT / path).exists()] == []
+    assert [
+        path for path in named if not (ROOT / "wikigen" / path).exists() and not (ROOT / path).exists()
+    ] == []

@@ -11,7 +11,7 @@ TEMPLATES = _ASSETS / "templates"
 SITE = _ASSETS / "site"
 _LIBRARIES = (
     "charset-normalizer detect-secrets jinja2 markdown-it-py mkdocs mkdocs-material pathspec pydriller "
-    "pygments pygraphviz snowballstemmer tree-sitter tree-sitter-language-pack"
+    "pygments pygraphviz pystemmer tree-sitter tree-sitter-language-pack"
 ).split()
 
 

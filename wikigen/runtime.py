@@ -8,20 +8,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+_SELDOM = (500_000, 50, 100)
 _lock = threading.Lock()
 _users: dict[str, tuple[int, Any]] = {}  # by setting: how many threads need it changed, and what it was
 
 
-def tune_own_process(*, short_lived: bool = False) -> None:
+def tune_own_process(*, short_lived: bool = False, builds: bool = False) -> None:
     """For wikigen's own processes. Importing a large library otherwise sets off hundreds of collections."""
-    gc.set_threshold(0 if short_lived else 50_000)
+    # Leaving `collecting_seldom` for a lower threshold would set off a long collection as a build ends.
+    if builds:
+        gc.set_threshold(*_SELDOM)
+    else:
+        gc.set_threshold(0 if short_lived else 50_000)
     atexit.register(gc.freeze)  # This spares the collector a last pass over everything.
 
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     """For work that keeps millions of objects and makes few cycles, so that most collections are waste."""
-    with _changed("threshold", gc.get_threshold, lambda value: gc.set_threshold(*value), (500_000, 50, 100)):
+    with _changed("threshold", gc.get_threshold, lambda value: gc.set_threshold(*value), _SELDOM):
         yield
 
 

@@ -12,6 +12,7 @@ from wikigen.cli.output import counted, print_json, say, tell
 from wikigen.cli.progress import StageDisplay
 from wikigen.cli.serve import HostOption, PortOption
 from wikigen.cli.serve import serve as run_server
+from wikigen.runtime import tune_own_process
 
 app = typer.Typer()
 
@@ -66,6 +67,7 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Build the wiki of a repository, or bring it up to date."""
+    tune_own_process(builds=True)
     from wikigen.cli.job_summary import Contents, append_summary, contents_of
     from wikigen.config import user_settings
     from wikigen.pipeline.build import run_build

@@ -28,7 +28,7 @@ _WORTH_KNOWING = {"choice": 1.3, "change": 0.8}
 
 def with_paged_decisions(corpus: Corpus) -> Corpus:
     """Every ADR gets a page, with the best of what was mined and whatever superseded one of those."""
-    decisions = corpus.knowledge.decisions
+    decisions = corpus.knowledge.decisions  # The most important come first.
     room = _FEWEST_PAGES + math.isqrt(len(corpus.history.commits)) // 25 * 25
     mined = [decision.id for decision in decisions if decision.origin != "adr"]
     successors = {decision.id: decision.superseded_by for decision in decisions}

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from wikigen.git.roles import role_of
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.history import Commit, LineRun
-from wikigen.text.tokens import code_terms, words
+from wikigen.text.tokens import code_terms, code_terms_of_word, words
 
 _TOUCH = 0.45  # of a commit that moved the lines or worked next to them, beside one that wrote them
 _SMALL_COMMIT = 60  # lines; the message of a larger one is less and less about any one of them
@@ -59,7 +59,8 @@ def everyday_names(text: str) -> frozenset[str]:
     least = max(_EVERYDAY_COUNT, _EVERYDAY_SHARE * text.count("\n"))
     counts: Counter[str] = Counter()
     for word, times in Counter(words(text)).items():
-        counts.update(dict.fromkeys(code_terms(word), times))
+        for term in code_terms_of_word(word):
+            counts[term] += times
     return frozenset(term for term, count in counts.items() if count >= least)
 
 

@@ -134,7 +134,7 @@ _OVERLONG_TITLE = 110
 _SHORTEST_TITLE = 24
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def change_kind(title: str) -> ChangeKind:
     title = _MARKS.sub("", title)
     typed = _TYPE.match(title)
@@ -176,7 +176,7 @@ def names_a_problem(title: str) -> bool:
     return bool(_NAMES_A_PROBLEM.search(title))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def headline(title: str, capitalise: bool = True) -> str:
     """The title without the marks of commit conventions and, if it is long, without its reason."""
     title = _MARKS.sub("", title) or title
@@ -198,7 +198,7 @@ def is_vague(title: str) -> bool:
     return len(topic_terms(title.rpartition(": ")[2])) <= (3 if _VAGUE.match(title) else 0)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
 def dropped_terms(title: str) -> frozenset[str]:
     """What it gives up: "redis" in "Replace Redis with a table" and in "Use a table instead of Redis"."""
     found = _DROPS.search(title.lower())
@@ -215,6 +215,7 @@ def chosen_terms(title: str) -> frozenset[str]:
     return topic_terms(_END_OF_OBJECT.split(found[1], maxsplit=1)[0]) if found else frozenset()
 
 
+@lru_cache(maxsize=1 << 14)
 def may_reverse(title: str) -> bool:
     """A quick test, which most titles fail, of whether it chooses or drops anything."""
     words = title.lower()

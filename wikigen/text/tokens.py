@@ -1,9 +1,12 @@
 """From prose, code and questions to the terms that they are compared by."""
 
 import re
+import threading
 import unicodedata
 from functools import lru_cache
 from itertools import chain
+
+from Stemmer import Stemmer
 
 # Chinese, Japanese and Korean, where spaces do not say where a word ends.
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
@@ -11,6 +14,8 @@ _WORD = re.compile(rf"[^\W{_UNSPACED}]+|[{_UNSPACED}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _LONGEST_WORD = 64  # anything longer is data
+
+_STEMMER, _STEMMING = Stemmer("english", 0), threading.Lock()
 
 _FUNCTION_WORDS = """
     a about after again all also although am an and another any anyone anything are aren as at be because
@@ -60,11 +65,11 @@ def topic_terms(text: str) -> frozenset[str]:
 
 def code_terms(text: str) -> frozenset[str]:
     """The terms that tell one line of code from another: its names, their parts, and its numbers."""
-    return frozenset[str]().union(*map(_code_terms_of_word, words(text)))
+    return frozenset[str]().union(*map(code_terms_of_word, set(words(text))))
 
 
 @lru_cache(maxsize=1 << 16)
-def _code_terms_of_word(word: str) -> frozenset[str]:
+def code_terms_of_word(word: str) -> frozenset[str]:
     if word.isdigit():
         return frozenset([word] if len(word) > 1 else [])
     return frozenset(term for term in terms_of_word(word) if len(term) > 2 and term.isascii()) - _stems(
@@ -95,8 +100,6 @@ def terms_of_word(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    from snowballstemmer import stemmer
-
     plain = word.casefold()
     if not plain.isascii():
         letters = unicodedata.normalize("NFKD", plain)
@@ -106,4 +109,5 @@ def stem(word: str) -> str:
     # British and American spellings meet.
     plain = re.sub(r"(?<=\w{3})is(?=(?:e[ds]?|ers?|ing|ations?)$)", "iz", plain)
     plain = re.sub(r"(?<=\w{3})our(?=s?$)", "or", plain)
-    return str(stemmer("english").stemWord(plain))  # A stemmer holds state, so threads cannot share one.
+    with _STEMMING:  # The stemmer holds state.
+        return str(_STEMMER.stemWord(plain))

@@ -7,10 +7,10 @@ from typing import Literal
 
 from wikigen.llm.verify import entailment
 from wikigen.llm.verify.clauses import ParsedText
-from wikigen.llm.verify.contradictions import reversals
+from wikigen.llm.verify.contradictions import contradictions
 from wikigen.llm.verify.doubts import TOO_DOUBTFUL
 from wikigen.llm.verify.languages import is_english, is_surely_english, may_be_english
-from wikigen.llm.verify.names import unknown_name, unknown_number
+from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number
 from wikigen.llm.verify.overlap import unsupported_words
 from wikigen.model import Staged
 
@@ -66,7 +66,7 @@ class ClaimChecker:
     def _unsupported(
         self, claim: ParsedText, source: ParsedText, known: Collection[str], defined: Collection[str]
     ) -> Objection | None:
-        doubts = [*unsupported_words(claim, source, known), *reversals(claim, source, defined)]
+        doubts = [*unsupported_words(claim, source, known), *contradictions(claim, source, defined)]
         doubt = sum(one.weight for one in doubts)
         if doubt >= (BEYOND_DOUBT if self._judge else TOO_DOUBTFUL):
             worst = max(doubts, key=lambda one: one.weight)

@@ -31,7 +31,7 @@ _DENIED, _OPPOSED, _LEFT_BEHIND, _SWAPPED, _SWAPPED_SIMILAR = 1.0, 1.9, 1.3, 1.3
 _LOOSE_NAME = 0.35  # the doubt of a name whose neighbours are nowhere near it in the source
 
 
-def reversals(claim: ParsedText, source: ParsedText, defined: Collection[str] = ()) -> Iterator[Doubt]:
+def contradictions(claim: ParsedText, source: ParsedText, defined: Collection[str] = ()) -> Iterator[Doubt]:
     """The worst finding of each rule."""
     aligned = Alignment(claim, source)
     by_rule = [rule(aligned) for rule in (_negated, _included, _opposed, _turned_round, _left_behind)]

@@ -10,7 +10,7 @@ from wikigen.llm.providers.messages import Prompt, Reply
 from wikigen.llm.records import SentenceVerdict
 from wikigen.llm.replies import Claim, Unreadable, read_verdicts
 from wikigen.llm.verify.checker import ClaimChecker, Objection
-from wikigen.llm.verify.names import names_from_graph
+from wikigen.llm.verify.names_and_numbers import names_from_graph
 from wikigen.llm.verify.overlap import gives_reason
 from wikigen.model.pages import Topic
 from wikigen.text.redaction import redact
