@@ -48,7 +48,7 @@ window.wikigen ??= {};
     return element("article", { class: "wg-card", tabindex: -1 },
       element("header", {},
         number && element("span", { class: "wg-number" }, String(number)),
-        element("span", { class: "wg-same-reasond" }, String(label)),
+        element("span", { class: "wg-kind" }, String(label)),
         link(String(place))),
       title && element("cite", {}, link(String(title))),
       citation.quote && quotation(citation),

@@ -10,7 +10,7 @@ wikigen.searchResult = ({ kind, title, detail, address }, words) => {
   return element("li", { class: "wg-result" },
     element("a", { href: wikigen.address(address) },
       element("strong", {}, parts.map((part, at) => (at % 2 ? element("mark", {}, part) : part))),
-      element("span", { class: "wg-same-reasond" }, kind),
+      element("span", { class: "wg-kind" }, kind),
       detail && element("small", {}, detail)));
 };
 

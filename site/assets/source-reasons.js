@@ -47,7 +47,7 @@ wikigen.sourceReasons = (view) => {
       ...cards.map(copy),
       !cards.length && element("p", { class: "wg-card" }, "No recorded reason is tied to this code."),
       written.length && element("div", { class: "wg-card wg-written" },
-        element("span", { class: "wg-same-reasond" }, "Written in"), element("ol", {}, written)),
+        element("span", { class: "wg-kind" }, "Written in"), element("ol", {}, written)),
     ];
   }
 
@@ -83,7 +83,7 @@ wikigen.sourceReasons = (view) => {
         class: "wg-teaser",
         "aria-hidden": "true",
         // Drawn by the style sheet, so that copying the code does not copy the margin.
-        "data-kind": bestOf(mark).querySelector(".wg-same-reasond").textContent,
+        "data-kind": bestOf(mark).querySelector(".wg-kind").textContent,
         "data-text": gist(bestOf(mark)),
         style: `--lines: ${Math.min(room, TEASER_LINES)}`,
       }));

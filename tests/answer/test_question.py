@@ -11,6 +11,7 @@ from wikigen.model.answers import Question
         ("How is the HTTP reason phrase set?", False),
         ("What is the point of the cache?", True),
         ("What is the reason for the pause?", True),
+        ("What is the reason retries are capped?", True),
     ],
 )
 def test_a_word_inside_a_term_does_not_ask_why(text, asks_why):

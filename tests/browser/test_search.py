@@ -35,7 +35,7 @@ def test_it_finds_symbols_pages_decisions_and_files(browser, static):
         for query, (title, kind) in expected.items():
             first = search(page, query).first
             expect(first.locator("strong")).to_contain_text(title)
-            expect(first.locator(".wg-same-reasond")).to_have_text(kind)
+            expect(first.locator(".wg-kind")).to_have_text(kind)
         by_text = search(page, "accountants spreadsheets")
         expect(by_text.filter(has_text="Keep the ledger in CSV")).to_have_count(1)
         for nothing in ("zzzqqq", "(*[\\", "__proto__"):

@@ -14,7 +14,7 @@ from tests.support.exports import (
     write_zip,
 )
 from tests.support.repos import cli
-from wikigen.connectors.imports import files, json_stream
+from wikigen.connectors.imports import files
 from wikigen.errors import UsageError
 
 
@@ -48,11 +48,15 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("in_pieces", [False, True])
+@pytest.mark.parametrize("odd", [b'"a\tb"', rb'"\ude00"', b"12345678901234567890123", b"NaN"])
+def test_json_that_only_a_lenient_parser_reads(keeper, tmp_path, odd):
+    (tmp_path / "odd.json").write_bytes(b'[{"number": 1, "title": "T", "body": "Kept", "odd": %s},]' % odd)
+    assert keeper.collect(tmp_path / "odd.json") == []
+    assert keeper.texts() == ["Kept"]
+
+
 @pytest.mark.parametrize("form", SAVED)
-def test_files_as_people_save_them(keeper, tmp_path, monkeypatch, form, in_pieces):
-    if in_pieces:
-        monkeypatch.setattr(json_stream, "_LONGEST_PIECE", 7)
+def test_files_as_people_save_them(keeper, tmp_path, form):
     (tmp_path / "export.txt").write_bytes(SAVED[form])
     assert keeper.collect(tmp_path / "export.txt") == []
     assert keeper.texts() == ["Café 支付", "Second"]
@@ -72,7 +76,7 @@ def test_missing_fields_and_nulls(keeper, tmp_path):
     assert (threads["1"].title, keeper.texts(2), keeper.texts(4)) == (
         "Bare",
         ["By a ghost"],
-        ["Half an emoji: ?"],
+        ["Half an emoji: �"],
     )
     assert threads["3"].kind == "pull_request" and not threads["3"].messages[0].bot
 

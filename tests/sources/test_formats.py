@@ -50,6 +50,8 @@ def test_a_history_without_versions_is_a_document():
     ("path", "text"),
     [
         ("a.md", "# Top\n\none\n\n```\n# not a heading\n```\n\nInner\n-----\n\ntwo"),
+        ("a.md", "# Top\n\n1. Step\n   ```sh\n# no heading\n   ```\n\n## Inner\n\ntwo"),
+        ("a.md", "# Top\n\n<details>\n```sh\n# no heading\n```\n<!--\n## Hidden\n-->\n\n## Inner\n\ntwo"),
         ("a.rst", "===\nTop\n===\n\none\n\nInner\n~~~~~\n\ntwo"),
         ("a.adoc", "= Top\n\none\n\n----\n== not a heading\n----\n\n== Inner\n\ntwo"),
     ],

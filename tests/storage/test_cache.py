@@ -55,3 +55,15 @@ def test_only_what_is_missing_is_computed_and_a_killed_run_keeps_its_batches(tmp
     with Cache(tmp_path) as cache:
         assert list(cache.memoize("words", str, keys, whole).values()) == list("ABCDE")
     assert asked == list("cde")
+
+
+def test_a_table_that_builds_no_longer_use_is_dropped(repo):
+    repo.commit("Start", {"a.py": "A = 1\n"})
+    repo.build()
+    fill(repo.wiki / "cache", a="since excluded")
+    repo.commit(
+        "Go on", {"README.md": "See ADR \uff11.\n", "a.py": "# As in ADR \uff11, because it is so.\nA = 2\n"}
+    )
+    repo.build()
+    assert not (repo.wiki / "cache/words.sqlite").exists()
+    assert (repo.wiki / "cache/code.sqlite").exists()

@@ -8,6 +8,8 @@ def test_a_bot(name):
     assert is_bot(name)
 
 
-@pytest.mark.parametrize("name", ["Abbot", "Borsodi", "Locksmith", "Author One"])
+@pytest.mark.parametrize(
+    "name", ["Abbot", "Borsodi", "Locksmith", "Li-Ci", "Stale", "Bot-Ha Kim", "snyker", "bors-fan"]
+)
 def test_a_person(name):
     assert not is_bot(name)

@@ -9,6 +9,7 @@ from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms
         ("Release 2.0.1", "chore"),
         ("style: wrap long lines", "chore"),
         ("Bump lodash to 4.17.21", "chore"),
+        ("Remove whitespace from foo.py", "chore"),
         ("Run black", "chore"),
         ("修正错别字", "chore"),
         ("docs: explain the cache", "upkeep"),

@@ -68,7 +68,7 @@ def disturbed_decisions(store: PublishedBuild, target: Target, changed: list[str
     disturbed = {
         edge.source: decision
         for edge in edges
-        if (decision := decisions.get(edge.source)) and decision.standing == "holds"
+        if (decision := decisions.get(edge.source)) and decision.standing in ("holds", "proposed")
         if edge.target in direct or is_about_all_of(edge.target, decision)
     }
     return sorted(disturbed.values(), key=lambda decision: (-decision.importance, decision.id))

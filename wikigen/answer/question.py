@@ -17,8 +17,7 @@ _PART_EMPHASIS = 0.5
 _EARLIER_EMPHASIS = 0.4
 
 _WHY = re.compile(
-    r"\b(?:why|how come|reasons?"
-    r"(?=\W*$| (?:for|behind|that|to|not|why|we|you|they|it|the|this|is|was|did|do)\b)"
+    r"\b(?:why|how come|reasons?(?! (?:phrase|code|field|string|text|header|argument|parameter)s?\b)"
     r"|rationale|motivat\w+|justif\w+|what (?:led|made|drove|prompted)|purpose of|(?:the|any) point of"
     r"|what was wrong|what happened to|thinking behind|ever (?:consider|tr[yi])\w*"
     r"|(?:did|have) (?:we|they|you|anyone) (?:consider|tr[yi])\w*)\b|为什么|为何|為什麼|原因|理由|なぜ|왜"

@@ -9,6 +9,7 @@ from wikigen.llm.providers.messages import Reply
 
 _MOST_SENTENCES = 12
 _THINKING = re.compile(r"^\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.S)
+_CLOSED = re.compile(r"\}\s*,?\s*\]")  # the end of the list of sentences
 _START = re.compile(r'\{\s*"|\[\s*\{')
 _MARKERS = re.compile(
     r"(?<![\w\]])\s*(?:\[\d+(?:, ?\d+)*\])+(?=[\s.,;]|$)|\s+(?:\[\d+(?:, ?\d+)*\])+(?=[.,;]|$)"
@@ -50,7 +51,7 @@ def read_object(reply: Reply, *keys: str) -> dict[str, Any]:
 def read_claims(reply: Reply) -> list[Claim]:
     entries = read_object(reply, "sentences")["sentences"]
     # Repair closes a reply that breaks off, but only the sentences before the last are whole.
-    breaks_off = reply.cut_off or reply.text.count("{") > reply.text.count("}") + 1
+    breaks_off = reply.cut_off or not _CLOSED.search(reply.text)
     whole = entries[:-1] if breaks_off and isinstance(entries, list) else entries
     claims = claims_in(whole)
     if not claims and entries != []:

@@ -219,7 +219,7 @@ def _from_recipes(file: SourceFile, runner: str) -> Iterator[_Found]:
 def _from_scripts(context: PageContext, file: SourceFile) -> Iterator[_Found]:
     manifest, files = read_manifest(file), context.corpus.snapshot.files
     locked = (tool for name, tool in _LOCKS.items() if posixpath.join(context.root, name) in files)
-    tool = str(manifest.get("packageManager", "")).partition("@")[0] or next(locked, "npm")
+    tool = str(manifest.get("packageManager") or "").partition("@")[0] or next(locked, "npm")
     for name in ("test", "start", "dev"):
         script = value_at(manifest, "scripts", name)
         line = re.compile(rf'"{name}": *"(?:[^"\\\n]|\\.)*"').search(file.text, file.text.find('"scripts"'))

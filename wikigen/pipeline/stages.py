@@ -84,6 +84,7 @@ def run_stages(job: Job) -> dict[str, Any]:
 
         progress.stage("Publishing")
         cache.sweep()
+        cache.drop_unused_tables(keep="vectors")  # The indexer's process has that one.
         warnings = list(dict.fromkeys(job.warnings + cache.warnings))
         fail_if_strict(job, warnings)
         # A build that is skipped repeats the warnings about the repository, not those about this run.

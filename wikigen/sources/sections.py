@@ -20,6 +20,8 @@ _EQUALS = re.compile(r"(={1,6}|#{1,6})\s+(\S.*)")
 _HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^>]*>(.+)</h\1>\s*$", re.IGNORECASE)
 _RULE = re.compile(r"([=\-~^\"'`#*+_.:])\1{2,}\s*$")
 _ASCIIDOC_BLOCK = re.compile(r"(?ms)^(-{4,}$|\.{4,}$|/{4,}$|`{3}).*?(?:^\s*\1[^\n]*|\Z)")
+_HTML_COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+_HIDDEN_BLOCKS = {"asciidoc": _ASCIIDOC_BLOCK, "markdown": _HTML_COMMENT}
 _LABEL = re.compile(
     r"(?:[-*] )?(?:\*\*|__)(?:Q[:.] )?([^*\n]{2,160}?)(?:\*\*|__)(?:[:：]|(?<=[:：?]..)|\s*$)"
     r"|Q[:.] (.{2,200})$|([^\W\d][\w -]{1,40})[:：](?!:|//)"
@@ -112,13 +114,14 @@ def unfenced(lines: Sequence[str], syntax: Syntax, start: int = 0) -> Iterator[i
     hidden: set[int] = set()
     if syntax == "markdown":
         for block in markdown_blocks("\n".join(lines[start:])):
-            if block.type == "fence" or block.content.lstrip().startswith("<!--"):
+            if block.type == "fence":
                 hidden.update(range(start + block.first, start + block.after))
-    elif syntax == "asciidoc":
-        text = "\n".join(lines)
-        for listing in _ASCIIDOC_BLOCK.finditer(text):
-            first = text.count("\n", 0, listing.start())
-            hidden.update(range(first, first + listing[0].count("\n") + 1))
+    if pattern := _HIDDEN_BLOCKS.get(syntax):
+        text = "\n".join("" if index in hidden else line for index, line in enumerate(lines))
+        first, counted = 0, 0
+        for found in pattern.finditer(text):
+            first, counted = first + text.count("\n", counted, found.start()), found.start()
+            hidden.update(range(first, first + found[0].count("\n") + 1))
     return (index for index in range(start, len(lines)) if index not in hidden)
 
 
@@ -131,11 +134,11 @@ def without_code(text: str) -> str:
 
 @lru_cache(8)
 def markdown_blocks(text: str) -> list[MarkdownBlock]:
-    """Its headings, code and HTML. Only "\\n" ends a line here, so a bare CR is read as a space."""
+    """Its headings and fenced code. Only "\\n" ends a line here, so a bare CR is read as a space."""
     from markdown_it import MarkdownIt
 
-    # Code that is indented under `!!! note` or in an HTML element is still fenced.
-    parser = MarkdownIt("commonmark").disable(["inline", "code"])
+    # People mean a fence as one however it is indented, in a list, under `!!! note` or in an HTML element.
+    parser = MarkdownIt("commonmark").disable(["inline", "code", "list", "html_block"])
     tokens = parser.parse(text.replace("\r", " "))
     return [
         MarkdownBlock(
@@ -146,8 +149,7 @@ def markdown_blocks(text: str) -> list[MarkdownBlock]:
             token.info or token.tag,
         )
         for token, following in zip(tokens, [*tokens[1:], *tokens[:1]], strict=True)
-        if token.map
-        and (token.type in ("fence", "html_block") or (token.type == "heading_open" and not token.level))
+        if token.map and (token.type == "fence" or (token.type == "heading_open" and not token.level))
     ]
 
 
@@ -171,14 +173,15 @@ def _headings(lines: Sequence[str], start: int, syntax: Syntax) -> Iterator[_Hea
 
 
 def _markdown_headings(lines: Sequence[str], start: int) -> Iterator[_Heading]:
-    found = {}
+    found, shown = {}, set(unfenced(lines, "markdown", start))
     for block in markdown_blocks("\n".join(lines[start:])):
         first, last = start + block.first, start + block.after - 1
-        # A rule under a whole paragraph is meant as a rule.
-        if block.type == "heading_open" and last - first <= 1 and 0 < len(block.content) <= _MAX_HEADING:
+        # A rule under a whole paragraph or a list is meant as a rule.
+        is_rule = last - first > 1 or (last > first and block.content.startswith(("- ", "* ", "+ ")))
+        if first in shown and not is_rule and 0 < len(block.content) <= _MAX_HEADING:
             found[first] = _Heading(first, last, int(block.info[1]), plain(block.content))
     # People mean these as headings too, though CommonMark does not.
-    for index in unfenced(lines, "markdown", start):
+    for index in shown:
         if len(lines[index]) <= _MAX_HEADING and index not in found:
             if tagged := _HTML_HEADING.match(lines[index]):
                 found[index] = _Heading(index, index, int(tagged[1]), plain(tagged[2]))

@@ -163,6 +163,12 @@ class Cache:
         for table in self._tables.values():
             table.sweep()
 
+    def drop_unused_tables(self, keep: str) -> None:
+        """A table that no build opens is never swept, and may hold text that has since been excluded."""
+        for file in self.folder.glob("*.sqlite*"):
+            if file.name.partition(".")[0] not in (keep, *self._tables):
+                file.unlink(missing_ok=True)
+
     def __enter__(self) -> Self:
         return self
 

@@ -25,7 +25,8 @@ _FORMATTING = re.compile(
         |prettier|isort|blacken\w*|pep[ ]?-?8
         |(?:run|ran|apply|applied|with|by)[ ](?:black|ruff|yapf|pyupgrade))\b
     | (?:^|\b(?:fix\w*|remove\w*|trailing|strip\w*|clean\w*(?:[ ]up)?)[ ])
-        (?:white[ ]?spaces?|indentation)\b(?![ ](?:in|from)[ ])
+        (?:white[ ]?spaces?|indentation)\b
+        (?![ ](?:in|from)[ ](?!\S+$))
     """
 )
 # These may mean formatting, and are believed only of a commit whose diff looks like it. The second

@@ -3,7 +3,8 @@ import textwrap
 import pytest
 
 from wikigen.reasons.passages import best_passage, find_reason, opening
-from wikigen.sources.threads.noise import GAP, argument, is_bot, long_lines, says_something
+from wikigen.sources.threads.noise import GAP, argument, long_lines, says_something
+from wikigen.text.bots import is_bot
 
 
 def passages(text, boilerplate=()):

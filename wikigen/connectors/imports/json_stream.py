@@ -1,18 +1,17 @@
-"""JSON as people save it: an array, arrays one after another, or one value a line, read as a stream."""
+"""JSON as people save it: an array, arrays one after another, or one value a line."""
 
-import io
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
-
-import ijson
 
 from wikigen.connectors.imports.files import ImportFile
 from wikigen.errors import UsageError
 from wikigen.text.decoding import decode
 
-_DEEPEST = 200
-_LONGEST_PIECE = 1 << 16
+_TOKEN = re.compile(r"[^\s\ufeff]")  # Files that were joined keep their byte order marks.
+# Streaming parsers refuse what real exports hold: half an emoji, a raw tab, an id of more than 64 bits.
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def looks_like_json(file: ImportFile) -> bool:
@@ -23,43 +22,39 @@ def looks_like_json(file: ImportFile) -> bool:
 
 def records_of(file: ImportFile) -> Iterator[tuple[int, Any]]:
     """Each value that is no array and stands only in arrays, with the line on which it starts."""
-    builder, depth, first_line = ijson.ObjectBuilder(), 0, 0
-    for line, event, value in _events(file):
-        if not depth and event in ("start_array", "end_array"):
-            continue
-        first_line = first_line if depth else line
-        builder.event(event, value)
-        depth += event.startswith("start_") - event.startswith("end_")
-        if depth > _DEEPEST:
-            raise _broken(file, line, "it is nested too deeply")
-        if not depth:
-            yield first_line, builder.value
+    text = _text_of(file)
+    depth, line, start, end = 0, 1, 0, 0
+    while token := _TOKEN.search(text, end):
+        line += text.count("\n", start, token.start())
+        start, end = token.span()
+        if token[0] == "[":
+            depth += 1
+        elif depth and token[0] == "]":
+            depth -= 1
+        elif not (depth and token[0] == ","):
+            value, end = _value_at(file, text, start, line)
+            yield line, value
+    if depth:
+        raise _broken(file, text.count("\n") + 1, "an array is not closed")
 
 
-def _events(file: ImportFile) -> Iterator[tuple[int, str, Any]]:
+def _text_of(file: ImportFile) -> str:
     with file.open() as stream:
         text = decode(stream.read())
     if text is None:
         raise UsageError(f"{file.shown} is not text, from line 1 on; give JSON or a ZIP.")
-    if not text or text.isspace():
+    if not _TOKEN.search(text):
         raise UsageError(f"{file.shown} is empty; export it again.")
-    events, line = ijson.sendable_list(), 1
-    parser = ijson.basic_parse_coro(events, multiple_values=True, use_float=True)
-    # The parser is fed a line at a time, so that each record and each error has its line.
-    lines = io.StringIO(text)
+    return text
+
+
+def _value_at(file: ImportFile, text: str, start: int, line: int) -> tuple[Any, int]:
     try:
-        while piece := lines.readline(_LONGEST_PIECE):
-            # Files that were joined keep their byte order marks.
-            parser.send(piece.replace("\ufeff", "").encode(errors="replace") or b" ")
-            yield from ((line, event, value) for event, value in events)
-            events.clear()
-            line += piece.endswith("\n")
-        line -= text.endswith("\n")
-        parser.close()
-        yield from ((line, event, value) for event, value in events)
-    except (ijson.JSONError, UnicodeDecodeError) as error:
-        # Only the first line is told, because the rest shows the text, which may hold a secret.
-        raise _broken(file, line, str(error).replace("\\n", "\n").partition("\n")[0].strip(" .")) from None
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        raise _broken(file, error.lineno, f"{error.msg.lower()}: column {error.colno}") from None
+    except (RecursionError, ValueError):
+        raise _broken(file, line, "it is nested too deeply, or a number is too long") from None
 
 
 def _broken(file: ImportFile, line: int, problem: str) -> UsageError:
