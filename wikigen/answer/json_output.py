@@ -24,6 +24,7 @@ def citation_json(citation: Citation) -> Json:
         "date": citation.date,
         "url": citation.url,
         "page": citation_address(citation),
+        "standing": citation.standing,
     }
 
 
@@ -31,6 +32,7 @@ def answer_json(answer: Answer) -> Json:
     return {
         "status": answer.status,
         "answer": answer.answer,
+        "confidence": round(answer.confidence, 2),
         "citations": [citation_json(citation) for citation in answer.citations],
         "leads": [citation_json(lead) for lead in answer.leads],
     } | ({"by_model": True} if answer.by_model else {})

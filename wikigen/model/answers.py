@@ -58,6 +58,7 @@ class Answer:
     citations: tuple[Citation, ...] = ()
     leads: tuple[Citation, ...] = ()
     by_model: bool = False
+    confidence: float = 0.0  # the probability that the first citation is the answer, or else the first lead
 
     @property
     def answer(self) -> str:

@@ -1,6 +1,6 @@
 """Why the code is as it is: evidence, and the decisions that it adds up to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -27,6 +27,7 @@ class Citation:
     author: str | None = None
     date: str | None = None
     url: str | None = None
+    standing: Literal["holds", "outdated", "unknown"] = "unknown"  # as checked against today's code
 
     @property
     def traits(self) -> EvidenceKind:
@@ -61,6 +62,17 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph or list item of some evidence: the unit that is judged and quoted."""
+
+    start: int  # offsets in the evidence's text
+    end: int
+    gives_reason: float  # a probability
+    gone: float = 0.0  # the share of the names in it that were code and are no longer in the repository
+    best_match: float = 0.0  # how well it matches the lines of its commit that it matches best
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """One message, section, entry or comment that somebody wrote."""
 
@@ -86,6 +98,7 @@ class Evidence:
     part: Part | None = None  # its place in the argument of an ADR or a postmortem
     relevance: float = 1.0  # how likely it is that its reason is the reason for the change that it explains
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
+    passages: tuple[Passage, ...] = ()  # those that may give a reason, in order
 
     @property
     def traits(self) -> EvidenceKind:
@@ -106,9 +119,13 @@ class Evidence:
             first = lines[0] + self.text.count("\n", 0, offset)
             lines = (first, first + quote.count("\n"))
         kind = self.traits.cited_as
-        return Citation(
+        citation = Citation(
             kind, self.ref, self.title, quote, lines, self.commit, self.author, self.date, self.url
         )
+        return replace(citation, standing="outdated") if self.outdated_by else citation
+
+    def quote(self, passage: Passage) -> str:
+        return self.text[passage.start : passage.end]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,30 @@
+"""Rebuild the weights in `wikigen/learned/` from the labels of the tuning repositories.
+
+python -m benchmarks.train CHECKOUTS WIKIS [STEP...]
+"""
+
+import argparse
+import importlib
+from pathlib import Path
+
+from benchmarks.learning import repositories
+
+# Each is a module of `benchmarks.judgements`. A later step uses what the earlier ones have learned.
+STEPS = ("passages", "lines", "decisions", "answers")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("checkouts", type=Path, help="a folder of checkouts, each called OWNER+NAME")
+    parser.add_argument("wikis", type=Path, help="where their wikis are built")
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"some of: {', '.join(STEPS)}")
+    options = parser.parse_args()
+    if unknown := set(options.steps) - set(STEPS):
+        parser.error(f"there is no step {min(unknown)}")
+    tuning = repositories(options.checkouts, options.wikis, "tuning")
+    for step in options.steps or STEPS:
+        importlib.import_module(f"benchmarks.judgements.{step}").train_on(tuning)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""The learned judgements. Each is a logistic regression over named features, with its weights in a JSON file.
+
+`python -m benchmarks.train` makes the files from the labels.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+BIAS = "bias"
+# From the first probability a quotation is stated as the reason, and from the second it is offered as a lead.
+STATED, LEAD = 0.6, 0.1
+
+Features = Mapping[str, float]  # A feature that is missing counts as 0.
+
+
+@dataclass(frozen=True)
+class Model:
+    weights: Mapping[str, float]
+
+    def logit(self, features: Features) -> float:
+        weights = self.weights
+        return weights[BIAS] + math.fsum(
+            weights[name] * features[name] for name in features if name in weights
+        )
+
+    def probability(self, features: Features) -> float:
+        """Rounded, so that no machine's arithmetic can change a site."""
+        return round(1 / (1 + math.exp(-max(self.logit(features), -30.0))), 4)
+
+
+@cache
+def model(name: str) -> Model:
+    return Model(json.loads((FOLDER / f"{name}.json").read_bytes()))
+
+
+def logit(probability: float) -> float:
+    """For one judgement as a feature of another."""
+    bounded = min(max(probability, 0.005), 0.995)
+    return math.log(bounded / (1 - bounded))
