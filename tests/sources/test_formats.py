@@ -87,7 +87,7 @@ def test_a_postmortem_has_a_cause_and_a_remedy():
         ("postmortem", "reason", "2024-05-21"),
         ("postmortem", "choice", "2024-05-21"),
     ]
-    assert notes[0].evidence.reason == "Retries had no key."
+    assert notes[0].reason == "Retries had no key."
 
 
 def test_a_guide_to_incidents_is_no_postmortem():
