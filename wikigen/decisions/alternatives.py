@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from wikigen.decisions.importance import weight_as_reason
 from wikigen.decisions.members import quoted
 from wikigen.model.evidence import Citation, Decision, Discussions, Evidence
 from wikigen.reasons.passages import MAX_PASSAGE
@@ -47,7 +46,7 @@ class _Proposals:
 
     def __init__(self, discussions: Discussions) -> None:
         self._verdicts: dict[str, Evidence] = {}  # by thread: the words that turned it down
-        for item in sorted(discussions.evidence, key=weight_as_reason):
+        for item in sorted(discussions.evidence, key=lambda item: item.strength):
             if item.rejected and item.reason:
                 self._verdicts[item.ref] = item
         self._linked: dict[str, list[str]] = {}

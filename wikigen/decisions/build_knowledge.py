@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wikigen.decisions.alternatives import with_alternatives
+from wikigen.decisions.candidates import find_candidates
+from wikigen.decisions.standing import StandingCheck
+from wikigen.reasons.remains import Remains
 from wikigen.decisions.from_adrs import AdrDecisions
 from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
-from wikigen.decisions.importance import Reach
+from wikigen.decisions.importance import Reach, Signals
 from wikigen.git.forge import Forge
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph
@@ -16,7 +19,7 @@ from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
 from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.reversals import Reversals, find_reversals, mark_outdated
+from wikigen.reasons.reversals import Reversals, explained_commits, find_reversals, mark_outdated, withdrawn_entries
 from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
 from wikigen.text.resolver import AdrNumbers
@@ -27,6 +30,7 @@ class TiedEvidence:
     evidence: dict[str, Evidence]  # by id, each with its standing
     reversals: Reversals
     adrs: AdrDecisions
+    remains: Remains
 
 
 def index_repository(
@@ -53,11 +57,13 @@ def tie_evidence(
     for path, file in files.items():
         found += tie_file(repo, path, file.evidence, forge)
     found += discussions.evidence
-    reversals = find_reversals(repo, {commit for item in found if item.reason for commit in item.explains})
+    remains = Remains(repo)
+    reversals = find_reversals(remains, explained_commits(found))
+    undone = reversals.undone | withdrawn_entries(repo, found)
     records = {path: file.record for path, file in files.items() if file.record}
     adrs = AdrDecisions(repo, records, {item.id: item for item in found}, reversals.undone)
-    evidence = {item.id: mark_outdated(item, reversals.undone, repo) for item in found} | adrs.tied()
-    return TiedEvidence(evidence, reversals, adrs)
+    evidence = {item.id: mark_outdated(item, undone, repo) for item in found} | adrs.tied()
+    return TiedEvidence(evidence, reversals, adrs, remains)
 
 
 def find_decisions(
@@ -66,7 +72,8 @@ def find_decisions(
     """All of them, the most important first."""
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
-    mined = filter(None, map(DecisionMiner(repo, evidence, reach).from_group, groups))
+    miner = DecisionMiner(repo, Signals(repo, evidence, reach), StandingCheck(tied.remains, evidence))
+    mined = filter(None, map(miner.decision, find_candidates(repo, groups)))
     decisions, unmatched = _without_hidden(_own_aliases(_ranked([*recorded, *mined])), hidden)
     return with_alternatives(
         with_successors(decisions), evidence, discussions

@@ -1,6 +1,7 @@
 """Gathers the evidence of one choice: a commit, its follow-ups, its entry, comment and thread."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -13,6 +14,7 @@ from wikigen.text.commit_subject import headline
 _MAX_COMMITS = 16
 _TOPIC_BRANCH = 8
 _MAX_MENTIONS = 5
+_MAX_SECTIONS = 3  # A commit that wrote more wrote a manual, whose sections are not one choice.
 _SPECIFIC_TITLE = 25
 _SYNCHRONISES = re.compile(
     r"Merge (?:remote-tracking branch|tag|(?:branch )?'?(?:\w+/)?(?:main|master|stable|develop|release"
@@ -51,24 +53,24 @@ class _Groups:
 def group_evidence(
     repo: RepoIndex, evidence: Mapping[str, Evidence], reversals: Reversals
 ) -> list[list[Evidence]]:
-    """The groups in which somebody gives a reason, each in order of time. ADRs stand apart."""
+    """Each group is in order of time. ADRs stand apart, and so do comments that give no reason."""
     groups = _Groups(repo.history.commits, reversals.undone)
     messages = {commit: evidence[commit] for commit in repo.history.commits if commit in evidence}
     reapplied = (list(pair) for pair in reversals.reapplied.items() if pair[0] in messages)
     for members in chain(reapplied, _branches(repo, messages), _follow_ups(repo, messages)):
         groups.join(members)
     threads: dict[str, list[Evidence]] = {}
+    documents = (item for item in evidence.values() if item.traits.is_document)
+    sections_written = Counter(commit for item in documents for commit in item.explains)
     for item in evidence.values():
         if item.traits.is_thread or item.kind == "postmortem":
             threads.setdefault(item.ref, []).append(item)
-        elif item.kind != "adr" and (item.reason or item.kind == "changelog"):
+        elif item.kind != "adr" and (item.reason or not item.traits.is_comment):
             explained = item.explains if item.kind != "commit" else ()
+            if item.traits.is_document:
+                explained = tuple(one for one in explained if sections_written[one] <= _MAX_SECTIONS)
             section = item.id.rpartition("~")[0]  # a long one is cut into pieces
-            if (
-                item.traits.is_document
-                and section in evidence
-                and evidence[section].headline == item.headline != ""
-            ):
+            if item.traits.is_document and section in evidence and evidence[section].title == item.title:
                 groups.join([section, item.id])
             groups.join([item.id, *(commit for commit in explained if commit in messages)])
     for thread in threads.values():
@@ -78,7 +80,7 @@ def group_evidence(
 
     distinct = {id(group): group for group in groups.of.values()}.values()
     found = ([evidence[member] for member in group] for group in distinct)
-    return [in_order_of_time(group, repo) for group in found if any(item.reason for item in group)]
+    return [in_order_of_time(group, repo) for group in found]
 
 
 def in_order_of_time(group: Iterable[Evidence], repo: RepoIndex) -> list[Evidence]:

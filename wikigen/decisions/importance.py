@@ -1,52 +1,39 @@
-"""How much a decision matters: by how well it is explained, and by how far it reaches."""
+"""Whether a candidate is a design choice, and how much follows from it. Both judgements are learned."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
+from wikigen.decisions.candidates import Candidate
+from wikigen.git.roles import is_readme
+from wikigen.learned import Features
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
-from wikigen.text.commit_subject import rearranges
+from wikigen.text.commit_subject import dropped_terms, is_revert, is_vague, rearranges, withdraws
+from wikigen.text.tokens import stem, terms, topic_terms, words
 
-# A comment explains its own lines, which may be a detail of the change that wrote them.
-_VOICE = {"comment": 0.75, "changelog": 0.92, "chat": 0.92, "issue": 0.92}
-_FULL_REASON = 140  # characters; a shorter reason is rarely the whole of one
 _WIDE_REACH = 60.0
 _COUNTED_NODES = 8
-# The signs that there were two ways, and somebody picked one.
-_DELIBERATES = re.compile(
-    r"\b(?:instead|rather than|decid\w+|decision|cho(?:se|ice)|design\w*|trade-?offs?|compromise"
-    r"|alternativ\w+"
-    r"|deliberate\w*|intentional\w*|on purpose|in favou?r of|no longer|by default|deprecat\w+|replac\w+"
-    r"|switch\w*"
-    r"|remov\w+|drop\w*|breaking|backwards?[ -]compat\w+|why)\b|改用|改为|决定|而不是|权衡",
-    re.IGNORECASE,
+_MIGRATION = re.compile(r"(?i)migrat(?:ions?|e)[/.]|\.sql$|(?:^|/)schema\.")
+_MODEL = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
+_SCHEMA = re.compile(r"(?i)(?:create|alter|drop) table|(?:create|delete)Model|(?:create|drop)_table")
+_MANIFEST = re.compile(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:in|txt)|(?:package|composer)\.json"
+    r"|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|[\w.-]+\.(?:gemspec|csproj))$"
 )
-
-
-def weight_as_reason(evidence: Evidence) -> float:
-    length = len(evidence.reason.encode())
-    return (
-        evidence.strength
-        * _VOICE.get(evidence.traits.cited_as, 1.0)
-        * min(1.0, 0.6 + 0.4 * length / _FULL_REASON)
-    )
-
-
-def deliberation(title: str, reason: str) -> float:
-    """Up to 1, by how plainly a choice was made. Moving code about is seldom one."""
-    weight = 1.0 if _DELIBERATES.search(title) else 0.9 if _DELIBERATES.search(reason) else 0.82
-    return weight * (0.85 if rearranges(title) else 1.0)
-
-
-def explanation(best: float, others: Iterable[Evidence]) -> float:
-    """From 0 to 1. The best reason counts most; each other kind of source adds a little."""
-    kinds: dict[str, float] = {}
-    for item in others:
-        kind = item.traits.cited_as
-        kinds[kind] = max(kinds.get(kind, 0.0), weight_as_reason(item))
-    return best + (1 - best) * min(0.35, sum(0.04 + 0.15 * weight for weight in kinds.values()))
+_SECURITY = re.compile(
+    r"(?i)\b(?:secur\w+|CVE-\d|GHSA-|vulnerab\w+|attack\w*|xss|csrf|ssrf|csp|tls|ssl|untrusted|trusted|saniti[sz]\w+"
+    r"|credentials?|authenticat\w+|authori[sz]\w+|permissions?|denial of service|privacy)\b"
+)
+_BREAKING = re.compile(r"(?i)\bbreaking\b|\bincompatib|^\w+(?:\([^)]*\))?!:")
+_MAJOR_RELEASE = re.compile(r"v?\d+\.0(?:\.0)?(?![.\d])")
+_CONTRAST = re.compile(
+    r"(?i)\b(?:instead|rather than|in favou?r of|no longer|by default|deliberate\w*|intentional\w*|on purpose"
+    r"|by design|decid\w+|decision|trade-?offs?|alternativ\w+)\b|改用|改为|决定|而不是|权衡"
+)
+_READER = re.compile(r"(?i)\byour?\b")
 
 
 class Reach:
@@ -69,7 +56,135 @@ class Reach:
 
     def _weight(self, node: str) -> float:
         symbol = self._repo.code.symbols.get(node)
-        if self._repo.snapshot.files[symbol.path if symbol else node].role != "product":
-            return 0.1
+        file = self._repo.snapshot.files.get(symbol.path if symbol else node)
+        if not file or file.role != "product":
+            return 0.0
         offered = 2.0 if symbol and (symbol.api or symbol.entry_point) else 0.0
         return 1.0 + offered + math.log2(1 + self._users[node])
+
+
+class Signals:
+    """The features of the two judgements."""
+
+    def __init__(self, repo: RepoIndex, evidence: Mapping[str, Evidence], reach: Reach) -> None:
+        self._repo, self._evidence, self._reach = repo, evidence, reach
+        self._own_name = re.compile(rf"(?i)(?<![\w`])(?:we|{re.escape(repo.snapshot.name)})(?:'s)? ")
+
+    def of_consequence(self, candidate: Candidate) -> Features:
+        """What it touched, and what rests on it. How well its message is written does not count."""
+        titled, topic = candidate.titled, topic_terms(candidate.title)
+        entries = [item for item in candidate.group if item.kind == "changelog"]
+        announced = " ".join(entry.text for entry in entries)
+        headings, readme = self._documented
+        return {
+            **(self._of_work(candidate) if candidate.work else self._of_text(titled)),
+            f"kind {candidate.kind}": bool(candidate.work),
+            "announced": bool(entries),
+            "announced as minor": bool(entries) and all(entry.is_minor for entry in entries),
+            "announced in a major release": any(_MAJOR_RELEASE.match(entry.title) for entry in entries),
+            "announced as withdrawn": withdraws(announced),
+            "breaking": any(_BREAKING.search(item.text) for item in (*entries, titled)),
+            "security": bool(_SECURITY.search(f"{titled.title} {announced} {candidate.best.reason}")),
+            "has a design section": any(item.kind == "design" for item in candidate.group),
+            "topic in headings": len(topic & headings) / (len(topic) + 1),
+            "topic in the readme": len(topic & readme) / (len(topic) + 1),
+            "rearranges": rearranges(candidate.title),
+        }
+
+    def of_wording(self, candidate: Candidate) -> Features:
+        """What its words say: they tell a choice from a repair, a chore or advice."""
+        title, best = candidate.title, candidate.best
+        place = "change" if candidate.work else "text"
+        opening = words(title.rpartition(": ")[2].lower())[:1]
+        return {
+            **{f"{place} says {term}": 0.6 for term in terms(title)},
+            **{f"verb {stem(word)}": 1.0 for word in opening if candidate.work},
+            "gives a reason": bool(candidate.reasons),
+            "title contrasts": bool(_CONTRAST.search(title)),
+            f"{place} contrasts": bool(_CONTRAST.search(best.text)),
+            "drops": bool(dropped_terms(title)),
+            "reverts": is_revert(title),
+            "vague": is_vague(title),
+        }
+
+    def _of_work(self, candidate: Candidate) -> Features:
+        repo, work = self._repo, candidate.work
+        changes = [change for commit in work for change in commit.changes]
+        roles = [(repo.role(change), change) for change in changes]
+        product = [change for role, change in roles if role == "product"]
+        manual = [one for role, one in roles if role == "doc" and one.today not in self._changelogs]
+        founded = [repo.code.symbols[node] for commit in work for node in self._founded.get(commit.id, ())]
+        surviving = sum(repo.surviving[commit.id] for commit in work)
+        has_manifest = any(_MANIFEST.search(change.path) for change in changes)
+        changed = {node for commit in work for node in repo.symbols_changed.get(commit.id, ())}
+        return {
+            "no product code": not product,
+            "lines added": _scaled(sum(change.added for change in product)),
+            "lines removed": _scaled(sum(change.removed for change in product)),
+            "files": _scaled(len({change.path for change in product})),
+            "surviving lines": _scaled(surviving),
+            "surviving share": math.sqrt(min(1.0, 10 * surviving / self._product_lines)),
+            "new files": _scaled(sum(one.status == "A" and bool(one.today) for one in product)),
+            "deleted files": _scaled(sum(change.status == "D" for change in product)),
+            "new classes": _scaled(sum(symbol.label == "Class" for symbol in founded)),
+            "new api": _scaled(sum(symbol.api for symbol in founded)),
+            "reach of what it founded": self._reach.of(symbol.id for symbol in founded),
+            "reach": self._reach.of(changed),
+            "migration": any(_MIGRATION.search(change.path) for change in product),
+            "data model": any(_MODEL.search(change.path) for change in product),
+            "tables": any(_SCHEMA.search(commit.diff_text) for commit in work),
+            "dependencies": has_manifest and bool(product),
+            "dependency given up": has_manifest and bool(dropped_terms(candidate.title)),
+            "docs changed": _scaled(sum(change.added + change.removed for change in manual)),
+            "readme changed": any(is_readme(change.path) for change in manual),
+            "tests changed": _scaled(sum(one.added + one.removed for role, one in roles if role == "test")),
+            "tests removed": _scaled(sum(one.removed for role, one in roles if role == "test")),
+            "commits": _scaled(len(work) - 1),
+        }
+
+    def _of_text(self, item: Evidence) -> Features:
+        found: dict[str, float] = {f"only {item.kind}": 1.0, "no commit": 1.0}
+        if item.traits.is_comment:
+            return found | {"reach of the comment": self._reach.of(item.about[:1])}
+        if not item.traits.is_document:
+            return found
+        length = len(item.text.split()) + 20
+        return found | {
+            "argues": bool(item.headline),
+            "in the readme": is_readme(item.ref) and "/" not in item.ref,
+            "about the project": item.relevance,
+            "speaks of the project": min(1.0, 40 * len(self._own_name.findall(item.text)) / length),
+            "speaks to the reader": min(1.0, 20 * len(_READER.findall(item.text)) / length),
+            "shows code": "```" in item.text or "::\n" in item.text or ".. code" in item.text,
+            **{f"file {term}": 1.0 for term in topic_terms(item.ref.rpartition("/")[2].partition(".")[0])},
+        }
+
+    @cached_property
+    def _founded(self) -> dict[str, list[str]]:
+        """The product's classes and functions, by the commit that first wrote them."""
+        repo, founded = self._repo, dict[str, list[str]]()
+        for symbol in repo.code.symbols.values():
+            if symbol.is_definition and repo.snapshot.files[symbol.path].role == "product":
+                for commit in repo.writers(symbol.path, symbol.start)[:1]:
+                    founded.setdefault(commit, []).append(symbol.id)
+        return founded
+
+    @cached_property
+    def _product_lines(self) -> int:
+        files = self._repo.snapshot.files.values()
+        return 1000 + sum(file.text.count("\n") for file in files if file.role == "product")
+
+    @cached_property
+    def _changelogs(self) -> frozenset[str]:
+        return frozenset(item.ref for item in self._evidence.values() if item.kind == "changelog")
+
+    @cached_property
+    def _documented(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The terms of the documents' headings, and those of the README."""
+        sections = [item for item in self._evidence.values() if item.traits.is_document]
+        readme = (item.text for item in sections if is_readme(item.ref) and "/" not in item.ref)
+        return topic_terms(" ".join(item.title for item in sections)), topic_terms(" ".join(readme))
+
+
+def _scaled(count: int) -> float:
+    return math.log1p(min(count, 2000)) / 4

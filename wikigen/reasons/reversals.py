@@ -1,17 +1,27 @@
-"""Which later commit reverted, reversed or removed the work of an earlier one."""
+"""Which later commit or changelog entry reverted, reversed or removed the work of an earlier one."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
+from wikigen.learned import STATED, Features, model
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
+from wikigen.reasons.remains import Remains, names_in
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.ties import commits_of_ticket
-from wikigen.text.commit_subject import change_kind, dropped_terms, may_reverse, rearranges, removes, restores
+from wikigen.text.commit_subject import (
+    change_kind,
+    dropped_terms,
+    is_revert,
+    may_reverse,
+    rearranges,
+    restores,
+    withdraws,
+)
 from wikigen.text.tokens import topic_terms
 
 # The statement must open a sentence or follow "this". "If this breaks, revert abc1234" reverts nothing.
@@ -26,10 +36,7 @@ _REVERTS_TITLE = re.compile(r'revert:? +"?(.+?)"?(?: \(#\d+\))?$', re.IGNORECASE
 _REVERTS_TICKET = re.compile(
     r"^reverts?:? (?:pr |pull request )?[\w./-]*[#!](\d+)\b", re.IGNORECASE | re.MULTILINE
 )
-_IDENTIFIER = re.compile(r"\b[A-Za-z]+(?:_\w+|[a-z][A-Z]\w+)")
-_DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywhere
-# The share of a commit's lines that a later one must take out: less if its title names what it gives up.
-_NAMED_SHARE, _UNNAMED_SHARE = 0.3, 0.6
+_LEAST_SHARE = 0.2  # A commit that undid less of another is not worth judging.
 
 
 class Reversals(NamedTuple):
@@ -37,20 +44,48 @@ class Reversals(NamedTuple):
     reapplied: dict[str, str]  # each reverted commit that stands again -> the commit that put it back
 
 
-def find_reversals(repo: RepoIndex, explained: Collection[str]) -> Reversals:
-    """Stated reverts are found for every commit; reversals and removals only for the `explained` ones."""
-    commits = [commit for commit in repo.history.commits.values() if commit.speaks]
-    inferred = dict(chain(_removals(repo, commits, explained), _withdrawals(repo, commits, explained)))
-    inferred |= _reversals(repo, commits, explained)
+class Suspect(NamedTuple):
+    """A commit that took out some of an earlier one's work. It may have undone it, or only rewritten it."""
+
+    earlier: str
+    later: str
+    features: Features
+
+
+def explained_commits(evidence: Iterable[Evidence]) -> set[str]:
+    """Those for which something may be quoted as a reason."""
+    return {commit for item in evidence if item.reason or item.passages for commit in item.explains}
+
+
+def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
+    """Stated reverts are found for every commit; other reversals only for the `explained` ones."""
+    repo, judge = remains.repo, model("reversal")
+    judged = sorted(
+        (judge.probability(one.features), one.earlier, one.later) for one in suspects(remains, explained)
+    )
     undone: dict[str, str] = {}
     reapplied: dict[str, str] = {}
-    for revert, targets in reversed(list(_reverts(repo, commits))):
+    for revert, targets in reversed(list(_reverts(repo, _spoken(repo)))):
         if revert in undone:
             reapplied |= dict.fromkeys(targets, undone[revert])
         else:
             undone |= dict.fromkeys(targets, revert)
-    standing = {commit: later for commit, later in inferred.items() if later not in undone}
-    return Reversals(standing | undone, reapplied)
+    inferred = {old: new for chance, old, new in judged if chance >= STATED and new not in undone}
+    return Reversals(inferred | undone, reapplied)
+
+
+def withdrawn_entries(repo: RepoIndex, evidence: Iterable[Evidence]) -> dict[str, str]:
+    """Each changelog entry about names that are in no code today, and the later entry that withdrew them."""
+    entries = sorted((one for one in evidence if one.kind == "changelog"), key=lambda one: one.date or "9")
+    last = {name: one for one in entries if withdraws(one.headline) for name in names_in(one.text)}
+    withdrawn = {}
+    for entry in entries:
+        names = names_in(entry.headline)
+        if names and names <= last.keys() and not names & repo.words_in_code and not withdraws(entry.text):
+            later = last[min(names)]
+            if entry.date and entry.date < (later.date or "9"):
+                withdrawn[entry.id] = later.id
+    return withdrawn
 
 
 def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex) -> Evidence:
@@ -62,6 +97,34 @@ def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex
         if work and all(commit in undone for commit in work):
             later = undone[work[-1]]
     return replace(evidence, outdated_by=later) if later and later not in evidence.explains else evidence
+
+
+def suspects(remains: Remains, explained: Collection[str]) -> Iterator[Suspect]:
+    repo = remains.repo
+    commits = [commit for commit in _spoken(repo) if not commit.cosmetic and repo.code_changes(commit)]
+    shares: dict[tuple[str, str], dict[str, float]] = {}
+    for what, found in (
+        ("lines", _undone_lines(remains, commits, explained)),
+        ("names", _removed_names(remains, commits, explained)),
+        ("files", _deleted_files(repo, commits, explained)),
+    ):
+        for earlier, later, share in found:
+            if share >= _LEAST_SHARE:
+                shares.setdefault((earlier, later), {})[f"took its {what}"] = share
+    for (earlier, later), taken in shares.items():
+        old, new = repo.history.commits[earlier], repo.history.commits[later]
+        is_one_change = old.subject == new.subject or (new.merged_by and new.merged_by == old.merged_by)
+        if not is_one_change and _paths(repo, old) & _paths(repo, new):
+            left = remains.of([old], old.subject, old.message)
+            yield Suspect(earlier, later, {**taken, **left, **_intent(remains, old, new)})
+
+
+def _paths(repo: RepoIndex, commit: Commit) -> set[str]:
+    return {change.today or change.path for change in repo.code_changes(commit)}
+
+
+def _spoken(repo: RepoIndex) -> list[Commit]:
+    return [commit for commit in repo.history.commits.values() if commit.speaks]
 
 
 def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list[str]]]:
@@ -84,100 +147,77 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
         by_subject[commit.subject] = commit.id
 
 
-def _removals(
-    repo: RepoIndex, commits: list[Commit], explained: Collection[str]
-) -> Iterator[tuple[str, str]]:
-    """Commits whose every file was deleted later, and not in the course of a move."""
-    # A file that was split up is deleted too, but some of what was written in it is still here.
-    lives_on = {
-        changes[0].path
-        for commit in commits
-        if repo.surviving[commit.id]
-        and len(changes := repo.code_changes(commit)) == 1
-        and not changes[0].today
-    }
-    deleted_by: dict[str, Commit] = {}
-    for commit in reversed(commits):
-        changes = repo.code_changes(commit) if commit.id in explained else []
-        written = [change for change in changes if change.status != "D"]
-        if written and not repo.surviving[commit.id] and not any(change.today for change in written):
-            path = max(written, key=lambda change: change.added).path
-            if path in deleted_by and path not in lives_on and _takes_away(repo, deleted_by[path]):
-                yield commit.id, deleted_by[path].id
-        deleted_by |= {change.path: commit for change in commit.changes if change.status == "D"}
-
-
-def _withdrawals(
-    repo: RepoIndex, commits: list[Commit], explained: Collection[str]
-) -> Iterator[tuple[str, str]]:
-    """Commits whose title names what they brought, where that was later removed and is in no code today.
-
-    Some of their lines may well remain, so lineage does not show it.
-    """
-    last_removal: dict[str, Commit] = {}
-    for commit in reversed(commits):
-        if commit.id in explained and last_removal and not dropped_terms(commit.subject):
-            names = set(_IDENTIFIER.findall(commit.subject))
-            brought = names and names & (_names_in(commit, "+") - _names_in(commit, "-"))
-            if brought and brought <= last_removal.keys() and not brought & repo.words_in_code:
-                yield commit.id, last_removal[min(brought)].id
-        if removes(commit.subject) and not rearranges(commit.subject) and repo.product_lines(commit):
-            for name in _names_in(commit, "-") - _names_in(commit, "+"):
-                last_removal.setdefault(name, commit)
-
-
-def _names_in(commit: Commit, sign: str) -> set[str]:
-    lines = (line for line in commit.diff_text.split("\n") if line.startswith(sign))
-    return set(_IDENTIFIER.findall(" ".join(lines)))
-
-
-def _takes_away(repo: RepoIndex, commit: Commit) -> bool:
-    changes = repo.code_changes(commit)
-    shrinks = 2 * sum(change.added for change in changes) < sum(change.removed for change in changes)
-    return bool(dropped_terms(commit.subject)) or (shrinks and not rearranges(commit.subject))
-
-
-def _reversals(repo: RepoIndex, commits: list[Commit], explained: Collection[str]) -> dict[str, str]:
-    """Commits whose lines a later one took out, or put back, while its title says that it means to."""
-    undone: dict[str, str] = {}
-    # A line of a diff, with its sign -> the last explained commit that had it.
-    written_by: dict[str, str] = {}
-    sizes: Counter[tuple[str, str]] = Counter()
+def _undone_lines(
+    remains: Remains, commits: list[Commit], explained: Collection[str]
+) -> Iterator[tuple[str, str, float]]:
+    """The share of a commit's lines that a later one took out, or put back, under a title that may mean it."""
+    writer: dict[str, str] = {}  # by line: the last explained commit that added it
+    remover: dict[str, str] = {}
     for commit in commits:
-        if commit.cosmetic or not commit.diff_text:
-            continue
-        sign, opposite = ("+", "-") if restores(commit.subject) else ("-", "+")
-        lines = commit.diff_text.split("\n") if sign == "+" or may_reverse(commit.subject) else []
-        undoes = (opposite + line[1:] for line in lines if line.startswith(sign))
-        hits = Counter(filter(None, map(written_by.get, _distinctive(undoes)))) if lines else {}
-        for earlier, count in hits.items():
-            share = count / sizes[earlier, opposite]
-            if earlier not in undone and _reverses(repo, commit, repo.history.commits[earlier], share):
-                undone[earlier] = commit.id
+        if restores(commit.subject) or is_revert(commit.subject):
+            for earlier, count in Counter(filter(None, map(remover.get, remains.edit(commit).added))).items():
+                yield earlier, commit.id, count / len(remains.edit(remains.repo.history.commits[earlier]).removed)
+        if may_reverse(commit.subject):
+            for earlier, count in Counter(filter(None, map(writer.get, remains.edit(commit).removed))).items():
+                yield earlier, commit.id, count / len(remains.edit(remains.repo.history.commits[earlier]).added)
         if commit.id in explained:
-            lines = _distinctive(iter(commit.diff_text.split("\n")))
-            sizes.update((commit.id, line[0]) for line in lines)
-            written_by |= dict.fromkeys(lines, commit.id)
-    return undone
+            writer |= dict.fromkeys(remains.edit(commit).added, commit.id)
+            remover |= dict.fromkeys(remains.edit(commit).removed, commit.id)
 
 
-def _distinctive(lines: Iterator[str]) -> list[str]:
-    signed = (line[0] + line[1:].strip() for line in lines if line.startswith(("+", "-")))
-    return [line for line in dict.fromkeys(signed) if len(line) > _DISTINCTIVE_LINE]
+def _removed_names(
+    remains: Remains, commits: list[Commit], explained: Collection[str]
+) -> Iterator[tuple[str, str, float]]:
+    """Of the names that a commit brought and that are in no code today, the share that a later one removed.
+
+    Some of its lines may well remain, so lineage does not show it.
+    """
+    remover: dict[str, str] = {}
+    for commit in reversed(commits):
+        if commit.id in explained:
+            gone = remains.edit(commit).brought - remains.repo.words_in_code
+            for later, count in Counter(filter(None, map(remover.get, sorted(gone)))).items():
+                yield commit.id, later, count / len(gone)
+        if may_reverse(commit.subject):
+            for name in remains.edit(commit).dropped:
+                remover.setdefault(name, commit.id)
 
 
-def _reverses(repo: RepoIndex, later: Commit, earlier: Commit, share: float) -> bool:
-    if share < _NAMED_SHARE or (later.merged_by and later.merged_by == earlier.merged_by):
-        return False
-    if later.subject == earlier.subject or re.search(r"\b(?:comments?|docs|docstrings?)\b", later.subject):
-        return False
-    files = [{change.today or change.path for change in repo.code_changes(one)} for one in (earlier, later)]
-    if not files[0] & files[1]:
-        return False
-    if restores(later.subject):
-        return bool(topic_terms(later.subject) & topic_terms(earlier.subject))
+def _deleted_files(
+    repo: RepoIndex, commits: list[Commit], explained: Collection[str]
+) -> Iterator[tuple[str, str, float]]:
+    """The share of a commit's lines that were in files which a later one deleted."""
+    deleter: dict[str, str] = {}
+    for commit in reversed(commits):
+        changes = repo.code_changes(commit)
+        if commit.id in explained:
+            lost: Counter[str] = Counter()
+            for change in changes:
+                if change.added and not change.today and change.path in deleter:
+                    lost[deleter[change.path]] += change.added
+            added = sum(change.added for change in changes)
+            yield from ((commit.id, later, lines / added) for later, lines in lost.items())
+        deleter |= {change.path: commit.id for change in changes if change.status == "D"}
+
+
+def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
+    """The signs that the later commit meant to undo the earlier one."""
+    after = remains.repo.code_changes(later)
+    added, removed = sum(one.added for one in after), sum(one.removed for one in after)
     chosen = topic_terms(earlier.subject) - dropped_terms(earlier.subject)
-    if dropped_terms(later.subject) & chosen:
-        return True
-    decides = change_kind(later.subject) == "choice" and not rearranges(later.subject)
-    return share >= _UNNAMED_SHARE and decides and bool(topic_terms(later.subject) & chosen)
+    given_up = dropped_terms(later.subject)
+    is_common = bool(topic_terms(later.subject) & topic_terms(earlier.subject))
+    return {
+        f"later is {change_kind(later.subject)}": 1.0,
+        "later drops": bool(given_up),
+        "later drops its subject": bool(given_up & chosen),
+        "later drops what is gone": bool(given_up - remains.terms_in_code),
+        "later names its names": bool(names_in(later.message) & remains.edit(earlier).brought),
+        "later reverts": is_revert(later.subject),
+        "later restores its subject": restores(later.subject) and is_common,
+        "later rearranges": rearranges(later.subject),
+        "later shrinks": (removed - added) / max(added + removed, 1),
+        "later's size": math.log1p(added + removed) / 5,
+        "same subject": is_common,
+        "earlier drops": bool(dropped_terms(earlier.subject)),
+    }

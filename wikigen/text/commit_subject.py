@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from wikigen.text.tokens import topic_terms
+from wikigen.text.tokens import is_unspaced, topic_terms
 
 ChangeKind = Literal["chore", "upkeep", "repair", "change", "choice"]
 
@@ -61,7 +61,7 @@ _CHORE = re.compile(
 _REARRANGES = re.compile(
     r"(?i)(?:^|: |\band )(?:mov|renam|(?:re)?factor|extract|split|reorgani[sz]|inlin|simplif)"
 )
-_REMOVES = re.compile(r"(?i)(?:\S+: )?(?:remov|drop|delet|get rid|retir)")
+_WITHDRAWS = re.compile(r"(?i)\b(?:remov|drop|deprecat|revert|no longer)")
 _REVERT = re.compile(r"(?i)(?:\w+:? )?revert")
 _NAMES_A_PROBLEM = re.compile(
     r"""(?ix) \b(?:fix(?:es|ed)?|avoid|prevent|restore|handle|ensure|make[ ]sure|allow|don't|do[ ]not
@@ -130,6 +130,7 @@ _ITS_REASON = re.compile(
     r"|to (?:avoid|prevent|not|ensure|make|reduce|allow|help)) |[，,](?=因为|以便|避免|为了)"
 )
 _PAUSE = re.compile(r", | \(")
+_BREAKS_OFF = re.compile(r"(?:…|\.\.\.|[,;:]| (?:an?|the|and|or|but|of|that|which|because|when|if|is|are))$")
 _LONG_TITLE = 72
 _OVERLONG_TITLE = 110
 _SHORTEST_TITLE = 24
@@ -164,8 +165,9 @@ def rearranges(title: str) -> bool:
     return bool(_REARRANGES.search(title))
 
 
-def removes(title: str) -> bool:
-    return bool(_REMOVES.match(title))
+def withdraws(words: str) -> bool:
+    """Whether they say, anywhere, that something is taken away or is about to be."""
+    return bool(_WITHDRAWS.search(words))
 
 
 def is_revert(title: str) -> bool:
@@ -197,6 +199,15 @@ def headline(title: str, capitalise: bool = True) -> str:
 def is_vague(title: str) -> bool:
     """Whether it leaves open what was chosen, as "Improve route()" does."""
     return len(topic_terms(title.rpartition(": ")[2])) <= (3 if _VAGUE.match(title) else 0)
+
+
+def is_fragment(title: str) -> bool:
+    """Whether it breaks off, or is a single word."""
+    return bool(_BREAKS_OFF.search(title)) or title.count("(") > title.count(")") or _is_one_word(title)
+
+
+def _is_one_word(title: str) -> bool:
+    return len(title.split()) < 2 and not is_unspaced(title)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,0 +1,70 @@
+"""Whether a decision that nobody recorded as such is true of today's code."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from wikigen.decisions.candidates import Candidate
+from wikigen.decisions.members import is_gone
+from wikigen.learned import Features, model
+from wikigen.model import grouped
+from wikigen.model.evidence import Evidence, Status
+from wikigen.reasons.remains import Remains
+from wikigen.text.commit_subject import dropped_terms, withdraws
+from wikigen.text.tokens import topic_terms
+
+ACCEPTED = 0.8  # the probability from which a decision is said to hold
+
+
+class StandingCheck:
+    def __init__(self, remains: Remains, evidence: Mapping[str, Evidence]) -> None:
+        self._remains, self._repo, self._evidence = remains, remains.repo, evidence
+
+    def status(self, candidate: Candidate) -> tuple[Status, float]:
+        """With the probability that it holds."""
+        best = candidate.best
+        if best.rejected and not candidate.work:
+            return "rejected", 0.0
+        if self.reversal(candidate):
+            return "deprecated", 0.0
+        chance = model("standing").probability(self.features(candidate))
+        is_unchecked = is_gone(self._repo, candidate.work) or (best.kind == "chat" and not candidate.work)
+        return "accepted" if chance >= ACCEPTED and not is_unchecked else "unknown", chance
+
+    def reversal(self, candidate: Candidate) -> Evidence | None:
+        """What took it back. A comment that outlived the change does not keep the change in force."""
+        is_remark = candidate.best.traits.is_comment
+        later = (candidate.titled if is_remark else candidate.best).outdated_by
+        return self._evidence[later] if later else None
+
+    def features(self, candidate: Candidate) -> Features:
+        titled, work = candidate.titled, candidate.work
+        if titled.traits.in_file and titled.kind != "changelog":
+            return {"written today": 1.0, **self._remains.of((), "", titled.text)}
+        # The other commits of a branch may have outlived the one that the title is about.
+        own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or work
+        order = self._repo.order
+        return {
+            **self._remains.of(own, candidate.title, titled.text),
+            "no commit": not work,
+            "age": 1 - order[own[-1].id] / len(order) if own else 0.5,
+            "withdraws": withdraws(candidate.title),
+            "deprecates": "deprecat" in candidate.title.lower(),
+            "partly undone": any(item.outdated_by for item in candidate.group),
+            "a comment remains": any(item.traits.is_comment for item in candidate.group),
+            "dropped later": self._is_dropped_later(candidate),
+        }
+
+    def _is_dropped_later(self, candidate: Candidate) -> bool:
+        """Whether a later commit or changelog entry gives up just what its title takes up."""
+        chosen = topic_terms(candidate.title) - dropped_terms(candidate.title)
+        since = max(item.date or "" for item in candidate.group)
+        return any(
+            dropped <= chosen and date > since for term in chosen for dropped, date in self._drops.get(term, ())
+        )
+
+    @cached_property
+    def _drops(self) -> dict[str, list[tuple[frozenset[str], str]]]:
+        """What each commit and entry gives up, with its date, by the first of those terms."""
+        changes = (item for item in self._evidence.values() if item.kind in ("commit", "changelog"))
+        drops = ((dropped_terms(item.headline or item.title), item.date or "") for item in changes)
+        return grouped((min(dropped), (dropped, date)) for dropped, date in drops if dropped)
