@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,7 +64,7 @@ def repositories(checkouts: Path, wikis: Path, split: str) -> list[Labelled]:
 
 
 def fit(examples: Sequence[Example], freedom: float = 1.0, fewest_repositories: int = 3) -> Model:
-    """`freedom` is the inverse of the penalty. A feature of few repositories is their jargon, and is dropped."""
+    """`freedom` is the inverse of the penalty. A feature of few repositories is dropped as jargon."""
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
@@ -102,9 +103,8 @@ def train(name: str, examples: Sequence[Example], freedom: float = 1.0) -> list[
     from sklearn.metrics import roc_auc_score
 
     probabilities, labels = cross_validated(examples, freedom), [one.label for one in examples]
-    print(
-        f"{name}: {sum(labels)} of {len(labels)}, cross-validated AUC {roc_auc_score(labels, probabilities):.3f}"
-    )
+    area = roc_auc_score(labels, probabilities)
+    print(f"{name}: {sum(labels)} of {len(labels)} are true; cross-validated AUC {area:.3f}")
     weights = json.dumps(fit(examples, freedom).weights, indent=0, ensure_ascii=False)
     (learned.FOLDER / f"{name}.json").write_text(weights + "\n", "utf-8")
     learned.model.cache_clear()
@@ -118,7 +118,7 @@ def share(count: int, total: int) -> str:
 def calibration(judged: Sequence[tuple[float, bool]]) -> str:
     """A table of confidence against the share that is right."""
     rows = ["| confidence | right |", "|---|---|"]
-    for low, high in zip(_BANDS, _BANDS[1:], strict=False):
+    for low, high in pairwise(_BANDS):
         if band := [is_right for confidence, is_right in judged if low <= confidence < high]:
             rows.append(f"| {low:.1f} to {min(high, 1):.1f} | {share(sum(band), len(band))} |")
     return "\n".join(rows)

@@ -1,4 +1,4 @@
-"""The words with which people explain themselves, and how sure a sign of a reason each kind is."""
+"""The words with which people explain themselves, by kind. How much each kind counts is learned."""
 
 import re
 
@@ -9,12 +9,10 @@ _BETTER = r"""(?:easier|simpler|faster|cheaper|safer|clearer|cleaner|smaller|har
 _FAILS = "(?:fail|break|crash|panic|hang|leak|deadlock|overflow|block|lose|corrupt|conflict|clash|time out)"
 _VERB = r"(?:is|are|was|were|has|have|does|do|can|may|might|will|would)(?:n't|not)?"
 
-# Each kind is (weight, pattern). Patterns are matched at the start of a word, on text in lower case.
+# Patterns are matched at the start of a word, on text in lower case.
 # A line break and the indentation after it are not part of a pattern.
 _KINDS = {
-    "cause": (
-        0.62,
-        rf"""because|b/c|due to|owing to|on account of|given that|seeing as
+    "cause": rf"""because|b/c|due to|owing to|on account of|given that|seeing as
         |^given (?:the|how)(?= [^,]+, (?:we|i|it|let's|this)\b)
         |now that|^now (?:we|it|they)(?='| (?:have|no\b))
         |(?<!ever )since(?= \S+ \S)
@@ -26,10 +24,7 @@ _KINDS = {
         |(?:the|one|main|another|two|several) reasons?|reasons?(?=:| (?:is|was|being|for this|for \w+:))
         |rationale|motivation|motivated by|(?:that|this|which)(?: is|'s) why
         |for (?:this|that) reason|for (?:\S+ ){{1,2}}reasons""",
-    ),
-    "purpose": (
-        0.55,
-        rf"""so that|in order (?:not )?to|so as (?:not )?to|lest|or else|for the sake of
+    "purpose": rf"""so that|in order (?:not )?to|so as (?:not )?to|lest|or else|for the sake of
         |the (?:goal|idea|aim|point|intent\w*) (?:here )?(?:is|was)|this is (?:intended|meant) to
         |in (?:preparation|anticipation) (?:for|of)
         |(?<!want )to (?:avoid|prevent|ensure|guarantee|reduce|minimi[sz]e|mitigate|protect|guard against
@@ -42,10 +37,7 @@ _KINDS = {
         |otherwise,? (?:\S+ ){{0,6}}(?:would\w*|could|might|may|won't|can't|cannot|\w+'d|{_FAILS}s?|ends? up)
         |would otherwise|otherwise (?:we|you|it|they)(?:'ll| will| get)
         |without (?:this|it|that|which)(?=,| \w+,| \w+ \w+)""",
-    ),
-    "inference": (
-        0.42,
-        rf"""therefore|hence|thus|meaning (?:that|we|it|the)|(?:this|that) way(?=,| {_SUBJECT}| the)
+    "inference": rf"""therefore|hence|thus|meaning (?:that|we|it|the)|(?:this|that) way(?=,| {_SUBJECT}| the)
         |(?:(?<=, )|(?<=and ))so(?! (?:far|on|much|many|forth)\b)
         |(?<!do )(?<!if )so(?= (?:{_SUBJECT}|the|its|their|let's|just|don't|use|an?)\b)
         |(?:needed|necessary|required|important|essential) (?:for|to|by|when|so)(?<!as needed for)
@@ -56,10 +48,7 @@ _KINDS = {
         |results? in (?:better|less|fewer|{_BETTER})
         |trade-?offs?|(?:this|which|that) makes (?:\S+ ){{1,5}}{_BETTER}
         |the (?:problem|issue|downside|drawback|benefit|advantage|trouble) (?:\S+ ){{0,4}}(?:is|was)""",
-    ),
-    "benefit": (
-        0.36,
-        rf"""(?:this|which|that|doing so)
+    "benefit": rf"""(?:this|which|that|doing so)
             (?: change| patch| commit| approach| also| will| would| should| then){{0,2}}
             [ ](?:allows?|lets?|enables?|ensures?|(?<!also )means?|helps?|saves?|keeps?|guarantees?|improves?
             |reduces?|simplif\w+|makes? (?:it|sure|the|them|for)|gives? us|speeds? up|eliminates?)
@@ -72,11 +61,8 @@ _KINDS = {
         |we (?:don't |do not |really |still |also )?
             (?:want|need|can't|cannot|have to|must|chose|decided|prefer)
         |(?:is|are|be|it|'s|much|far|bit|and|\dx|%) {_BETTER}""",
-    ),
-    "problem": (
-        0.3,
-        rf"""previously|formerly|(?:we|it|this|that|they) used to|until now|before this|unfortunately|sadly
-        |consequently|as a (?:result|consequence)|work-?arounds?
+    "problem": rf"""previously|formerly|(?:we|it|this|that|they) used to|until now|before this
+        |unfortunately|sadly|consequently|as a (?:result|consequence)|work-?arounds?
         |(?:would|could|might|may|can) (?:\w+ly |then |also |sometimes )?
             (?:{_FAILS}|cause|lead|result|end up|be (?:lost|wrong|missing|stale))|(?:may|might) not \w+
         |would(?:n't| not)? (?:\w+ly )?(?:raise|throw|need|require|have|be|get|make|mean)
@@ -93,13 +79,10 @@ _KINDS = {
         |problematic|unreliable|flaky|annoying|silently|accidentally|(?:bug|limitation|regression|quirk) in
         |(?:does|did|do|wo)(?:n't| not) (?:\w+ly |always )?(?:work|support|handle|scale|play)
         |(?:was|were)(?:n't| not| never| only| being| \w+ly) \w+(?:ed|ing)""",
-    ),
-    "weighing": (
-        0.12,
-        r"""instead|rather than|however|but|although|even though|whereas|in favou?r of|currently|already
+    "weighing": r"""instead|rather than|however|but|although|even though|whereas|in favou?r of
+        |currently|already
         |anyway|no longer|anymore|only|better|cannot|can't|otherwise|should(?:n't| not)|wrong|incorrect\w*
         |fail(?:s|ed)|expects?|requires?|relies|assumes?|slow|safe""",
-    ),
 }
 _CHINESE = {
     "cause": "因为|因為|由于|由於|原因|理由|之所以|鉴于|考虑到|出于|既然|毕竟|根因",
@@ -110,30 +93,43 @@ _CHINESE = {
     "|太慢|太大|太多|过高|过大|死锁|泄漏|泄露|超时|崩溃|丢失|风险|瓶颈",
     "weighing": "但是|不过|而不是|改为|改用|只能|不能|必须",
 }
+# German, Spanish, French and Japanese, by their usual words of cause and purpose.
+_EUROPEAN = {
+    "cause": r"""weil|denn|wegen|aufgrund|da (?:der|die|das|wir|es|sie)|porque|ya que|debido al?|puesto que
+        |dado que|parce qu(?:e|'\w+)|puisqu(?:e|'\w+)|car (?:l[ea]s?|l'\w+|ils?|elles?|on|ce|c'\w+|nous)
+        |à cause d\S+|en raison d\S+""",
+    "purpose": r"""damit|sodass|sonst|andernfalls|um (?:\S+ ){1,12}zu \w+en|para (?:evitar|que)
+        |de lo contrario|a fin de|afin (?:de|d'\w+|que|qu'\w+)|pour (?:éviter|que|qu'\w+)|sinon(?=,| (?:l[ea]s?|on|il) )""",
+    "inference": r"deshalb|deswegen|daher|por (?:eso|lo tanto|lo que)|así que|c'est pourquoi|par conséquent",
+}
+_JAPANESE = {
+    "cause": "ため|ので|(?:だ|る|い|た)から|なぜなら|せいで",
+    "purpose": "ないように|防ぐ|避ける|さもないと",
+}
 
 
-def _compiled() -> re.Pattern[str]:
-    kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, (_, pattern) in _KINDS.items())
-    return re.compile(re.sub(r"\n *", "", rf"(?<![\w'`./-])(?:{kinds})(?![\w`(-])"))
+def _compiled(kinds: dict[str, str]) -> re.Pattern[str]:
+    either = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
+    return re.compile(re.sub(r"\n *", "", rf"(?<![\w'`./-])(?:{either})(?![\w`(-])"))
 
 
-_ENGLISH_CUE = _compiled()
-_CHINESE_CUE = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _CHINESE.items()))
-# A second cue of one kind says less than the first did.
-_REPEAT_DISCOUNT = 0.5
+_ENGLISH_CUE, _EUROPEAN_CUE = _compiled(_KINDS), _compiled(_EUROPEAN)
+_UNSPACED_CUE = re.compile(
+    "|".join(
+        f"(?P<{kind}>{words}{'|' + _JAPANESE[kind] if kind in _JAPANESE else ''})"
+        for kind, words in _CHINESE.items()
+    )
+)
 
 
-def cue_score(words: str) -> float:
-    """From 0 to 1: how surely a sentence, given in lower case and on one line, explains something."""
-    cues = list(_ENGLISH_CUE.finditer(words))
-    if not words.isascii():
-        cues += _CHINESE_CUE.finditer(words)
-    doubt, weights = 1.0, dict[str, float]()
-    for cue in cues:
-        kind = cue.lastgroup or ""
-        weights[kind] = weights[kind] * _REPEAT_DISCOUNT if kind in weights else _KINDS[kind][0]
-        doubt *= 1 - weights[kind]
-    return 1 - doubt
+def english_cues(words: str) -> list[str]:
+    """The kind of each cue in a sentence, which is given in lower case and on one line."""
+    return [cue.lastgroup or "" for cue in _ENGLISH_CUE.finditer(words)]
+
+
+def foreign_cues(words: str) -> list[str]:
+    cues = [*_EUROPEAN_CUE.finditer(words), *(() if words.isascii() else _UNSPACED_CUE.finditer(words))]
+    return [cue.lastgroup or "" for cue in cues]
 
 
 # What follows holds only in the account of a change, where the change itself is the unspoken other half.
@@ -174,15 +170,16 @@ _OF_THE_NEW = re.compile(
     r" (?:now|new) |\b(?:is|are|was|were|been) (?:also )?(?:added|updated|replaced|renamed|removed)\b"
 )
 _SHORTEST_STATEMENT = 30  # bytes
-_AIM_WEIGHT, _CIRCUMSTANCE_WEIGHT, _STATEMENT_WEIGHT = 0.42, 0.32, 0.2
 
 
-def circumstance_score(words: str) -> float:
-    """How surely a sentence tells of an aim, a past, a lack or a constraint, and not of what was done."""
+def stance(words: str) -> str:
+    """Whether a sentence tells of an aim, of what was done, of a past, lack or constraint, or of a fact."""
     if _AIM.match(words):
-        return _AIM_WEIGHT
-    if len(words.encode()) < _SHORTEST_STATEMENT or _NARRATES.match(words) or _OF_THE_NEW.search(words):
-        return 0.0
+        return "aim"
+    if _NARRATES.match(words) or _OF_THE_NEW.search(words):
+        return "narrates"
+    if len(words.encode()) < _SHORTEST_STATEMENT:
+        return "brief"
     if _CIRCUMSTANCE.search(words):
-        return _CIRCUMSTANCE_WEIGHT
-    return _STATEMENT_WEIGHT if _STATES.search(words) else 0.0
+        return "circumstance"
+    return "fact" if _STATES.search(words) else "other"

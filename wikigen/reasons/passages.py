@@ -1,94 +1,90 @@
 """Whether a text explains, and where."""
 
-import math
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from wikigen.reasons.cues import circumstance_score, cue_score
-from wikigen.reasons.relevance import sentence_relevance
+from wikigen.learned import LEAD
+from wikigen.model.evidence import Evidence, Passage
+from wikigen.reasons.passage_features import Genre, gives_reason
+from wikigen.reasons.relevance import paragraph_relevance
 from wikigen.text import tokens
-from wikigen.text.sentences import Sentence, sentences
+from wikigen.text.paragraphs import LONGEST, Paragraph, paragraphs
+from wikigen.text.sentences import sentences
 
-MIN_STRENGTH = 0.3  # below this, a text only describes
-MAX_PASSAGE = 520
+MIN_STRENGTH = 0.45  # Below this probability, a text only describes.
+MAX_PASSAGE = LONGEST
 _MAX_LEAD = 700
 _MAX_SENTENCES = 4
-_SHORT_PASSAGE = 90
-_FULL_SENTENCE = 45  # characters; a shorter one has no room for both a choice and its reason
-_WORTH_ADDING = 0.18  # the score of a sentence that adds to the reason beside it
-_ANSWER = 0.5  # that of whatever follows a writer's own "Why…?"
-
-# A sentence that begins so cannot be read without the one before it.
-_LEANS_BACK = re.compile(
-    r"(?:this|that|these|those|it|they|its|their|so|but|and|or|thus|hence|therefore|otherwise|however|instead"
-    r"|also|then|such|as a result|as such|because of|for (?:this|that)"
-    r"|the (?:reason|problem|former|latter|idea)"
-    r"|doing so|without (?:this|it)|to (?:avoid|prevent|fix|solve) (?:this|that|it)|unfortunately|which"
-    r"|now)\b"
-    r"|because [^,]*$|why\b.* (?:this|that|so)\b"
-    r"|(?:consequently|besides|to do (?:this|so)|(?:in|for|with|by) (?:\w+,? ){0,2}(?:this|that|these))\b"
-    r"|因此|所以|这|否则|但|不然|从而|于是"
-)
 _BETWEEN_PROSE = re.compile(r"\s*(?:(?:[-*+•]|\d{1,2}[.)]|#\.)\s+)?")
-_ASKS_WHY = re.compile(r"(?:(?:so|but|and|now),? )?why\b.*\?|.{0,6}为什么.*？")
-_CONDITION = re.compile(r"(?:if|when|returns?|raises?|throws?|whether|true if|checks?)\b")
 
 
 class Reason(NamedTuple):
     passage: str = ""
-    strength: float = 0.0
+    strength: float = 0.0  # the probability that the passage gives a reason
     relevance: float = 1.0  # 0 to 1: how surely it is the reason for the change as a whole
+    passages: tuple[Passage, ...] = ()  # all that may give one
 
 
 def find_reason(text: str, of_change: bool = False) -> tuple[str, float]:
-    """The passage that gives a reason, as a substring of `text` ("" if none), and its strength, 0 to 1.
+    """The passage that gives a reason, as a substring of `text` ("" if none), and its probability.
 
     In the account `of_change`, such as a commit message, a statement of how things were is a reason too.
     """
-    return read_reason(text, of_change)[:2]
+    return read_reason(text, "commit" if of_change else "comment")[:2]
 
 
-def read_reason(text: str, of_change: bool = False, is_notice: bool = False) -> Reason:
-    """In a notice of a change, such as a changelog entry, plain statements tell how things are now."""
-    found = sentences(text)
-    scores = _scores(found, of_change and not is_notice)
-    if _together(scores) < MIN_STRENGTH:
-        return Reason()
-    weights = sentence_relevance(text, found) if of_change else [1.0] * len(found)
-    preferred = [score * weight for score, weight in zip(scores, weights, strict=True)]
-    if of_change and len(found) > 1 and found[1].paragraph and max(preferred[1:]) >= MIN_STRENGTH:
-        preferred[0] /= 2  # a subject line has room to name a reason; the body below it gives it
-    for ranking in (preferred, scores):
-        first, last = _passage(text, found, ranking)
-        strength = _together(scores[first : last + 1])
-        if strength >= MIN_STRENGTH:
-            # The rest of a long argument counts, but little: any long text holds some cue.
-            rest = _together(scores[:first] + scores[last + 1 :])
-            return Reason(
-                _cut(text, found[first].start, found[last].end),
-                round(strength + (1 - strength) * rest / 4, 3),
-                round(weights[max(range(first, last + 1), key=ranking.__getitem__)], 3),
-            )
-    return Reason()
+def read_reason(text: str, genre: Genre) -> Reason:
+    """Of several reasons, the one for the change as a whole is chosen."""
+    found = paragraphs_in(text, genre)
+    judged = [Passage(one.start, one.end, gives_reason(one, genre)) for one in found]
+    passages = tuple(passage for passage in judged if passage.gives_reason >= LEAD)
+    likely = [index for index, passage in enumerate(judged) if passage.gives_reason >= MIN_STRENGTH]
+    if not likely:
+        return Reason(passages=passages)
+    weights = paragraph_relevance(found) if genre in ("commit", "changelog") else [1.0] * len(found)
+    if genre == "commit" and found[likely[0]].start == 0:
+        likely = likely[1:] or likely  # A subject line has room to name a reason; the body gives it.
+    best = max(likely, key=lambda index: judged[index].gives_reason * weights[index])
+    quote = text[found[best].start : found[best].end]
+    return Reason(quote, judged[best].gives_reason, round(weights[best], 3), passages)
+
+
+def paragraphs_in(text: str, genre: Genre) -> list[Paragraph]:
+    found = paragraphs(text, is_message=genre in ("commit", "changelog"))
+    # In reStructuredText, the second of two colons only says that code follows.
+    return [one._replace(end=one.end - 1) if text.endswith("::", 0, one.end) else one for one in found]
+
+
+def genre_of(item: Evidence) -> Genre:
+    if item.kind == "changelog" or item.kind == "comment" or item.kind == "docstring":
+        return item.kind
+    return "document" if item.traits.in_file else "commit"
+
+
+def passages_of(item: Evidence) -> tuple[Passage, ...]:
+    """A thread's message or a record's section is a reason by its place too, which its strength tells."""
+    start = item.text.find(item.reason) if item.reason else -1
+    if start < 0 or any(one.start == start and one.gives_reason == item.strength for one in item.passages):
+        return item.passages
+    own = Passage(start, start + len(item.reason), item.strength)
+    return (own, *(one for one in item.passages if one.end <= own.start or one.start >= own.end))
 
 
 def best_passage(text: str, terms: Collection[str] = ()) -> str:
-    """The substring most worth quoting to someone who asked with these terms."""
-    found = sentences(text)
+    """The passage most worth quoting to someone who asked with these terms."""
+    found = paragraphs_in(text, "comment")
     if not found:
         return _cut(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-    reasons, matches = _scores(found), _matches(text, found, terms)
+    matches = _matches(text, found, terms)
     if not any(matches):
         return find_reason(text)[0] or opening(text)
-    # The words asked about are often in one sentence, and the reason for them in the next.
-    scores = []
-    for index, reason in enumerate(reasons):
-        near = [matches[other] for other in (index - 1, index + 1) if _adjoin(text, found, index, other)]
-        match = max(matches[index], 0.7 * max(near, default=0.0))
-        scores.append(0.4 * matches[index] + reason * (0.3 + match))
-    first, last = _passage(text, found, scores)
-    return _cut(text, found[first].start, found[last].end)
+    scores = [
+        0.4 * match + gives_reason(one, "comment") * (0.3 + match)
+        for one, match in zip(found, matches, strict=True)
+    ]
+    best = found[scores.index(max(scores))]
+    return text[best.start : best.end]
 
 
 def opening(text: str) -> str:
@@ -116,33 +112,9 @@ def lead(text: str) -> str:
     return _cut(text, found[0].start, found[last].end)
 
 
-def _scores(found: Sequence[Sentence], of_change: bool = False) -> list[float]:
-    scores = [_explains(sentence, of_change and index > 0) for index, sentence in enumerate(found)]
-    for index in range(1, len(found)):
-        if _ASKS_WHY.fullmatch(found[index - 1].words) and not found[index].words.endswith("?"):
-            scores[index] = 1 - (1 - scores[index]) * (1 - _ANSWER)
-            scores[index - 1] = max(scores[index - 1], _WORTH_ADDING)
-    return scores
-
-
-def _explains(sentence: Sentence, after_change: bool = False) -> float:
-    words = sentence.words
-    score = cue_score(words)
-    if after_change:
-        score = 1 - (1 - score) * (1 - circumstance_score(words))
-    if not score:
-        return 0.0
-    if words.endswith(("?", "？")):
-        score *= 0.4
-    elif _CONDITION.match(words):  # "Returns None if it fails because…" says what happens, not why
-        score *= 0.5 if cue_score(words.partition(", ")[0]) >= _WORTH_ADDING else 0.75
-    length = len(words) if words.isascii() else len(words.encode())
-    return score * min(1.0, 0.4 + 0.6 * length / _FULL_SENTENCE)
-
-
-def _matches(text: str, found: Sequence[Sentence], terms: Collection[str]) -> list[float]:
-    """Each sentence's share of the terms, where a term that few sentences have counts for more."""
-    held = [set(tokens.terms(text[sentence.start : sentence.end])) for sentence in found] if terms else []
+def _matches(text: str, found: Sequence[Paragraph], terms: Collection[str]) -> list[float]:
+    """Each paragraph's share of the terms, where a term that few of them have counts for more."""
+    held = [set(tokens.terms(text[one.start : one.end])) for one in found] if terms else []
     shares = [0.0] * len(found)
     for term in sorted(terms):
         holders = [index for index, own in enumerate(held) if term in own]
@@ -150,62 +122,6 @@ def _matches(text: str, found: Sequence[Sentence], terms: Collection[str]) -> li
             shares[index] += len(holders) ** -0.5
     most = max(shares)
     return [share / most for share in shares] if most else shares
-
-
-def _together(scores: Sequence[float]) -> float:
-    """The best score, raised by the next two."""
-    doubt = 1.0
-    for weight, score in zip((1.0, 0.6, 0.3), sorted(scores, reverse=True), strict=False):
-        doubt *= 1 - weight * score
-    return 1 - doubt
-
-
-def _passage(text: str, found: Sequence[Sentence], scores: Sequence[float]) -> tuple[int, int]:
-    """The first and last sentence of the passage around the best one."""
-
-    def merit(index: int) -> float:
-        near = (other for other in (index - 1, index + 1) if _adjoin(text, found, index, other))
-        return scores[index] + 0.25 * sum(scores[other] for other in near) - 0.02 * math.sqrt(min(index, 10))
-
-    first = last = max((index for index, score in enumerate(scores) if score), key=merit)
-
-    def fits(start: int, end: int) -> bool:
-        return end - start < _MAX_SENTENCES and found[end].end - found[start].start <= MAX_PASSAGE
-
-    def wanted(index: int, beside: int) -> bool:
-        is_short = found[last].end - found[first].start < _SHORT_PASSAGE
-        return found[index].paragraph == found[beside].paragraph and (
-            is_short or scores[index] >= _WORTH_ADDING
-        )
-
-    while True:
-        can_open = _adjoin(text, found, first, first - 1) and fits(first - 1, last)
-        can_close = _adjoin(text, found, last, last + 1) and fits(first, last + 1)
-        if can_open and (_LEANS_BACK.match(found[first].words) or wanted(first - 1, first)):
-            first -= 1
-        elif (can_close and wanted(last + 1, last)) or (
-            last + 1 < len(found) and fits(first, last + 1) and _continues_list(text, found, first, last)
-        ):
-            last += 1
-        else:
-            return first, last
-
-
-def _continues_list(text: str, found: Sequence[Sentence], first: int, last: int) -> bool:
-    """Whether the passage announces a list, as in "for two reasons:", and one of its items comes next."""
-    announces = any(sentence.words.endswith((":", "：", "because")) for sentence in found[first : last + 1])
-    gap = text[found[last].end : found[last + 1].start]
-    return announces and bool(gap.strip()) and bool(_BETWEEN_PROSE.fullmatch(gap))
-
-
-def _adjoin(text: str, found: Sequence[Sentence], index: int, other: int) -> bool:
-    """Whether two neighbours read on from one to the other, with no code, heading or subject line between."""
-    if not 0 <= other < len(found):
-        return False
-    before, after = found[min(index, other)], found[max(index, other)]
-    if before.paragraph == after.paragraph:
-        return True
-    return before.words.endswith((".", "!", "。")) and text[before.end : after.start].isspace()
 
 
 def _cut(text: str, start: int, end: int) -> str:

@@ -1,10 +1,11 @@
-"""How far each sentence of a change's account bears on the change itself, and not on a step beside it."""
+"""How far each paragraph of a change's account bears on the change itself, and not on a step beside it."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from wikigen.text.commit_subject import has_upkeep_type
-from wikigen.text.sentences import Sentence
+from wikigen.text.paragraphs import Paragraph
 from wikigen.text.tokens import topic_terms
 
 _ASIDE = re.compile(
@@ -23,35 +24,35 @@ _HOUSEKEEPING = re.compile(
     r"|a) tests?\b(?! (?:function|item|module|file|class|suite|run))"
     r"|docs|docstrings?|changelog|mypy|pyright|type[ -]?check\w+|typing|typed|linter|typos?)\b"
 )
-# A squash lists the commits of its branch, each a paragraph that opens with a star.
-_SQUASHED = re.compile(r"\n\n\* +\Z")
 _LATER_PARAGRAPH = (1.0, 1.0, 0.92, 0.85, 0.8)
 _OTHER_WORDS, _ASIDE_WEIGHT, _HOUSEKEEPING_WEIGHT, _OTHER_COMMIT = 0.88, 0.55, 0.6, 0.4
 
 
-def sentence_relevance(text: str, found: Sequence[Sentence]) -> list[float]:
-    """From 0 to 1 for each sentence. The first one says what the change is."""
-    title = found[0].words
-    topic, is_housekeeping = topic_terms(title.rpartition("): ")[2]), bool(_HOUSEKEEPING.search(title))
-    items = {
-        index for index, one in enumerate(found) if _SQUASHED.search(text, max(0, one.start - 6), one.start)
-    }
-    on_topic = {sentence.paragraph for sentence in found if topic & topic_terms(sentence.words)}
-    weights, of_commit, of_aside, paragraph = [1.0], 1.0, 1.0, 0
-    for index, sentence in enumerate(found[1:], 1):
-        if sentence.paragraph != found[index - 1].paragraph:
-            of_aside, paragraph = 1.0, paragraph + 1
-        if index in items and len(items) > 1:
-            of_commit, paragraph = _of_squashed(sentence.words, topic, index == min(items)), 0
-        if _ASIDE.match(sentence.words):
-            of_aside = _ASIDE_WEIGHT
-        weight = of_commit * of_aside * _LATER_PARAGRAPH[min(paragraph, len(_LATER_PARAGRAPH) - 1)]
-        weight *= 1.0 if sentence.paragraph in on_topic else _OTHER_WORDS
-        weights.append(
-            weight
-            * (1.0 if is_housekeeping or not _HOUSEKEEPING.search(sentence.words) else _HOUSEKEEPING_WEIGHT)
-        )
+def paragraph_relevance(found: Sequence[Paragraph]) -> list[float]:
+    """From 0 to 1 for each paragraph. The first one says what the change is."""
+    title = found[0].sentences[0].words
+    topic = topic_terms(title.rpartition("): ")[2])
+    weights, of_commit, place = [1.0], 1.0, 0
+    for earlier, paragraph in pairwise(found):
+        words, place = " ".join(sentence.words for sentence in paragraph.sentences), place + 1
+        if paragraph.part != earlier.part:
+            of_commit, place = _of_squashed(words, topic, paragraph.part == 1), 0
+        weight = of_commit * _LATER_PARAGRAPH[min(place, len(_LATER_PARAGRAPH) - 1)]
+        if not paragraph.answers_why:
+            weight *= _ASIDE_WEIGHT if is_aside(words) else 1.0
+            weight *= 1.0 if topic & topic_terms(words) else _OTHER_WORDS
+            weight *= _HOUSEKEEPING_WEIGHT if is_housekeeping(words) and not is_housekeeping(title) else 1.0
+        weights.append(weight)
     return weights
+
+
+def is_aside(words: str) -> bool:
+    return bool(_ASIDE.match(words.partition(". ")[0]))
+
+
+def is_housekeeping(words: str) -> bool:
+    """Whether it speaks of tests, documents or types."""
+    return bool(_HOUSEKEEPING.search(words))
 
 
 def _of_squashed(subject: str, topic: frozenset[str], is_first: bool) -> float:

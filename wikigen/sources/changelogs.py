@@ -84,7 +84,7 @@ def _entry(path: str, first: int, text: str, version: str, date: str | None) -> 
     opening = text[spoken[0].start : spoken[0].end] if spoken else text
     words = plain(_TICKET_ROLE.sub(r"#\1", opening))
     headline = shortened(_TICKETS_LAST.sub("", _TICKETS_FIRST.sub("", words)).rstrip(". "))
-    reason = read_reason(text, of_change=True, is_notice=True)
+    reason = read_reason(text, "changelog")
     return Evidence(
         f"{path}#{fingerprint(text)}",
         "changelog",
@@ -97,6 +97,7 @@ def _entry(path: str, first: int, text: str, version: str, date: str | None) -> 
         date=date,
         headline=headline,
         relevance=reason.relevance,
+        passages=reason.passages,
     )
 
 

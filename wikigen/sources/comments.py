@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from wikigen.model import distinct
 from wikigen.model.code import Comment
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.files import SourceFile
 from wikigen.model.ids import NodeId
-from wikigen.reasons.passages import MIN_STRENGTH, find_reason, opening
+from wikigen.reasons.passages import opening, read_reason
 from wikigen.sources.evidence_ids import fingerprint
 
 _LICENCE = re.compile(
@@ -16,17 +17,7 @@ _LICENCE = re.compile(
     r"|permission is hereby granted|governed by an? \S+ licen[sc]e|is free software",
     re.IGNORECASE,
 )
-# A comment with one of these markers explains the code below it, however it is worded.
-_ACCOUNT = re.compile(
-    r"\b(?:HACK|SAFETY|WORKAROUND|WHY|INVARIANT|NB|PERF|COMPAT)\b|\b(?:Safety|Hack|Why|Perf):|\bCVE-\d"
-    r"|https?://\S{1,200}?(?:/(?:issues?|pull|bugs?|tickets?|browse|questions)[/\d]|bug\.cgi)"
-    r"|\b(?i:issue|bug|bpo|gh|see)[ -]?#?\d{2,}|[ (]#\d{2,}\b"
-)
-_TO_DO = re.compile(r"\W*(?:TODO|FIXME|XXX)\b")
 _LONG_REMARK = 14  # words
-_ACCOUNT_STRENGTH = 0.45
-_DOCSTRING_WEIGHT = 0.85  # a docstring's "so that" more often advises the caller than explains the code
-_TO_DO_WEIGHT = 0.7
 
 _HASH_COMMENTED = re.compile(
     r"\.(?:ya?ml|toml|ini|cfg|conf|sh|bash|zsh|tf|mk|cmake|properties|nix|pl|r|ex|exs|in|service)$"
@@ -40,8 +31,9 @@ def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Evi
     for comment in comments:
         if _LICENCE.search(comment.text) and not comment.is_doc:
             continue
-        reason, strength = _reason(comment)
-        # A long remark may explain in words that no cue covers, so search gets to see it.
+        kind: Literal["docstring", "comment"] = "docstring" if comment.is_doc else "comment"
+        reason, strength, _, passages = read_reason(comment.text, kind)
+        # A long remark may explain in a way that the model misses, so search gets to see it.
         is_remark = file.role == "product" and len(comment.text.split()) >= _LONG_REMARK
         describes = (is_remark or (comment.is_doc and file.role != "test")) and opening(comment.text)
         if reason or (describes and not _LICENCE.search(describes)):
@@ -50,8 +42,8 @@ def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Evi
                 file.path, min(comment.start, comment.covers[0]), max(comment.end, comment.covers[1])
             )
             yield Evidence(
-                f"{comment.symbol}#{'doc' if comment.is_doc else fingerprint(comment.text)}",
-                "docstring" if comment.is_doc else "comment",
+                comment_id(comment),
+                kind,
                 file.path,
                 name if comment.is_doc else f"Comment in {name}",
                 comment.text,
@@ -61,7 +53,12 @@ def read_comments(file: SourceFile, comments: Iterable[Comment]) -> Iterator[Evi
                 about=distinct([comment.symbol, file.path]),
                 spans=(covered,),
                 relevance=_relevance(file, comment),
+                passages=passages,
             )
+
+
+def comment_id(comment: Comment) -> str:
+    return f"{comment.symbol}#{'doc' if comment.is_doc else fingerprint(comment.text)}"
 
 
 def hash_comments(file: SourceFile) -> Iterator[Comment]:
@@ -82,14 +79,3 @@ def _relevance(file: SourceFile, comment: Comment) -> float:
     if file.role in ("test", "example"):
         return 0.3
     return 0.6 if comment.is_doc or comment.text.startswith(("#:", "///", "/**")) else 1.0
-
-
-def _reason(comment: Comment) -> tuple[str, float]:
-    reason, strength = find_reason(comment.text)
-    if _ACCOUNT.search(reason or comment.text) and not comment.is_doc:
-        reason = reason or opening(comment.text)
-        if len(re.sub(r"\S*[/#]\S*", "", reason).split()) >= 4:
-            strength = 1 - (1 - strength) * (1 - _ACCOUNT_STRENGTH)
-    if comment.is_doc or _TO_DO.match(comment.text):
-        strength *= _DOCSTRING_WEIGHT if comment.is_doc else _TO_DO_WEIGHT
-    return (reason, round(strength, 3)) if strength >= MIN_STRENGTH else ("", 0.0)

@@ -34,7 +34,7 @@ def read_messages(
 def _read(commit: Commit, forge: Forge) -> Evidence:
     # A bot quotes the release notes of other repositories, with their numbers.
     text = commit.message if commit.speaks else commit.subject
-    reason = read_reason(text, of_change=True) if commit.speaks else Reason()
+    reason = read_reason(text, "commit") if commit.speaks else Reason()
     return Evidence(
         commit.id,
         "commit",
@@ -46,6 +46,7 @@ def _read(commit: Commit, forge: Forge) -> Evidence:
         commit=commit.id,
         references=references_in(text[:MAX_CHARACTERS], forge),
         relevance=reason.relevance,
+        passages=reason.passages,
     )
 
 

@@ -8,15 +8,14 @@ from dataclasses import replace
 from wikigen.model.evidence import Evidence
 from wikigen.model.files import SourceFile
 from wikigen.model.kinds import Kind
-from wikigen.reasons.passages import MIN_STRENGTH, find_reason, lead, opening
+from wikigen.reasons.passages import lead, opening, read_reason
 from wikigen.sources.markup import plain, shortened, slug
 from wikigen.sources.sections import Section, front_matter, split_at_labels, syntax_of, unfenced
 
 _PIECE = 3000  # characters; a long section holds several topics, and is found by none of them
-_MANUAL_WEIGHT = 0.8  # a manual's reasons are mostly advice to its reader
 _MANUAL_RELEVANCE = 0.6
 _LATER_PIECE = 0.9  # lowers the relevance of a section's later pieces, since the main reason comes first
-_ANSWER_STRENGTH = 0.5
+_ANSWER_STRENGTH = 0.8
 _DECISION_STRENGTH = 0.55
 
 _PLAIN_DOCUMENT = re.compile(
@@ -83,12 +82,6 @@ def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evi
         ):
             if answers and index == 0:
                 evidence = as_answer(evidence)
-            elif not argues:
-                strength = round(evidence.strength * _MANUAL_WEIGHT, 3)
-                if strength >= MIN_STRENGTH:
-                    evidence = replace(evidence, strength=strength)
-                else:
-                    evidence = replace(evidence, reason="", strength=0.0)
             decides = (argues or answers) and evidence.strength >= _DECISION_STRENGTH
             headline = _headline(title, section) if decides else ""
             relevance = 1.0 if argues or is_about_project else _MANUAL_RELEVANCE
@@ -102,7 +95,10 @@ def section_evidence(path: str, kind: Kind, title: str, section: Section) -> Ite
         if opening(text) or "|" in text:
             lines = (start, start + text.count("\n"))
             name = f"{path}#{slug(section.title) or 'top'}"
-            yield Evidence(name, kind, path, full_title, text, *find_reason(text), lines=lines)
+            reason, strength, _, passages = read_reason(text, "document")
+            yield Evidence(
+                name, kind, path, full_title, text, reason, strength, lines=lines, passages=passages
+            )
 
 
 def as_answer(evidence: Evidence) -> Evidence:

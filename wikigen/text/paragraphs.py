@@ -1,4 +1,4 @@
-"""Splits a text into the units that can give a reason: its paragraphs and list items, under their headings."""
+"""Splits a text into the units that can give a reason: its paragraphs and list items."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -45,13 +45,14 @@ class Paragraph(NamedTuple):
 
 
 def paragraphs(text: str, is_message: bool = False) -> list[Paragraph]:
-    """In order. In a message, headings are read, and what stands under "Test plan" and the like is left out."""
+    """In order. In a message, headings are read, and what stands under "Test plan" is left out."""
     text = text[:MAX_CHARACTERS]
     headings = [found for found in _HEADING.finditer(text) if found.start()] if is_message else []
     plain = text
     for heading in headings:
         plain = plain[: heading.start()] + " " * len(heading[0]) + plain[heading.end() :]
-    found, part, part_start, title = [], 0, 0, ""
+    found: list[Paragraph] = []
+    part, part_start, title = 0, 0, ""
     for _, group in groupby(sentences(plain), key=lambda sentence: sentence.paragraph):
         own = tuple(group)
         start = own[0].start

@@ -1,0 +1,82 @@
+"""What the model sees of a passage, when it judges whether that gives a reason."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import Literal
+
+from wikigen.learned import model
+from wikigen.reasons.cues import english_cues, foreign_cues, stance
+from wikigen.text.paragraphs import Paragraph
+from wikigen.text.tokens import is_unspaced
+
+Genre = Literal["commit", "changelog", "comment", "docstring", "document"]
+
+_UNDER_WHY = 0.95  # Its author has said that it is a reason.
+_CODE = re.compile(r"https?://\S+|`+[^`]{1,80}`+|\w+(?:[_.]\w+)+(?:\(\))?|\w+\(\)")
+_WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[,:(?]")
+_PREFIX = re.compile(r"[\w./ -]{1,20}(?:\([^)]{0,30}\))?!?: ")
+_SIGNS = {
+    "account": r"\b(?:hack|safety|workaround|invariant|nb|perf|compat)\b|\bcve-\d",
+    "ticket": r"/(?:issues?|pull|bugs?|browse|questions)[/\d]|#\d\d|\b(?:issue|bug|bpo|gh)[ -]?\d\d",
+    "to do": r"^\W*(?:todo|fixme|xxx)\b",
+    "asks": r"[?？]$",
+    "addresses the reader": r"\byou(?:r|'ll)?\b",
+    "condition": r"^(?:if|when|returns?|raises?|throws?|whether|true if|checks?)\b",
+    "repair": r"^(?:fix|bugfix|prevent|avoid|don't|do not|correct)",
+    "symptom": r"\b(?:crash|panic|leak|race|hang|deadlock|overflow|exception|error|fail|wrong|incorrect)",
+    "repair with its case": r"\bfix\w* .*\b(?:when|where|if|with|on|that|which|in case)\b",
+    "vague benefit": r"\b(?:readab|clean|clarity|clearer|consisten|simplif|tidy|nicer)",
+}
+_SIGN_PATTERNS = {name: re.compile(pattern) for name, pattern in _SIGNS.items()}
+
+
+def gives_reason(paragraph: Paragraph, genre: Genre) -> float:
+    """The probability that it says why, and not only what."""
+    if paragraph.answers_why:
+        return _UNDER_WHY
+    features = features_of_any_language(paragraph, genre)
+    if features.pop("is foreign"):
+        return model("passage_without_words").probability(features)
+    return model("passage").probability(features | word_features(paragraph))
+
+
+def features_of_any_language(paragraph: Paragraph, genre: Genre) -> dict[str, float]:
+    said = [sentence.words for sentence in paragraph.sentences]
+    text = " ".join(said)
+    foreign = [kind for words in said for kind in foreign_cues(words)]
+    cues = Counter([*foreign, *(kind for words in said for kind in english_cues(words))])
+    is_subject = genre == "commit" and paragraph.start == 0
+    place = "subject" if is_subject else genre
+    # A Chinese or Japanese character says about as much as three letters, which is its length in bytes.
+    length = math.log(len(text.encode()) / 100)
+    features = {
+        "is foreign": float(bool(foreign) or is_unspaced(text)),
+        place: 1.0,
+        "length": length,
+        "shortness": max(0.0, -length - 0.7),
+        f"length in {place}": length,
+        "item": float(paragraph.is_item),
+        "no cue": float(cues.keys() <= {"weighing"}),
+        f"strong cue in {place}": float("cause" in cues or "purpose" in cues),
+    }
+    features |= {f"cue {kind}": 1.0 if count == 1 else 1.5 for kind, count in cues.items()}
+    tense = "change" if genre in ("commit", "changelog") else "state"
+    features |= {f"{stance(words)} in {tense}": 1.0 for words in said}
+    bare = _without_prefix(text)
+    return features | {name: 1.0 for name, pattern in _SIGN_PATTERNS.items() if pattern.search(bare)}
+
+
+def word_features(paragraph: Paragraph) -> dict[str, float]:
+    """Words and pairs of words. They are not stemmed, because tense and mood tell a reason from a report."""
+    text = _without_prefix(" ".join(sentence.words for sentence in paragraph.sentences))
+    words = ["0" if word.isdigit() else word for word in _WORD.findall(_CODE.sub(" code ", text))]
+    grams = {*words, *(f"{first} {second}" for first, second in pairwise(["^", *words]))}
+    weight = (len(grams) + 8) ** -0.25 * 1.5
+    return {f"={gram}": weight for gram in grams}
+
+
+def _without_prefix(text: str) -> str:
+    prefix = _PREFIX.match(text)
+    return text[prefix.end() :] if prefix and not text.startswith(("fix", "todo", "safety", "hack")) else text
