@@ -1,10 +1,12 @@
 """Decisions: which are design choices, how much follows from them, and whether they still hold.
 
-A line of `labels/decisions` names a member of a decision by its id. `choice` says whether it is a design choice,
-`consequence` runs from 0 to 3, and `holds` says whether it is true of today's code, or is null if that is unclear.
+A line of `labels/decisions` names a member of a decision by its id. `choice` says whether it is a design
+choice, `consequence` runs from 0 to 3, and `holds` says whether it is true of today's code, or is null if
+that is unclear. `drawn` says how it came to be labelled.
 A line of `labels/reversals` says whether the `later` commit took back what the `earlier` one did.
 """
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -19,13 +21,19 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.remains import Remains
 from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.reversals import find_reversals, mark_outdated, suspects, withdrawn_entries
-from wikigen.reasons.reversals import explained_commits
+from wikigen.reasons.reversals import (
+    explained_commits,
+    find_reversals,
+    mark_outdated,
+    suspects,
+    withdrawn_entries,
+)
 from wikigen.text.resolver import AdrNumbers
 
 Label = dict[str, Any]
 
 _FIRST, _FIRST_FOR_KEYS = 15, 20
+_BACKGROUND = 4  # one candidate in so many
 _FREEDOM = {"reversal": 1.0, "decision": 0.5, "consequence": 0.5, "standing": 2.0}
 
 
@@ -53,7 +61,11 @@ def score(repositories: list[Labelled]) -> str:
                 counts["unlabelled" if is_choice is None else "choice" if is_choice else "no choice"] += 1
             if decision.status == "accepted" and decision.origin != "adr" and label:
                 counts[{True: "holds", False: "gone", None: "unclear"}[label["holds"]]] += 1
-        first = [knowledge.evidence[key] for found in knowledge.decisions[:_FIRST_FOR_KEYS] for key in found.evidence]
+        first = [
+            knowledge.evidence[key]
+            for found in knowledge.decisions[:_FIRST_FOR_KEYS]
+            for key in found.evidence
+        ]
         for key in one.labels("key-decisions"):
             counts["found" if tells_of(first, key) else "missed"] += 1
 
@@ -76,7 +88,9 @@ def score(repositories: list[Labelled]) -> str:
 def remains_of(corpus: Corpus) -> Remains:
     evidence = corpus.knowledge.evidence
     messages = {key: evidence[key] for key in corpus.history.commits if key in evidence}
-    return Remains(RepoIndex(corpus.snapshot, corpus.code, corpus.history, messages, AdrNumbers({}), frozenset()))
+    return Remains(
+        RepoIndex(corpus.snapshot, corpus.code, corpus.history, messages, AdrNumbers({}), frozenset())
+    )
 
 
 def candidates_of(corpus: Corpus) -> tuple[list[Candidate], Signals, StandingCheck]:
@@ -120,18 +134,20 @@ def _examples(one: Labelled, corpus: Corpus) -> Iterator[tuple[str, Example]]:
     labels, keys = _by_evidence(one), one.labels("key-decisions")
     for candidate in candidates:
         label = _label([candidate.titled.id, *(item.id for item in candidate.group)], labels)
-        is_key = any(tells_of(candidate.group, key) for key in keys)
-        if not label and not is_key:
+        is_key = any(tells_of(candidate.group, key) for key in keys) and (not label or label["choice"])
+        # The labels lean to the top of the list. Few of the rest matter, so a sample stands for those that do not.
+        is_background = zlib.crc32(candidate.titled.id.encode()) % _BACKGROUND == 0
+        if not (label or is_key or is_background):
             continue
         features = signals.of_consequence(candidate)
-        is_choice = label["choice"] if label else True
-        yield "decision", Example({**features, **signals.of_wording(candidate)}, is_choice, one.name)
+        consequence = 3 if is_key else label["consequence"] if label else 0
         # One example for each step of the scale, so that the model learns their order.
-        consequence = 3 if not label or (is_key and is_choice) else label["consequence"]
         for least in (2, 3):
             yield "consequence", Example(features, consequence >= least, one.name)
-        if label and label["holds"] is not None and not standing.reversal(candidate):
-            yield "standing", Example(standing.features(candidate), label["holds"], one.name)
+        if label:
+            yield "decision", Example({**features, **signals.of_wording(candidate)}, label["choice"], one.name)
+            if label["holds"] is not None and not standing.reversal(candidate):
+                yield "standing", Example(standing.features(candidate), label["holds"], one.name)
 
 
 def _by_evidence(one: Labelled) -> dict[str, Label]:

@@ -6,20 +6,26 @@ from dataclasses import dataclass, replace
 
 from wikigen.decisions.alternatives import with_alternatives
 from wikigen.decisions.candidates import find_candidates
-from wikigen.decisions.standing import StandingCheck
-from wikigen.reasons.remains import Remains
 from wikigen.decisions.from_adrs import AdrDecisions
 from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
 from wikigen.decisions.importance import Reach, Signals
+from wikigen.decisions.standing import StandingCheck
 from wikigen.git.forge import Forge
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
+from wikigen.reasons.remains import Remains
 from wikigen.reasons.repo_index import RepoIndex
-from wikigen.reasons.reversals import Reversals, explained_commits, find_reversals, mark_outdated, withdrawn_entries
+from wikigen.reasons.reversals import (
+    Reversals,
+    explained_commits,
+    find_reversals,
+    mark_outdated,
+    withdrawn_entries,
+)
 from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
 from wikigen.text.resolver import AdrNumbers

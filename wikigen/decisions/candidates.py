@@ -20,6 +20,7 @@ _SUBSTANTIAL = 30  # lines
 _LONG_COMMENT = 25  # words
 _LONGEST_TITLE = 140
 _COMMENT_MARKS = re.compile(r"\n\s*(?://[/!]?|#:?|\*)|</?\w+>")
+_ROLE = re.compile(r"\{[a-z]+\}(?=\w)")  # MyST writes {func}`name`
 _CLAUSE_END = re.compile(r"[,;:.] | \(| [-–—]+ | (?:so|because|which|and|but|when|by|to) ")
 
 
@@ -68,7 +69,9 @@ def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> Candidate | None:
     work = [commit for commit in commits if commit.changes]
     # The reason for a typo fix in the same branch is not the reason for the branch.
     reasons = [
-        item for item in group if item.reason and (item.kind != "commit" or change_kind(item.title) != "chore")
+        item
+        for item in group
+        if item.reason and (item.kind != "commit" or change_kind(item.title) != "chore")
     ]
     reasons.sort(
         key=lambda item: (item.standing != "outdated", item.part == "reason", _merit(repo, item, work)),
@@ -150,9 +153,10 @@ def _title(item: Evidence) -> str:
         return f"{NodeId.parse(item.about[0]).short}: {words}" if (words := _first_sentence(item)) else ""
     if item.kind == "changelog":
         # A changelog headline has lost its backticks, so it may start with a name that must stay lower case.
-        return _whole(headline(item.headline, capitalise="`" not in item.text))
+        words = _ROLE.sub("", item.headline).partition(" * ")[0].rstrip(": ") or item.headline
+        return _whole(headline(words, capitalise="`" not in item.text))
     if item.traits.is_document:
-        heading = item.headline or item.title
+        heading = item.headline or (item.title.partition(": ")[2] if item.kind == "design" else "") or item.title
         is_label = is_fragment(heading) and (words := _first_sentence(item))
         return f"{heading}: {words}" if is_label else heading
     return item.headline or _whole(headline(item.title))

@@ -1,5 +1,6 @@
 """Decisions that nobody recorded as such, each made from a group of evidence."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 # ADRs that hold have an importance from 0.8 up, and nothing that is mined outranks them.
 _MOST_IMPORTANCE = 0.75
 _NOT_STANDING_WEIGHT = 0.4
+_UNEXPLAINED = 0.8  # Where nobody gave a reason, it must be this likely to be a design choice.
 
 
 class DecisionMiner:
@@ -71,15 +73,20 @@ def least_chance(candidate: Candidate) -> float:
     """How likely it must be that this is a design choice. A reason is a sign of one, except for a repair."""
     if candidate.best.traits.is_record or candidate.best.rejected:
         return 0.0
-    is_explained = candidate.reasons and candidate.kind in ("choice", "change")
-    is_argued = candidate.work or candidate.titled.headline or candidate.titled.traits.is_thread
-    return LEAD if is_explained and is_argued else STATED
+    titled = candidate.titled
+    if not candidate.reasons:
+        return _UNEXPLAINED
+    if titled.traits.is_document:
+        # A manual's reasons are mostly advice to its reader.
+        return LEAD if titled.kind == "design" and titled.relevance == 1 else STATED
+    is_made = candidate.work or titled.traits.is_thread
+    return LEAD if is_made and candidate.kind in ("choice", "change") else STATED
 
 
 def importance(is_choice: float, has_consequence: float, holds: float) -> float:
     """From three probabilities."""
     standing = _NOT_STANDING_WEIGHT + (1 - _NOT_STANDING_WEIGHT) * holds
-    return round(_MOST_IMPORTANCE * (is_choice * has_consequence) ** 0.5 * standing, 4)
+    return round(_MOST_IMPORTANCE * math.sqrt(is_choice * has_consequence) * standing, 4)
 
 
 def with_successors(decisions: Sequence[Decision]) -> list[Decision]:

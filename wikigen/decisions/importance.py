@@ -9,6 +9,7 @@ from functools import cached_property
 from wikigen.decisions.candidates import Candidate
 from wikigen.git.roles import is_readme
 from wikigen.learned import Features
+from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.text.commit_subject import dropped_terms, is_revert, is_vague, rearranges, withdraws
@@ -76,6 +77,7 @@ class Signals:
         entries = [item for item in candidate.group if item.kind == "changelog"]
         announced = " ".join(entry.text for entry in entries)
         headings, readme = self._documented
+        named = (one for term in topic for one in headings.get(term, ()) if one <= topic)
         return {
             **(self._of_work(candidate) if candidate.work else self._of_text(titled)),
             f"kind {candidate.kind}": bool(candidate.work),
@@ -86,7 +88,10 @@ class Signals:
             "breaking": any(_BREAKING.search(item.text) for item in (*entries, titled)),
             "security": bool(_SECURITY.search(f"{titled.title} {announced} {candidate.best.reason}")),
             "has a design section": any(item.kind == "design" for item in candidate.group),
-            "topic in headings": len(topic & headings) / (len(topic) + 1),
+            "topic in headings": len(topic & headings.keys()) / (len(topic) + 1),
+            "a heading is about it": min(2, max(map(len, named), default=0)) / 2,
+            "topic recurs": _scaled(min((self._mentions[term] for term in topic), default=0)),
+            "kinds of source": len({item.traits.cited_as for item in candidate.group}) / 2,
             "topic in the readme": len(topic & readme) / (len(topic) + 1),
             "rearranges": rearranges(candidate.title),
         }
@@ -101,7 +106,8 @@ class Signals:
             **{f"verb {stem(word)}": 1.0 for word in opening if candidate.work},
             "gives a reason": bool(candidate.reasons),
             "title contrasts": bool(_CONTRAST.search(title)),
-            f"{place} contrasts": bool(_CONTRAST.search(best.text)),
+            f"{place} contrasts": math.log1p(len(_CONTRAST.findall(best.text)[:3])),
+            f"{place} explains": best.strength,
             "drops": bool(dropped_terms(title)),
             "reverts": is_revert(title),
             "vague": is_vague(title),
@@ -139,13 +145,20 @@ class Signals:
             "readme changed": any(is_readme(change.path) for change in manual),
             "tests changed": _scaled(sum(one.added + one.removed for role, one in roles if role == "test")),
             "tests removed": _scaled(sum(one.removed for role, one in roles if role == "test")),
+            "only adds": sum(change.added for change in product) > 5 * sum(one.removed for one in product),
+            "one of a series": _scaled(max((self._siblings[_folder(one.today)] for one in product if one.status == "A" and one.today), default=0)),
+            "early": 1 - repo.order[work[0].id] / len(repo.order),
             "commits": _scaled(len(work) - 1),
         }
 
     def _of_text(self, item: Evidence) -> Features:
         found: dict[str, float] = {f"only {item.kind}": 1.0, "no commit": 1.0}
         if item.traits.is_comment:
-            return found | {"reach of the comment": self._reach.of(item.about[:1])}
+            symbol = self._repo.code.symbols.get(item.about[0])
+            return found | {
+                "reach of the comment": self._reach.of(item.about[:1]),
+                "comment on a whole": not symbol or symbol.label != "Function",
+            }
         if not item.traits.is_document:
             return found
         length = len(item.text.split()) + 20
@@ -170,6 +183,11 @@ class Signals:
         return founded
 
     @cached_property
+    def _siblings(self) -> Counter[str]:
+        """How many files each folder has. The twentieth handler or adapter decides less than the first."""
+        return Counter(map(_folder, self._repo.snapshot.files))
+
+    @cached_property
     def _product_lines(self) -> int:
         files = self._repo.snapshot.files.values()
         return 1000 + sum(file.text.count("\n") for file in files if file.role == "product")
@@ -179,11 +197,22 @@ class Signals:
         return frozenset(item.ref for item in self._evidence.values() if item.kind == "changelog")
 
     @cached_property
-    def _documented(self) -> tuple[frozenset[str], frozenset[str]]:
-        """The terms of the documents' headings, and those of the README."""
+    def _mentions(self) -> Counter[str]:
+        """How many commits have each term in their title."""
+        titles = (item.title for item in self._evidence.values() if item.kind == "commit")
+        return Counter(term for title in titles for term in topic_terms(title))
+
+    @cached_property
+    def _documented(self) -> tuple[dict[str, list[frozenset[str]]], frozenset[str]]:
+        """The terms of each heading in the documents, by each of those terms; and the terms of the README."""
         sections = [item for item in self._evidence.values() if item.traits.is_document]
         readme = (item.text for item in sections if is_readme(item.ref) and "/" not in item.ref)
-        return topic_terms(" ".join(item.title for item in sections)), topic_terms(" ".join(readme))
+        headings = {topic_terms(item.title.rpartition(": ")[2]) for item in sections}
+        return grouped((term, one) for one in headings for term in one), topic_terms(" ".join(readme))
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
 
 
 def _scaled(count: int) -> float:

@@ -1,6 +1,8 @@
 """Whether a decision that nobody recorded as such is true of today's code."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
+from wikigen.model.history import Commit
 from functools import cached_property
 
 from wikigen.decisions.candidates import Candidate
@@ -12,12 +14,15 @@ from wikigen.reasons.remains import Remains
 from wikigen.text.commit_subject import dropped_terms, withdraws
 from wikigen.text.tokens import topic_terms
 
+_YEAR = 365 * 24 * 3600
 ACCEPTED = 0.8  # the probability from which a decision is said to hold
 
 
 class StandingCheck:
     def __init__(self, remains: Remains, evidence: Mapping[str, Evidence]) -> None:
         self._remains, self._repo, self._evidence = remains, remains.repo, evidence
+        head = self._repo.history.commits.get(self._repo.snapshot.commit)
+        self._now = head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
 
     def status(self, candidate: Candidate) -> tuple[Status, float]:
         """With the probability that it holds."""
@@ -42,11 +47,12 @@ class StandingCheck:
             return {"written today": 1.0, **self._remains.of((), "", titled.text)}
         # The other commits of a branch may have outlived the one that the title is about.
         own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or work
-        order = self._repo.order
+        own += [one for one in work if one not in own and self._repeats(one, own)]
+        years = (self._now - max((one.time for one in own), default=self._now)) / _YEAR
         return {
             **self._remains.of(own, candidate.title, titled.text),
             "no commit": not work,
-            "age": 1 - order[own[-1].id] / len(order) if own else 0.5,
+            "age": math.log1p(max(years, 0)) / 3,
             "withdraws": withdraws(candidate.title),
             "deprecates": "deprecat" in candidate.title.lower(),
             "partly undone": any(item.outdated_by for item in candidate.group),
@@ -54,12 +60,19 @@ class StandingCheck:
             "dropped later": self._is_dropped_later(candidate),
         }
 
+    def _repeats(self, commit: Commit, others: Sequence[Commit]) -> bool:
+        """Whether it is a backport of one of them, or puts one back after a revert."""
+        lines = self._remains.edit(commit).added
+        return bool(lines) and any(lines == self._remains.edit(other).added for other in others)
+
     def _is_dropped_later(self, candidate: Candidate) -> bool:
         """Whether a later commit or changelog entry gives up just what its title takes up."""
         chosen = topic_terms(candidate.title) - dropped_terms(candidate.title)
         since = max(item.date or "" for item in candidate.group)
         return any(
-            dropped <= chosen and date > since for term in chosen for dropped, date in self._drops.get(term, ())
+            dropped <= chosen and date > since
+            for term in chosen
+            for dropped, date in self._drops.get(term, ())
         )
 
     @cached_property

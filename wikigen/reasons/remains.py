@@ -12,6 +12,8 @@ from wikigen.text.commit_subject import dropped_terms
 from wikigen.text.tokens import code_terms, topic_terms, words
 
 _NAME = re.compile(r"\b_*[A-Za-z][A-Za-z0-9]*?(?:_[A-Za-z0-9]|[a-z][A-Z]|[A-Z]{2}[a-z]{2})\w*")
+_STATEMENT = re.compile(r"(?![-#/*:`\"']).*(?:\w\(|[={;])")  # as against a line of prose
+_MOST_FILES = 10
 _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywhere
 
 
@@ -34,6 +36,7 @@ class Remains:
     def __init__(self, repo: RepoIndex) -> None:
         self.repo = repo
         self._edits: dict[str, Edit] = {}
+        self._terms: dict[str, frozenset[str]] = {}
 
     def edit(self, commit: Commit) -> Edit:
         if commit.id not in self._edits:
@@ -67,13 +70,19 @@ class Remains:
         in_code, elsewhere = self._lines
         lines = [line for edit in edits for line in edit.added if line in in_code or line not in elsewhere]
         brought = {name for edit in edits for name in edit.brought}
-        written = code_terms(" ".join(line for edit in edits for line in edit.added))
+        statements = [line for line in lines if _STATEMENT.match(line)]
+        written = subject & code_terms(" ".join(statements))
+        telling = [line for line in statements if written and written & code_terms(line)]
+        homes = [self._terms_of(change.today) for change in changes[:_MOST_FILES] if change.today]
+        said = brought & names_in(text)
         surviving = sum(repo.surviving[commit.id] for commit in work)
         found |= {
-            "subject gone": any(term not in self.terms_in_code for term in subject & written),
+            "subject gone": any(term not in self.terms_in_code for term in written),
+            "subject gone from its files": any(all(term not in home for home in homes) for term in written),
+            "title's names gone": not brought & names_in(title) <= repo.words_in_code,
             "files left": _share(change.today in repo.snapshot.files for change in changes),
             "removed lines back": _share(line in in_code for edit in edits for line in edit.removed),
-            **_both("names said", [name in repo.words_in_code for name in brought & names_in(text)]),
+            **_both("names said", [name in repo.words_in_code for name in said]),
         }
         if 2 * added <= removed:
             return found | {"deletes": 1.0}
@@ -81,8 +90,16 @@ class Remains:
             "no line left": not surviving,
             "lineage left": min(1.0, surviving / max(added, 1)) ** 0.5,
             "lines left": _share(line in in_code for line in lines) ** 0.5,
+            "all names gone": bool(brought) and brought.isdisjoint(repo.words_in_code),
+            **_both("telling lines", [line in in_code for line in telling]),
             **_both("names", [name in repo.words_in_code for name in brought]),
         }
+
+    def _terms_of(self, path: str) -> frozenset[str]:
+        if path not in self._terms:
+            file = self.repo.snapshot.files.get(path)
+            self._terms[path] = code_terms(file.text if file else "")
+        return self._terms[path]
 
     def _own(self, names: set[str]) -> set[str]:
         """A diff has the names of tests too, which say nothing about the product."""

@@ -150,16 +150,26 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
 def _undone_lines(
     remains: Remains, commits: list[Commit], explained: Collection[str]
 ) -> Iterator[tuple[str, str, float]]:
-    """The share of a commit's lines that a later one took out, or put back, under a title that may mean it."""
+    """The share of a commit's lines that a later one took out, or put back, and may have meant to."""
     writer: dict[str, str] = {}  # by line: the last explained commit that added it
     remover: dict[str, str] = {}
     for commit in commits:
         if restores(commit.subject) or is_revert(commit.subject):
             for earlier, count in Counter(filter(None, map(remover.get, remains.edit(commit).added))).items():
-                yield earlier, commit.id, count / len(remains.edit(remains.repo.history.commits[earlier]).removed)
+                yield (
+                    earlier,
+                    commit.id,
+                    count / len(remains.edit(remains.repo.history.commits[earlier]).removed),
+                )
         if may_reverse(commit.subject):
-            for earlier, count in Counter(filter(None, map(writer.get, remains.edit(commit).removed))).items():
-                yield earlier, commit.id, count / len(remains.edit(remains.repo.history.commits[earlier]).added)
+            for earlier, count in Counter(
+                filter(None, map(writer.get, remains.edit(commit).removed))
+            ).items():
+                yield (
+                    earlier,
+                    commit.id,
+                    count / len(remains.edit(remains.repo.history.commits[earlier]).added),
+                )
         if commit.id in explained:
             writer |= dict.fromkeys(remains.edit(commit).added, commit.id)
             remover |= dict.fromkeys(remains.edit(commit).removed, commit.id)
