@@ -41,11 +41,14 @@ wikigen.sourceReasons = (view) => {
   /** The content of a note on these lines. */
   function about(range) {
     const found = within(range);
-    const cards = [...new Set([...found.map(bestOf), ...found.flatMap(cardsOf)])].slice(0, MOST_CARDS);
+    const all = [...new Set([...found.map(bestOf), ...found.flatMap(cardsOf)])];
+    const cards = all.slice(0, MOST_CARDS);
     const written = commits(range, cards);
     return [
       ...cards.map(copy),
-      !cards.length && element("p", { class: "wg-card" }, "No recorded reason is tied to this code."),
+      all.length > cards.length && element("p", { class: "wg-card" },
+        `And ${all.length - cards.length} more; select fewer lines to see them.`),
+      !cards.length && element("p", { class: "wg-card" }, "wikigen found no reason for these lines."),
       written.length && element("div", { class: "wg-card wg-written" },
         element("span", { class: "wg-kind" }, "Written in"), element("ol", {}, written)),
     ];

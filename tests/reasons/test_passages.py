@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from wikigen.reasons.passages import MIN_STRENGTH, best_passage, find_reason, lead, opening, read_reason
+from wikigen.text.tokens import terms
 
 
 def reason_in(text, of_change=True):
@@ -109,7 +110,7 @@ def test_a_side_remark_does_not_win_by_its_stronger_words():
 def test_the_reason_for_one_commit_of_a_squash_bears_little_on_the_whole():
     squash = "feat: add streaming (#4)\n\n* feat: add streaming\n\n* refactor: {} to avoid a memory leak"
     aside, own = (
-        read_reason(squash.format(what), True) for what in ("use a weak map for styles", "streaming")
+        read_reason(squash.format(what), "commit") for what in ("use a weak map for styles", "streaming")
     )
     assert aside.passage and aside.relevance < 0.5 < own.relevance
 
@@ -134,8 +135,8 @@ def test_the_words_of_the_question_choose_among_reasons():
         "Keys are sorted because caches compare the bytes of each response with the last that they saw.\n\n"
         "```\nexample\n```\n\nDates are written in UTC because the hosts stand in three different time zones."
     )
-    assert best_passage(text, ["dates", "utc"]).startswith("Dates")
-    assert best_passage(text, ["keys", "sorted"]).startswith("Keys")
+    assert best_passage(text, terms("dates UTC")).startswith("Dates")
+    assert best_passage(text, terms("keys sorted")).startswith("Keys")
 
 
 def test_lead_reads_on_into_a_list_and_opening_does_not():

@@ -1,65 +1,122 @@
-"""The evidence that reaches a line, a symbol or a file: by its commits, by its place and by its name."""
+"""What is known of a line, a symbol or a file: its reasons, its history, and the records that name it."""
 
+import math
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
 
+from wikigen.answer.format import Finding
+from wikigen.learned import LEAD, STATED_FOR_LINES
+from wikigen.model import distinct
 from wikigen.model.answers import Target
-from wikigen.model.evidence import Evidence, Span
+from wikigen.model.evidence import Evidence
 from wikigen.model.ids import NodeId, is_inside
-from wikigen.reasons.line_ranking import (
-    CommitTie,
-    LineRanker,
-    Ranked,
-    best_first,
-    commit_ties,
-    everyday_names,
-    names_in,
-    span_tie,
-)
+from wikigen.reasons.file_lines import FileLines, LineRange
+from wikigen.reasons.gutter import marks_of
+from wikigen.reasons.line_reasons import LineJudge, LineReason
 from wikigen.storage.catalog import Catalog
 
-_MOST_COMMITS = 80
-_COMMENT_REACH = 6  # lines below a comment that it may still be about, if no blank line parts them
-_INNER_COMMENT = {"lines": 1.0, "symbol": 0.45, "file": 0.15}
-# The code shows its own comments, so for a whole symbol its history comes first at equal strength.
-_CLOSEST = {"lines": 1.2, "symbol": 0.7, "file": 1.0}
-_ORIGIN = {"symbol": 1.0, "file": 0.8}
-_FIRM_PLACE = 0.35
-_NAMED_AROUND = 0.45  # of a text that names the symbol around the lines, and not the lines
-_NAMED_FURTHER = 0.2
-_NAMED_IN_REASON, _NAMED_IN_PASSING = 0.6, 0.3
-_UNTRACED = 0.5
-_FEW_SUBJECTS = 4
-_COMPOUND = re.compile(r"\b(?=\w{7})[A-Za-z_][a-z\d]+(?:_[A-Za-z]|[A-Z])\w*|\b[A-Z]{2,}_[A-Z]\w*")
-_LONGEST_WORDING = 1000
-_RARE = 3
+_MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
+_FEW_SUBJECTS = 4  # A text that names more code than this is about none of it in particular.
+_NAMES_IT, _NAMES_WHAT_HOLDS_IT = 0.85, 0.35  # how surely a text is about the target, by what it names
 _COMMENT_LINE = re.compile(r"\s*(?:#(?!\S{2})|//|/\*|\*(?:\s|/|$)|--\s)")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//) .*")
 _LEAST_COMMENT_WORDS = 4
 
 
-class TargetEvidence:
-    """One target, and what the catalog holds about it."""
+@dataclass(frozen=True, slots=True)
+class TargetReason:
+    evidence: Evidence
+    quote: str
+    confidence: float
+    ranges: tuple[LineRange, ...] = ()  # the target's lines that it explains; none if it is about the whole
+    through: str | None = None
 
+    @property
+    def lines(self) -> int:
+        return sum(end - start + 1 for start, end in self.ranges)
+
+    def overlaps(self, other: "TargetReason") -> bool:
+        return any(
+            ours[0] <= theirs[1] and theirs[0] <= ours[1] for ours in self.ranges for theirs in other.ranges
+        )
+
+
+class TargetEvidence:
     def __init__(self, catalog: Catalog, target: Target) -> None:
         self.catalog, self.target, self._node = catalog, target, NodeId.parse(target.node)
-        self.text = catalog.files.many([target.path])[target.path].text
-        self.lines = self.text.removesuffix("\n").split("\n")
+        file = catalog.files.many([target.path])[target.path]
+        self.text, self.lines = file.text, file.text.removesuffix("\n").split("\n")
         self.start, self.end = target.lines or (1, len(self.lines))
+        self._file = FileLines(
+            file, catalog.symbols_in.get(file.path), catalog.comment_lines.get(file.path) or ()
+        )
         all_runs = catalog.lineage.get(target.path) or ()
-        self.runs = [run for run in all_runs if run.start <= self.end and run.end >= self.start]
-        self.ties = commit_ties(self.runs, self.start, self.end)
-        self.ranking = LineRanker(catalog.commits.get, catalog.evidence_for_commit.get)
+        self._near = [
+            run for run in all_runs if run.start <= self.end + _MARGIN and run.end >= self.start - _MARGIN
+        ]
+        self.runs = [run for run in self._near if run.start <= self.end and run.end >= self.start]
+        self._written = Counter[str]()
+        for run in self.runs:
+            self._written.update(
+                dict.fromkeys(run.commits, min(run.end, self.end) - max(run.start, self.start) + 1)
+            )
 
-    @cached_property
-    def wording(self) -> str:
-        """What a text that is about the target would mention."""
-        path, name = self._node
-        if self.target.form == "lines":
-            return "\n".join([name.rpartition(".")[2], *self.lines[self.start - 1 : self.end]])
-        return name or path.rpartition("/")[2].partition(".")[0]
+    def stated(self) -> list[TargetReason]:
+        """What the gutter marks on its lines, the best first. A symbol or a file has its records too."""
+        ranges: dict[tuple[str, str], list[LineRange]] = {}
+        for mark in marks_of(self._file, self._judged):
+            if mark.start <= self.end and mark.end >= self.start:
+                for key in mark.reasons:
+                    ranges.setdefault(key, []).append((max(mark.start, self.start), min(mark.end, self.end)))
+        # The surest of each passage's judgements counts, and one of these very lines before any other.
+        judged = {(one.evidence.id, one.quote): one for one in sorted(self._judged, key=self._closeness)}
+        found = []
+        for key, lines in ranges.items():
+            one = judged[key]
+            found.append(TargetReason(one.evidence, one.quote, one.confidence, tuple(lines), one.through))
+        if self.target.form != "lines":
+            found += [one for one in self.records() if one.confidence >= STATED_FOR_LINES]
+        return sorted(found, key=lambda one: -one.confidence * self._extent(one))
+
+    def unsure(self) -> list[TargetReason]:
+        """The candidates that are worth a look, the likeliest first."""
+        near = (one for one in self._judged if self._is_inside(one))
+        found = [TargetReason(one.evidence, one.quote, one.confidence, (), one.through) for one in near]
+        ranked = sorted([*found, *self.records()], key=lambda one: -one.confidence)
+        return [one for one in ranked if one.confidence >= LEAD]
+
+    def records(self) -> list[TargetReason]:
+        """Decision records, documents and threads that name the target or what holds it."""
+        found: dict[str, TargetReason] = {}
+        node: str | None = self.target.node
+        while node:
+            for item in self.catalog.evidence_about.get(node):
+                if item.has_current_reason and (share := self._share_by_name(item, node)):
+                    found.setdefault(
+                        item.id, TargetReason(item, item.reason, round(item.strength * share, 4))
+                    )
+            symbol = self.catalog.symbols.get(node)
+            node = symbol.parent if symbol else None
+        return sorted(
+            (one for one in found.values() if one.confidence >= LEAD), key=lambda one: -one.confidence
+        )
+
+    def reverted(self) -> list[Finding]:
+        """The reasons of commits that made these lines and were undone."""
+        commits = (commit for run in self.runs for commit in (*run.commits, *run.touched, *run.former))
+        items = self.catalog.evidence.many(distinct(commits) if self.target.form == "lines" else ()).values()
+        return [Finding(item, item.reason) for item in items if item.reason and item.standing == "outdated"]
+
+    def commits(self, through: str | None = None) -> tuple[str, ...]:
+        """Those that made the target. For lines the latest comes first, and otherwise the origin."""
+        if not self.runs:
+            return tuple(self._file_commits)
+        if self.target.form != "lines":
+            return distinct(filter(None, [self.origin, self.main_writer]))
+        writers = [commit for run in self.runs for commit in reversed(run.commits)]
+        return distinct(filter(None, [through, *writers[:2], self.origin]))
 
     @cached_property
     def origin(self) -> str | None:
@@ -89,102 +146,14 @@ class TargetEvidence:
         """For a symbol or a file, the commit behind most of its lines."""
         if self.target.form == "lines":
             return None
-        return max(self.ties, key=lambda commit: self.ties[commit].written, default=None)
-
-    def is_former(self, commit: str | None) -> bool:
-        return commit in self.ties and self.ties[commit].former
+        return max(self._written, key=self._written.__getitem__, default=None)
 
     def wrote(self, commit: str | None) -> int:
         """How many of the target's lines the commit wrote or edited."""
-        return self.ties[commit].written if commit in self.ties else 0
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        everyday = everyday_names(self.text) if self.target.form == "lines" else frozenset()
-        return names_in(self.wording) - everyday
-
-    @cached_property
-    def file_commits(self) -> list[str]:
-        """Those that changed the file, the latest first: all there is when its lines cannot be traced."""
-        about = self.catalog.evidence_about.ids.get(self.target.path) or ()
-        commits = self.catalog.commits.many(about).values()
-        return [c.id for c in reversed(commits) if any(x.today == self.target.path for x in c.changes)]
-
-    def ranked(self) -> list[Ranked]:
-        closest = dict(sorted(self.ties.items(), key=lambda pair: -pair[1].weight)[:_MOST_COMMITS])
-        if closest and self.target.form != "lines":
-            # No commit has much to do with all of a large file, yet some have more than others.
-            most = max(tie.weight for tie in closest.values())
-            closest = {commit: replace(tie, weight=tie.weight / most) for commit, tie in closest.items()}
-            if self.origin:
-                closest[self.origin] = CommitTie(_ORIGIN[self.target.form], self.wrote(self.origin))
-        if not self.runs and self.target.form == "file":
-            closest = dict.fromkeys(self.file_commits[:_MOST_COMMITS], CommitTie(_UNTRACED, 1))
-        return best_first(
-            [
-                *self.ranking.of_commits(closest, self.names),
-                *self._by_place(),
-                *self._by_name(),
-            ]
-        )
-
-    def _by_place(self) -> Iterator[Ranked]:
-        for item in self.catalog.evidence_spanning.get(self.target.path):
-            for span in item.spans:
-                if item.reason and span.path == self.target.path and (tie := self._tie_of_span(span)):
-                    is_direct = tie >= _FIRM_PLACE or self.target.form != "lines"
-                    yield self.ranking.weigh(
-                        item, min(tie, _CLOSEST[self.target.form]), self.names, is_direct
-                    )
-
-    def _tie_of_span(self, span: Span) -> float:
-        asked = self.end - self.start + 1
-        if span.start <= self.start and self.end <= span.end:
-            return span_tie(Span(span.path, span.start, span.end - asked + 1))
-        if span.start <= self.end and self.start <= span.end:
-            return _INNER_COMMENT[self.target.form]
-        between = self.lines[span.end : self.start - 1]
-        if span.end < self.start and len(between) < _COMMENT_REACH and all(map(str.strip, between)):
-            return span_tie(span) * 0.6 * 0.85 ** len(between) if self.target.form == "lines" else 0.0
-        return 0.0
-
-    def _by_name(self) -> Iterator[Ranked]:
-        """Decision records, documents and threads that name the target or what holds it."""
-        node: str | None = self.target.node
-        tie = 1.0 if self.target.form != "lines" else _NAMED_AROUND if self._node.name else _NAMED_FURTHER
-        while node:
-            for item in self.catalog.evidence_about.get(node):
-                if item.reason and not item.spans and (own := self._tie_of_name(item, node, tie)):
-                    is_direct = own >= _NAMED_IN_REASON or self.ranking.shared_names(item, self.names) > 1
-                    own *= min(1.0, _FEW_SUBJECTS / len(item.about)) ** 0.5
-                    yield self.ranking.weigh(item, own, self.names, is_direct)
-            symbol = self.catalog.symbols.get(node)
-            node = symbol.parent if symbol else None
-            tie = _NAMED_FURTHER
-
-    def _tie_of_name(self, item: Evidence, node: str, tie: float) -> float:
-        # A text that names one function is said to be about its file too.
-        only_a_part = node == self.target.path and any(is_inside(other, node) for other in item.about)
-        if item.traits.is_record:  # someone who lists a file in a decision record means all of it
-            return max(tie, _NAMED_AROUND) * (0.6 if only_a_part else 1.0)
-        if self._spelled_out and self._spelled_out.search(item.text):
-            return _NAMED_IN_REASON * max(tie, _NAMED_AROUND)
-        # Whatever speaks for a commit is about all that the commit changed, without having named it.
-        if item.explains or only_a_part:
-            return 0.0
-        in_reason = self.ranking.shared_names(item, self.names) > 0
-        return tie * (_NAMED_IN_REASON if in_reason else _NAMED_IN_PASSING)
-
-    @cached_property
-    def _spelled_out(self) -> re.Pattern[str] | None:
-        """The target's names that are no ordinary words, and that the rest of the file hardly uses."""
-        names = sorted(set(_COMPOUND.findall(self.wording[:_LONGEST_WORDING])))
-        if self.target.form == "lines":
-            names = [name for name in names if self.text.count(name) <= _RARE]
-        return re.compile(rf"\b(?:{'|'.join(names)})\b") if names else None
+        return self._written[commit or ""]
 
     def plain_comment(self) -> Evidence | None:
-        """The comment on or right above the lines. It may explain in words that no rule recognises."""
+        """The comment on or right above the lines. It may explain in a way that the model misses."""
         if self.target.form != "lines" or self.catalog.roles[self.target.path] == "doc":
             return None
         first = last = self.start
@@ -202,3 +171,43 @@ class TargetEvidence:
         return Evidence(
             f"{path}:{first}", "comment", path, title, text, lines=lines, commit=self.catalog.commit
         )
+
+    @cached_property
+    def _judged(self) -> list[LineReason]:
+        least = LEAD if self.target.form == "lines" else STATED_FOR_LINES / 2
+        judge = LineJudge(self.catalog.commits.get, self.catalog.evidence_for_commit.get, least)
+        return judge.reasons(self._file, self._near, self.catalog.evidence_spanning.get(self.target.path))
+
+    @cached_property
+    def _file_commits(self) -> list[str]:
+        """Those that changed the file, the latest first: all there is when its lines cannot be traced."""
+        about = self.catalog.evidence_about.ids.get(self.target.path) or ()
+        commits = self.catalog.commits.many(about).values()
+        return [c.id for c in reversed(commits) if any(x.today == self.target.path for x in c.changes)]
+
+    def _is_inside(self, reason: LineReason) -> bool:
+        return reason.start <= self.end and reason.end >= self.start
+
+    def _closeness(self, reason: LineReason) -> tuple[bool, float]:
+        return self._is_inside(reason), reason.confidence
+
+    def _extent(self, reason: TargetReason) -> float:
+        """Of equally sure reasons, the one for more of the target comes first."""
+        share = reason.lines / (self.end - self.start + 1) if reason.ranges else 1.0
+        return math.pow(share, 0.15)
+
+    def _share_by_name(self, item: Evidence, node: str) -> float:
+        # A text that names one function is said to be about its file too.
+        only_a_part = node == self.target.path and any(is_inside(other, node) for other in item.about)
+        # Whatever explains a commit is about all that the commit changed, without having named it.
+        if (
+            item.spans
+            or item.kind == "commit"
+            or (not item.traits.is_record and (item.explains or only_a_part))
+        ):
+            return 0.0
+        name = NodeId.parse(node).short.rpartition(".")[2]
+        is_subject = item.traits.is_part_of_whole or name in item.reason
+        names_it = node == self.target.node and self.target.form != "lines" and is_subject and not only_a_part
+        few = math.sqrt(min(1.0, _FEW_SUBJECTS / len(item.about)))
+        return few * (_NAMES_IT if names_it else _NAMES_WHAT_HOLDS_IT)

@@ -15,6 +15,7 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
+from wikigen.reasons.passage_ties import PassageTies
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.reversals import Reversals, find_reversals, mark_outdated
 from wikigen.reasons.ties import tie_commits, tie_file
@@ -57,6 +58,8 @@ def tie_evidence(
     records = {path: file.record for path, file in files.items() if file.record}
     adrs = AdrDecisions(repo, records, {item.id: item for item in found}, reversals.undone)
     evidence = {item.id: mark_outdated(item, reversals.undone, repo) for item in found} | adrs.tied()
+    ties = PassageTies(repo)
+    evidence = {key: ties.tied(item) for key, item in evidence.items()}
     return TiedEvidence(evidence, reversals, adrs)
 
 

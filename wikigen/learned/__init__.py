@@ -14,6 +14,7 @@ FOLDER = Path(__file__).parent
 BIAS = "bias"
 # From the first probability a quotation is stated as the reason, and from the second it is offered as a lead.
 STATED, LEAD = 0.6, 0.1
+STATED_FOR_LINES = 0.65
 
 Features = Mapping[str, float]  # A feature that is missing counts as 0.
 

@@ -198,10 +198,11 @@ def _importers(corpus: Corpus, graph: Graph, path: str) -> Iterator[PromptSource
 
 def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
     knowledge = corpus.knowledge
-    behind_lines = [key for mark in corpus.marks.get(symbols[0].path, ()) for key in mark.evidence[:1]]
-    found = {key: knowledge.evidence[key] for key in behind_lines if key in knowledge.evidence}
+    behind_lines = (mark.reasons[0] for mark in corpus.marks.get(symbols[0].path, ()))
+    found = {key: replace(knowledge.evidence[key], reason=quote) for key, quote in behind_lines}
     for symbol in symbols:
-        found |= {item.id: item for item in knowledge.by_node.get(symbol.id, ()) if item.kind != "commit"}
+        records = (item for item in knowledge.by_node.get(symbol.id, ()) if item.traits.is_part_of_whole)
+        found = {item.id: item for item in records} | found
     standing = [item for item in found.values() if item.has_current_reason]
     best = sorted(standing, key=lambda item: (-item.strength, item.id))[:_MOST_REASONS]
     return sorted(best, key=lambda item: item.id)

@@ -1,5 +1,6 @@
 """What the code is."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -97,3 +98,8 @@ def innermost(symbols: list[Symbol], line: int) -> Symbol | None:
     """The smallest of one file's symbols that holds the line."""
     around = [symbol for symbol in symbols if symbol.start <= line <= symbol.end]
     return min(around, key=lambda symbol: (symbol.end - symbol.start, -len(symbol.id)), default=None)
+
+
+def comment_lines(comments: Iterable[Comment]) -> list[tuple[int, int]]:
+    """Where only comments stand. A comment after a statement shares its line, and covers it."""
+    return [(one.start, one.end) for one in comments if one.is_doc or one.covers[0] > one.end]

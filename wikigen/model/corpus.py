@@ -14,7 +14,8 @@ class Mark:
 
     start: int
     end: int
-    evidence: tuple[str, ...]  # ids, the best explanation first
+    reasons: tuple[tuple[str, str], ...]  # the id of some evidence and its passage, the surest first
+    confidence: float  # of the first
 
 
 @dataclass(frozen=True)

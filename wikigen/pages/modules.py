@@ -245,8 +245,12 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
     """The reasons that explain most of what matters in the file, each with the code that it is about."""
     knowledge, symbols = context.corpus.knowledge, context.corpus.code.by_path[path]
     spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    # Of a text with several passages for this file, the surest is shown.
+    marks = sorted(context.corpus.marks.get(path, ()), key=lambda mark: mark.confidence)
+    surest = {mark.reasons[0][0]: mark for mark in marks}
     for mark in context.corpus.marks.get(path, ()):
-        spans[mark.evidence[0]].append((mark.start, mark.end))
+        if mark.reasons[0] == surest[key := mark.reasons[0][0]].reasons[0]:
+            spans[key].append((mark.start, mark.end))
     # A design record or a chat thread is about the module, and about no line of it.
     for item in (item for symbol in symbols for item in knowledge.by_node.get(symbol.id, ())):
         if item.has_current_reason and item.traits.is_part_of_whole and len(item.about) <= 4:
@@ -256,13 +260,19 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         item, extent = knowledge.evidence[key], sum(end - start + 1 for start, end in spans[key])
         # A docstring mostly says how to use a thing, and is at hand in the source anyway.
         worth = 0.5 if item.kind == "docstring" else 1.3 if key in knowledge.decision_of else 1
-        return item.strength * (3 + math.log1p(extent)) * worth
+        return (
+            (surest[key].confidence if key in surest else item.strength) ** 2
+            * (3 + math.log1p(extent))
+            * worth
+        )
 
     chosen: list[tuple[Evidence, Item]] = []
     for key in ranked({key: merit(key) for key in spans}):
         if len(chosen) == _MOST_REASONS:
             break
         evidence, decision = knowledge.evidence[key], knowledge.decision_of.get(key)
+        if key in surest:
+            evidence = replace(evidence, reason=surest[key].reasons[0][1])
         longest = max(spans[key], key=lambda span: span[1] - span[0], default=None)
         around = innermost(symbols, longest[0]) if longest else None
         named = [node for node in evidence.about if is_inside(node, path) and node in context.symbols]

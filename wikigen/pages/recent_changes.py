@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from wikigen.learned import STATED_FOR_LINES
 from wikigen.model.history import Commit, History
 from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
@@ -100,6 +101,7 @@ def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
             e
             for e in knowledge.by_commit.get(commit.id, ())
             if e.has_current_reason and len(e.explains) <= 3 and e.kind != "docstring"
+            if e.strength * e.relevance >= STATED_FOR_LINES
         ]
         best = max(current, key=lambda evidence: evidence.strength, default=None)
         head = context.linker.text(commit.subject[:200]) or say("(no message)")

@@ -99,7 +99,8 @@ _EUROPEAN = {
         |dado que|parce qu(?:e|'\w+)|puisqu(?:e|'\w+)|car (?:l[ea]s?|l'\w+|ils?|elles?|on|ce|c'\w+|nous)
         |à cause d\S+|en raison d\S+""",
     "purpose": r"""damit|sodass|sonst|andernfalls|um (?:\S+ ){1,12}zu \w+en|para (?:evitar|que)
-        |de lo contrario|a fin de|afin (?:de|d'\w+|que|qu'\w+)|pour (?:éviter|que|qu'\w+)|sinon(?=,| (?:l[ea]s?|on|il) )""",
+        |de lo contrario|a fin de|afin (?:de|d'\w+|que|qu'\w+)|pour (?:éviter|que|qu'\w+)
+        |sinon(?=,| (?:l[ea]s?|on|il) )""",
     "inference": r"deshalb|deswegen|daher|por (?:eso|lo tanto|lo que)|así que|c'est pourquoi|par conséquent",
 }
 _JAPANESE = {

@@ -14,8 +14,10 @@ from wikigen.text.tokens import is_unspaced
 Genre = Literal["commit", "changelog", "comment", "docstring", "document"]
 
 _UNDER_WHY = 0.95  # Its author has said that it is a reason.
+_LONGEST_SENTENCE = 600  # characters; the rest of a longer one is not read
 _CODE = re.compile(r"https?://\S+|`+[^`]{1,80}`+|\w+(?:[_.]\w+)+(?:\(\))?|\w+\(\)")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[,:(?]")
+_ARTICLES = ("the ", "some ", "a ", "an ", "most ", "many ", "certain ", "on ", "in ")
 _PREFIX = re.compile(r"[\w./ -]{1,20}(?:\([^)]{0,30}\))?!?: ")
 _SIGNS = {
     "account": r"\b(?:hack|safety|workaround|invariant|nb|perf|compat)\b|\bcve-\d",
@@ -43,10 +45,11 @@ def gives_reason(paragraph: Paragraph, genre: Genre) -> float:
 
 
 def features_of_any_language(paragraph: Paragraph, genre: Genre) -> dict[str, float]:
-    said = [sentence.words for sentence in paragraph.sentences]
+    said = [sentence.words[:_LONGEST_SENTENCE] for sentence in paragraph.sentences]
     text = " ".join(said)
     foreign = [kind for words in said for kind in foreign_cues(words)]
     cues = Counter([*foreign, *(kind for words in said for kind in english_cues(words))])
+    is_strong = "cause" in cues or "purpose" in cues
     is_subject = genre == "commit" and paragraph.start == 0
     place = "subject" if is_subject else genre
     # A Chinese or Japanese character says about as much as three letters, which is its length in bytes.
@@ -59,18 +62,24 @@ def features_of_any_language(paragraph: Paragraph, genre: Genre) -> dict[str, fl
         f"length in {place}": length,
         "item": float(paragraph.is_item),
         "no cue": float(cues.keys() <= {"weighing"}),
-        f"strong cue in {place}": float("cause" in cues or "purpose" in cues),
+        f"strong cue in {place}": float(is_strong),
+        # A long text is likely to explain anyway. With a word of cause, a short one is no less likely to.
+        "length with a strong cue": length * is_strong,
+        "length with a cause": length * ("cause" in cues),
     }
     features |= {f"cue {kind}": 1.0 if count == 1 else 1.5 for kind, count in cues.items()}
     tense = "change" if genre in ("commit", "changelog") else "state"
-    features |= {f"{stance(words)} in {tense}": 1.0 for words in said}
+    stances = [stance(words) for words in said]
+    features |= {f"{one} in {tense}": 1.0 for one in stances}
+    features[f"{place} opens as {stances[0]}"] = 1.0
+    features[f"{place} opens with a noun"] = float(text.startswith(_ARTICLES))
     bare = _without_prefix(text)
     return features | {name: 1.0 for name, pattern in _SIGN_PATTERNS.items() if pattern.search(bare)}
 
 
 def word_features(paragraph: Paragraph) -> dict[str, float]:
     """Words and pairs of words. They are not stemmed, because tense and mood tell a reason from a report."""
-    text = _without_prefix(" ".join(sentence.words for sentence in paragraph.sentences))
+    text = _without_prefix(" ".join(one.words[:_LONGEST_SENTENCE] for one in paragraph.sentences))
     words = ["0" if word.isdigit() else word for word in _WORD.findall(_CODE.sub(" code ", text))]
     grams = {*words, *(f"{first} {second}" for first, second in pairwise(["^", *words]))}
     weight = (len(grams) + 8) ** -0.25 * 1.5

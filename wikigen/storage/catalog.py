@@ -9,7 +9,7 @@ import msgspec
 
 from wikigen.git.forge import Forge
 from wikigen.model import grouped
-from wikigen.model.code import Symbol
+from wikigen.model.code import Symbol, comment_lines
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence, References
 from wikigen.model.files import Role, SourceFile
@@ -44,6 +44,7 @@ def _tables(
     yield "symbols_named", _ids(code.by_name)
     yield "commit", ((key, replace(commit, diff_text="")) for key, commit in history.commits.items())
     yield "lineage", history.lineage.items()
+    yield "comment_lines", ((path, comment_lines(found)) for path, found in code.comments_by_path.items())
     yield "owners", history.owners.items()
     yield (
         "evidence",
@@ -112,6 +113,7 @@ class Catalog:
         self.symbols_named = Index(database, "symbols_named", self.symbols)  # by name in lower case
         self.commits = Table(database, "commit", Commit)
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
+        self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
         self.owners = Table(database, "owners", tuple[Owner, ...])
         self.evidence = Table(database, "evidence", Evidence)
         self.evidence_for_commit = Index(database, "evidence_for_commit", self.evidence)

@@ -10,7 +10,6 @@ from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.pages import Link, Text
 from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.quotes import web_link
-from wikigen.reasons.passages import best_passage
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +26,8 @@ class GutterCard:
     rejected: bool
 
 
-def card_of(item: Evidence, knowledge: Knowledge, linker: Linker) -> GutterCard:
-    citation, in_file = item.cite(item.reason or best_passage(item.text)), item.traits.in_file
+def card_of(item: Evidence, quote: str, knowledge: Knowledge, linker: Linker) -> GutterCard:
+    citation, in_file = item.cite(quote), item.traits.in_file
     address = citation_address(citation) if in_file else evidence_address(item)
     decision, later = knowledge.decision_of.get(item.id), knowledge.evidence.get(item.outdated_by or "")
     card = Card.of(citation, decision.title if decision else "")
@@ -50,7 +49,7 @@ def card_of(item: Evidence, knowledge: Knowledge, linker: Linker) -> GutterCard:
 
 def reason_count(marks: Iterable[Mark]) -> int:
     """The number of distinct reasons, since one often explains several runs of lines."""
-    return len({mark.evidence[:1] for mark in marks})
+    return len({mark.reasons[0] for mark in marks})
 
 
 def evidence_address(item: Evidence) -> str:

@@ -93,7 +93,7 @@ class _Views:
     def __init__(self, corpus: Corpus, linker: Linker) -> None:
         self._corpus = corpus
         knowledge = corpus.knowledge
-        self._card = cache(lambda key: card_of(knowledge.evidence[key], knowledge, linker))
+        self._card = cache(lambda key, quote: card_of(knowledge.evidence[key], quote, knowledge, linker))
 
     def of(self, file: SourceFile, stretches: bytes | None) -> _View:
         line_count = len(lines_of(file.text))
@@ -131,18 +131,18 @@ class _Views:
 
     def _runs(self, path: str, line_count: int) -> tuple[list[Run], list[GutterCard]]:
         evidence = self._corpus.knowledge.evidence
-        positions: dict[str, int] = {}
+        positions: dict[tuple[str, str], int] = {}
         runs = []
         for mark in self._corpus.marks.get(path, ()):
-            shown = [key for key in mark.evidence if key in evidence][:_CARDS_ON_A_MARK]
-            if not shown or mark.start > line_count:
+            shown = mark.reasons[:_CARDS_ON_A_MARK]
+            if mark.start > line_count:
                 continue
-            best = evidence[shown[0]]
+            best = evidence[shown[0][0]]
             first, last = best.lines if best.ref == path and best.lines else (0, -_COMMENT_IN_SIGHT)
             in_sight = first <= mark.end and last + _COMMENT_IN_SIGHT >= mark.start
             cards = tuple(positions.setdefault(key, len(positions)) for key in shown)
             runs.append(Run(mark.start, min(mark.end, line_count), cards, in_sight))
-        return runs, [self._card(key) for key in positions]
+        return runs, [self._card(*key) for key in positions]
 
     def _headings(self, path: str, line_count: int) -> list[_OutlineEntry]:
         symbols = self._corpus.code.by_path.get(path, [])

@@ -1,0 +1,166 @@
+"""What the models see of a passage and some lines, to judge whether it is about them and still holds."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wikigen.git.roles import role_of
+from wikigen.model.evidence import Evidence, Passage
+from wikigen.model.history import Commit, LineRun
+from wikigen.reasons.file_lines import FileLines, Lines
+from wikigen.reasons.passages import genre_of, paragraphs_in, passages_of
+from wikigen.reasons.relevance import is_aside, is_housekeeping, paragraph_relevance
+from wikigen.text.commit_subject import change_kind, is_revert, rearranges, removes
+from wikigen.text.resolver import possible_names
+from wikigen.text.tokens import code_terms, words
+
+_SIDE_ROLES = ("test", "doc", "example")
+_SIDE_FILE = 0.15  # Tests and documents that come with a change hardly make it a larger one.
+_WHOLE_CHANGE = re.compile(r"this (?:commit|patch|change|pr|cl|fixes|allows|makes|is|was)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A passage, with all that can be known of it without any lines."""
+
+    evidence: Evidence
+    passage: Passage
+    terms: frozenset[str]
+    topic: frozenset[str]  # the terms of its title, or of its commit's subject in a squash
+    names: frozenset[str]  # the words that it sets or spells as code
+    title_names: frozenset[str]
+    features: dict[str, float]
+
+
+def names_in(text: str) -> frozenset[str]:
+    return frozenset(parts[-1] for name in possible_names(text) if (parts := words(name)))
+
+
+def claims_of(item: Evidence, least: float) -> Iterator[Claim]:
+    """For each passage that is at least so likely to give a reason."""
+    passages = [passage for passage in passages_of(item) if passage.gives_reason >= least]
+    found = paragraphs_in(item.text, genre_of(item)) if passages and not item.spans else []
+    relevance = paragraph_relevance(found) if found else []
+    for passage in passages:
+        quote, title = item.quote(passage), "" if item.traits.is_comment else item.title
+        features = {"length": math.log(len(quote) / 100)}
+        index = next((at for at, one in enumerate(found) if one.end > passage.start), None)
+        if index is not None:
+            own, said = found[index], " ".join(quote.lower().split())
+            if own.part:
+                title = next(one for one in found if one.part == own.part).sentences[0].words
+            features |= {
+                "relevance": relevance[index],
+                "subject": index == 0 and item.kind == "commit",
+                "first of the body": index == 1 and item.kind == "commit",
+                "place": math.log1p(index),
+                "paragraphs": math.log(len(found)),
+                "item": own.is_item,
+                "items": math.log1p(sum(one.is_item for one in found)) if own.is_item else 0.0,
+                "squashed": math.log(found[-1].part) if own.part else 0.0,
+                "aside": is_aside(said),
+                "housekeeping": is_housekeeping(said),
+                "of the whole change": bool(_WHOLE_CHANGE.match(said)),
+                "on the title's topic": bool(code_terms(quote) & code_terms(item.title)),
+                f"title is a {change_kind(title)}": True,
+            }
+        yield Claim(
+            item, passage, code_terms(quote), code_terms(title), names_in(quote), names_in(title), features
+        )
+
+
+def match(terms: frozenset[str], lines: Lines) -> float:
+    """How much a passage shares with the lines, and with the name of what holds them."""
+    return len(terms & lines.terms) + 0.5 * len(terms & (lines.symbol_terms - lines.terms))
+
+
+def commit_features(commit: Commit, entries: int) -> dict[str, float]:
+    """`entries` is the number of its entries in changelogs."""
+    main = [one for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES]
+    added, removed = sum(one.added for one in main), sum(one.removed for one in main)
+    return {
+        "size": math.log1p(size_of(commit)),
+        "files": math.log1p(len(main) or len(commit.changes)),
+        "mostly adds": added > 4 * removed,
+        "mostly removes": removed > 2 * added,
+        "rewrites": math.log1p(min(added, removed)),
+        "rearranges": rearranges(commit.subject),
+        "removes": removes(commit.subject),
+        "reverts": is_revert(commit.subject),
+        "entries": math.log(max(entries, 1)),
+        f"commit is a {change_kind(commit.subject)}": True,
+    }
+
+
+def size_of(commit: Commit) -> float:
+    """In lines written."""
+    main = sum(one.added for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES)
+    every = sum(one.added for one in commit.changes)
+    return main + _SIDE_FILE * (every - main) if main else every
+
+
+def through_commit(
+    claim: Claim, commit: Commit, run: LineRun, file: FileLines, lines: Lines
+) -> dict[str, float]:
+    """For a passage that reaches the lines by a commit that wrote or edited them."""
+    item, change = claim.evidence, next((one for one in commit.changes if one.today == file.file.path), None)
+    added = change.added if change else 0
+    later = len(run.commits) - 1 - run.commits.index(commit.id)
+    shared, best = match(claim.terms, lines), claim.passage.best_match
+    is_side = file.file.role in _SIDE_ROLES
+    return _shared(claim, file, lines) | {
+        "second hand": item.id != commit.id,
+        "changelog": item.kind == "changelog",
+        "document": item.traits.is_document,
+        "commits explained": math.log(max(len(item.explains), 1)),
+        "share of the commit": min(1.0, lines.count / max(size_of(commit), 1)) ** 0.5,
+        "share of the file's change": min(1.0, lines.count / max(added, 1)) ** 0.5,
+        "file's share": min(1.0, added / max(size_of(commit), 1)) if not is_side else 0.0,
+        "new file": bool(change and change.status == "A"),
+        "moved here since": change is None,
+        "origin": commit.id == run.commits[0],
+        "edited since": later > 0,
+        "edits since": math.log1p(later),
+        "edited since, and shares nothing": later > 0 and not shared,
+        "behind the best match": math.log1p(max(best - shared, 0.0)),
+        "of the best match": min(1.0, shared / best) if best else 0.0,
+        "matches nothing anywhere": not best,
+        "gone": claim.passage.gone,
+        "outdated": item.standing == "outdated",
+        "housekeeping of a side file": is_side and claim.features.get("housekeeping", 0.0),
+    }
+
+
+def by_place(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:
+    """For a comment, in the code or in a review, and the lines that it stands beside."""
+    shared = _shared(claim, file, lines)
+    return {"placed": 1.0, "docstring": claim.evidence.kind == "docstring"} | {
+        f"placed: {name}": shared[name] for name in ("shared", "length", "lines", "names other code")
+    }
+
+
+def _shared(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:
+    shared, topic = claim.terms & lines.terms, claim.topic - claim.terms
+    named = claim.names & lines.words
+    return claim.features | {
+        "lines": math.log(lines.count),
+        "defines": lines.defines,
+        f"role {file.file.role}": True,
+        "shared": math.log1p(len(shared)),
+        "shares any": bool(shared),
+        "share of the lines' terms": len(shared) / max(len(lines.terms), 1),
+        "share of the passage's terms": len(shared) / max(len(claim.terms), 1),
+        "shared number": any(term.isdigit() for term in shared),
+        "shared around": math.log1p(len(claim.terms & lines.around - shared)),
+        "shared with the symbol": math.log1p(len(claim.terms & lines.symbol_terms)),
+        "shared with the path": bool(claim.terms & file.path_terms),
+        "title shared": math.log1p(len(topic & lines.terms)),
+        "title shared around": math.log1p(len(topic & lines.around)),
+        "title shared with the symbol": math.log1p(len(topic & lines.symbol_terms)),
+        "title shared with the path": bool(topic & file.path_terms),
+        "names the lines": bool(named),
+        "names the symbol": lines.symbol in claim.names | claim.title_names,
+        "title names the lines": bool(claim.title_names & lines.words),
+        "names other code": bool(claim.names) and not named and lines.symbol not in claim.names,
+    }

@@ -1,0 +1,142 @@
+"""The reasons for a file's lines. The gutter, the pages and `why` all show this one computation.
+
+A passage is the reason for some lines if it gives a reason, is about them, and still holds. Each of the three
+is a learned probability, and a fourth model makes one confidence of them.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from wikigen.learned import LEAD, Features, logit, model
+from wikigen.model.evidence import Evidence, Passage, Span
+from wikigen.model.history import Commit, LineRun
+from wikigen.reasons.file_lines import FileLines, Lines
+from wikigen.reasons.line_features import Claim, by_place, claims_of, commit_features, size_of, through_commit
+
+_LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
+_FEW_LINES = 8
+
+
+class Candidate(NamedTuple):
+    claim: Claim
+    start: int
+    end: int
+    through: str | None  # the commit by which it reaches the lines
+    features: Features
+
+
+@dataclass(frozen=True, slots=True)
+class LineReason:
+    evidence: Evidence
+    passage: Passage
+    start: int
+    end: int
+    through: str | None
+    confidence: float
+
+    @property
+    def quote(self) -> str:
+        return self.evidence.quote(self.passage)
+
+
+class LineJudge:
+    def __init__(
+        self,
+        commit: Callable[[str], Commit | None],
+        explaining: Callable[[str], Sequence[Evidence] | None],
+        least: float = LEAD,
+    ) -> None:
+        """`explaining` gives a commit's evidence. What cannot reach the confidence `least` is skipped."""
+        self._commit, self._explaining, self._least = commit, explaining, least / 2
+        self._claims: dict[str, list[Claim]] = {}
+        self._of_commits: dict[str, tuple[Commit, Features, list[Claim]] | None] = {}
+
+    def reasons(
+        self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
+    ) -> list[LineReason]:
+        """The surest first. `placed` is the evidence that has spans in the file."""
+        found = [
+            LineReason(
+                one.claim.evidence, one.claim.passage, one.start, one.end, one.through, confidence(one)
+            )
+            for one in self.candidates(file, runs, placed)
+        ]
+        return sorted(found, key=lambda one: (-one.confidence, one.evidence.id, one.passage.start, one.start))
+
+    def candidates(
+        self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
+    ) -> Iterator[Candidate]:
+        """A commit that only removed lines beside these explains nothing about them."""
+        for run in runs:
+            if movers := [commit for commit in run.touched if self._only_moved(commit, file.file.path)]:
+                run = replace(run, commits=(*run.commits, *movers))
+            writers = [found for commit in run.commits if (found := self._of_commit(commit))]
+            if writers and (numbers := file.code(run.start, run.end)):
+                lines = Lines(file, numbers)
+                for commit, of_commit, claims in writers:
+                    for claim in claims:
+                        features = {**of_commit, **through_commit(claim, commit, run, file, lines)}
+                        yield Candidate(claim, numbers[0], numbers[-1], commit.id, features)
+        for item in placed:
+            for span in item.spans:
+                if span.path == file.file.path and span.start <= len(file.lines) and self._claims_of(item):
+                    lines = Lines(file, file.code(span.start, span.end) or [span.start])
+                    for claim in self._claims_of(item):
+                        yield Candidate(
+                            claim, *_explained_part(claim, span), None, by_place(claim, file, lines)
+                        )
+
+    def _only_moved(self, commit_id: str, path: str) -> bool:
+        """Whether all that it did was to move or indent a few lines, as when it puts one under a lock."""
+        found = self._of_commit(commit_id)
+        if not found or size_of(found[0]) > _FEW_LINES:
+            return False
+        return any(one.today == path and one.added == one.removed for one in found[0].changes)
+
+    def _claims_of(self, item: Evidence) -> list[Claim]:
+        if item.id not in self._claims:
+            self._claims[item.id] = list(claims_of(item, self._least))
+        return self._claims[item.id]
+
+    def _of_commit(self, commit_id: str) -> tuple[Commit, Features, list[Claim]] | None:
+        if commit_id not in self._of_commits:
+            # A remark on some lines of a commit does not explain its other lines.
+            items = [item for item in self._explaining(commit_id) or () if not item.spans]
+            claims = [claim for item in items for claim in self._claims_of(item)]
+            commit = self._commit(commit_id) if claims else None
+            self._of_commits[commit_id] = None
+            if commit and not commit.cosmetic:
+                entries = sum(item.kind == "changelog" for item in items)
+                self._of_commits[commit_id] = commit, commit_features(commit, entries), claims
+        return self._of_commits[commit_id]
+
+
+def confidence(candidate: Candidate) -> float:
+    """The probability that the passage is the reason for the lines."""
+    claim, features = candidate.claim, candidate.features
+    is_about, holds = model("about").probability(features), model("holds").probability(features)
+    together = model("line").probability(judgements(candidate, claim.passage.gives_reason, is_about, holds))
+    # The first bound lets unlikely passages be skipped. What was reverted or turned down is at best a lead.
+    return min(
+        together, 2 * claim.passage.gives_reason, 1.0 if claim.evidence.standing == "holds" else 2 * LEAD
+    )
+
+
+def judgements(candidate: Candidate, gives_reason: float, is_about: float, holds: float) -> Features:
+    return {
+        "all three": logit(gives_reason * is_about * holds),
+        "gives a reason": math.log(max(gives_reason, 0.01)),
+        "is about": math.log(max(is_about, 0.01)),
+        "holds": math.log(max(holds, 0.01)),
+        "placed": candidate.through is None,
+    }
+
+
+def _explained_part(claim: Claim, span: Span) -> tuple[int, int]:
+    if span.end - span.start < _LONGEST_SPAN:
+        return span.start, span.end
+    item = claim.evidence
+    written = item.cite(item.quote(claim.passage)).lines if item.ref == span.path else None
+    return written or (span.start, span.start)
