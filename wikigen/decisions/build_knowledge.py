@@ -82,7 +82,7 @@ def find_decisions(
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
     miner = DecisionMiner(repo, Signals(repo, evidence, reach), StandingCheck(tied.remains, evidence))
-    mined = filter(None, map(miner.decision, find_candidates(repo, groups)))
+    mined = miner.decisions(find_candidates(repo, groups))
     decisions, unmatched = _without_hidden(_own_aliases(_ranked([*recorded, *mined])), hidden)
     return with_alternatives(
         with_successors(decisions), evidence, discussions

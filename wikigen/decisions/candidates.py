@@ -19,7 +19,7 @@ from wikigen.text.tokens import topic_terms
 _SUBSTANTIAL = 30  # lines
 _LONG_COMMENT = 25  # words
 _LONGEST_TITLE = 140
-_COMMENT_MARKS = re.compile(r"\n\s*(?://[/!]?|#:?|\*)|</?\w+>")
+_COMMENT_MARKS = re.compile(r"^/\*+|\n\s*(?://[/!]?|#:?|\*/?)|</?\w+>")
 _ROLE = re.compile(r"\{[a-z]+\}(?=\w)")  # MyST writes {func}`name`
 _CLAUSE_END = re.compile(r"[,;:.] | \(| [-–—]+ | (?:so|because|which|and|but|when|by|to) ")
 

@@ -1,7 +1,7 @@
 """Decisions that nobody recorded as such, each made from a group of evidence."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from wikigen.decisions.candidates import Candidate
@@ -15,7 +15,7 @@ from wikigen.decisions.members import (
     subject_of,
 )
 from wikigen.decisions.standing import StandingCheck
-from wikigen.learned import LEAD, STATED, model
+from wikigen.learned import LEAD, STATED, Features, model
 from wikigen.model.evidence import Citation, Decision, Evidence, Part
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
@@ -24,6 +24,7 @@ from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 # ADRs that hold have an importance from 0.8 up, and nothing that is mined outranks them.
 _MOST_IMPORTANCE = 0.75
 _NOT_STANDING_WEIGHT = 0.4
+_DOUBTFUL, _FEW = 0.4, 50
 _UNEXPLAINED = 0.8  # Where nobody gave a reason, it must be this likely to be a design choice.
 
 
@@ -31,13 +32,20 @@ class DecisionMiner:
     def __init__(self, repo: RepoIndex, signals: Signals, standing: StandingCheck) -> None:
         self._repo, self._signals, self._standing = repo, signals, standing
 
-    def decision(self, candidate: Candidate) -> Decision | None:
-        """None if it is a bug fix, a chore or advice."""
+    def decisions(self, candidates: Iterable[Candidate]) -> list[Decision]:
+        """Without bug fixes, chores and advice. What is doubtful is kept only where there is little else."""
+        found = []
+        for candidate in candidates:
+            features = self._signals.of_consequence(candidate)
+            is_choice = model("decision").probability({**features, **self._signals.of_wording(candidate)})
+            least = least_chance(candidate, features)
+            if is_choice >= least and (decision := self._decision(candidate, features, is_choice)):
+                found.append((decision, least > 0 and is_choice < _DOUBTFUL))
+        found.sort(key=lambda pair: (-pair[0].importance, pair[0].id))
+        return [one for place, (one, is_doubtful) in enumerate(found) if place < _FEW or not is_doubtful]
+
+    def _decision(self, candidate: Candidate, features: Features, is_choice: float) -> Decision | None:
         group, work, titled, best = candidate.group, candidate.work, candidate.titled, candidate.best
-        features = self._signals.of_consequence(candidate)
-        is_choice = model("decision").probability({**features, **self._signals.of_wording(candidate)})
-        if is_choice < least_chance(candidate):
-            return None
         status, holds = self._standing.status(candidate)
         if not candidate.reasons and status != "accepted":
             return None
@@ -69,7 +77,7 @@ class DecisionMiner:
         return tuple(dict.fromkeys(change.path for change in changes if change.status == "D"))[:MAX_ABOUT]
 
 
-def least_chance(candidate: Candidate) -> float:
+def least_chance(candidate: Candidate, features: Features) -> float:
     """How likely it must be that this is a design choice. A reason is a sign of one, except for a repair."""
     if candidate.best.traits.is_record or candidate.best.rejected:
         return 0.0
@@ -77,10 +85,12 @@ def least_chance(candidate: Candidate) -> float:
     if not candidate.reasons:
         return _UNEXPLAINED
     if titled.traits.is_document:
-        # A manual's reasons are mostly advice to its reader.
-        return LEAD if titled.kind == "design" and titled.relevance == 1 else STATED
+        # A design document decides by its authors' word. A manual's reasons are mostly advice to its reader.
+        return 0.0 if titled.headline and titled.relevance == 1 else STATED
     is_made = candidate.work or titled.traits.is_thread
-    return LEAD if is_made and candidate.kind in ("choice", "change") else STATED
+    # A change of the tables is a choice, even under the title of a repair.
+    chooses = candidate.kind in ("choice", "change") or features.get("tables")
+    return LEAD if is_made and chooses else STATED
 
 
 def importance(is_choice: float, has_consequence: float, holds: float) -> float:

@@ -161,12 +161,12 @@ class Signals:
             }
         if not item.traits.is_document:
             return found
-        length = len(item.text.split()) + 20
+        length, own = len(item.text.split()) + 20, len(self._own_name.findall(item.text))
         return found | {
-            "argues": bool(item.headline),
+            "argues": bool(item.headline) and (item.relevance == 1 or own > 0),
             "in the readme": is_readme(item.ref) and "/" not in item.ref,
             "about the project": item.relevance,
-            "speaks of the project": min(1.0, 40 * len(self._own_name.findall(item.text)) / length),
+            "speaks of the project": min(1.0, 40 * own / length),
             "speaks to the reader": min(1.0, 20 * len(_READER.findall(item.text)) / length),
             "shows code": "```" in item.text or "::\n" in item.text or ".. code" in item.text,
             **{f"file {term}": 1.0 for term in topic_terms(item.ref.rpartition("/")[2].partition(".")[0])},

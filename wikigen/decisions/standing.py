@@ -15,7 +15,8 @@ from wikigen.text.commit_subject import dropped_terms, withdraws
 from wikigen.text.tokens import topic_terms
 
 _YEAR = 365 * 24 * 3600
-ACCEPTED = 0.8  # the probability from which a decision is said to hold
+# The probability from which a decision is said to hold. Below it, more than one in twenty were wrong.
+ACCEPTED = 0.94
 
 
 class StandingCheck:
@@ -31,7 +32,10 @@ class StandingCheck:
             return "rejected", 0.0
         if self.reversal(candidate):
             return "deprecated", 0.0
-        chance = model("standing").probability(self.features(candidate))
+        features = self.features(candidate)
+        chance = model("standing").probability(features)
+        if features.get("subject gone") or features.get("title's names gone"):
+            return "unknown", chance
         is_unchecked = is_gone(self._repo, candidate.work) or (best.kind == "chat" and not candidate.work)
         return "accepted" if chance >= ACCEPTED and not is_unchecked else "unknown", chance
 

@@ -19,6 +19,7 @@ from wikigen.text.commit_subject import (
     is_revert,
     may_reverse,
     rearranges,
+    removes,
     restores,
     withdraws,
 )
@@ -59,9 +60,9 @@ def explained_commits(evidence: Iterable[Evidence]) -> set[str]:
 
 def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
     """Stated reverts are found for every commit; other reversals only for the `explained` ones."""
-    repo, judge = remains.repo, model("reversal")
+    repo = remains.repo
     judged = sorted(
-        (judge.probability(one.features), one.earlier, one.later) for one in suspects(remains, explained)
+        (_chance(repo, one), one.earlier, one.later) for one in suspects(remains, explained)
     )
     undone: dict[str, str] = {}
     reapplied: dict[str, str] = {}
@@ -117,6 +118,15 @@ def suspects(remains: Remains, explained: Collection[str]) -> Iterator[Suspect]:
         if not is_one_change and _paths(repo, old) & _paths(repo, new):
             left = remains.of([old], old.subject, old.message)
             yield Suspect(earlier, later, {**taken, **left, **_intent(remains, old, new)})
+
+
+def _chance(repo: RepoIndex, suspect: Suspect) -> float:
+    """There is nothing to judge where a title names what it brings, and a later one says that it removes that."""
+    features, title = suspect.features, repo.history.commits[suspect.later].subject
+    is_withdrawn = features.get("title's names gone") and features.get("took its names") == 1
+    if is_withdrawn and removes(title) and not rearranges(title):
+        return 1.0
+    return model("reversal").probability(features)
 
 
 def _paths(repo: RepoIndex, commit: Commit) -> set[str]:

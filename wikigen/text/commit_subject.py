@@ -61,6 +61,7 @@ _CHORE = re.compile(
 _REARRANGES = re.compile(
     r"(?i)(?:^|: |\band )(?:mov|renam|(?:re)?factor|extract|split|reorgani[sz]|inlin|simplif)"
 )
+_REMOVES = re.compile(r"(?i)(?:\S+: )?(?:remov|drop|delet|get rid|retir)")
 _WITHDRAWS = re.compile(r"(?i)\b(?:remov|drop|deprecat|revert|no longer)")
 _REVERT = re.compile(r"(?i)(?:\w+:? )?revert")
 _NAMES_A_PROBLEM = re.compile(
@@ -163,6 +164,10 @@ def says_formatting(title: str, *, loosely: bool) -> bool:
 
 def rearranges(title: str) -> bool:
     return bool(_REARRANGES.search(title))
+
+
+def removes(title: str) -> bool:
+    return bool(_REMOVES.match(title))
 
 
 def withdraws(words: str) -> bool:
