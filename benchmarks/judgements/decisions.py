@@ -145,7 +145,10 @@ def _examples(one: Labelled, corpus: Corpus) -> Iterator[tuple[str, Example]]:
         for least in (2, 3):
             yield "consequence", Example(features, consequence >= least, one.name)
         if label:
-            yield "decision", Example({**features, **signals.of_wording(candidate)}, label["choice"], one.name)
+            yield (
+                "decision",
+                Example({**features, **signals.of_wording(candidate)}, label["choice"], one.name),
+            )
             if label["holds"] is not None and not standing.reversal(candidate):
                 yield "standing", Example(standing.features(candidate), label["holds"], one.name)
 

@@ -69,7 +69,9 @@ def project(tmp_path_factory):
 
 
 def test_a_change_to_the_data_model_outranks_a_long_message(project):
-    tombstones, helpers = (project.knowledge.decision_of[project.made[one]] for one in ("tombstones", "helpers"))
+    tombstones, helpers = (
+        project.knowledge.decision_of[project.made[one]] for one in ("tombstones", "helpers")
+    )
     assert tombstones.importance > helpers.importance
 
 

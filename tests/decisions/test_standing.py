@@ -15,7 +15,9 @@ def send(request, verify):
         pool.trust(verify)
     return pool.fetch(request)
 """
-UNSHARED = SEND.replace("    return", "    if isinstance(verify, str):\n        pool.trust(verify)\n    return")
+UNSHARED = SEND.replace(
+    "    return", "    if isinstance(verify, str):\n        pool.trust(verify)\n    return"
+)
 SAVE = "def save(entry):\n    table.insert(entry.title, entry.content)\n"
 CUT = """def save(entry):
     title, content = cut_for_index(entry.title), cut_for_index(entry.content)
@@ -26,7 +28,9 @@ def cut_for_index(text):
     limit = 1024 * 1024
     return text.encode()[:limit].decode(errors="ignore")
 """
-CUT_APART = CUT.replace("table.insert(title, content)", "table.insert(entry.title, entry.content, title, content)")
+CUT_APART = CUT.replace(
+    "table.insert(title, content)", "table.insert(entry.title, entry.content, title, content)"
+)
 UPLOAD = "def upload(file):\n    return store.put(file)\n"
 CHECKED = """def upload(file):
     check_not_uploaded(file)
@@ -109,4 +113,7 @@ def test_one_change_is_one_decision_however_many_tell_of_it(project):
     [escape] = [one for one in project.knowledge.decisions if one.title.startswith("Escape")]
     kinds = [project.knowledge.evidence[member].kind for member in escape.evidence]
     assert (sorted(kinds), escape.status) == (["changelog", "changelog", "commit", "commit"], "accepted")
-    assert {f"decision-{project.made[name][:12]}" for name in ("escape", "again")} <= {escape.id, *escape.aliases}
+    assert {f"decision-{project.made[name][:12]}" for name in ("escape", "again")} <= {
+        escape.id,
+        *escape.aliases,
+    }

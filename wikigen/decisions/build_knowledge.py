@@ -17,8 +17,8 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
-from wikigen.reasons.remains import Remains
 from wikigen.reasons.passage_ties import PassageTies
+from wikigen.reasons.remains import Remains
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.reversals import (
     Reversals,

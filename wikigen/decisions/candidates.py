@@ -61,7 +61,8 @@ def _are_one(first: Candidate, second: Candidate) -> bool:
         {change.today or change.path for commit in one.work for change in commit.changes}
         for one in (first, second)
     )
-    return not (ours and theirs) or bool(ours & theirs)
+    is_specific = len(topic_terms(first.title)) > 3
+    return is_specific or not (ours and theirs) or bool(ours & theirs)
 
 
 def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> Candidate | None:
@@ -156,7 +157,9 @@ def _title(item: Evidence) -> str:
         words = _ROLE.sub("", item.headline).partition(" * ")[0].rstrip(": ") or item.headline
         return _whole(headline(words, capitalise="`" not in item.text))
     if item.traits.is_document:
-        heading = item.headline or (item.title.partition(": ")[2] if item.kind == "design" else "") or item.title
+        heading = (
+            item.headline or (item.title.partition(": ")[2] if item.kind == "design" else "") or item.title
+        )
         is_label = is_fragment(heading) and (words := _first_sentence(item))
         return f"{heading}: {words}" if is_label else heading
     return item.headline or _whole(headline(item.title))

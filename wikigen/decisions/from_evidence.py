@@ -20,6 +20,7 @@ from wikigen.model.evidence import Citation, Decision, Evidence, Part
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
+from wikigen.text.commit_subject import is_revert
 
 # ADRs that hold have an importance from 0.8 up, and nothing that is mined outranks them.
 _MOST_IMPORTANCE = 0.75
@@ -40,7 +41,9 @@ class DecisionMiner:
             is_choice = model("decision").probability({**features, **self._signals.of_wording(candidate)})
             least = least_chance(candidate, features)
             if is_choice >= least and (decision := self._decision(candidate, features, is_choice)):
-                found.append((decision, least > 0 and is_choice < _DOUBTFUL))
+                # That something was tried and reverted is worth knowing, whatever it was.
+                is_reverted = decision.reversal and is_revert(decision.reversal.title)
+                found.append((decision, least > 0 and is_choice < _DOUBTFUL and not is_reverted))
         found.sort(key=lambda pair: (-pair[0].importance, pair[0].id))
         return [one for place, (one, is_doubtful) in enumerate(found) if place < _FEW or not is_doubtful]
 

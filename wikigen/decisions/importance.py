@@ -20,6 +20,7 @@ _COUNTED_NODES = 8
 _MIGRATION = re.compile(r"(?i)migrat(?:ions?|e)[/.]|\.sql$|(?:^|/)schema\.")
 _MODEL = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
 _SCHEMA = re.compile(r"(?i)(?:create|alter|drop) table|(?:create|delete)Model|(?:create|drop)_table")
+_NEW_TABLE = re.compile(r"CREATE TABLE|create[ _]table|CreateModel|\(models\.Model\)|__tablename__")
 _MANIFEST = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:in|txt)|(?:package|composer)\.json"
     r"|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|[\w.-]+\.(?:gemspec|csproj))$"
@@ -80,7 +81,6 @@ class Signals:
         named = (one for term in topic for one in headings.get(term, ()) if one <= topic)
         return {
             **(self._of_work(candidate) if candidate.work else self._of_text(titled)),
-            f"kind {candidate.kind}": bool(candidate.work),
             "announced": bool(entries),
             "announced as minor": bool(entries) and all(entry.is_minor for entry in entries),
             "announced in a major release": any(_MAJOR_RELEASE.match(entry.title) for entry in entries),
@@ -104,6 +104,7 @@ class Signals:
         return {
             **{f"{place} says {term}": 0.6 for term in terms(title)},
             **{f"verb {stem(word)}": 1.0 for word in opening if candidate.work},
+            f"kind {candidate.kind}": bool(candidate.work),
             "gives a reason": bool(candidate.reasons),
             "title contrasts": bool(_CONTRAST.search(title)),
             f"{place} contrasts": math.log1p(len(_CONTRAST.findall(best.text)[:3])),
@@ -138,7 +139,12 @@ class Signals:
             "reach": self._reach.of(changed),
             "migration": any(_MIGRATION.search(change.path) for change in product),
             "data model": any(_MODEL.search(change.path) for change in product),
-            "tables": any(_SCHEMA.search(commit.diff_text) for commit in work),
+            "tables": any(one.id in self._tables_made or _SCHEMA.search(one.diff_text) for one in work),
+            "new table": any(commit.id in self._tables_made for commit in work),
+            "title's share": (
+                1 + sum(repo.product_lines(one) for one in work if one.id in candidate.titled.explains)
+            )
+            / (1 + sum(map(repo.product_lines, work))),
             "dependencies": has_manifest and bool(product),
             "dependency given up": has_manifest and bool(dropped_terms(candidate.title)),
             "docs changed": _scaled(sum(change.added + change.removed for change in manual)),
@@ -146,7 +152,16 @@ class Signals:
             "tests changed": _scaled(sum(one.added + one.removed for role, one in roles if role == "test")),
             "tests removed": _scaled(sum(one.removed for role, one in roles if role == "test")),
             "only adds": sum(change.added for change in product) > 5 * sum(one.removed for one in product),
-            "one of a series": _scaled(max((self._siblings[_folder(one.today)] for one in product if one.status == "A" and one.today), default=0)),
+            "one of a series": _scaled(
+                max(
+                    (
+                        self._siblings[_folder(one.today)]
+                        for one in product
+                        if one.status == "A" and one.today
+                    ),
+                    default=0,
+                )
+            ),
             "early": 1 - repo.order[work[0].id] / len(repo.order),
             "commits": _scaled(len(work) - 1),
         }
@@ -181,6 +196,17 @@ class Signals:
                 for commit in repo.writers(symbol.path, symbol.start)[:1]:
                     founded.setdefault(commit, []).append(symbol.id)
         return founded
+
+    @cached_property
+    def _tables_made(self) -> set[str]:
+        """The commits that declared today's tables. The text of a large diff is cut before it shows that."""
+        files = (file for file in self._repo.snapshot.files.values() if file.role == "product")
+        places = (
+            (file.path, file.text.count("\n", 0, found.start()) + 1)
+            for file in files
+            for found in _NEW_TABLE.finditer(file.text)
+        )
+        return {commit for place in places for commit in self._repo.writers(*place)[:1]}
 
     @cached_property
     def _siblings(self) -> Counter[str]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from wikigen.model.history import Commit
 from functools import cached_property
 
 from wikigen.decisions.candidates import Candidate
@@ -10,6 +9,7 @@ from wikigen.decisions.members import is_gone
 from wikigen.learned import Features, model
 from wikigen.model import grouped
 from wikigen.model.evidence import Evidence, Status
+from wikigen.model.history import Commit
 from wikigen.reasons.remains import Remains
 from wikigen.text.commit_subject import dropped_terms, withdraws
 from wikigen.text.tokens import topic_terms
@@ -23,7 +23,9 @@ class StandingCheck:
     def __init__(self, remains: Remains, evidence: Mapping[str, Evidence]) -> None:
         self._remains, self._repo, self._evidence = remains, remains.repo, evidence
         head = self._repo.history.commits.get(self._repo.snapshot.commit)
-        self._now = head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
+        self._now = (
+            head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
+        )
 
     def status(self, candidate: Candidate) -> tuple[Status, float]:
         """With the probability that it holds."""

@@ -61,9 +61,7 @@ def explained_commits(evidence: Iterable[Evidence]) -> set[str]:
 def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
     """Stated reverts are found for every commit; other reversals only for the `explained` ones."""
     repo = remains.repo
-    judged = sorted(
-        (_chance(repo, one), one.earlier, one.later) for one in suspects(remains, explained)
-    )
+    judged = sorted((_chance(repo, one), one.earlier, one.later) for one in suspects(remains, explained))
     undone: dict[str, str] = {}
     reapplied: dict[str, str] = {}
     for revert, targets in reversed(list(_reverts(repo, _spoken(repo)))):
@@ -224,7 +222,10 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
     """The signs that the later commit meant to undo the earlier one."""
     after = remains.repo.code_changes(later)
     added, removed = sum(one.added for one in after), sum(one.removed for one in after)
-    chosen = topic_terms(earlier.subject) - dropped_terms(earlier.subject)
+    # What is dropped is read in lower case, where "SQLite" is one word and not two.
+    chosen = (topic_terms(earlier.subject) | topic_terms(earlier.subject.lower())) - dropped_terms(
+        earlier.subject
+    )
     given_up = dropped_terms(later.subject)
     is_common = bool(topic_terms(later.subject) & topic_terms(earlier.subject))
     return {
