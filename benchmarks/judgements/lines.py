@@ -1,13 +1,16 @@
 """Whether a passage is about some lines and still holds, and the confidence that it is their reason."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from benchmarks.judgements import passages
-from benchmarks.learning import Example, Labelled, calibration, cross_validated, train
+from benchmarks.learning import Example, Labelled, calibration, cross_validated, share, train
+from wikigen.learned import STATED_FOR_LINES
+from wikigen.model import grouped
 from wikigen.model.corpus import Corpus
 from wikigen.reasons.gutter import lines_of
-from wikigen.reasons.line_reasons import Candidate, LineJudge, judgements
+from wikigen.reasons.line_reasons import Candidate, LineJudge, confidence, judgements
 
 Row = dict[str, Any]
 
@@ -55,3 +58,44 @@ def labelled_candidates(rows: list[Row], corpus: Corpus) -> Iterator[tuple[Row, 
                 if is_same and one.through == row["through"] and one.start <= last and one.end >= first:
                     yield row, one
                     break
+
+
+def score(repositories: list[Labelled]) -> str:
+    """Of three random samples: of today's marks, of the marks of release f0261b4, and of lines."""
+    marks, kept, firsts, judged = [], [], [], []
+    for repository in repositories:
+        corpus, rows = repository.corpus(), repository.labels("pairs")
+        found = [(row, confidence(one)) for row, one in labelled_candidates(rows, corpus)]
+        judged += [(sure, is_right(row)) for row, sure in found if row["sample"] != "released marks"]
+        marks += [
+            (row, is_right(row))
+            for row, sure in found
+            if row["sample"] == "marks" and sure >= STATED_FOR_LINES
+        ]
+        kept += [
+            _is_marked(row, corpus) for row in rows if row["sample"] == "released marks" and is_right(row)
+        ]
+        by_lines = grouped(
+            (f"{row['path']} {row['lines']}", (sure, is_right(row)))
+            for row, sure in found
+            if row["sample"] == "lines"
+        )
+        firsts += [
+            max(one, key=itemgetter(0))[1] for one in by_lines.values() if any(right for _, right in one)
+        ]
+    from_history = [right for row, right in marks if row["through"]]
+    figures = {
+        "gutter marks at random that are right": [right for _, right in marks],
+        "those of them from a commit or a changelog": from_history,
+        "right marks of the release that remain": kept,
+        "lines with a reason, whose first quotation holds it": firsts,
+    }
+    table = [f"| {name} | {share(sum(found), len(found))} |" for name, found in figures.items()]
+    return "\n".join(["| lines | |", "|---|---|", *table, "", calibration(judged)])
+
+
+def _is_marked(row: Row, corpus: Corpus) -> bool:
+    """Whether some mark on those lines quotes the same text."""
+    first, last = row["lines"]
+    marks = (mark for mark in corpus.marks.get(row["path"], ()) if mark.start <= last and mark.end >= first)
+    return any(key == row["evidence"] for mark in marks for key, _ in mark.reasons)

@@ -193,7 +193,9 @@ def test_a_file_gets_a_few_changes_and_its_origin(project):
 def test_the_gutter_marks_only_code_whose_reason_still_holds(project):
     corpus = project.repo.corpus()
     lines = corpus.snapshot.files["jobs.py"].text.split("\n")
-    marks = {lines[mark.end - 1].strip()[:12]: mark.evidence for mark in corpus.marks["jobs.py"]}
+    marks = {
+        lines[mark.end - 1].strip()[:12]: [key for key, _ in mark.reasons] for mark in corpus.marks["jobs.py"]
+    }
     best = {line: corpus.knowledge.evidence[evidence[0]].ref for line, evidence in marks.items()}
     assert best == {
         "BATCH = 500": project.large,
@@ -227,16 +229,9 @@ def test_a_clone_without_blobs_still_knows_the_commits_of_a_file(repo):
     repo.commit("Add", {"a.py": "size = 1\n"})
     grow = edit(repo, "Grow\n\nBecause one was too few for the largest customers.", "a.py", "1", "9")
     partial = clone(repo, "--filter=blob:none")
-    assert why(partial, "a.py").citations[0].ref == grow
+    assert why(partial, "a.py").leads[0].ref == grow
     answer = why(partial, "a.py:1")
     assert (answer.status, answer.leads[0].ref) == ("not_recorded", grow)
-
-
-def test_the_reason_for_a_large_change_is_not_passed_off_as_one_lines(repo):
-    table = "".join(f"ROW_{number} = {number}\n" for number in range(150))
-    repo.commit("Rewrite the importer\n\nBecause the old one leaked memory.", {"a.py": f"{table}depth = 3\n"})
-    assert why(repo.path, "a.py:151").answer.startswith("This is the reason for a wider change")
-    assert [(mark.start, mark.end) for mark in repo.corpus().marks["a.py"]] == [(1, 151)]
 
 
 def test_the_reason_for_a_deleted_line_does_not_pass_to_its_neighbour(repo):

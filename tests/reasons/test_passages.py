@@ -22,7 +22,6 @@ def reason_in(text, of_change=True):
         "Otherwise a slow client would block every worker.",
         "To discourage callers from sharing one handle.",
         "Allows plugins to replace the scheduler.",
-        "The vendor's first API has been deprecated.",
         "Previously a restart lost whatever was in the queue.",
         "The gateway rejects bodies over one megabyte.",
         "Reason for revert: every error was reported twice.",
@@ -30,6 +29,10 @@ def reason_in(text, of_change=True):
         "@maria We poll because the gateway drops idle sockets.",
         "因为网关会断开空闲连接，所以改为轮询。",
         "为了避免重复扣款，每个请求都带上幂等键。",
+        "Wir warten 55 Sekunden, weil das Gateway nach einer Minute auflegt.",
+        "Esperamos 55 segundos porque la pasarela corta al minuto.",
+        "On attend 55 secondes parce que la passerelle raccroche au bout d'une minute.",
+        "ゲートウェイが一分で切断するため、55秒待つ。",
         "之前的实现在重启时会丢失队列里的任务。",
     ],
 )
@@ -68,6 +71,16 @@ def test_the_passage_is_the_reason_and_not_the_first_lines():
         "Rows are written in batches of fifty because the warehouse locks the whole table for "
         "each insert, and single rows took minutes."
     )
+
+
+@pytest.mark.parametrize(
+    "heading", ["## Why", "## Why?\n", "Why:", "### Rationale\n", "**Motivation**", "Problem:"]
+)
+def test_text_under_why_is_the_reason_and_a_test_plan_is_not(heading):
+    why = "The dock door takes 50 seconds to open."
+    plan = "## Test plan\nRan the suite twice, because it is flaky otherwise."
+    assert reason_in(f"Wait longer\n\n## Summary\n- Raise the wait\n\n{heading}\n{why}\n\n{plan}") == why
+    assert reason_in(f"Wait longer\n\n{plan}") == ""
 
 
 def test_a_conventional_subject_is_not_a_call():

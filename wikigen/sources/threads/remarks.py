@@ -13,7 +13,7 @@ from wikigen.sources.threads.noise import GAP, says_something
 _MAX_TEXT = 8000
 _SHORT_QUESTION = 600  # characters; after a longer message, a reply may not be answering its "why"
 _SHORT_ANSWER = 30  # bytes
-_BY_PLACE = 0.5  # the least strength of text under a heading like "Motivation", or in reply to a "why"
+_BY_PLACE = 0.85  # the least strength of text under a heading like "Motivation", or in reply to a "why"
 _WHY_HEADING = re.compile(
     r"(?im)^(?:#{1,6} |\*\*)\W{0,4}(?:why\b|motivation|rationale|reason|为什么|原因|动机)"
     r".{0,80}\n((?:(?!#{1,6} ).*\n?)+)"

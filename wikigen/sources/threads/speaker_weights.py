@@ -16,9 +16,9 @@ _MOST_ACCOUNTS = 3  # messages without a detected reason that are kept from a th
 _OUTSIDER = 0.75
 _INLINE = 0.9
 _UNSETTLED = 0.85
-_LEAST_STRENGTH = 0.28  # in a thread that led to no change, a weaker remark does not count as a reason
+_LEAST_STRENGTH = 0.45  # in a thread that led to no change, a weaker remark does not count as a reason
 _SETTLES = 0.3  # the comment that settles a thread has its strength moved this share of the way to 1
-_VERDICT = 0.35  # the strength of a settling comment in which no wording such as "because" is found
+_VERDICT = 0.6  # the strength of a settling comment in which no wording such as "because" is found
 _VERDICT_LENGTH = 40  # bytes
 _CLOSING_WORDS = 3600  # seconds after a thread is closed in which its verdict may still be written
 

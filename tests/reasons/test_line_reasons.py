@@ -1,0 +1,96 @@
+"""Which passage is stated for which lines, and that every view says the same."""
+
+from tests.history.support import edit
+
+SHOP = {
+    "mail.py": "def send_mail(relay, letter):\n    pause = 1\n    return relay.post(letter, pause)\n",
+    "cart.py": "def total(cart):\n    cents = sum(cart.prices)\n    return cents\n",
+    "names.py": "def label(user):\n    return user.name\n",
+}
+SQUASH = """
+Improve the shop (#12)
+
+* Pause longer in send_mail, because the relay drops bursts of letters
+
+* Rename a helper
+
+* Round the cart total once, because rounding each of the prices loses cents
+
+* Drop the flaky fixture to avoid errors on Windows
+"""
+
+
+def quoted(repo):
+    """The stated passage by file and line."""
+    marks = repo.corpus().marks
+    return {(path, mark.start): mark.reasons[0][1] for path in marks for mark in marks[path]}
+
+
+def squashed(repo):
+    repo.commit("Start", SHOP)
+    changed = {
+        "mail.py": SHOP["mail.py"].replace("pause = 1", "pause = relay.burst_seconds"),
+        "cart.py": SHOP["cart.py"].replace("sum(cart.prices)", "round(sum(cart.prices))"),
+        "names.py": SHOP["names.py"].replace("user.name", "user.display_name"),
+    }
+    return repo.commit(SQUASH, changed)
+
+
+def test_a_bullet_of_a_squash_is_never_stated_for_other_lines(repo):
+    squashed(repo)
+    wiki = repo.build()
+    for line, words in (("mail.py:2", "drops bursts"), ("cart.py:2", "loses cents")):
+        answer = wiki.why(line)
+        assert words in [*answer["citations"], *answer["leads"]][0]["quote"]
+        assert not any("Windows" in citation["quote"] for citation in answer["citations"][:1])
+    assert wiki.why("names.py:2")["status"] == "not_recorded"
+
+
+def test_an_aside_in_a_sweeping_commit_is_not_every_files_reason(repo):
+    files = {f"models/m{number}.py": f"class Model{number}:\n    size = {number}\n" for number in range(18)}
+    repo.commit("Start", files)
+    message = (
+        "Describe each model\n\nAdds a title to every model.\n\nAdds the titles to the admin pages.\n\n"
+        "Note that `fields_to_scrub` stays a list, because the exporter cannot read a set."
+    )
+    repo.commit(message, {path: f"{text}    title = 'Model'\n" for path, text in files.items()})
+    assert quoted(repo) == {}
+
+
+def test_a_deletion_explains_nothing_about_its_neighbours(repo):
+    repo.commit("Start", SHOP)
+    edit(repo, "Do not pause\n\nBecause the relay has been replaced.", "mail.py", "    pause = 1\n", "")
+    wiki = repo.build()
+    assert [wiki.why(f"mail.py:{line}")["status"] for line in (1, 2)] == ["not_recorded"] * 2
+
+
+def test_a_promise_is_no_reason(repo):
+    repo.commit("Start", SHOP)
+    edit(repo, "Change the pause\n\nI will look into the rest tomorrow.", "mail.py", "= 1", "= 2")
+    answer = repo.build().why("mail.py:2")
+    assert (answer["status"], answer["citations"]) == ("not_recorded", [])
+    assert "found no reason" in answer["answer"] and answer["confidence"] < 0.5
+
+
+def test_the_gutter_why_and_the_page_agree_on_every_line(repo):
+    squashed(repo)
+    reason = "The label is trimmed because the printer wraps any name of more than 20 letters."
+    edit(repo, f"Trim the label\n\n{reason}", "names.py", "display_name", "display_name[:20]")
+    marks, wiki = repo.corpus().marks, repo.build()
+    for path, text in SHOP.items():
+        for line in range(1, text.count("\n") + 1):
+            marked = [mark.reasons[0][1] for mark in marks.get(path, ()) if mark.start <= line <= mark.end]
+            assert [citation["quote"] for citation in wiki.why(f"{path}:{line}")["citations"][:1]] == marked
+    answer = wiki.why("names.py:2")
+    assert (answer["citations"][0]["quote"], answer["citations"][0]["standing"]) == (reason, "holds")
+    assert answer["confidence"] >= 0.65
+    assert reason in (repo.wiki / "site/modules/names.py.md").read_text()
+
+
+def test_a_list_that_is_cut_says_how_many_more_there_are(repo):
+    limits = [f"# Capped, because vendor {n} rejects larger batches.\nLIMIT_{n} = {n}\n\n" for n in range(8)]
+    repo.commit("Start", {"limits.py": "".join(limits)})
+    answer = repo.build().why("limits.py")
+    assert answer["answer"].startswith("For lines 1-2:")
+    stated = sum(citation["kind"] == "comment" for citation in answer["citations"])
+    assert f"{8 - stated} more reasons are marked" in answer["answer"]
