@@ -135,7 +135,7 @@ def _examples(one: Labelled, corpus: Corpus) -> Iterator[tuple[str, Example]]:
     for candidate in candidates:
         label = _label([candidate.titled.id, *(item.id for item in candidate.group)], labels)
         is_key = any(tells_of(candidate.group, key) for key in keys) and (not label or label["choice"])
-        # The labels lean to the top of the list. Few of the rest matter, so a sample stands for those that do not.
+        # The labels lean to the top of the list. A sample of the rest stands for those that matter little.
         is_background = zlib.crc32(candidate.titled.id.encode()) % _BACKGROUND == 0
         if not (label or is_key or is_background):
             continue

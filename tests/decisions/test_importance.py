@@ -33,7 +33,7 @@ def refresh(cookie, entries):
     return [entry for entry in entries if not Tombstones().is_buried(entry)]
 """
 ESSAY = (
-    "We decided on this instead of the alternative because it is more consistent. The trade-off is deliberate: "
+    "We decided on this instead of the other way because it is more consistent. The trade-off is deliberate: "
     "callers get the error, so that they can log it, rather than a bare answer. "
 )
 
@@ -58,8 +58,8 @@ def project(tmp_path_factory):
             {"app/dates.py": "DAYS = 365\n"},
         ),
         "long": repo.commit(
-            "Use a pool of connections for the feeds that are fetched in the background, and give each of the "
-            "workers that fetch them a share of that pool which it may keep for as long as it runs and no longer"
+            "Use a pool of connections for the feeds that are fetched in the background, and give each "
+            "worker that fetches them a share of that pool which it may keep for as long as it runs"
             "\n\nWe pool them because a handshake takes longer than the fetch.",
             {"app/pool.py": "def share(pool, workers):\n    return pool.size // workers\n"},
         ),

@@ -1,4 +1,4 @@
-"""A decision is accepted only if today's code bears it out, and a reason is outdated only if it was undone."""
+"""A decision is accepted only if today's code bears it out, and is outdated only if it was undone."""
 
 import pytest
 
@@ -53,12 +53,12 @@ def project(tmp_path_factory):
     repo.commit("Start", {f"app/{name}.py": text for name, text in start.items()})
     made = repo.made = {}
     made["shared"] = repo.commit(
-        "Use one TLS context for all requests\n\nWe keep `_shared_context` because loading the roots is slow.",
+        "Use one TLS context for all requests\n\nWe keep `_shared_context` because loading roots is slow.",
         {"app/send.py": SHARED},
     )
     made["unshared"] = repo.commit("Revert caching a default TLS context", {"app/send.py": UNSHARED})
     made["cut"] = repo.commit(
-        "Truncate strings in the application\n\nWe do it here because the index refuses more than a megabyte.",
+        "Truncate strings in the application\n\nWe do it because the index refuses more than a megabyte.",
         {"app/save.py": CUT},
     )
     repo.commit("Don't truncate the stored title", {"app/save.py": CUT_APART})

@@ -202,6 +202,18 @@ class AdrDecisions:
         best = max(
             reasons, key=lambda section: weights.get(section.part, 0.6) * section.strength, default=None
         )
+        if best and (best.passages or best.part != "context"):
+            return quoted(evidence[best.id])
+        # The context counts by its heading alone, so a passage of the decision that may explain comes first.
+        chosen = [
+            (one, section)
+            for section in case.sections
+            if section.part == "choice"
+            for one in section.passages
+        ]
+        if chosen:
+            passage, section = max(chosen, key=lambda pair: pair[0].gives_reason)
+            return evidence[section.id].cite(section.quote(passage))
         return quoted(evidence[best.id]) if best else None
 
     def _whole_file(self, case: _AdrFacts) -> tuple[Citation, ...]:

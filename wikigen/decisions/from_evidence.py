@@ -89,7 +89,9 @@ def least_chance(candidate: Candidate, features: Features) -> float:
         return _UNEXPLAINED
     if titled.traits.is_document:
         # A design document decides by its authors' word. A manual's reasons are mostly advice to its reader.
-        return 0.0 if titled.headline and titled.relevance == 1 else STATED
+        if titled.kind != "design" or titled.relevance < 1:
+            return STATED
+        return 0.0 if titled.headline else LEAD
     is_made = candidate.work or titled.traits.is_thread
     # A change of the tables is a choice, even under the title of a repair.
     chooses = candidate.kind in ("choice", "change") or features.get("tables")

@@ -52,7 +52,7 @@ class StandingCheck:
         if titled.traits.in_file and titled.kind != "changelog":
             return {"written today": 1.0, **self._remains.of((), "", titled.text)}
         # The other commits of a branch may have outlived the one that the title is about.
-        own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or work
+        own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or [*work]
         own += [one for one in work if one not in own and self._repeats(one, own)]
         years = (self._now - max((one.time for one in own), default=self._now)) / _YEAR
         return {

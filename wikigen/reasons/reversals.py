@@ -119,7 +119,7 @@ def suspects(remains: Remains, explained: Collection[str]) -> Iterator[Suspect]:
 
 
 def _chance(repo: RepoIndex, suspect: Suspect) -> float:
-    """There is nothing to judge where a title names what it brings, and a later one says that it removes that."""
+    """It is certain where one title names what it brings, and a later commit removes that and says so."""
     features, title = suspect.features, repo.history.commits[suspect.later].subject
     is_withdrawn = features.get("title's names gone") and features.get("took its names") == 1
     if is_withdrawn and removes(title) and not rearranges(title):
