@@ -19,6 +19,7 @@ from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.reversals import Reversals, find_reversals, mark_outdated
 from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
+from wikigen.sources.git_notes import read_git_notes
 from wikigen.text.resolver import AdrNumbers
 
 
@@ -52,6 +53,7 @@ def tie_evidence(
     found = list(tie_commits(repo, forge))
     for path, file in files.items():
         found += tie_file(repo, path, file.evidence, forge)
+    found += read_git_notes(repo, forge)
     found += discussions.evidence
     reversals = find_reversals(repo, {commit for item in found if item.reason for commit in item.explains})
     records = {path: file.record for path, file in files.items() if file.record}

@@ -43,7 +43,7 @@ def _commits_and_people(repo: RepoIndex, forge: Forge) -> Iterator[Node]:
     for commit in commits:
         details = _details(date=commit.date, author=commit.author, url=forge.commit_url(commit.id))
         yield Node(commit.id, "Commit", shortened(commit.subject) or commit.id[:8], details=details)
-    for author in dict.fromkeys(commit.author for commit in commits if not commit.bot):
+    for author in dict.fromkeys(commit.author for commit in commits if commit.by_person):
         yield Node(person_id(author), "Person", author)
 
 

@@ -42,7 +42,7 @@ def fetch(url: str, clone: Path) -> Path:
         raise UsageError(
             f"Cannot read {without_credentials(url)} ({cause}); check the address and your access."
         )
-    refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
+    refs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+refs/notes/*:refs/notes/*"]
     if head := listed.stdout.split()[:1]:
         refs.append("+HEAD:refs/default")
     object_format = "sha256" if head and len(head[0]) == 64 else "sha1"
@@ -120,6 +120,7 @@ def open_repository(place: Path, commit: str, url: str | None = None) -> Iterato
             partial=any((common / "objects/pack").glob("*.promisor")),
             tags=tags,
             objects=os.fsencode(common / "objects"),
+            notes=_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
         )
 
 

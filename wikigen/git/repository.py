@@ -44,6 +44,7 @@ class Repository:
     partial: bool  # a clone made with --filter
     tags: str  # as in packed-refs
     objects: bytes  # the path of the real repository's objects
+    notes: str = ""  # the refs of `git notes`, in the form of `tags`
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         with self.stream(*arguments, stdin=stdin) as output:

@@ -29,6 +29,9 @@ _DOC = re.compile(
     r"\.(md|mdx|markdown|rst|adoc|asciidoc)$|^(docs?|documentation)/(?!.*\.(go|rs|java)$)"
     r"|(^|/)(README|CHANGES|CHANGELOG|HISTORY|NEWS|AUTHORS|CONTRIBUTING|LICEN[CS]E|COPYING|NOTICE)(\.txt)?$"
 )
+_YAML_NOTE = re.compile(
+    r"(^|/)(release-?notes/notes|changelogs/fragments|\.changes|changes/unreleased)/.+\.ya?ml$"
+)
 _SUPPORT = re.compile(
     r"(^|/)\.[^/]+|\.(json|jsonc|ya?ml|toml|ini|cfg|conf|xml|txt|csv|in|mod|gradle|gradle\.kts|properties)$"
     r"|(^|/)(Makefile|Dockerfile|Gemfile|Rakefile|[Jj]ustfile|setup\.py|noxfile\.py|[\w.-]+\.config\.[cm]?[jt]s)$"
@@ -44,9 +47,15 @@ def role_of(path: str) -> Role:
         (_TEST, "test"),
         (_EXAMPLE, "example"),
         (_DOC, "doc"),
+        (_YAML_NOTE, "doc"),
         (_SUPPORT, "support"),
     )
     return next((role for pattern, role in rules if pattern.search(path)), "product")
+
+
+def is_yaml_note(path: str) -> bool:
+    """Whether it is the release note of one change, as reno and changie keep them."""
+    return bool(_YAML_NOTE.search(path)) and role_of(path) == "doc"
 
 
 def is_readme(path: str) -> bool:

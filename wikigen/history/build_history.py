@@ -6,14 +6,16 @@ from wikigen.history.commit_graph import cut_off, merges_by_member, read_parents
 from wikigen.history.formatting_commits import ignored_commits, is_cosmetic
 from wikigen.history.lineage import trace_lines
 from wikigen.history.messages import MAX_MESSAGE_LENGTH, CommitMessage, read_messages
+from wikigen.history.notes import ReadNote, read_notes
 from wikigen.history.ownership import changes_with, code_owners_of, owners_of
 from wikigen.history.patches import Patch, read_patches
+from wikigen.history.people import Author, read_authors
 from wikigen.history.releases import read_releases
 from wikigen.history.scope import changes_to_read, commits_to_keep
 from wikigen.history.versions import Version, Versions, link_versions
-from wikigen.model import Staged
+from wikigen.model import Staged, grouped
 from wikigen.model.files import Snapshot
-from wikigen.model.history import Commit, FileChange, History
+from wikigen.model.history import Commit, FileChange, History, Note
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 
@@ -35,6 +37,11 @@ def read_history(
     }
     kept = commits_to_keep(parents, files_by_commit, versions, read, merged_by, cut, content_filter)
     messages = read_messages(repository, parents, set(kept), content_filter, cache)
+    notes, note_warnings = read_notes(repository, set(kept), content_filter)
+    noting = dict.fromkeys(note.written_in for note in notes if note.written_in)
+    authors = read_authors(repository, [*parents, *noting], content_filter)
+    # A bot's note is a report, such as the result of a build.
+    notes_on = grouped((n.commit, n) for n in notes if not (n.written_in and authors[n.written_in].bot))
     readable = {key: places for key, places in read.items() if files_by_commit[key].complete}
     patches = read_patches(repository, files_by_commit, readable, content_filter, cache)
     ignored, warnings = ignored_commits(repository, parents)
@@ -47,7 +54,7 @@ def read_history(
         commits[key] = Commit(
             id=key,
             parents=parents[key],
-            author=message.author,
+            author=authors[key].name,
             date=message.date,
             time=time,
             message=message.text,
@@ -55,10 +62,12 @@ def read_history(
                 [_change(versions.by_commit[key][p], p, patch, snapshot, content_filter) for p in places]
             ),
             merged_by=merged_by.get(key),
-            bot=message.bot,
+            bot=authors[key].bot,
             cosmetic=key in ignored or bool(places and patch and is_cosmetic(patch, message.text)),
             diff_text=patch.text if patch else "",
-            secrets=message.secrets,
+            secrets=message.secrets + sum(note.secrets for note in notes_on.get(key, ())),
+            agent=authors[key].agent,
+            notes=tuple(_note(note, authors) for note in notes_on.get(key, ())),
         )
 
     lineage = trace_lines(versions, patches, {key for key in kept if commits[key].cosmetic}, snapshot)
@@ -68,7 +77,7 @@ def read_history(
         lineage=lineage,
         renames=_renames(versions, snapshot, content_filter),
         releases=read_releases(repository, parents, commits, content_filter),
-        owners=owners_of(lineage, commits, messages.values()),
+        owners=owners_of(lineage, commits, ((authors[key].name, messages[key].date) for key in messages)),
         code_owners=code_owners_of(repository, snapshot, content_filter),
         changes_with=changes_with(commits),
     )
@@ -79,7 +88,11 @@ def read_history(
     }
     unread = [key for key in parents if key in unknown or (key in read and key not in patches)]
     gaps = broken + _gaps(repository, bool(cut & repository.boundary), unread)
-    return history, gaps + _shortened(kept, messages) + warnings
+    return history, gaps + _shortened(kept, messages) + note_warnings + warnings
+
+
+def _note(note: ReadNote, authors: dict[str, Author]) -> Note:
+    return Note(note.text, authors[note.written_in].name if note.written_in else None, note.date)
 
 
 def _change(

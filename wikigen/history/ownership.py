@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 from itertools import permutations
 
 from wikigen.git.repository import Repository
-from wikigen.history.messages import CommitMessage
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, LineRun, Owner
 from wikigen.text.content_filter import ContentFilter
@@ -26,14 +25,19 @@ _MOST_COMPANIONS = 8
 def owners_of(
     lineage: Mapping[str, tuple[LineRun, ...]],
     commits: Mapping[str, Commit],
-    activity: Iterable[CommitMessage],
+    activity: Iterable[tuple[str, str | None]],
 ) -> dict[str, tuple[Owner, ...]]:
-    """Each file's main authors. A line is split equally among its commits, except bots' and cosmetic ones."""
+    """Each file's main authors. A line is split equally among people's commits, except cosmetic ones.
+
+    `activity` has the author and the date of every commit in the repository.
+    """
     last_active: dict[str, str] = {}
-    for message in activity:
-        if message.date and message.date > last_active.get(message.author, ""):
-            last_active[message.author] = message.date
-    people = {key: commit.author for key, commit in commits.items() if not commit.bot and not commit.cosmetic}
+    for name, date in activity:
+        if date and date > last_active.get(name, ""):
+            last_active[name] = date
+    people = {
+        key: commit.author for key, commit in commits.items() if commit.by_person and not commit.cosmetic
+    }
     owners = {}
     for path, runs in lineage.items():
         lines: dict[str, float] = {}

@@ -1,9 +1,10 @@
 """Git's output, a record at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from wikigen.git.repository import GitFailed, Repository
+from wikigen.text.decoding import decode
 
 # For a merge, `-c` lists the files that differ from every parent: the others have an earlier author.
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always", "-c", "-l2000", "--format=%x01%H")
@@ -28,6 +29,19 @@ def records(output: IO[bytes], separator: bytes) -> Iterator[bytes]:
 def request(commits: list[str]) -> bytes:
     """Commits as git's `--stdin` takes them."""
     return "".join(f"{commit}\n" for commit in commits).encode()
+
+
+def log_fields(repository: Repository, commits: Iterable[str], fields: Sequence[str]) -> Iterator[list[str]]:
+    """The values of git's format placeholders for each commit, in order."""
+    options = ("--no-walk=unsorted", "--stdin", "-z", "--date=raw", "--format=" + "%x00".join(fields))
+    if wanted := request(list(commits)):  # Without any, git would show HEAD.
+        with repository.stream("log", *options, stdin=wanted) as output:
+            values = map(message_text, records(output, b"\0"))
+            yield from map(list, zip(*[values] * len(fields), strict=False))
+
+
+def message_text(raw: bytes) -> str:
+    return decode(raw) or raw.decode(errors="replace")
 
 
 def diffs(

@@ -17,10 +17,19 @@ class FileChange:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """What somebody added to a commit with `git notes`."""
+
+    text: str  # redacted
+    author: str | None
+    date: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Commit:
     id: str
     parents: tuple[str, ...]  # some may have been left out of the history
-    author: str  # a name, after .mailmap; never an address
+    author: str  # the one name of whoever is credited with it; never an address
     date: str | None  # 2024-05-01; None when absurd
     time: int
     message: str  # redacted
@@ -31,7 +40,13 @@ class Commit:
     # Redacted, bounded and never quoted. Added lines start with "+" and removed ones with "-", without
     # their indentation; hunk headers and lines that only moved start with a space.
     diff_text: str = ""
-    secrets: int = 0  # how many were redacted from its message
+    secrets: int = 0  # how many were redacted from its message and notes
+    agent: bool = False  # a coding agent or a CI account made it, and it names no human co-author
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def by_person(self) -> bool:
+        return not (self.bot or self.agent)
 
     @property
     def speaks(self) -> bool:

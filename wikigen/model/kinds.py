@@ -5,7 +5,7 @@ from typing import Literal
 
 Kind = Literal[
     "commit", "code", "comment", "docstring", "doc", "design", "adr", "changelog", "postmortem",
-    "pull_request", "issue", "chat",
+    "pull_request", "issue", "chat", "git_note",
 ]  # fmt: skip
 
 
@@ -38,6 +38,9 @@ class EvidenceKind:
 
 KINDS: dict[str, EvidenceKind] = {
     "commit": EvidenceKind("commit", "commit", "commit {commit}", "commit history", "commit"),
+    "git_note": EvidenceKind(
+        "commit", "git note", "a git note on commit {commit}", "commit history", "commit"
+    ),
     "code": EvidenceKind("code", "code", "{ref}", "code"),
     "comment": EvidenceKind("comment", "comment", "a comment in {ref}", "comments", is_comment=True),
     "docstring": EvidenceKind(

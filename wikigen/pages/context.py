@@ -248,7 +248,7 @@ class PageContext:
     def last_active(self) -> dict[str, str]:
         dates: dict[str, str] = {}
         for commit in self.corpus.history.commits.values():
-            if commit.date and not commit.bot and commit.date > dates.get(commit.author, ""):
+            if commit.date and commit.by_person and commit.date > dates.get(commit.author, ""):
                 dates[commit.author] = commit.date
         return dates
 

@@ -44,6 +44,7 @@ class Job:
                 repository.name,
                 repository.remote,
                 repository.tags,
+                repository.notes,
                 sorted(repository.boundary),
             ],
             settings.model_dump_json(exclude={"imports", "kept", "templates", "warnings"}),

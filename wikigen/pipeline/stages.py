@@ -29,6 +29,7 @@ from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.reasons.gutter import mark_reasons
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
+from wikigen.sources.batched_entries import with_fragment_commits
 from wikigen.sources.commits import read_messages
 from wikigen.sources.files import read_files
 from wikigen.sources.threads.evidence import read_threads
@@ -161,7 +162,8 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     threads = job.collect_warnings(
         read_threads(repo, repository, job.kept, forge, content_filter, settings, cache)
     )
-    tied = tie_evidence(repo, files, threads, forge)
+    traced = with_fragment_commits(files, repo, repository, content_filter, cache)
+    tied = tie_evidence(repo, traced, threads, forge)
     hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
 
     decisions = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))

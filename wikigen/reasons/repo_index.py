@@ -59,7 +59,7 @@ class RepoIndex:
 
     @cached_property
     def committers(self) -> frozenset[str]:
-        return frozenset(commit.author for commit in self.history.commits.values() if not commit.bot)
+        return frozenset(commit.author for commit in self.history.commits.values() if commit.by_person)
 
     @cached_property
     def surviving(self) -> Counter[str]:

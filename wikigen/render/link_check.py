@@ -135,7 +135,8 @@ class _LinkChecker:
         """Commits and files are compared with the original, not with the evidence that was cut from it."""
         if kind == "commit":
             commit = self._catalog.commits.get(ref)
-            return [_squeezed(commit.message)] if commit else []
+            texts = [commit.message, *(note.text for note in commit.notes)] if commit else []
+            return list(map(_squeezed, texts))
         if file := self._catalog.files.get(ref):
             return [_squeezed(file.text)]
         messages = self._catalog.evidence_from.get(ref)

@@ -4,13 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wikigen.git.forge import Forge
+from wikigen.git.roles import is_yaml_note
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph, Comment
 from wikigen.model.evidence import Evidence
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.sources.adrs.parser import AdrRecord, read_adr
 from wikigen.sources.adrs.recognition import declared_folders
-from wikigen.sources.changelogs import is_changelog, is_fragment, read_changelog, read_fragment
+from wikigen.sources.changelog_yaml import InvalidYaml, read_yaml_note
+from wikigen.sources.changelogs import (
+    is_batch,
+    is_changelog,
+    is_fragment,
+    read_changelog,
+    read_changelog_tables,
+    read_fragment,
+)
 from wikigen.sources.comments import hash_comments, read_comments
 from wikigen.sources.documents import document_title, is_document, read_document
 from wikigen.sources.evidence_ids import with_unique_ids
@@ -52,7 +61,22 @@ def read_files(
         for path, file in snapshot.files.items()
     }
     files = cache.memoize("sources", FileEvidence, keys, read, settings=content_filter.version + repr(forge))
-    return files, [warning for file in files.values() for warning in file.warnings]
+    return _without_repeats(files), [warning for file in files.values() for warning in file.warnings]
+
+
+def _without_repeats(files: dict[str, FileEvidence]) -> dict[str, FileEvidence]:
+    """Changie copies its batches into the changelog. An entry that stands in both counts once."""
+    batches = {path: file for path, file in files.items() if is_batch(path)}
+    others = (
+        item for path, file in files.items() if batches and path not in batches for item in file.evidence
+    )
+    merged = {(item.title, item.text) for item in others if item.kind == "changelog"}
+    return files | {
+        path: replace(
+            file, evidence=tuple(one for one in file.evidence if (one.title, one.text) not in merged)
+        )
+        for path, file in batches.items()
+    }
 
 
 def read_file(
@@ -60,6 +84,8 @@ def read_file(
 ) -> FileEvidence:
     try:
         reading = _read(file, comments, among_adrs)
+    except InvalidYaml as place:
+        return FileEvidence(warnings=(f"{file.path}: it is not read, because {place} is not valid YAML.",))
     except Exception as error:  # no one file may end a build
         return FileEvidence(warnings=(f"{file.path}: its reasons could not be read ({error!r:.100}).",))
     return replace(
@@ -68,6 +94,8 @@ def read_file(
 
 
 def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool) -> FileEvidence:
+    if is_yaml_note(file.path):
+        return FileEvidence(tuple(read_yaml_note(file)))
     if comments is not None:
         return FileEvidence(tuple(read_comments(file, comments)))
     if is_fragment(file.path):
@@ -80,9 +108,10 @@ def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool
     if adr := read_adr(file, sections, among_adrs):
         return FileEvidence(adr.evidence, adr.record.title if adr.record else "", adr.warnings, adr.record)
     read = next((read for recognises, read in _FORMATS if recognises(file, sections)), read_document)
-    return FileEvidence(tuple(read(file, sections)), document_title(file, sections))
+    entries = read_changelog_tables(file, sections) if read is read_document else ()
+    return FileEvidence((*read(file, sections), *entries), document_title(file, sections))
 
 
 def _with_references(item: Evidence, forge: Forge) -> Evidence:
-    text = " ".join((*item.references.tickets, item.title, item.text))
+    text = " ".join((*item.references.tickets, *item.references.commits, item.title, item.text))
     return replace(item, references=references_in(text[:MAX_CHARACTERS], forge))

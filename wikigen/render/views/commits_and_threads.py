@@ -39,6 +39,7 @@ class _CommitRow:
     merged_by: str | None
     decision: Link | None
     threads: list[tuple[str, str]]  # ref and title
+    notes: list[Evidence]
 
 
 def write_records(output: ViewWriter, corpus: Corpus, linker: Linker, forge: Forge) -> None:
@@ -70,7 +71,8 @@ class _RecordPages:
     def write_commits(self, prefix: str, commits: list[Commit]) -> None:
         address, title = commit_address(prefix).partition("#")[0], f"Commits starting with {prefix}"
         entries = [self._entry(commit) for commit in commits]
-        inputs = (entries, self._links_in([commit.message for commit in commits]))
+        notes = [note.text for entry in entries for note in entry.notes]
+        inputs = (entries, self._links_in([commit.message for commit in commits] + notes))
         html = self._output.cached(address, inputs, partial(self._commits_html, address, title, entries))
         self._output.write_page(address, title, html)
 
@@ -111,6 +113,7 @@ class _RecordPages:
             commit.merged_by if commit.merged_by in self._corpus.history.commits else None,
             self._linker.decision(decision.id) if decision else None,
             list({item.ref: item.title for item in speakers if item.traits.is_thread}.items()),
+            [item for item in speakers if item.kind == "git_note" and item.ref == commit.id],
         )
 
     def _links_in(self, texts: list[str]) -> object:
@@ -130,6 +133,7 @@ class _RecordPages:
             "entry": entry,
             "subject": self._text(subject),
             "passages": self._passages(body, entry.reason.removeprefix(subject).strip()),
+            "notes": [(note, self._passages(note.text, note.reason)) for note in entry.notes],
             "original": web_link(self._forge.commit_url(entry.id)),
             "merged_by": entry.merged_by and self._linker.commit(entry.merged_by),
             "threads": [Link(f"{title} ({ref})", thread_address(ref)) for ref, title in entry.threads],
