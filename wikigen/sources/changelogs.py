@@ -139,7 +139,7 @@ def changelog_entry(
     opening = worded[spoken[0].start : spoken[0].end] if spoken else worded
     words = plain(_TICKET_ROLE.sub(r"#\1", opening))
     headline = shortened(_TICKETS_LAST.sub("", _TICKETS_FIRST.sub("", words)).rstrip(". "))
-    reason = read_reason(text, of_change=True, is_notice=True)
+    reason = read_reason(text, "changelog")
     return Evidence(
         f"{path}#{fingerprint(text)}",
         "changelog",
@@ -152,6 +152,7 @@ def changelog_entry(
         date=date,
         headline=headline,
         relevance=reason.relevance,
+        passages=reason.passages,
     )
 
 
