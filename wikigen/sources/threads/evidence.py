@@ -101,7 +101,9 @@ class ThreadEvidence:
             return bool(remark.reason and (is_trusted or names_code or self._named_in(remark)))
 
         kept = list(filter(counts, remarks))
-        return [remark for remark in remarks if remark in kept or (kept and remark.message.id == POST)]
+        # The opening post stays for its context, and not as a reason.
+        post = [Remark(one.message) for one in remarks if one.message.id == POST and one not in kept]
+        return [*post, *kept] if kept else []
 
     def _named_in(self, remark: Remark) -> tuple[str, ...]:
         return self._repo.named_by(References(remark.names)) if remark.names else ()
