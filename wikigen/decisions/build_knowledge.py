@@ -29,6 +29,7 @@ from wikigen.reasons.reversals import (
 )
 from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
+from wikigen.sources.git_notes import read_git_notes
 from wikigen.text.resolver import AdrNumbers
 
 
@@ -63,6 +64,7 @@ def tie_evidence(
     found = list(tie_commits(repo, forge))
     for path, file in files.items():
         found += tie_file(repo, path, file.evidence, forge)
+    found += read_git_notes(repo, forge)
     found += discussions.evidence
     remains = Remains(repo)
     reversals = find_reversals(remains, explained_commits(found))
