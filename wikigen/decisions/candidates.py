@@ -82,7 +82,10 @@ def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> Candidate | None:
     if not (any(not commit.cosmetic for commit in work) if work else _stands_alone(repo, best)):
         return None
     titled = _titled(repo, group, best, work)
-    found = Candidate(group, work, reasons, titled, _title(titled))
+    title = _title(titled)
+    if is_fragment(title) and best.traits.is_thread:
+        title = _first_sentence(best.reason)
+    found = Candidate(group, work, reasons, titled, title)
     is_chore = found.kind == "chore" and not titled.traits.is_document and titled.kind != "postmortem"
     return None if is_chore or is_fragment(found.title) else found
 
@@ -151,7 +154,9 @@ def _kind_of_title(item: Evidence) -> ChangeKind:
 
 def _title(item: Evidence) -> str:
     if item.traits.is_comment:
-        return f"{NodeId.parse(item.about[0]).short}: {words}" if (words := _first_sentence(item)) else ""
+        return (
+            f"{NodeId.parse(item.about[0]).short}: {words}" if (words := _first_sentence(item.text)) else ""
+        )
     if item.kind == "changelog":
         # A changelog headline has lost its backticks, so it may start with a name that must stay lower case.
         words = _ROLE.sub("", item.headline).partition(" * ")[0].rstrip(": ") or item.headline
@@ -160,13 +165,13 @@ def _title(item: Evidence) -> str:
         heading = (
             item.headline or (item.title.partition(": ")[2] if item.kind == "design" else "") or item.title
         )
-        is_label = is_fragment(heading) and (words := _first_sentence(item))
+        is_label = is_fragment(heading) and (words := _first_sentence(item.text))
         return f"{heading}: {words}" if is_label else heading
     return item.headline or _whole(headline(item.title))
 
 
-def _first_sentence(item: Evidence) -> str:
-    words = next((_unmarked(item.text[one.start : one.end]) for one in sentences(item.text)), "")
+def _first_sentence(text: str) -> str:
+    words = next((_unmarked(text[one.start : one.end]) for one in sentences(text)), "")
     return _whole(words[:_LONGEST_TITLE] + "…" if len(words) > _LONGEST_TITLE else words.rstrip(".:"))
 
 

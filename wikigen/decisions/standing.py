@@ -53,7 +53,7 @@ class StandingCheck:
             return {"written today": 1.0, **self._remains.of((), "", titled.text)}
         # The other commits of a branch may have outlived the one that the title is about.
         own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or [*work]
-        own += [one for one in work if one not in own and self._repeats(one, own)]
+        own += [one for one in work if self._repeats(one, own)]
         years = (self._now - max((one.time for one in own), default=self._now)) / _YEAR
         return {
             **self._remains.of(own, candidate.title, titled.text),
@@ -69,7 +69,8 @@ class StandingCheck:
     def _repeats(self, commit: Commit, others: Sequence[Commit]) -> bool:
         """Whether it is a backport of one of them, or puts one back after a revert."""
         lines = self._remains.edit(commit).added
-        return bool(lines) and any(lines == self._remains.edit(other).added for other in others)
+        is_other = all(commit is not other for other in others)
+        return is_other and bool(lines) and any(lines == self._remains.edit(other).added for other in others)
 
     def _is_dropped_later(self, candidate: Candidate) -> bool:
         """Whether a later commit or changelog entry gives up just what its title takes up."""

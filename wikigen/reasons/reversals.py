@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from wikigen.learned import STATED, Features, model
+from wikigen.learned import Features, model
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.reasons.remains import Remains, names_in
@@ -37,6 +37,7 @@ _REVERTS_TITLE = re.compile(r'revert:? +"?(.+?)"?(?: \(#\d+\))?$', re.IGNORECASE
 _REVERTS_TICKET = re.compile(
     r"^reverts?:? (?:pr |pull request )?[\w./-]*[#!](\d+)\b", re.IGNORECASE | re.MULTILINE
 )
+_UNDONE = 0.7  # the probability from which a commit is said to undo another
 _LEAST_SHARE = 0.2  # A commit that undid less of another is not worth judging.
 
 
@@ -69,7 +70,7 @@ def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
             reapplied |= dict.fromkeys(targets, undone[revert])
         else:
             undone |= dict.fromkeys(targets, revert)
-    inferred = {old: new for chance, old, new in judged if chance >= STATED and new not in undone}
+    inferred = {old: new for chance, old, new in judged if chance >= _UNDONE and new not in undone}
     return Reversals(inferred | undone, reapplied)
 
 
