@@ -9,14 +9,16 @@ from tests.history.support import edit, read
 from wikigen.git.repository import Repository
 
 
-def test_only_new_commits_are_asked_of_git(repo, tmp_path, monkeypatch):
+def test_only_the_messages_and_diffs_of_new_commits_are_asked_of_git(repo, tmp_path, monkeypatch):
     old = [repo.commit(f"Step {step}", {"a.py": f"step = {step}\n"}) for step in range(3)]
     read(repo, tmp_path / "cache")
     new = edit(repo, "New", "a.py", "2", "9")
     asked, stream = [], Repository.stream
 
     def watched(repository, *arguments, stdin=b""):
-        if {"log", "diff-tree"} & set(arguments):
+        # Authors are listed by every build, because their addresses may not be stored.
+        lists_authors = "--format=%H%x00%aN%x00%aE%x00%an" in arguments
+        if {"log", "diff-tree"} & set(arguments) and not lists_authors:
             asked.extend(stdin.decode().split())
         return stream(repository, *arguments, stdin=stdin)
 

@@ -151,3 +151,15 @@ def test_a_batched_entry_counts_once_and_stays_with_the_commit_of_its_fragment(r
         "Release", {CHANGIE: None, ".changes/1.1.0.md": batch, "CHANGELOG.md": f"# Changelog\n\n{batch}"}
     )
     assert [entry.explains for entry in entries_of(repo)] == [(commit,)]
+
+
+def test_all_entries_of_a_long_note_are_tied_to_its_commit(repo):
+    repo.commit("Add", {"wait.py": WAIT.format(5)})
+    note = "features:\n" + "".join(f"  - Kiosk {number} is served.\n" for number in range(5))
+    commit = repo.commit("Tune", {"wait.py": WAIT.format(55), RENO: note})
+    assert [entry.explains for entry in entries_of(repo)] == [(commit,)] * 5
+
+
+def test_a_note_with_bare_carriage_returns_is_reported():
+    reading = read(RENO, "fixes:\r  - |\r    One fix.\r")
+    assert not reading.evidence and "bare CR" in reading.warnings[0]

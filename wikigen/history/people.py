@@ -51,7 +51,9 @@ def read_authors(
 ) -> dict[str, Author]:
     @cache
     def identity(name: str, address: str) -> _Identity:
-        cleaned = content_filter.clean(_without_address(name))[:_MAX_NAME_LENGTH]
+        cleaned = content_filter.clean(_without_address(unicodedata.normalize("NFC", name)))[
+            :_MAX_NAME_LENGTH
+        ]
         return _Identity(_AIDED.sub("", cleaned), address.strip().lower())
 
     signed: dict[str, _Identity] = {}

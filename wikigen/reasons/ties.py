@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wikigen.git.forge import Forge
+from wikigen.git.roles import is_yaml_note
 from wikigen.model import distinct
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
@@ -80,7 +81,10 @@ def _explained(repo: RepoIndex, item: Evidence, entries: Counter[str]) -> tuple[
     if item.traits.is_record:
         return named if item.kind == "postmortem" and item.part == "choice" else ()
     named = distinct(named, *(commits_of_ticket(repo, ticket) for ticket in item.references.tickets))
-    origin = [one for one in _writers(repo, item)[:1] if entries[one] <= _MAX_ENTRIES_OF_COMMIT]
+    is_one_change = is_yaml_note(item.ref)  # however many entries it has
+    origin = [
+        one for one in _writers(repo, item)[:1] if is_one_change or entries[one] <= _MAX_ENTRIES_OF_COMMIT
+    ]
     # A release commit changes code too, so the writer counts only where no ticket leads anywhere.
     written = _code_commits_near(repo, origin[0]) if origin and not named else ()
     return distinct(written, named, *(_branch(repo, commit) for commit in named))

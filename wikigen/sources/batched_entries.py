@@ -31,14 +31,14 @@ def with_fragment_commits(
     cache: Cache,
 ) -> Mapping[str, FileEvidence]:
     written = _fragments(repo, repository, content_filter, cache)
-    by_opening = grouped((words[:_OPENING], (words, commit)) for words, commit in written)
+    by_opening = grouped((" ".join(words[:_OPENING]), (words, commit)) for words, commit in written)
 
     def traced(item: Evidence) -> Evidence:
         words = _words(item.text) if item.kind == "changelog" and not is_yaml_note(item.ref) else ()
         commits = {
             commit
             for at in range(len(words))
-            for body, commit in by_opening.get(words[at : at + _OPENING], ())
+            for body, commit in by_opening.get(" ".join(words[at : at + _OPENING]), ())
             if words[at : at + len(body)] == body
         }
         if len(commits) != 1:
@@ -55,7 +55,7 @@ def _fragments(
     repo: RepoIndex, repository: Repository, content_filter: ContentFilter, cache: Cache
 ) -> Iterator[tuple[tuple[str, ...], str]]:
     """The words of each fragment that is gone, and the commit or merge whose change it tells of."""
-    keys = {}
+    keys: dict[tuple[str, str, str], str] = {}
     for commit in repo.history.commits.values():
         added = [one for one in commit.changes if one.status == "A" and is_yaml_note(one.path)]
         work = commit.id if added and repo.code_changes(commit) else commit.merged_by

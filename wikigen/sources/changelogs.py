@@ -10,6 +10,7 @@ from wikigen.model.files import SourceFile
 from wikigen.reasons.passages import read_reason
 from wikigen.sources.changelog_tables import Row, tables
 from wikigen.sources.dates import date_in
+from wikigen.sources.documents import as_answer
 from wikigen.sources.evidence_ids import fingerprint
 from wikigen.sources.markup import plain, shortened
 from wikigen.sources.sections import Section, front_matter
@@ -36,7 +37,6 @@ _TICKETS_LAST = re.compile(r"(?: ?[(\[]?(?:#\d+|\b[0-9a-f]{7,40}\b)[)\],]?)+\.?$
 _MINOR = re.compile(r"\b(?:bug ?fix\w*|fix(?:e[sd])?|trivial|doc(?:s|umentation)?)\b|修复", re.IGNORECASE)
 _TICKET = re.compile(r"https?://[^\s)>]+|[\w./-]*#\d+|(?<![\w-])\d+\b")
 _MAX_ENTRY_LINES = 60
-_ANSWER_STRENGTH = 0.5  # of whatever stands in a column that is headed "Why"
 
 
 def is_fragment(path: str) -> bool:
@@ -121,7 +121,7 @@ def _row_entry(path: str, start: int, row: Row, version: str, date: str | None, 
     date = date_in(plain(cells.get("date", ""))) or date
     entry = changelog_entry(path, start + row.line, row.text, version, date, row.change)
     if why := cells.get("why"):
-        entry = replace(entry, reason=why, strength=max(entry.strength, _ANSWER_STRENGTH))
+        entry = as_answer(replace(entry, reason=why))
     commits = tuple(re.findall(r"\b[0-9a-f]{7,40}\b", cells.get("commit", "")))
     return replace(
         entry,

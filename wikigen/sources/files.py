@@ -94,16 +94,16 @@ def read_file(
 
 
 def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool) -> FileEvidence:
-    if is_yaml_note(file.path):
-        return FileEvidence(tuple(read_yaml_note(file)))
     if comments is not None:
         return FileEvidence(tuple(read_comments(file, comments)))
     if is_fragment(file.path):
         return FileEvidence(tuple(read_fragment(file)))
-    if not is_document(file):
+    if not (is_document(file) or is_yaml_note(file.path)):
         return FileEvidence(tuple(read_comments(file, hash_comments(file))))
     if "\r" in file.text.strip() and "\n" not in file.text.strip():
         return FileEvidence(warnings=(f"{file.path}: its lines end in a bare CR; save it with LF or CRLF.",))
+    if is_yaml_note(file.path):
+        return FileEvidence(tuple(read_yaml_note(file)))
     sections = split_sections(file.path, file.text)
     if adr := read_adr(file, sections, among_adrs):
         return FileEvidence(adr.evidence, adr.record.title if adr.record else "", adr.warnings, adr.record)

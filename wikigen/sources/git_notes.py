@@ -22,7 +22,7 @@ def _read(repo: RepoIndex, forge: Forge) -> Iterator[Evidence]:
         for note in commit.notes:
             branch = repo.branches.get(commit.id, [])
             explained = (commit.id, *(branch if len(branch) <= MAX_BRANCH else ()))
-            reason = read_reason(note.text, of_change=True)
+            reason = read_reason(note.text, "commit")
             references = references_in(note.text[:MAX_CHARACTERS], forge)
             yield Evidence(
                 f"{commit.id}#note-{fingerprint(note.text)}",
@@ -41,4 +41,5 @@ def _read(repo: RepoIndex, forge: Forge) -> Iterator[Evidence]:
                 explains=explained,
                 references=references,
                 relevance=reason.relevance,
+                passages=reason.passages,
             )
