@@ -47,7 +47,7 @@ def test_lines_without_a_reason_say_so_and_name_their_commit(browser, static, sh
         click_line_number(page, line)
         page.get_by_role("button", name="Why?").click()
         note = page.locator(".wg-note")
-        expect(note).to_contain_text("No recorded reason")
+        expect(note).to_contain_text("found no reason")
         expect(note.locator("li")).to_have_text(["Start the shopAuthor One, 2024-01-01"])
         note.get_by_role("link", name="Start the shop").click()
         expect(page.locator("article:target h2")).to_have_text("Start the shop")

@@ -45,6 +45,7 @@ def test_a_reason_is_found_in_the_words_that_people_use(body):
     [
         "",
         "Add a queue",
+        "Why is the batch size 250?",
         "Add a queue\n\nAdds the class, updates the worker and renames the settings.",
         "Add a queue\n\nAvailable since 2.1.\n\nSigned-off-by: A Person\nFixes #12",
         "Add a queue\n\n```\n# because it is faster\nqueue.push(job)\n```",

@@ -42,7 +42,7 @@ def write_prose(
         scheduler = Scheduler(settings, kept_prose, progress) if settings.llm else None
         if scheduler and not dry_run:
             scheduler.provider.require_setup()
-        page_results = PageResults(kept_prose, scheduler, dry_run)
+        page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values())
         for number, tier in enumerate(tiers, 1):
             page_results.add(tier, pages_above=sum(map(len, tiers[number:])))
         if scheduler and dry_run:

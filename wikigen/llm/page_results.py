@@ -1,15 +1,17 @@
 """The prose of one build: for each page, the record that is used and those of its sentences that hold."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from wikigen.llm.cost import Cost, unwritten
 from wikigen.llm.page_inputs import PageInput, with_members
-from wikigen.llm.prompt_sources import PromptSource, from_sentence
+from wikigen.llm.prompt_sources import PromptSource, from_evidence, from_sentence
 from wikigen.llm.records import ProseRecord
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
+from wikigen.model.evidence import Evidence
 from wikigen.model.pages import Prose, Statement
 
 _MOST_CITATIONS = 5
@@ -23,7 +25,10 @@ class PageResult:
 
 
 class PageResults:
-    def __init__(self, kept: ReplyStore, scheduler: Scheduler | None, dry_run: bool) -> None:
+    def __init__(
+        self, kept: ReplyStore, scheduler: Scheduler | None, dry_run: bool, evidence: Collection[Evidence]
+    ) -> None:
+        self._evidence = evidence
         self.entries: dict[str, PageResult] = {}
         self.results: dict[
             str, ProseRecord
@@ -81,12 +86,19 @@ class PageResults:
 
     def _holding(self, page_input: PageInput, record: ProseRecord | None) -> list[Passed]:
         """A sentence holds while all that it cites reads the same, and all that it names is still there."""
-        return [
-            Passed(one.text, one.topic, tuple(self._sources[digest] for digest in one.sources), one.names)
-            for one in (record.sentences if record else ())
-            if all(digest in self._sources for digest in one.sources)
-            and self._names[page_input.page].issuperset(one.names)
-        ]
+        holding = []
+        for one in record.sentences if record else ():
+            sources = [self._sources.get(digest) or self._passed_over.get(digest) for digest in one.sources]
+            cited = tuple(filter(None, sources))
+            names = self._names[page_input.page].union(*(source.names for source in cited))
+            if len(cited) == len(sources) and names.issuperset(one.names):
+                holding.append(Passed(one.text, one.topic, cited, one.names))
+        return holding
+
+    @cached_property
+    def _passed_over(self) -> dict[str, PromptSource]:
+        """By digest. A kept sentence may cite a text that is unchanged, though prompts now prefer others."""
+        return {source.digest: source for source in map(from_evidence, self._evidence)}
 
 
 def statement(passed: Passed) -> Statement:

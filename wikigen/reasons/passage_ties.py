@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from wikigen.model import grouped
-from wikigen.model.evidence import Evidence, Passage
+from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.history import LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
 from wikigen.reasons.gutter import lines_of
@@ -14,6 +14,7 @@ from wikigen.reasons.repo_index import RepoIndex
 from wikigen.text.tokens import code_terms, words
 
 _MOST_RUNS = 40
+_SHORT_FUNCTION = 12  # lines
 _WORTH_TYING = 0.3  # the probability of a reason below which no passage is ever stated
 
 
@@ -24,6 +25,8 @@ class PassageTies:
         self._lines: dict[tuple[str, int], Lines | None] = {}
 
     def tied(self, item: Evidence) -> Evidence:
+        if item.traits.is_thread and item.reason and not (item.spans or item.explains):
+            return replace(item, spans=self._named_lines(item))
         commits = [commit for commit in item.explains if commit in self._runs]
         passages = passages_of(item)
         if item.spans or not commits or not any(one.gives_reason >= _WORTH_TYING for one in passages):
@@ -35,6 +38,14 @@ class PassageTies:
         left = [lines for path, run in runs if (lines := self._described(path, run))]
         diff = "\n".join(self._repo.history.commits[commit].diff_text for commit in commits)
         return replace(item, passages=tuple(self._passage(item, one, left, diff) for one in passages))
+
+    def _named_lines(self, item: Evidence) -> tuple[Span, ...]:
+        """A thread that names only a short function is about its lines."""
+        named = [
+            one for node in item.about if (one := self._repo.code.symbols.get(node)) and one.is_definition
+        ]
+        is_short = len(named) == 1 and named[0].end - named[0].start < _SHORT_FUNCTION
+        return (Span(named[0].path, named[0].start, named[0].end),) if is_short else ()
 
     def _passage(self, item: Evidence, passage: Passage, left: list[Lines], diff: str) -> Passage:
         quote = item.quote(passage)

@@ -88,7 +88,10 @@ def _with_lists(text: str, found: Sequence[Paragraph]) -> Iterator[Paragraph]:
                 break
             joined = joined._replace(end=following.end, sentences=joined.sentences + following.sentences)
             index, asks = index + 1, False
-        yield joined
+        # A question that is left open answers nothing.
+        yield (
+            joined._replace(answers_why=False) if joined.sentences[-1].words.endswith(("?", "？")) else joined
+        )
 
 
 def _pieces(paragraph: Paragraph) -> Iterator[Paragraph]:
