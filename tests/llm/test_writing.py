@@ -8,6 +8,7 @@ from tests.llm.support import INVENTION, PARAPHRASE, RETRY_PAGE, Project, on_ret
 from tests.support.models import Failure, sentences
 from tests.support.sample import PAUSE_REASON
 from wikigen.errors import UsageError
+from wikigen.llm import page_inputs
 
 
 def about_the_pause(*texts):
@@ -167,3 +168,10 @@ def test_prompts_can_be_overridden_and_a_broken_one_is_named(project, kept, tmp_
     template.write_text("{{ nothing }}")
     with pytest.raises(UsageError, match=r"system\.txt is broken"):
         project.write(kept, templates=tmp_path / "templates")
+
+
+def test_kept_prose_stays_when_prompts_come_to_prefer_other_reasons(project, kept, monkeypatch):
+    before = project.write(kept, about_the_pause(PARAPHRASE)).said(RETRY_PAGE)
+    assert PARAPHRASE in before
+    monkeypatch.setattr(page_inputs, "_MOST_REASONS", 0)
+    assert project.write_with(kept).said(RETRY_PAGE) == before
