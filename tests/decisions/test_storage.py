@@ -14,3 +14,14 @@ def test_a_decision_without_a_page_is_still_stored(repo, monkeypatch):
     assert sum(page.kind == "decision" for page in WikiReader(repo.wiki).store().catalog.pages.all()) == 1
     assert all(wiki.impact(f"{name}.py")["decisions"] for name in ("jobs", "carts"))
     assert wiki.check()["broken"] == []
+
+
+def test_what_no_longer_counts_as_a_decision_keeps_its_address_and_may_stay_hidden(repo):
+    repo.commit("Start", {"cart.py": "def total(cart):\n    return sum(cart)\n"})
+    message = "Fix a crash in total\n\nIt failed on a missing cart, because None cannot be summed."
+    name = (
+        "decision-" + repo.commit(message, {"cart.py": "def total(cart):\n    return sum(cart or ())\n"})[:12]
+    )
+    assert repo.build(hidden_decisions=[name]).decisions() == []
+    assert repo.report["warnings"] == []
+    assert "url=../decisions.html" in (repo.wiki / f"site/decisions/{name}.html").read_text()

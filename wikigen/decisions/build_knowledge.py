@@ -1,7 +1,7 @@
 """From sources to knowledge: evidence tied to code, the decisions that it adds up to."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from wikigen.decisions.alternatives import with_alternatives
@@ -10,6 +10,7 @@ from wikigen.decisions.from_adrs import AdrDecisions
 from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
 from wikigen.decisions.importance import Reach, Signals
+from wikigen.decisions.members import decision_id
 from wikigen.decisions.standing import StandingCheck
 from wikigen.git.forge import Forge
 from wikigen.model import Staged
@@ -31,6 +32,8 @@ from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
 from wikigen.sources.git_notes import read_git_notes
 from wikigen.text.resolver import AdrNumbers
+
+_MOST_EXPLAINED = 1500
 
 
 @dataclass(frozen=True)
@@ -79,16 +82,26 @@ def tie_evidence(
 
 def find_decisions(
     repo: RepoIndex, tied: TiedEvidence, discussions: Discussions, hidden: Sequence[str]
-) -> Staged[list[Decision]]:
-    """All of them, the most important first."""
+) -> Staged[tuple[list[Decision], list[str]]]:
+    """All of them, the most important first, and the ids that explained changes would have as one."""
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
     miner = DecisionMiner(repo, Signals(repo, evidence, reach), StandingCheck(tied.remains, evidence))
     mined = miner.decisions(find_candidates(repo, groups))
-    decisions, unmatched = _without_hidden(_own_aliases(_ranked([*recorded, *mined])), hidden)
-    return with_alternatives(
-        with_successors(decisions), evidence, discussions
-    ), tied.adrs.warnings + unmatched
+    # What was hidden when it counted as a decision is no mistake in the settings now that it does not.
+    possible = set(map(decision_id, evidence.values())) if hidden else set()
+    decisions, unmatched = _without_hidden(_own_aliases(_ranked([*recorded, *mined])), hidden, possible)
+    decisions = with_alternatives(with_successors(decisions), evidence, discussions)
+    return (decisions, _explained_ids(groups)), tied.adrs.warnings + unmatched
+
+
+def _explained_ids(groups: Iterable[Sequence[Evidence]]) -> list[str]:
+    strengths: dict[str, float] = {}
+    for group in groups:
+        first = next((item for item in group if not item.traits.in_file), group[0])
+        if strength := max(item.strength for item in group):
+            strengths[decision_id(first)] = strength
+    return sorted(strengths, key=lambda key: (-strengths[key], key))[:_MOST_EXPLAINED]
 
 
 def _ranked(decisions: Sequence[Decision]) -> list[Decision]:
@@ -105,11 +118,13 @@ def _own_aliases(ranked: Sequence[Decision]) -> list[Decision]:
     ]
 
 
-def _without_hidden(decisions: Sequence[Decision], hidden: Sequence[str]) -> Staged[list[Decision]]:
+def _without_hidden(
+    decisions: Sequence[Decision], hidden: Sequence[str], possible: set[str]
+) -> Staged[list[Decision]]:
     ids = {name: decision.id for decision in decisions for name in (*decision.aliases, decision.id)}
     warnings = []
     for name in hidden:
-        if name not in ids:
+        if name not in ids and name not in possible:
             nearest = difflib.get_close_matches(name, [decision.id for decision in decisions], n=1, cutoff=0)
             hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
             warnings.append(f"`hidden_decisions` names `{name}`, which is no decision{hint}")

@@ -176,6 +176,8 @@ class Knowledge:
     decisions: list[Decision] = field(default_factory=list)  # most important first
     nodes: list[Node] = field(default_factory=list)  # with the knowledge labels
     edges: list[Edge] = field(default_factory=list)  # of the knowledge types
+    # The ids that explained changes would have as decisions. An earlier wiki may have had a page for any.
+    explained_ids: list[str] = field(default_factory=list)
 
     @cached_property
     def by_commit(self) -> dict[str, list[Evidence]]:

@@ -154,7 +154,10 @@ def timeline_page(context: PageContext) -> Page:
         "years": list(years.items()),
         "chains": _chains(context),
     }
-    return context.page("decisions", "Decisions", offer, content)
+    taken = {name for decision in context.decisions.values() for name in (decision.id, *decision.aliases)}
+    former = (name for name in context.corpus.knowledge.explained_ids if name not in taken)
+    aliases = [page_address(f"decision:{name}") for name in former]
+    return context.page("decisions", "Decisions", offer, content, aliases=aliases)
 
 
 def key_decisions(context: PageContext, most: int) -> list[Decision]:

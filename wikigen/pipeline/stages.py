@@ -166,10 +166,12 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     tied = tie_evidence(repo, traced, threads, forge)
     hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
 
-    decisions = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))
+    decisions, explained = job.collect_warnings(
+        find_decisions(repo, tied, threads, settings.hidden_decisions)
+    )
     decisions = job.collect_warnings(with_methods(decisions, repo, repository, content_filter, cache))
     graph = knowledge_graph(repo, files, tied.evidence, decisions, threads, forge)
-    knowledge = Knowledge(tied.evidence, decisions, *graph)
+    knowledge = Knowledge(tied.evidence, decisions, *graph, explained_ids=explained)
     return Corpus(snapshot, code, history, knowledge, mark_reasons(snapshot, code, history, knowledge))
 
 
