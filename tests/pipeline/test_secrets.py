@@ -84,7 +84,7 @@ def leaks(secrets, places):
 def test_no_twelve_characters_of_a_secret_are_anywhere(planted):
     wiki = planted.opened
     answers = [wiki.ask("Why do we rotate the key?"), wiki.ask("What is the password?"), wiki.why("pay.py:2")]
-    assert "password is [redacted] on staging" in answers[-1]["citations"][0]["quote"]
+    assert any("password is [redacted] on staging" in one["quote"] for one in answers[-1]["citations"])
     assert any("We rotate" in prompt for prompt in planted.prompts)
     output = json.dumps([answers, wiki.export(), wiki.decisions(), planted.report, planted.prompts])
     assert leaks(planted.secrets, files_of(planted.wiki) | {"output": output.encode()}) == {}

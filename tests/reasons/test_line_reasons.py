@@ -94,3 +94,30 @@ def test_a_list_that_is_cut_says_how_many_more_there_are(repo):
     assert answer["answer"].startswith("For lines 1-2:")
     stated = sum(citation["kind"] == "comment" for citation in answer["citations"])
     assert f"{8 - stated} more reasons are marked" in answer["answer"]
+
+
+def test_a_line_deleted_here_and_one_added_there_is_no_move(repo):
+    before = "def save(order):\n    validate(order)\n    log_debug(order)\n\n\n"
+    before += "def fetch(session):\n    return session.get()\n"
+    after = before.replace("    log_debug(order)\n", "").replace(
+        "    return", "    session.verify = True\n    return"
+    )
+    repo.commit("Start", {"a.py": before})
+    repo.commit("Verify\n\nWe verify certificates because a proxy could read the orders.", {"a.py": after})
+    assert list(quoted(repo)) == [("a.py", 6)]
+
+
+def test_a_placeholder_under_why_is_no_reason(repo):
+    repo.commit("Start", SHOP)
+    edit(repo, "Pause longer\n\n## Motivation\n\nN/A\n\nWhy:\nTBD", "mail.py", "= 1", "= 2")
+    assert quoted(repo) == {}
+
+
+def test_a_reverted_copy_of_the_reason_is_not_said_to_hold(repo):
+    repo.commit("Start", SHOP)
+    message = "Pause longer\n\nWe pause because the relay drops bursts of letters."
+    first = edit(repo, message, "mail.py", "= 1", "= 2")
+    edit(repo, f'Revert "Pause longer"\n\nThis reverts commit {first}.', "mail.py", "= 2", "= 1")
+    again = edit(repo, message, "mail.py", "= 1", "= 3")
+    standing = {one["ref"]: one["standing"] for one in repo.build().why("mail.py:2")["citations"]}
+    assert (standing[again], standing[first]) == ("holds", "outdated")

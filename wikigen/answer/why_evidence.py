@@ -14,12 +14,12 @@ from wikigen.model.evidence import Evidence
 from wikigen.model.ids import NodeId, is_inside
 from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
-from wikigen.reasons.line_reasons import LineJudge, LineReason
+from wikigen.reasons.line_reasons import NAMED, LineJudge, LineReason
 from wikigen.storage.catalog import Catalog
 
 _MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
 _FEW_SUBJECTS = 4  # A text that names more code than this is about none of it in particular.
-_NAMES_IT, _NAMES_WHAT_HOLDS_IT = 0.85, 0.35  # how surely a text is about the target, by what it names
+_NAMED_NEARBY = 0.35  # how surely a text is about the target if it names a part of it, or what holds it
 _COMMENT_LINE = re.compile(r"\s*(?:#(?!\S{2})|//|/\*|\*(?:\s|/|$)|--\s)")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//) .*")
 _LEAST_COMMENT_WORDS = 4
@@ -200,14 +200,10 @@ class TargetEvidence:
         # A text that names one function is said to be about its file too.
         only_a_part = node == self.target.path and any(is_inside(other, node) for other in item.about)
         # Whatever explains a commit is about all that the commit changed, without having named it.
-        if (
-            item.spans
-            or item.kind == "commit"
-            or (not item.traits.is_record and (item.explains or only_a_part))
-        ):
+        if item.spans or item.kind == "commit" or (not item.traits.is_record and item.explains):
             return 0.0
         name = NodeId.parse(node).short.rpartition(".")[2]
         is_subject = item.traits.is_part_of_whole or name in item.reason
         names_it = node == self.target.node and self.target.form != "lines" and is_subject and not only_a_part
         few = math.sqrt(min(1.0, _FEW_SUBJECTS / len(item.about)))
-        return few * (_NAMES_IT if names_it else _NAMES_WHAT_HOLDS_IT)
+        return few * (NAMED if names_it else _NAMED_NEARBY)

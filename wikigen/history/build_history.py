@@ -40,8 +40,9 @@ def read_history(
     notes, note_warnings = read_notes(repository, set(kept), content_filter)
     noting = dict.fromkeys(note.written_in for note in notes if note.written_in)
     authors = read_authors(repository, [*parents, *noting], content_filter)
-    # A bot's note is a report, such as the result of a build.
-    notes_on = grouped((n.commit, n) for n in notes if not (n.written_in and authors[n.written_in].bot))
+    # The note of a bot or a CI account is a report, such as the result of a build.
+    machines = {key for key in noting if authors[key].bot or authors[key].agent}
+    notes_on = grouped((note.commit, note) for note in notes if note.written_in not in machines)
     readable = {key: places for key, places in read.items() if files_by_commit[key].complete}
     patches = read_patches(repository, files_by_commit, readable, content_filter, cache)
     ignored, warnings = ignored_commits(repository, parents)

@@ -66,7 +66,7 @@ def read_authors(
     helpers = {one for one in set(signed.values()) if is_coding_agent(*one) or is_ci_account(*one)}
     helped = [commit for commit, one in signed.items() if one in helpers]
     for commit, co_authors in _co_authors(repository, helped):
-        people = filter(_is_person, (identity(*one) for one in co_authors))
+        people = filter(_is_person, (identity(*one) for one in co_authors if one[0].strip()))
         signed[commit] = next(people, signed[commit])
 
     commits_of = Counter(signed.values())

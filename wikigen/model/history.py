@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 _SHORT_ID = 7
+_FEW_LINES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,10 @@ class Commit:
     def speaks(self) -> bool:
         """Whether its message is evidence. A bot's is only on a merge, where it quotes a person."""
         return not self.bot or len(self.parents) > 1
+
+    @property
+    def is_small(self) -> bool:
+        return sum(change.added for change in self.changes) <= _FEW_LINES
 
     @property
     def subject(self) -> str:

@@ -55,6 +55,14 @@ class PageContext:
         self.warnings: list[str] = []
         self._decision_items: dict[str, Item] = {}
 
+    @cached_property
+    def marked(self) -> dict[str, str]:
+        """The surest passage that the gutter states of each piece of evidence, by its id."""
+        marks = sorted(
+            (one for found in self.corpus.marks.values() for one in found), key=lambda one: one.confidence
+        )
+        return dict(reason for mark in marks for reason in mark.reasons)
+
     def page(
         self,
         page_id: str,

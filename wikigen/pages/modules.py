@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wikigen.learned import STATED_FOR_LINES
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.code import Symbol, innermost
 from wikigen.model.evidence import Evidence
@@ -16,6 +17,7 @@ from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, with_rest, words_of
 from wikigen.pages.subsystems import stem_of
+from wikigen.reasons.line_reasons import NAMED
 from wikigen.text.tokens import topic_terms
 
 _MOST_REASONS = 5
@@ -142,7 +144,10 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
         else page_address("architecture")
     )
     sources = [purpose.source] if purpose and purpose.source in context.symbols else product[:1]
-    return context.page(f"package:{folder}", f"{folder or '.'}/", summary, content, sources, section)
+    # A small file has a page only while it has a reason, and links to that page should outlast it.
+    unpaged = [page_address(f"module:{path}") for path in product if path not in own]
+    title = f"{folder or '.'}/"
+    return context.page(f"package:{folder}", title, summary, content, sources, section, unpaged)
 
 
 def package_item(context: PageContext, folder: str) -> Item:
@@ -253,7 +258,8 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
             spans[key].append((mark.start, mark.end))
     # A design record or a chat thread is about the module, and about no line of it.
     for item in (item for symbol in symbols for item in knowledge.by_node.get(symbol.id, ())):
-        if item.has_current_reason and item.traits.is_part_of_whole and len(item.about) <= 4:
+        is_stated = item.has_current_reason and item.strength * NAMED >= STATED_FOR_LINES
+        if is_stated and item.traits.is_part_of_whole and not item.spans and len(item.about) <= 4:
             spans.setdefault(item.id, [])
 
     def merit(key: str) -> float:

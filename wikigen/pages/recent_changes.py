@@ -4,9 +4,11 @@ import calendar
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from wikigen.learned import STATED_FOR_LINES
+from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit, History
 from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
@@ -81,6 +83,23 @@ def _period(context: PageContext, name: str, date: str | None, commits: Sequence
     return {"name": name, "facts": lines(date, count(len(commits), "commit"), left_out), "groups": groups}
 
 
+def _reason(context: PageContext, commit: Commit) -> Evidence | None:
+    """What the gutter states for some of its lines. A removal has none, so its reason stands by itself."""
+    items = [
+        item for item in context.corpus.knowledge.by_commit.get(commit.id, ()) if len(item.explains) <= 3
+    ]
+    marked = [replace(item, reason=context.marked[item.id]) for item in items if item.id in context.marked]
+    if not marked and sum(one.removed - 2 * one.added for one in commit.changes) > 0:
+        marked = [
+            item
+            for item in items
+            if item.has_current_reason and item.strength * item.relevance >= STATED_FOR_LINES
+        ]
+    return max(
+        (item for item in marked if item.kind != "docstring"), key=lambda item: item.strength, default=None
+    )
+
+
 def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
     """Entries for the most significant commits, newest first."""
     knowledge = context.corpus.knowledge
@@ -97,13 +116,7 @@ def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
     chosen = set(ranked({commit.id: merit(commit) for commit in commits})[:_MOST_COMMITS])
     items = []
     for commit in sorted((c for c in commits if c.id in chosen), key=lambda c: (-c.time, c.id)):
-        current = [
-            e
-            for e in knowledge.by_commit.get(commit.id, ())
-            if e.has_current_reason and len(e.explains) <= 3 and e.kind != "docstring"
-            if e.strength * e.relevance >= STATED_FOR_LINES
-        ]
-        best = max(current, key=lambda evidence: evidence.strength, default=None)
+        best = _reason(context, commit)
         head = context.linker.text(commit.subject[:200]) or say("(no message)")
         quote = context.quoter.reason(best, "brief") if best else None
         decision = knowledge.decision_of.get(commit.id)

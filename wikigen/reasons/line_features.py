@@ -75,12 +75,20 @@ def match(terms: frozenset[str], lines: Lines) -> float:
     return len(terms & lines.terms) + 0.5 * len(terms & (lines.symbol_terms - lines.terms))
 
 
-def commit_features(commit: Commit, entries: int) -> dict[str, float]:
+class Change:
+    """A commit, with all that can be known of it without any lines."""
+
+    def __init__(self, commit: Commit, entries: int) -> None:
+        self.commit, self.size, self.features = commit, _size(commit), _commit_features(commit, entries)
+        self.files = {one.today: one for one in reversed(commit.changes)}
+
+
+def _commit_features(commit: Commit, entries: int) -> dict[str, float]:
     """`entries` is the number of its entries in changelogs."""
     main = [one for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES]
     added, removed = sum(one.added for one in main), sum(one.removed for one in main)
     return {
-        "size": math.log1p(size_of(commit)),
+        "size": math.log1p(_size(commit)),
         "files": math.log1p(len(main) or len(commit.changes)),
         "mostly adds": added > 4 * removed,
         "mostly removes": removed > 2 * added,
@@ -93,7 +101,7 @@ def commit_features(commit: Commit, entries: int) -> dict[str, float]:
     }
 
 
-def size_of(commit: Commit) -> float:
+def _size(commit: Commit) -> float:
     """In lines written."""
     main = sum(one.added for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES)
     every = sum(one.added for one in commit.changes)
@@ -101,35 +109,39 @@ def size_of(commit: Commit) -> float:
 
 
 def through_commit(
-    claim: Claim, commit: Commit, run: LineRun, file: FileLines, lines: Lines
+    claim: Claim, whole: Change, run: LineRun, file: FileLines, lines: Lines
 ) -> dict[str, float]:
     """For a passage that reaches the lines by a commit that wrote or edited them."""
-    item, change = claim.evidence, next((one for one in commit.changes if one.today == file.file.path), None)
+    item, commit, change = claim.evidence, whole.commit, whole.files.get(file.file.path)
     added = change.added if change else 0
     later = len(run.commits) - 1 - run.commits.index(commit.id)
     shared, best = match(claim.terms, lines), claim.passage.best_match
     is_side = file.file.role in _SIDE_ROLES
-    return _shared(claim, file, lines) | {
-        "second hand": item.id != commit.id,
-        "changelog": item.kind == "changelog",
-        "document": item.traits.is_document,
-        "commits explained": math.log(max(len(item.explains), 1)),
-        "share of the commit": min(1.0, lines.count / max(size_of(commit), 1)) ** 0.5,
-        "share of the file's change": min(1.0, lines.count / max(added, 1)) ** 0.5,
-        "file's share": min(1.0, added / max(size_of(commit), 1)) if not is_side else 0.0,
-        "new file": bool(change and change.status == "A"),
-        "moved here since": change is None,
-        "origin": commit.id == run.commits[0],
-        "edited since": later > 0,
-        "edits since": math.log1p(later),
-        "edited since, and shares nothing": later > 0 and not shared,
-        "behind the best match": math.log1p(max(best - shared, 0.0)),
-        "of the best match": min(1.0, shared / best) if best else 0.0,
-        "matches nothing anywhere": not best,
-        "gone": claim.passage.gone,
-        "outdated": item.standing == "outdated",
-        "housekeeping of a side file": is_side and claim.features.get("housekeeping", 0.0),
-    }
+    return (
+        whole.features
+        | _shared(claim, file, lines)
+        | {
+            "second hand": item.id != commit.id,
+            "changelog": item.kind == "changelog",
+            "document": item.traits.is_document,
+            "commits explained": math.log(max(len(item.explains), 1)),
+            "share of the commit": min(1.0, lines.count / max(whole.size, 1)) ** 0.5,
+            "share of the file's change": min(1.0, lines.count / max(added, 1)) ** 0.5,
+            "file's share": min(1.0, added / max(whole.size, 1)) if not is_side else 0.0,
+            "new file": bool(change and change.status == "A"),
+            "moved here since": change is None,
+            "origin": commit.id == run.commits[0],
+            "edited since": later > 0,
+            "edits since": math.log1p(later),
+            "edited since, and shares nothing": later > 0 and not shared,
+            "behind the best match": math.log1p(max(best - shared, 0.0)),
+            "of the best match": min(1.0, shared / best) if best else 0.0,
+            "matches nothing anywhere": not best,
+            "gone": claim.passage.gone,
+            "outdated": item.standing == "outdated",
+            "housekeeping of a side file": is_side and claim.features.get("housekeeping", 0.0),
+        }
+    )
 
 
 def by_place(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:

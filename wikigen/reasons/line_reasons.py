@@ -4,6 +4,7 @@ A passage is the reason for some lines if it gives a reason, is about them, and 
 is a learned probability, and a fourth model makes one confidence of them.
 """
 
+import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +14,11 @@ from wikigen.learned import LEAD, Features, logit, model
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.history import Commit, LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
-from wikigen.reasons.line_features import Claim, by_place, claims_of, commit_features, size_of, through_commit
+from wikigen.reasons.line_features import Change, Claim, by_place, claims_of, match, through_commit
 
 _LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
-_FEW_LINES = 8
+_MOST_CLAIMS = 12  # of one commit, for one run of lines
+NAMED = 0.85  # how surely a record or a thread is about the code that it names
 
 
 class Candidate(NamedTuple):
@@ -51,7 +53,7 @@ class LineJudge:
         """`explaining` gives a commit's evidence. What cannot reach the confidence `least` is skipped."""
         self._commit, self._explaining, self._least = commit, explaining, least / 2
         self._claims: dict[str, list[Claim]] = {}
-        self._of_commits: dict[str, tuple[Commit, Features, list[Claim]] | None] = {}
+        self._of_commits: dict[str, tuple[Change, list[Claim]] | None] = {}
 
     def reasons(
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
@@ -70,15 +72,15 @@ class LineJudge:
     ) -> Iterator[Candidate]:
         """A commit that only removed lines beside these explains nothing about them."""
         for run in runs:
-            if movers := [commit for commit in run.touched if self._only_moved(commit, file.file.path)]:
+            if movers := [commit for commit in run.touched if self._only_moved(commit, file, run)]:
                 run = replace(run, commits=(*run.commits, *movers))
             writers = [found for commit in run.commits if (found := self._of_commit(commit))]
             if writers and (numbers := file.code(run.start, run.end)):
                 lines = Lines(file, numbers)
-                for commit, of_commit, claims in writers:
-                    for claim in claims:
-                        features = {**of_commit, **through_commit(claim, commit, run, file, lines)}
-                        yield Candidate(claim, numbers[0], numbers[-1], commit.id, features)
+                for change, claims in writers:
+                    for claim in _closest(claims, lines):
+                        features = through_commit(claim, change, run, file, lines)
+                        yield Candidate(claim, numbers[0], numbers[-1], change.commit.id, features)
         for item in placed:
             for span in item.spans:
                 if span.path == file.file.path and span.start <= len(file.lines) and self._claims_of(item):
@@ -88,19 +90,22 @@ class LineJudge:
                             claim, *_explained_part(claim, span), None, by_place(claim, file, lines)
                         )
 
-    def _only_moved(self, commit_id: str, path: str) -> bool:
-        """Whether all that it did was to move or indent a few lines, as when it puts one under a lock."""
+    def _only_moved(self, commit_id: str, file: FileLines, run: LineRun) -> bool:
+        """Whether a small commit moved or indented these lines, say to put them under a lock."""
         found = self._of_commit(commit_id)
-        if not found or size_of(found[0]) > _FEW_LINES:
+        if not found or not found[0].commit.is_small:
             return False
-        return any(one.today == path and one.added == one.removed for one in found[0].changes)
+        own = found[0].files.get(file.file.path)
+        moved = {f" {line.strip()}" for line in file.lines[run.start - 1 : run.end]}
+        shown = found[0].commit.diff_text.split("\n")
+        return bool(own and own.added >= own.removed > 0 and moved.intersection(shown))
 
     def _claims_of(self, item: Evidence) -> list[Claim]:
         if item.id not in self._claims:
             self._claims[item.id] = list(claims_of(item, self._least))
         return self._claims[item.id]
 
-    def _of_commit(self, commit_id: str) -> tuple[Commit, Features, list[Claim]] | None:
+    def _of_commit(self, commit_id: str) -> tuple[Change, list[Claim]] | None:
         if commit_id not in self._of_commits:
             # A remark on some lines of a commit does not explain its other lines.
             items = [item for item in self._explaining(commit_id) or () if not item.spans]
@@ -109,7 +114,7 @@ class LineJudge:
             self._of_commits[commit_id] = None
             if commit and not commit.cosmetic:
                 entries = sum(item.kind == "changelog" for item in items)
-                self._of_commits[commit_id] = commit, commit_features(commit, entries), claims
+                self._of_commits[commit_id] = Change(commit, entries), claims
         return self._of_commits[commit_id]
 
 
@@ -132,6 +137,13 @@ def judgements(candidate: Candidate, gives_reason: float, is_about: float, holds
         "holds": math.log(max(holds, 0.01)),
         "placed": candidate.through is None,
     }
+
+
+def _closest(claims: list[Claim], lines: Lines) -> list[Claim]:
+    """A squash may have hundreds of bullets, and as many runs of lines."""
+    if len(claims) <= _MOST_CLAIMS:
+        return claims
+    return heapq.nlargest(_MOST_CLAIMS, claims, key=lambda claim: match(claim.terms, lines))
 
 
 def _explained_part(claim: Claim, span: Span) -> tuple[int, int]:

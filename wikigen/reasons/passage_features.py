@@ -9,7 +9,7 @@ from typing import Literal
 from wikigen.learned import model
 from wikigen.reasons.cues import english_cues, foreign_cues, stance
 from wikigen.text.paragraphs import Paragraph
-from wikigen.text.tokens import is_unspaced
+from wikigen.text.tokens import is_unspaced, terms
 
 Genre = Literal["commit", "changelog", "comment", "docstring", "document"]
 
@@ -19,6 +19,8 @@ _CODE = re.compile(r"https?://\S+|`+[^`]{1,80}`+|\w+(?:[_.]\w+)+(?:\(\))?|\w+\(\
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[,:(?]")
 _ARTICLES = ("the ", "some ", "a ", "an ", "most ", "many ", "certain ", "on ", "in ")
 _PREFIX = re.compile(r"[\w./ -]{1,20}(?:\([^)]{0,30}\))?!?: ")
+_LABEL = re.compile(r"^\W*\w+\W*[:：]")
+_FEWEST_TERMS = 3
 _SIGNS = {
     "account": r"\b(?:hack|safety|workaround|invariant|nb|perf|compat)\b|\bcve-\d",
     "ticket": r"/(?:issues?|pull|bugs?|browse|questions)[/\d]|#\d\d|\b(?:issue|bug|bpo|gh)[ -]?\d\d",
@@ -36,7 +38,7 @@ _SIGN_PATTERNS = {name: re.compile(pattern) for name, pattern in _SIGNS.items()}
 
 def gives_reason(paragraph: Paragraph, genre: Genre) -> float:
     """The probability that it says why, and not only what."""
-    if paragraph.answers_why:
+    if paragraph.answers_why and _says_something(paragraph):
         return _UNDER_WHY
     features = features_of_any_language(paragraph, genre)
     if features.pop("is foreign"):
@@ -84,6 +86,12 @@ def word_features(paragraph: Paragraph) -> dict[str, float]:
     grams = {*words, *(f"{first} {second}" for first, second in pairwise(["^", *words]))}
     weight = (len(grams) + 8) ** -0.25 * 1.5
     return {f"={gram}": weight for gram in grams}
+
+
+def _says_something(paragraph: Paragraph) -> bool:
+    """A template's heading is often followed by no more than "TBD" or "See above"."""
+    text = _LABEL.sub("", " ".join(sentence.words for sentence in paragraph.sentences))
+    return len(terms(_CODE.sub("code", text))) >= _FEWEST_TERMS
 
 
 def _without_prefix(text: str) -> str:

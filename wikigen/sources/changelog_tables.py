@@ -53,9 +53,15 @@ def tables(lines: Sequence[str]) -> Iterator[Table]:
     end = 0
     for index in unfenced(lines, "markdown"):
         if index > end and _is_rule(lines[index]) and "|" in lines[index - 1]:
-            end = next((n for n in range(index, len(lines)) if "|" not in lines[n]), len(lines))
+            end = next(
+                (n for n in range(index, len(lines)) if n > index and _ends_table(lines[n])), len(lines)
+            )
             body = {n: _cells(lines[n]) for n in range(index + 1, end) if not _is_rule(lines[n])}
             yield Table(range(index - 1, end), list(_rows(lines, _cells(lines[index - 1]), body)))
+
+
+def _ends_table(line: str) -> bool:
+    return "|" not in line or line.startswith(("- ", "* ", "+ "))
 
 
 def _is_rule(line: str) -> bool:

@@ -35,7 +35,7 @@ _TICKET_ROLE = re.compile(r"(?::(?:issue|pr|pull|gh):|\{(?:issue|pr)\})`#?(\d+)`
 _TICKETS_FIRST = re.compile(r"^(?:(?:fix(?:e[sd])? )?(?:issue ?|#)\d+[,/ ]*)+[:-] *", re.IGNORECASE)
 _TICKETS_LAST = re.compile(r"(?: ?[(\[]?(?:#\d+|\b[0-9a-f]{7,40}\b)[)\],]?)+\.?$")
 _MINOR = re.compile(r"\b(?:bug ?fix\w*|fix(?:e[sd])?|trivial|doc(?:s|umentation)?)\b|修复", re.IGNORECASE)
-_TICKET = re.compile(r"https?://[^\s)>]+|[\w./-]*#\d+|(?<![\w-])\d+\b")
+_TICKET = re.compile(r"https?://[^\s)>]+|[\w./-]{0,200}#\d+|(?<![\w-])\d+\b")
 _MAX_ENTRY_LINES = 60
 
 

@@ -42,7 +42,9 @@ def _tables(
     yield "symbol", code.symbols.items()
     yield "symbols_in", _ids(code.by_path)
     yield "symbols_named", _ids(code.by_name)
-    yield "commit", ((key, replace(commit, diff_text="")) for key, commit in history.commits.items())
+    # Of the diffs, `why` needs only the small ones, to see which lines they moved.
+    commits = history.commits.items()
+    yield "commit", ((key, one if one.is_small else replace(one, diff_text="")) for key, one in commits)
     yield "lineage", history.lineage.items()
     yield "comment_lines", ((path, comment_lines(found)) for path, found in code.comments_by_path.items())
     yield "owners", history.owners.items()
