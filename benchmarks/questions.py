@@ -1,54 +1,58 @@
-"""Score `ask` and `why` on labelled questions, and check every quotation against git.
+"""Score `ask` and `why` on labelled questions as a reader meets them, and check quotations against git.
 
-    python -m benchmarks.questions CHECKOUT...
+    python -m benchmarks.questions CHECKOUTS WIKIS [NAME...]
 
-A checkout's folder is called NAME or OWNER+NAME, like its labels in `benchmarks/questions/`.
-All labels are model-labelled. Those of pytest and hono are held out: score them with `--totals`.
-`--labels benchmarks/questions/development` has more, some with words that the right passage holds.
+Without names it scores the blind repositories, and shows totals only. All labels are model-labelled.
 """
 
 import argparse
-import contextlib
-import io
-import json
 import re
 import subprocess
-import sys
-import tempfile
 import time
-from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import wikigen
+from benchmarks.learning import Labelled, calibration, repositories, share
 from wikigen.text.decoding import decode
 
 Json = dict[str, Any]
 
-LABELS = Path(__file__).parent / "questions"
-KINDS = ("why", "why_line", "where", "unanswerable", "passages", "quotes")
-DEPTH = {"why": 5, "where": 5, "why_line": 3}  # how many citations count
+_DEPTH = 5
 
 
-class Tally:
-    def __init__(self) -> None:
-        self.right: Counter[str] = Counter()
-        self.asked: Counter[str] = Counter()
+class Outcome(NamedTuple):
+    row: Json
+    answer: Json
+    seconds: float
+    quotes_found: list[bool]
 
-    def count(self, kind: str, is_right: bool) -> None:
-        self.right[kind] += is_right
-        self.asked[kind] += 1
+    @property
+    def is_stated(self) -> bool:
+        return bool(self.answer["status"] == "answered")
 
-    def __str__(self) -> str:
-        return "  ".join(
-            f"{kind} {self.right[kind]}/{self.asked[kind]}" for kind in KINDS if self.asked[kind]
+    @property
+    def hits(self) -> list[bool]:
+        """For each citation and then each lead, whether it is a labelled source."""
+        shown = [*self.answer["citations"], *self.answer["leads"]][:_DEPTH]
+        return [is_gold(self.row, citation["ref"], citation["lines"]) for citation in shown]
+
+    @property
+    def is_right_first(self) -> bool:
+        return self.is_stated and self.hits[0]
+
+
+def is_gold(row: Json, ref: str, lines: Sequence[int] | None) -> bool:
+    """A label with lines counts only where the quotation overlaps them."""
+    return any(
+        gold["ref"] == ref
+        and (
+            "lines" not in gold
+            or bool(lines and lines[0] <= gold["lines"][1] and gold["lines"][0] <= lines[1])
         )
-
-
-def is_right(row: Json, answer: Json) -> bool:
-    if row["kind"] == "unanswerable":
-        return bool(answer["status"] == "not_recorded")
-    return bool(_golden(row, answer))
+        for gold in row["gold"]
+    )
 
 
 def is_in_source(checkout: Path, citation: Json) -> bool:
@@ -63,68 +67,64 @@ def is_in_source(checkout: Path, citation: Json) -> bool:
     return any(pieces) and bool(re.search(".+?".join(map(re.escape, pieces)), " ".join(source.split())))
 
 
-def score(checkout: Path, wiki: wikigen.Wiki, rows: list[Json], tallies: list[Tally]) -> list[float]:
-    """Print each miss, and return the seconds that each question took."""
-    seconds = []
-    for row in rows:
+def outcomes(repository: Labelled, embedder: str | None = None) -> Iterator[Outcome]:
+    wikigen.build(repository.checkout, repository.wiki, rev=repository.commit, embedder=embedder)
+    wiki = wikigen.Wiki(repository.wiki)
+    wiki.ask("Why is the first question slower?")
+    for row in repository.labels("questions"):
         started = time.perf_counter()
         answer = wiki.why(row["target"]) if row["kind"] == "why_line" else wiki.ask(row["question"])
-        seconds.append(time.perf_counter() - started)
-        results = [(row["kind"], is_right(row, answer))]
-        if results[0][1] and "quote_has" in row:
-            quotes = [" ".join(citation["quote"].split()) for citation in _golden(row, answer)]
-            results.append(("passages", any(row["quote_has"] in quote for quote in quotes)))
-            if not results[-1][1]:
-                print(f"PASSAGE {row['id']}: wanted {row['quote_has']!r} in {quotes}")
-        if not results[0][1]:
-            print(f"MISS {row['id']}: {row.get('question') or row['target']}")
-            print(f"    wanted {_refs(row['gold']) or 'not_recorded'}")
-            print(f"    got    {_refs(answer['citations']) or answer['status']}")
-        for citation in answer["citations"] + answer["leads"]:
-            results.append(("quotes", is_in_source(checkout, citation)))
-            if not results[-1][1]:
-                print(f"QUOTE NOT FOUND {row['id']}: {citation['ref']}: {citation['quote']!r}")
-        for tally in tallies:
-            for kind, result in results:
-                tally.count(kind, result)
-    return seconds
+        seconds = time.perf_counter() - started
+        shown = answer["citations"] + answer["leads"]
+        yield Outcome(row, answer, seconds, [is_in_source(repository.checkout, one) for one in shown])
 
 
-def labels_of(checkout: Path, folder: Path) -> tuple[str, list[Json]]:
-    """The repository's OWNER/NAME and its rows."""
-    name = checkout.resolve().name
-    files = sorted([*folder.glob(f"{name}.*jsonl"), *folder.glob(f"*+{name}.*jsonl")])
-    if not files:
-        raise SystemExit(f"{folder} has no labels for {name}; call the checkout NAME or OWNER+NAME.")
-    rows = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines() if line]
-    return files[0].name.removesuffix(".jsonl").removesuffix(".lines").replace("+", "/"), rows
+def table(judged: Sequence[Outcome]) -> str:
+    def of(*kinds: str) -> list[Outcome]:
+        return [one for one in judged if one.row["kind"] in kinds]
+
+    why, asked = of("why"), of("why", "unanswerable")
+    measures: dict[str, Iterable[bool]] = {
+        "stated answers that are right": (one.is_right_first for one in asked if one.is_stated),
+        "answerable questions that are right first": (one.is_right_first for one in why),
+        "of them, paraphrases": (one.is_right_first for one in why if one.row.get("style") == "paraphrase"),
+        "the source is the first citation or lead": (any(one.hits[:1]) for one in why),
+        "the source is among five citations or leads": (any(one.hits) for one in why),
+        "questions with no answer get `not_recorded`": (not one.is_stated for one in of("unanswerable")),
+        "`why` on a line cites the commit first": (one.is_right_first for one in of("why_line")),
+        '"where" has the file among five': (any(one.hits) for one in of("where")),
+        "quotations found in their source": (found for one in judged for found in one.quotes_found),
+    }
+    counted = {name: list(results) for name, results in measures.items()}
+    rows = [
+        f"| {name} | {share(sum(results), len(results))} |" for name, results in counted.items() if results
+    ]
+    seconds = sorted(one.seconds for one in asked)
+    rows.append(f"| time of an answer, 95th percentile | {seconds[len(seconds) * 95 // 100] * 1000:.0f} ms |")
+    confidences = [(one.answer.get("confidence", 0.0), any(one.hits[:1])) for one in asked]
+    return "\n".join(["| measure | result |", "|---|---|", *rows, "", calibration(confidences)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("checkouts", nargs="+", type=Path, metavar="CHECKOUT")
-    parser.add_argument("--labels", type=Path, default=LABELS, help="a folder of OWNER+NAME.jsonl")
-    parser.add_argument("--wikis", type=Path, help="keep the wikis here, to build on them next time")
+    parser.add_argument("checkouts", type=Path, help="a folder of checkouts, each called OWNER+NAME")
+    parser.add_argument("wikis", type=Path, help="where their wikis are built")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help="tuning repositories, whose misses are shown"
+    )
     parser.add_argument("--embedder", help="as for `wikigen build`")
-    parser.add_argument("--totals", action="store_true", help="do not show the misses")
     options = parser.parse_args()
-    commits = json.loads((LABELS / "commits.json").read_bytes())
-    total, summary = Tally(), []
-    with tempfile.TemporaryDirectory() as scratch:
-        for checkout in options.checkouts:
-            name, rows = labels_of(checkout, options.labels)
-            folder = (options.wikis or Path(scratch)) / name.replace("/", "+")
-            wikigen.build(checkout, folder, rev=commits.get(name), embedder=options.embedder)
-            own = Tally()
-            with contextlib.redirect_stdout(io.StringIO() if options.totals else sys.stdout):
-                seconds = sorted(score(checkout, wikigen.Wiki(folder), rows, [own, total]))
-            summary.append(f"{name:30} {own}  (median {seconds[len(seconds) // 2] * 1000:.0f} ms)")
-    print("", *summary, f"{'all':30} {total}", sep="\n")
-
-
-def _golden(row: Json, answer: Json) -> list[Json]:
-    refs = {gold["ref"] for gold in row["gold"]}
-    return [citation for citation in answer["citations"][: DEPTH[row["kind"]]] if citation["ref"] in refs]
+    chosen = repositories(options.checkouts, options.wikis, "tuning" if options.names else "blind")
+    if unknown := set(options.names) - {one.name for one in chosen}:
+        parser.error(f"{min(unknown)} is not the OWNER+NAME of a tuning repository")
+    chosen = [one for one in chosen if one.name in options.names] or chosen
+    judged = [outcome for one in chosen for outcome in outcomes(one, options.embedder)]
+    for one in judged if options.names else ():
+        if not (one.is_right_first if one.row["gold"] else not one.is_stated) or not all(one.quotes_found):
+            print(f"{one.row['id']}: {one.row.get('question') or one.row['target']}")
+            print(f"    wanted {_refs(one.row['gold']) or 'not_recorded'}")
+            print(f"    got    {_refs(one.answer['citations']) or one.answer['status']}")
+    print(table(judged))
 
 
 def _git(checkout: Path, *arguments: str) -> str:

@@ -1,6 +1,6 @@
 """How long a running server takes to answer: one client, then twenty at once.
 
-python -m benchmarks.server WIKI benchmarks/questions/OWNER+NAME.jsonl
+python -m benchmarks.server WIKI benchmarks/labels/questions/OWNER+NAME.jsonl
 """
 
 import argparse

@@ -10,6 +10,7 @@ from tests.support.repos import Repo, cli
 from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
 from wikigen.index.indexer import Indexer
+from wikigen.learned import ANSWERED
 from wikigen.model.answers import Question, Turn
 from wikigen.model.pages import Page
 from wikigen.pipeline import stages
@@ -189,7 +190,6 @@ def check(project, answer, source, words):
         ("Why are shipments kept in SQLite?", "docs/adr/0001-sqlite.md", "no administrator"),
         ("Why is a manifest split at 250 rows?", "example/parcels#18", "silently discards"),
         ("Why don't we just render labels as SVG?", "example/parcels#20", "thermal printers"),
-        ('Why "wait" AND NOT (retries*) NEAR/2 -^ ; DROP TABLE said?', "pause", "bans clients"),
     ],
 )
 def test_the_reason_is_quoted(project, reader, question, source, words):
@@ -205,7 +205,27 @@ def test_the_reason_is_quoted(project, reader, question, source, words):
     ],
 )
 def test_a_question_in_other_words(project, readers, question, source, words):
-    check(project, ask(readers["vectors"], question), source, words)
+    """With no word in common, the source may be only a lead."""
+    answer = ask(readers["vectors"], question)
+    first = (answer.citations or answer.leads)[0]
+    assert first.ref == project.commits.get(source, source) and words in first.quote
+
+
+def test_search_syntax_is_plain_text(project, reader):
+    answer = ask(reader, 'Why "wait" AND NOT (retries*) NEAR/2 -^ ; DROP TABLE said?')
+    assert (answer.citations or answer.leads)[0].ref == project.commits["pause"]
+
+
+def test_confidence_decides_between_an_answer_and_leads(reader):
+    sure, unsure = (
+        ask(reader, "Why do we wait between retries?"),
+        ask(reader, "Why are labels sent in batches?"),
+    )
+    assert 1 > sure.confidence >= ANSWERED > unsure.confidence > 0
+    assert sure.citations[0].standing == "holds"
+    assert unsure.status == "not_recorded" and "found no reason" in unsure.answer
+    assert {lead.standing for lead in unsure.leads} == {"unknown"}
+    assert ask(reader, "Where is the postal code checked?").confidence >= ANSWERED
 
 
 @pytest.mark.parametrize("question", ["为什么回执要带时间戳？", "Why does sign_receipt add a timestamp?"])

@@ -175,7 +175,7 @@ def test_a_damaged_keyword_index_is_rebuilt(built, name):
 
 def test_a_model_from_a_folder_travels_with_the_wiki_and_never_mixes_with_another(built, tmp_path):
     before = IndexReader(built.current).nearest(PARAPHRASE).of("evidence")
-    folder = shutil.copytree(embedders._default_model(), tmp_path / "model")
+    folder = shutil.copytree(embedders.default_model(), tmp_path / "model")
     (folder / "1_Pooling").mkdir()
     (folder / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
     search = built.build(embedder=str(folder))

@@ -1,22 +1,21 @@
 """From a question in any words to an answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.abstention import judge
+from wikigen.answer.abstention import Verdict, judge
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
-from wikigen.answer.evidence_ranking import Candidate, rank_evidence
+from wikigen.answer.evidence_ranking import candidates
+from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
-from wikigen.answer.quote_choice import quote_reason
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.where_how import describe
 from wikigen.answer.why import explain
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.evidence import Citation
 
-_NEARLY_AS_GOOD = 1.0  # a second finding is put into words too if its score is within this of the best
-_LEAST_LEAD = 0.25
 _LEAST_PLACE = 0.2
 
 
@@ -39,19 +38,18 @@ def answer_question(store: PublishedBuild, question: Question, limit: int) -> An
         return explain(store, target, limit)
 
     places = find_places(found)
-    ranked = rank_evidence(found, places)
-    verdict = judge(found, ranked)
-    if not verdict.cited:
+    verdict = judge(found, candidates(found, find_evidence(found, places)))
+    if verdict.is_stated:
+        findings = (
+            format.Finding(one.evidence, one.quote, one.tells_of_removal) for one in verdict.candidates
+        )
+        answer = format.answered(store.catalog, findings, limit, spoken=1, closing=verdict.remark)
+    else:
         place = places[0] if places and places[0].score >= _LEAST_PLACE else None
-        statement = f"No reason for this is recorded. {verdict.remark}".strip()
-        leads = _leads(found, place, ranked, limit)
-        return format.not_recorded(store.catalog, statement, leads, limit, place.path if place else None)
-
-    order = verdict.cited
-    findings = (format.Finding(*quote_reason(found, candidate.evidence)) for candidate in order)
-    has_second = len(order) > 1 and order[1].score >= order[0].score - _NEARLY_AS_GOOD
-    spoken = 2 if has_second and order[1].evidence.reason else 1
-    return format.answered(store.catalog, findings, limit, spoken=spoken, closing=verdict.remark)
+        statement = f"wikigen found no reason for this. {verdict.remark}".strip()
+        leads = _leads(found, place, verdict)
+        answer = format.not_recorded(store.catalog, statement, leads, limit, place.path if place else None)
+    return replace(answer, confidence=verdict.confidence)
 
 
 def _sole_subject(found: Retrieval) -> Target | None:
@@ -65,8 +63,9 @@ def _sole_subject(found: Retrieval) -> Target | None:
     return Target(key, key, None, "file")
 
 
-def _leads(found: Retrieval, place: Place | None, ranked: list[Candidate], limit: int) -> Iterator[Citation]:
-    """Citations to follow up: the commit that introduced the code, the code, and the closest evidence."""
+def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
+    """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
+    yield from (one.evidence.cite(one.quote) for one in verdict.candidates)
     if place:
         scores = line_scores(found.catalog, place, found.code)
         line = max(scores, key=scores.__getitem__, default=place.start)
@@ -75,7 +74,3 @@ def _leads(found: Retrieval, place: Place | None, ranked: list[Candidate], limit
         if lead := format.commit_lead(found.catalog, origin):
             yield lead
         yield cite_place(found.catalog, place, found.code)
-    for candidate in ranked[:limit]:
-        item, quote = quote_reason(found, candidate.evidence)
-        if quote and candidate.signals.sibling_match >= _LEAST_LEAD:
-            yield item.cite(quote)

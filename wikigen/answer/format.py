@@ -19,6 +19,11 @@ _MOST_SUCCESSORS = 8
 class Finding:
     evidence: Evidence
     quote: str  # a substring of its text
+    tells_of_removal: bool = False  # The question is why something is gone, so the past is what it asks for.
+
+    @property
+    def is_past(self) -> bool:
+        return self.evidence.standing == "outdated" and not self.tells_of_removal
 
 
 def answered(
@@ -30,19 +35,21 @@ def answered(
     """
     cited = _first_distinct(_with_successors(catalog, findings), limit)
     facts = _folded(cited)
-    current = [fact for fact in facts if cited[fact[0]].evidence.standing != "outdated"]
+    current = [fact for fact in facts if not cited[fact[0]].is_past]
     lines = [_statement(cited, fact) for fact in current[:spoken]]
     lines += [_past_statement(cited, fact) for fact in facts if fact not in current]
-    return Answer("answered", [*lines, Line.of(closing)], tuple(map(_citation, cited)))
+    stated = {position for fact in current[:spoken] for position in fact}
+    citations = tuple(_citation(finding, position in stated) for position, finding in enumerate(cited))
+    return Answer("answered", [*lines, Line.of(closing)], citations)
 
 
 def not_recorded(
     catalog: Catalog, statement: str, leads: Iterable[Citation], limit: int, path: str | None = None
 ) -> Answer:
     """`path` is the file in question, if there is one: the answer then says who knows it best."""
-    distinct: dict[tuple[str, str], Citation] = {}
+    distinct: dict[tuple[str, str, object], Citation] = {}
     for lead in leads:
-        distinct.setdefault((lead.kind, lead.ref), lead)
+        distinct.setdefault((lead.kind, lead.ref, lead.traits.is_part_of_whole or lead.lines), lead)
     text = " ".join(filter(None, [statement, _who_knows(catalog, path) if path else ""]))
     return Answer("not_recorded", [Line.of(text)], leads=tuple(distinct.values())[:limit])
 
@@ -70,12 +77,12 @@ def flowing(quote: str) -> str:
 
 def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
-        if latest := _successor(catalog, finding.evidence):
+        if finding.is_past and (latest := successor(catalog, finding.evidence)):
             yield Finding(latest, latest.reason or best_passage(latest.text))
         yield finding
 
 
-def _successor(catalog: Catalog, item: Evidence) -> Evidence | None:
+def successor(catalog: Catalog, item: Evidence) -> Evidence | None:
     """The last in the chain of evidence that replaced the item. An ADR that is merely deprecated has none."""
     chain = [item]
     while len(chain) <= _MOST_SUCCESSORS:
@@ -91,9 +98,7 @@ def _first_distinct(findings: Iterable[Finding], limit: int) -> list[Finding]:
     for finding in findings:
         item = finding.evidence
         # Two comments in one file are two sources; two sections of one record are not.
-        chosen.setdefault(
-            (item.ref, item.id if item.traits.cited_as in ("comment", "changelog") else ""), finding
-        )
+        chosen.setdefault((item.ref, "" if item.traits.is_part_of_whole else item.id), finding)
         if len(chosen) == limit:
             break
     return list(chosen.values())
@@ -130,9 +135,11 @@ def _past_statement(cited: Sequence[Finding], fact: list[int]) -> Line:
     )
 
 
-def _citation(finding: Finding) -> Citation:
+def _citation(finding: Finding, is_stated: bool) -> Citation:
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
-    return citation if item.standing == "holds" else replace(citation, title=f"{item.title} ({_fate(item)})")
+    if item.standing != "holds":
+        return replace(citation, title=f"{item.title} ({_fate(item)})")
+    return replace(citation, standing="holds") if is_stated else citation
 
 
 def _fate(item: Evidence) -> str:

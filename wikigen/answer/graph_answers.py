@@ -29,6 +29,7 @@ _OUTGOING: dict[Form, tuple[tuple[str, ...], str]] = {
     "bases": (("INHERITS_FROM",), "inherits from"),
 }
 _VERBS = {"CALLS": "calls", "IMPORTS": "imports", "USES": "uses", "INHERITS_FROM": "inherits from"}
+_CONFIDENCE = 0.95  # The answer is read off the graph, in which a few links are wrong.
 _CAVEAT = "Calls that cannot be resolved from the source are not in the graph."
 
 
@@ -47,7 +48,7 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
     if not reply.citations:
         reply.say(_CAVEAT)
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
-    return Answer("answered", reply.lines, tuple(reply.citations))
+    return Answer("answered", reply.lines, tuple(reply.citations), confidence=_CONFIDENCE)
 
 
 class _AnswerBuilder:
@@ -164,7 +165,7 @@ def _chain(reply: _AnswerBuilder, asked: StructureQuestion) -> Answer:
             f"{_VERBS[edge.type]} {_name(edge.target)}",
             *reply.cite(edge),
         ]
-    return Answer("answered", [Line.of(*pieces, ".")], tuple(reply.citations))
+    return Answer("answered", [Line.of(*pieces, ".")], tuple(reply.citations), confidence=_CONFIDENCE)
 
 
 def _product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[str, Edge]]:

@@ -18,7 +18,8 @@ _EARLIER_EMPHASIS = 0.4
 
 _WHY = re.compile(
     r"\b(?:why|how come|reasons?(?! (?:phrase|code|field|string|text|header|argument|parameter)s?\b)"
-    r"|rationale|motivat\w+|justif\w+|what (?:led|made|drove|prompted)|purpose of|(?:the|any) point of"
+    r"|rationale|motivat\w+|justif\w+|what (?:problem )?(?:led|made|drove|prompted)|purpose of"
+    r"|(?:the|any) point of"
     r"|what was wrong|what happened to|thinking behind|ever (?:consider|tr[yi])\w*"
     r"|(?:did|have) (?:we|they|you|anyone) (?:consider|tr[yi])\w*)\b|为什么|为何|為什麼|原因|理由|なぜ|왜"
 )
@@ -43,7 +44,7 @@ _CONTRAST = re.compile(
 _CODE_NAME = re.compile(r"`([^`\n]{1,100})`|(?<![\w.])([A-Za-z_][\w.:/]{1,100})(\(\))?", re.ASCII)
 _PROPER_NAME = re.compile(r"(?<=[\w,] )(?![A-Z]{5})[a-z]?[A-Z][A-Za-z0-9]+(?: [A-Z][a-z]+)*(?![\w(/])")
 _VALUE = re.compile(
-    r"(?<![\w.$-])(\d+)(?: \w+)?,? (?:rather than|instead of|and not|not) \d"
+    r"(?<![\w.$-])(\d+)(?: \w+)?,? (?:rather than|instead of|and not|not) (?:\d|some other|another)"
     r"|\b(?:is|was|to|of|at|exactly|why) (\d+)(?: \w+)?(?: (?:picked|chosen)\b|\W*$)",
     re.IGNORECASE,
 )

@@ -23,10 +23,13 @@ _WORDS_FOR_MEANING = 0.7
 
 
 class Retrieval:
-    def __init__(self, store: PublishedBuild, query: Query, focus: Target | None) -> None:
+    def __init__(
+        self, store: PublishedBuild, query: Query, focus: Target | None, by_meaning: bool = True
+    ) -> None:
         self.catalog, self.search, self.query, self.focus = store.catalog, store.search, query, focus
         self.said, self.context, self.code = (Bm25(self.search.keywords, field, query) for field in FIELDS)
-        self._nearest = self.search.nearest(query.text, _NEIGHBOURS[query.intent])
+        self._nearest = self.search.nearest(query.text, _NEIGHBOURS[query.intent]) if by_meaning else None
+        self.has_vectors = self._nearest is not None
         # How near an entry is taken to be that is not among the nearest, or has no vector.
         self.far = _BELOW_THE_LAST * self._nearest.floor if self._nearest else 0.0
         self.called = {name: found for name in query.names if (found := self._called(name))}
@@ -52,13 +55,13 @@ class Retrieval:
     def near_without_names(self) -> dict[str, float]:
         """Nearness to the question without its symbol names, which all evidence about them would match."""
         rest = self.query.without([name for name in self.called if len(terms(name)) > 1])
-        nearest = self.search.nearest(rest) if rest != self.query.text else self._nearest
+        nearest = self.search.nearest(rest) if self.has_vectors and rest != self.query.text else self._nearest
         return (nearest or Nearest()).of("evidence")
 
     @cached_property
     def jargon(self) -> list[str]:
         """The terms of the question's words that are no ordinary English."""
-        spellings = map(terms_of_word, self.search.jargon(words(self.query.text)))
+        spellings = map(terms_of_word, self.search.jargon(words(self.query.text)) if self.has_vectors else ())
         return [found[0] for found in spellings if found and found[0] in self.query.terms]
 
     def names_in(self, *rows: Terms) -> float:

@@ -1,8 +1,10 @@
 """Answers to "where" and "how": the code, and what the documents say of it."""
 
+import math
+
 from wikigen.answer import format
-from wikigen.answer.abstention import never_mentioned, unknown_names
 from wikigen.answer.code_search import Place, cite_place, place_name
+from wikigen.answer.premises import never_mentioned, unknown_names
 from wikigen.answer.retrieval import Retrieval
 from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
@@ -14,6 +16,8 @@ _CANDIDATES = 200
 _LEAST_SCORE = 0.24
 _WORTH_CITING = 0.5  # a result is cited if it has at least this share of the best score
 _WORTH_SAYING = 0.85
+_CLEAR_LEAD = 0.08  # A result that scores this much more than another has e times its odds.
+_MOST_CONFIDENCE = 0.9
 _MOST_SECTIONS = 2
 _MEANING_WEIGHT = 0.8
 _TITLE_WEIGHT = 0.2
@@ -37,7 +41,19 @@ def describe(found: Retrieval, places: list[Place], limit: int) -> Answer:
         )
     spoken = [item for score, item in chosen[:2] if score >= _WORTH_SAYING * chosen[0][0]]
     lines = [Line.of(_statement(item, citations[place]), " ", place + 1) for place, item in enumerate(spoken)]
-    return Answer("answered", lines, citations)
+    return Answer("answered", lines, citations, confidence=1.0 if is_pointed_at else _confidence(scored))
+
+
+def _confidence(scored: list[Scored]) -> float:
+    """The first result's share of the odds, among all results and the chance that none is right.
+
+    Too few such questions are labelled to calibrate this.
+    """
+    odds = [
+        math.exp((score - scored[0][0]) / _CLEAR_LEAD)
+        for score in (*(pair[0] for pair in scored), _LEAST_SCORE)
+    ]
+    return round(min(1 / sum(odds), _MOST_CONFIDENCE), 4)
 
 
 def _best_of_each_file(scored: list[Scored]) -> list[Scored]:

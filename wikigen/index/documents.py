@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from wikigen.index.embedding_text import evidence_cards, module_card, page_cards, symbol_card
+from wikigen.index.embedding_text import evidence_cards, likely_passages, module_card, page_cards, symbol_card
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
@@ -56,7 +56,8 @@ def evidence_entries(corpus: Corpus) -> Iterator[IndexDocument]:
     carded = {item.id for item in worthy[:_MOST_EVIDENCE_CARDS]}
     lines = {path: corpus.snapshot.files[path].text.split("\n") for path in corpus.knowledge.by_span_path}
     for item in evidence:
-        cards = evidence_cards(item) if item.id in carded else ()
+        symbol = corpus.code.symbols.get(item.about[0]) if item.about else None
+        cards = evidence_cards(item, symbol) if item.id in carded else ()
         context = _context(item, corpus, lines)[:_MOST_CHARACTERS]
         yield IndexDocument("evidence", item.id, item.title, item.text[:_MOST_CHARACTERS], context, cards)
 
@@ -80,7 +81,7 @@ def _can_answer(item: Evidence, corpus: Corpus) -> bool:
     commit = corpus.history.commits.get(item.id)
     if commit and commit.bot:
         return False
-    if item.reason or item.traits.is_record:
+    if item.reason or likely_passages(item) or item.traits.is_record:
         return True
     # A message of some length often explains without any word that says so.
     return not item.traits.only_describes and len(item.text.split()) >= _FEWEST_WORDS

@@ -46,7 +46,7 @@ class Embedder(Protocol):
 
 def open_embedder(name: str | None) -> Embedder:
     if name is None or name == DEFAULT_MODEL:
-        return OnnxEmbedder(_default_model(), DEFAULT_MODEL)
+        return OnnxEmbedder(default_model(), DEFAULT_MODEL)
     folder = Path(name).expanduser()
     if not folder.is_dir() and (folder.is_absolute() or name.startswith(".")):
         raise EmbedderUnavailable(f"{name} is not a folder; give --embedder a model's folder or its name")
@@ -113,7 +113,7 @@ class OnnxEmbedder:
             model = str(self._folder / self._files[0])
             session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             pooling = json.loads((self._folder / _POOLING).read_bytes()) if _POOLING in self._files else {}
-            return _tokenizer(self._folder / _TOKENIZER), session, bool(pooling.get("pooling_mode_cls_token"))
+            return read_tokenizer(self._folder), session, bool(pooling.get("pooling_mode_cls_token"))
         except Exception as error:  # neither library has a base class for its errors
             raise self._unreadable(error) from error
 
@@ -175,27 +175,31 @@ def _digest(files: list[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _tokenizer(file: Path) -> Any:
+def read_tokenizer(folder: Path) -> Any:
     from tokenizers import Tokenizer
 
     # sentence-transformers still needs tokenizers 0.x. That turns padding off in another way than 1.x does,
     # but reads the same file.
-    description = json.loads(file.read_bytes()) | {"padding": None, "truncation": None}
+    description = json.loads((folder / _TOKENIZER).read_bytes()) | {"padding": None, "truncation": None}
     tokenizer: Any = Tokenizer.from_str(json.dumps(description))
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
-def _default_model() -> Path:
+def hub_file(model: str, name: str, revision: str) -> Path:
     """From the hub's cache if it is there, so that only the first build needs the network."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from huggingface_hub import hf_hub_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    # With a revision that is a commit, the library asks no server for a file that it has.
+    return Path(hf_hub_download(model, name, revision=revision))
+
+
+def default_model() -> Path:
     try:
-        # With a revision that is a commit, the library asks no server for a file that it has.
-        hf_hub_download(DEFAULT_MODEL, _ONNX_FILES[0], revision=_DEFAULT_REVISION)
-        return Path(hf_hub_download(DEFAULT_MODEL, _TOKENIZER, revision=_DEFAULT_REVISION)).parent
+        hub_file(DEFAULT_MODEL, _ONNX_FILES[0], _DEFAULT_REVISION)
+        return hub_file(DEFAULT_MODEL, _TOKENIZER, _DEFAULT_REVISION).parent
     except Exception as error:  # Its errors have changed class with each of its HTTP libraries.
         raise EmbedderUnavailable(
             f"the model {DEFAULT_MODEL} could not be downloaded from Hugging Face ({type(error).__name__}); "

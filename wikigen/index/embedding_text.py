@@ -7,17 +7,20 @@ underscore is a token that means nothing to the model, so a card holds plain wor
 import re
 
 from wikigen.model.code import Symbol
-from wikigen.model.evidence import Evidence
+from wikigen.model.evidence import Evidence, Passage
 from wikigen.model.ids import NodeId
 from wikigen.model.pages import Page
 
 _EVIDENCE_WORDS = 42
 _SYMBOL_WORDS = 24
 _PAGE_WORDS = 32
+_DOC_WORDS = 10
 _MOST_CARDS = 4
 _MODULE_NAMES = 10
 _EMPTY_PARTS = ("src", "lib", "index", "mod", "__init__")
 _NEAR_THE_START = 200
+_FIRST_CARD = 300  # characters
+_WORTH_A_CARD = 0.2  # the probability that a passage gives a reason
 _CHARACTERS_OF_A_WORD = 8  # bounds a card in a script without spaces
 
 _NOISE = re.compile(
@@ -47,26 +50,30 @@ def module_card(symbols: list[Symbol]) -> str:
     return _plain(f"{' '.join(folders)}. {module.doc[:120]} {names}", _PAGE_WORDS)
 
 
-def evidence_cards(item: Evidence) -> tuple[str, ...]:
-    """A question tells what was done and asks for the reason, so what was done comes first."""
-    if (
-        item.traits.cited_as in ("doc", "comment")
-        and item.reason
-        and item.text.find(item.reason) > _NEAR_THE_START
-    ):
-        body = item.reason
-    else:
-        body = item.text
+def evidence_cards(item: Evidence, symbol: Symbol | None = None) -> tuple[str, ...]:
+    """One for the text's opening, and one for each later passage that may give a reason.
+
+    A question tells what was done and asks for the reason, so each card begins with what it is about.
+    `symbol` is the code that a comment stands in.
+    """
     title = NodeId.parse(item.about[0]).short if item.traits.is_comment and item.about else item.title
-    is_repeated = item.kind == "changelog" or title[:30] in body[:_NEAR_THE_START]
-    first = _plain(body if is_repeated else f"{title}. {body}", _EVIDENCE_WORDS)
-    if not (item.traits.is_record or item.kind == "design"):
-        return (first,)
-    # Records and design documents are few and answer many questions, so their paragraphs get cards too.
-    paragraphs = [part for part in item.text.split("\n\n")[1:] if _is_prose(part)]
-    return tuple(dict.fromkeys([first, *(_plain(part, _EVIDENCE_WORDS) for part in paragraphs)]))[
-        :_MOST_CARDS
-    ]
+    if symbol and symbol.doc[:30] not in item.text and item.kind == "comment":
+        title = f"{title}. {_plain(symbol.doc.partition('.')[0], _DOC_WORDS)}"
+    is_repeated = item.kind == "changelog" or title[:30] in item.text[:_NEAR_THE_START]
+    first = _plain(item.text if is_repeated else f"{title}. {item.text}", _EVIDENCE_WORDS)
+    later = [item.quote(passage) for passage in likely_passages(item) if not _is_in_first_card(passage)]
+    if item.traits.is_record or item.kind == "design":
+        # Records and design documents are few and answer many questions, however they are worded.
+        later += [part for part in item.text.split("\n\n")[1:] if _is_prose(part)]
+    subject = _plain(title, _DOC_WORDS)
+    cards = (_plain(f"{subject}. {part}", _EVIDENCE_WORDS) for part in later)
+    return tuple(dict.fromkeys([first, *cards]))[:_MOST_CARDS]
+
+
+def likely_passages(item: Evidence) -> list[Passage]:
+    """Those that are worth the time of a card, the likeliest first."""
+    likely = (passage for passage in item.passages if passage.gives_reason >= _WORTH_A_CARD)
+    return sorted(likely, key=lambda passage: -passage.gives_reason)
 
 
 def page_cards(page: Page) -> tuple[str, ...]:
@@ -77,6 +84,10 @@ def page_cards(page: Page) -> tuple[str, ...]:
         return (first,)
     rest = (_plain(" ".join(lines[start : start + 2]), _PAGE_WORDS) for start in range(1, len(lines), 2))
     return tuple(dict.fromkeys([first, *rest]))[:_MOST_CARDS]
+
+
+def _is_in_first_card(passage: Passage) -> bool:
+    return passage.end <= _FIRST_CARD or passage.start <= _FIRST_CARD // 4
 
 
 def _is_prose(paragraph: str) -> bool:

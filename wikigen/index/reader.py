@@ -40,12 +40,15 @@ class IndexReader:
         self.keywords = Keywords(self._folder, self._record.sizes)
         self._opening = threading.Lock()
         self._wanted = self._record.vectors
+        # Whoever brings a model of their own may have no network, or texts that are not in English.
+        self._verifies = bool(self._wanted and self._wanted.embedder == DEFAULT_MODEL)
         self._meaning: tuple[Embedder, vectors.Vectors, float] | None = None
 
     def warm_up(self) -> None:
         """Load now what the first question would wait for."""
         terms("warming")
         self.nearest("warming")
+        self.verified("warming", ["warming"])
 
     def nearest(self, question: str, limit: int = _NEIGHBOURS) -> Nearest | None:
         """None where there are no vectors, or the model cannot read the question."""
@@ -78,6 +81,20 @@ class IndexReader:
             return [_nearness(float(asked @ embedder.embed(text)), baseline) for text in texts]
         wanted = set(terms(question))
         return [len(wanted.intersection(terms(text))) / max(len(wanted), 1) for text in texts]
+
+    def verified(self, question: str, passages: list[str]) -> list[float] | None:
+        """How well each passage answers, by the cross-encoder. None where that is not to be had."""
+        if not self._opened():
+            return None
+        from wikigen.index.verifier import open_verifier
+
+        with self._opening:
+            try:
+                verifier = open_verifier() if self._verifies else None
+            except EmbedderUnavailable as error:
+                logging.getLogger("wikigen").warning("Answering more cautiously, because %s.", error)
+                verifier, self._verifies = None, False
+        return verifier.scores(question, passages) if verifier else None
 
     def close(self) -> None:
         self.keywords.close()

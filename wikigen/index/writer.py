@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from wikigen.errors import WikigenError
 from wikigen.index import keywords, vectors
 from wikigen.index.documents import IndexDocument
-from wikigen.index.embedders import EmbedderUnavailable, open_embedder
+from wikigen.index.embedders import DEFAULT_MODEL, EmbedderUnavailable, open_embedder
 from wikigen.index.manifest import IndexManifest, VectorManifest, checksum, read_manifest
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.wiki_folder import Generation
@@ -51,6 +51,8 @@ class IndexWriter:
             except EmbedderUnavailable as error:
                 self._complete = False
                 self._warnings.append(f"Answers will rest on keywords alone, because {error}.")
+            if self._meanings and plan.embedder in (None, DEFAULT_MODEL):
+                self._fetch_verifier()
         elif plan.server:
             self._warnings.append(
                 "The Chroma server was not used, because `--embedder none` makes no vectors."
@@ -91,6 +93,15 @@ class IndexWriter:
     def clear_server(self) -> None:
         if self._meanings:
             self._meanings.clear_server(self._last.vectors if self._last else None)
+
+    def _fetch_verifier(self) -> None:
+        """Now, so that no question waits for a download."""
+        from wikigen.index.verifier import weights_file
+
+        try:
+            weights_file()
+        except EmbedderUnavailable as error:
+            self._warnings.append(f"Answers will be more cautious, because {error}.")
 
     def _last_record(self) -> IndexManifest | None:
         try:

@@ -6,13 +6,14 @@ also explore.
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wikigen.answer.agent.notebook import Notebook
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.config import Settings
+from wikigen.learned import ANSWERED
 from wikigen.llm.page_results import statement
 from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import PromptSource, names_of
@@ -86,7 +87,8 @@ class Explorer:
             passed = []
         if not passed:
             on_step("Nothing that the model wrote passed the check, so the answer is quoted")
-        return _worded(passed, limit) or retrieved
+        worded = _worded(passed, limit)
+        return replace(worded, confidence=_confidence(worded, retrieved)) if worded else retrieved
 
 
 @dataclass
@@ -173,6 +175,12 @@ def _has_reason(passed: Passed) -> bool:
         for source in passed.sources
         if (item := source.evidence)
     )
+
+
+def _confidence(worded: Answer, retrieved: Answer) -> float:
+    """A checked answer is taken to be just sure enough to state, unless retrieval is surer of its source."""
+    agrees = [one.ref for one in worded.citations[:1]] == [one.ref for one in retrieved.citations[:1]]
+    return max(ANSWERED, retrieved.confidence if agrees else 0.0)
 
 
 def _not_recorded(retrieved: Answer, limit: int) -> Answer:
