@@ -148,3 +148,9 @@ def test_who_merges_a_dependency_update_does_not_become_its_author(repo):
     commit = commit_as(repo, "dependabot[bot] <d@x.org>", "Bump\n\nCo-authored-by: Jane Doe <jane@shop.org>")
     history = read(repo).history
     assert history.commits[commit].bot and not history.owners
+
+
+def test_a_co_author_without_a_name_is_not_credited(repo):
+    message = "Change\n\nCo-authored-by: <blank@shop.org>\nCo-authored-by: Jane Doe <jane@shop.org>"
+    commit = commit_as(repo, "Claude <noreply@anthropic.com>", message)
+    assert read(repo).history.commits[commit].author == "Jane Doe"

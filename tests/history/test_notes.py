@@ -87,6 +87,7 @@ def test_only_peoples_prose_is_read_and_each_text_once(repo):
     }.items():
         note(repo, text, ref)
     note(repo, "The build was made without faults.", "reports", author="builder[bot]")
+    note(repo, "The release was sent to all of the shops.", "releases", author="Jenkins")
     texts = [one.text for one in read(repo).history.commits[commit].notes]
     assert [text[:9] for text in texts] == ["We wait 5", "Das Gerät", "端末がモデムで接続"]
 
@@ -112,3 +113,11 @@ def test_a_note_is_outdated_when_its_commit_is_reverted(repo):
     )
     [item] = [item for item in repo.corpus().knowledge.evidence.values() if item.kind == "git_note"]
     assert (item.explains, item.outdated_by) == ((commit,), revert)
+
+
+def test_a_note_and_its_commit_are_two_leads(repo):
+    commit = tuned(repo)
+    note(repo, "Possibly the kiosk is slower to answer on some days, which would make waits fail.")
+    answer = repo.build().why("wait.py:3")
+    titles = [one["title"] for one in answer["citations"] + answer["leads"] if one["ref"] == commit]
+    assert sorted(titles) == ["Git note on “Tune the wait”", "Tune the wait"]

@@ -1,6 +1,7 @@
 """Which passage is stated for which lines, and that every view says the same."""
 
 from tests.history.support import edit
+from wikigen.model.addresses import page_address
 
 SHOP = {
     "mail.py": "def send_mail(relay, letter):\n    pause = 1\n    return relay.post(letter, pause)\n",
@@ -121,3 +122,28 @@ def test_a_reverted_copy_of_the_reason_is_not_said_to_hold(repo):
     again = edit(repo, message, "mail.py", "= 1", "= 3")
     standing = {one["ref"]: one["standing"] for one in repo.build().why("mail.py:2")["citations"]}
     assert (standing[again], standing[first]) == ("holds", "outdated")
+
+
+def test_a_page_says_how_many_reasons_it_leaves_out(repo):
+    steps = (
+        f"def wait_{name}(job):\n    # We wait here because the {name} drops any call that comes too early.\n"
+        f"    return job.run({number})\n\n\n"
+        for number, name in enumerate("modem kiosk relay printer scale gate till reader".split())
+    )
+    repo.commit("Start", {"waits.py": "".join(steps)})
+    repo.build()
+    [page] = [one for one in (repo.wiki / "site").rglob("*.md") if one.read_text().startswith("# waits.py")]
+    assert "and 3 more beside the source" in page.read_text()
+
+
+def test_a_small_file_that_loses_its_reason_keeps_its_address(repo):
+    why = "# It is 55 because the kiosk dials in by modem, which is slow.\n"
+    repo.commit(
+        "Start", {f"shop/{path}": text for path, text in SHOP.items()} | {"shop/wait.py": f"{why}WAIT = 55\n"}
+    )
+    repo.build()
+    address = repo.wiki / "site" / page_address("module:shop/wait.py")
+    assert "kiosk" in address.read_text()
+    repo.commit("Tidy", {"shop/wait.py": "WAIT = 55\n"})
+    repo.build()
+    assert 'http-equiv="refresh"' in address.read_text()

@@ -163,3 +163,10 @@ def test_all_entries_of_a_long_note_are_tied_to_its_commit(repo):
 def test_a_note_with_bare_carriage_returns_is_reported():
     reading = read(RENO, "fixes:\r  - |\r    One fix.\r")
     assert not reading.evidence and "bare CR" in reading.warnings[0]
+
+
+def test_a_bullet_with_a_bar_in_it_ends_the_table_above():
+    entries = read(
+        "CHANGELOG.md", f"## 1.1.0\n\n{TABLE.rstrip()}\n- Accept `int | None` as a wait.\n"
+    ).evidence
+    assert [one.text for one in entries][-1] == "Accept `int | None` as a wait."

@@ -49,20 +49,17 @@ def not_recorded(
     """`path` is the file in question, if there is one: the answer then says who knows it best."""
     distinct: dict[tuple[str, str, object], Citation] = {}
     for lead in leads:
-        distinct.setdefault((lead.kind, lead.ref, lead.traits.is_part_of_whole or lead.lines), lead)
+        # A git note is cited as its commit, and has a title of its own.
+        part = lead.traits.is_part_of_whole or lead.lines or lead.title
+        distinct.setdefault((lead.kind, lead.ref, part), lead)
     text = " ".join(filter(None, [statement, _who_knows(catalog, path) if path else ""]))
     return Answer("not_recorded", [Line.of(text)], leads=tuple(distinct.values())[:limit])
 
 
 def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
     """Any commit as a citation, whether or not its message explains."""
-    commit = catalog.commits.get(commit_id)
-    if commit is None:
-        return None
-    quote, url = best_passage(commit.message), catalog.forge.commit_url(commit.id)
-    return Citation(
-        "commit", commit.id, commit.subject, quote, None, commit.id, commit.author, commit.date, url
-    )
+    message = catalog.evidence.get(commit_id)
+    return message.cite(best_passage(message.text)) if message else None
 
 
 def source_name(item: Evidence | Citation) -> str:

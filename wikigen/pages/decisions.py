@@ -15,7 +15,7 @@ from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said, standing_of
 from wikigen.pages.diagrams import supersession
 from wikigen.pages.linker import title_of
-from wikigen.pages.phrases import code, count, lines, listed, say, sentence, with_rest, words_of
+from wikigen.pages.phrases import code, count, first_items, lines, listed, say, sentence, with_rest, words_of
 from wikigen.reasons.passages import opening
 from wikigen.text.commit_subject import change_kind
 
@@ -221,10 +221,11 @@ def _affected(context: PageContext, decision: Decision) -> list[Item]:
     by_file: dict[str, list[str]] = defaultdict(list)
     for node, path in zip(decision.affects, context.paths_of(decision), strict=True):
         by_file[path] += [] if node == path else [node]
-    return [
+    items = [
         Item(say(context.linker.file(path)), lines(context.names(nodes, 6)))
         for path, nodes in by_file.items()
-    ][:_MOST_FILES]
+    ]
+    return first_items(items, _MOST_FILES, "file")
 
 
 def _evidence(context: PageContext, decision: Decision, shown: set[str]) -> list[Item]:

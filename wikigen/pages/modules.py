@@ -9,13 +9,24 @@ from dataclasses import replace
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.code import Symbol, innermost
-from wikigen.model.evidence import Evidence
+from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.ids import is_inside
 from wikigen.model.pages import Item, Link, Page, Text
 from wikigen.pages.code_usage import MOST_REACHED, ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
-from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, with_rest, words_of
+from wikigen.pages.phrases import (
+    code,
+    count,
+    first_items,
+    joined,
+    lines,
+    listed,
+    say,
+    sentence,
+    with_rest,
+    words_of,
+)
 from wikigen.pages.subsystems import stem_of
 from wikigen.reasons.line_reasons import NAMED
 from wikigen.text.tokens import topic_terms
@@ -61,6 +72,8 @@ def module_page(context: PageContext, path: str) -> Page:
         if decision.id not in quoted and said(context.decision_item(decision).quote) not in beside - {""}
     ]
     marks = len(context.corpus.marks.get(path, ()))
+    stated = {mark.reasons[0][0] for mark in context.corpus.marks.get(path, ())}
+    unshown = len(stated - {item.id for item, _ in reasons}) if len(reasons) == _MOST_REASONS else 0
     subsystem = context.subsystem_of[path]
     users = ranked(structure.used_by[path])
     content = {
@@ -70,10 +83,10 @@ def module_page(context: PageContext, path: str) -> Page:
         ),
         "facts": lines(count(structure.size(path), "line"), count(len(structure.commits[path]), "commit")),
         "purpose": quote,
-        "reasons": [item for _, item in reasons],
+        "reasons": with_rest([item for _, item in reasons], unshown, f"{unshown:,} more beside the source"),
         "decisions": [
             replace(item, quote=None) if len(reasons) > 2 else item
-            for item in map(context.decision_item, decisions[:_MOST_DECISIONS])
+            for item in _decision_items(context, decisions)
         ],
         "symbols": [symbol_item(context, symbol) for symbol in main],
         "other_symbols": sentence("Also defined here:", context.names(others, _MOST_NAMED)),
@@ -107,6 +120,9 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
     purpose = context.folder_purpose(folder)
     quote = context.quoter.if_any(purpose)
     inside = set(modules)
+    small = [
+        context.module_item(path, _by_name(context, path)) for path in sorted(product) if path not in own
+    ]
     content = {
         "trail": _trail(context, product),
         "facts": lines(
@@ -115,18 +131,15 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
             count(sum(map(context.structure.size, modules)), "line"),
         ),
         "purpose": quote,
-        "decisions": [
-            context.decision_item(d)
-            for d in context.decisions_about(modules, _LEAST_CONCERN)[:_MOST_DECISIONS]
-            if d.standing == "holds"
-        ],
+        "decisions": _decision_items(
+            context,
+            [one for one in context.decisions_about(modules, _LEAST_CONCERN) if one.standing == "holds"],
+        ),
         "modules": [context.module_item(path, _by_name(context, path)) for path in product if path in own],
-        "small": [
-            context.module_item(path, _by_name(context, path)) for path in sorted(product) if path not in own
-        ][:_MOST_FILES],
+        "small": first_items(small, _MOST_FILES, "file"),
         "packages": [package_item(context, child) for child in inner],
         "rest_title": "Tests" if all(path in context.structure.tests for path in rest) else "Other files",
-        "rest": [_aside_item(context, path) for path in rest[:_MOST_FILES]],
+        "rest": first_items([_aside_item(context, path) for path in rest], _MOST_FILES, "file"),
         "uses": sentence(
             "It uses", _packages(context, [context.structure.uses[path] for path in product], inside)
         ),
@@ -244,6 +257,13 @@ def _packages(context: PageContext, ties: Sequence[dict[str, float]], inside: se
     for path, weight in (pair for found in ties for pair in found.items() if pair[0] not in inside):
         weights[posixpath.dirname(path)] += weight
     return listed([context.linker.package(folder) for folder in ranked(weights)], 12)
+
+
+def _decision_items(context: PageContext, decisions: Sequence[Decision]) -> list[Item]:
+    more = len(decisions) - _MOST_DECISIONS
+    return with_rest(
+        list(map(context.decision_item, decisions[:_MOST_DECISIONS])), more, count(more, "more decision")
+    )
 
 
 def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evidence, Item]]:

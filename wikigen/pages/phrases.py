@@ -57,6 +57,11 @@ def words_of(text: Text) -> str:
     return " ".join("".join(shown).split())
 
 
+def first_items(items: list[Item], most: int, noun: str) -> list[Item]:
+    more = len(items) - most
+    return with_rest(items[:most], more, count(more, f"more {noun}"))
+
+
 def with_rest(items: list[Item], more: int, rest: str) -> list[Item]:
     """A list that was cut ends by saying how much was left out."""
     return [*items, Item(Text(), lines(f"and {rest}"))] if more > 0 else items
