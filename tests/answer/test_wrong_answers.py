@@ -25,13 +25,14 @@ LIFECYCLE = """
 
 ## Setting up
 
-A depot is made from a name and a list of tariffs. It can be made in a function or at the top of a module, and it
-keeps its printers in a table, in the order in which they were given. Printers have a name, a paper size and a queue.
+A depot is made from a name and a list of tariffs. It can be made in a function or at the top of a module,
+and it keeps its printers in a table, in the order in which they were given. Printers have a name, a paper
+size and a queue.
 
 The name is shown on each label, and the paper size is read from the printer when the depot opens for the day.
 
-Printers cannot be added after the depot has started. This is because work is divided between several processes, and a
-printer that one of them added would be unknown to the others.
+Printers cannot be added after the depot has started. This is because work is divided between several
+processes, and a printer that one of them added would be unknown to the others.
 """
 MIGRATION = """
 def index_scans(database):
