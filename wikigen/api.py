@@ -56,8 +56,9 @@ class WikiReader:
         def answer_from(store: PublishedBuild) -> Answer:
             if exact := answer_structure(store, question, limit):
                 return exact
-            found = answer_question(store, question, limit)
-            return self._explorer.answer(store, question, found, limit, on_step) if self._explorer else found
+            if self._explorer:
+                return self._explorer.answer(store, question, limit, on_step)
+            return answer_question(store, question, limit)
 
         check_question(question.text)
         return self._from_newest(answer_from)

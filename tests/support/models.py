@@ -46,6 +46,10 @@ class Call:
         return 'Format: {"verdicts"' in self.prompt
 
     @property
+    def is_pick(self):
+        return 'Format: {"pick"' in self.prompt
+
+    @property
     def is_retry(self):
         return "were rejected" in self.prompt or "could not be used" in self.prompt
 
@@ -87,6 +91,8 @@ def sentences(*said, topic="summary"):
 
 
 def faithful(call):
+    if call.is_pick:
+        return {"pick": "unsure"}
     if call.is_second_look:
         numbers = re.findall(r"^Sentence (\d+) ", call.prompt, re.M)
         return {"verdicts": [{"sentence": int(number), "supported": True} for number in numbers]}

@@ -1,5 +1,6 @@
 """Whether what was found is the answer, a lead, or nothing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from wikigen.answer import format, premises
@@ -29,7 +30,11 @@ class Verdict:
         return self.confidence >= ANSWERED
 
 
-def judge(found: Retrieval, unordered: list[Candidate]) -> Verdict:
+# Revises a verdict, given those of its candidates that may be stated as the answer.
+Picker = Callable[[Verdict, list[Candidate]], Verdict]
+
+
+def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = None) -> Verdict:
     strangers = premises.unknown_names(found)
     remark = premises.never_mentioned(strangers) if strangers else ""
     if not unordered:
@@ -50,7 +55,11 @@ def judge(found: Retrieval, unordered: list[Candidate]) -> Verdict:
     is_false = unmentioned or any(name not in found.query.alternative for name in strangers)
     if not first or is_false or premises.lacks_a_name(found, first.rows):
         confidence = min(confidence, ANSWER_LEAD)
-    return Verdict(shown, confidence, remark)
+    verdict = Verdict(shown, confidence, remark)
+    if not pick or is_false:
+        return verdict
+    fit = [one for one in shown if may_come_first(found, one) and not premises.lacks_a_name(found, one.rows)]
+    return pick(verdict, fit) if fit else verdict
 
 
 def _ordered(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.abstention import Verdict, judge
+from wikigen.answer.abstention import Picker, Verdict, judge
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
 from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
@@ -19,7 +19,9 @@ from wikigen.model.evidence import Citation
 _LEAST_PLACE = 0.2
 
 
-def answer_question(store: PublishedBuild, question: Question, limit: int) -> Answer:
+def answer_question(
+    store: PublishedBuild, question: Question, limit: int, pick: Picker | None = None
+) -> Answer:
     query = read_question(question, store.catalog.name)
     pointed_at = question.focus if query.points else None
     if pointed_at and query.intent == "why":
@@ -38,7 +40,7 @@ def answer_question(store: PublishedBuild, question: Question, limit: int) -> An
         return explain(store, target, limit)
 
     places = find_places(found)
-    verdict = judge(found, candidates(found, find_evidence(found, places)))
+    verdict = judge(found, candidates(found, find_evidence(found, places)), pick)
     if verdict.is_stated:
         findings = (
             format.Finding(one.evidence, one.quote, one.tells_of_removal) for one in verdict.candidates

@@ -72,6 +72,13 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     return PromptSource(label, text, item, names_of(item.about), outdated=outdated or bool(standing))
 
 
+def from_passage(item: Evidence, quote: str) -> PromptSource:
+    """One passage alone, under the subject that gives it its meaning."""
+    source = from_evidence(item)
+    title = "" if item.title in quote or item.title[:120] in source.label else item.title[:120]
+    return replace(source, label=_label([source.label, title]), text=_around(quote, ""))
+
+
 def from_lines(
     file: SourceFile, lines: tuple[int, int], commit: str, node: str, label: str, kind: Kind = "code"
 ) -> PromptSource:

@@ -47,6 +47,10 @@ def verdicts_schema(count: int) -> dict[str, Any]:
     return record_schema(verdicts={"type": "array", "items": verdict, "maxItems": count})
 
 
+def choice_schema(key: str, choices: Sequence[str]) -> dict[str, Any]:
+    return record_schema(**{key: {"type": "string", "enum": list(choices)}})
+
+
 class Prompts:
     def __init__(self, settings: Settings) -> None:
         folders = [folder / "prompts" for folder in (settings.templates, resources.TEMPLATES) if folder]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,6 +82,14 @@ def read_verdicts(reply: Reply) -> dict[int, bool]:
                 agrees = str(entry["supported"]).lower() in ("true", "yes")
                 verdicts[number] = verdicts.get(number, True) and agrees
     return verdicts
+
+
+def read_choice(reply: Reply, key: str, choices: Collection[str]) -> str:
+    """One of a closed set. Repair could make another choice of one that was cut off, as 1 of 12."""
+    choice = str(read_object(reply, key)[key]).strip().lower()
+    if reply.cut_off or choice not in choices:
+        raise Unreadable("the reply was cut off" if reply.cut_off else "the reply was not the JSON asked for")
+    return choice
 
 
 def is_usable(reply: Reply, purpose: str) -> bool:

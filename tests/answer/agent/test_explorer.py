@@ -39,7 +39,7 @@ def in_turn(*replies):
     left = list(replies)
 
     def script(call):
-        if call.is_second_look:
+        if call.is_second_look or call.is_pick:
             return None
         reply = left.pop(0) if len(left) > 1 else left[0]
         return reply(call) if callable(reply) else reply
@@ -49,7 +49,8 @@ def in_turn(*replies):
 
 def ask(repo, question, *replies, provider="openai"):
     with ScriptedModel(in_turn(*replies)) as model:
-        return wikigen.Wiki(repo.wiki, **model.settings(provider)).ask(question), model.calls
+        found = wikigen.Wiki(repo.wiki, **model.settings(provider)).ask(question)
+    return found, [call for call in model.calls if not call.is_pick]
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "ollama"])
@@ -67,8 +68,11 @@ def test_the_quoted_answer_stands_when_the_model_fails(guarded_shop, reply):
 
 
 def test_a_wrong_key_is_an_error(guarded_shop):
-    with pytest.raises(WikigenError, match="refused the key"):
-        ask(guarded_shop, QUESTION, Failure(401))
+    with (
+        ScriptedModel(lambda call: Failure(401)) as model,
+        pytest.raises(WikigenError, match="refused the key"),
+    ):
+        wikigen.Wiki(guarded_shop.wiki, **model.settings()).ask(QUESTION)
 
 
 def test_the_model_may_find_that_nothing_is_recorded(guarded_shop):
@@ -134,5 +138,5 @@ def test_the_endpoint_takes_a_follow_up_and_streams_the_steps(guarded_shop):
         app = make_app(WikiReader(guarded_shop.wiki, **model.settings()), Access("127.0.0.1"))
         client = TestClient(app, base_url="http://127.0.0.1")
         stream = client.post("/api/ask", json=asked, headers={"Accept": "text/event-stream"}).text
-    assert "Do we wait between retries?" in model.calls[0].prompt
+    assert all("Do we wait between retries?" in call.prompt for call in model.calls[:2])
     assert stream.index("Searching for PAUSE") < stream.index("event: answer") < stream.index(PARAPHRASE)

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wikigen.answer.agent.notebook import Notebook
+from wikigen.answer.agent.picker import ModelPicker
+from wikigen.answer.ask import answer_question
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.config import Settings
@@ -61,16 +63,16 @@ class Explorer:
             logging.getLogger("wikigen").warning(warning)
 
     def answer(
-        self,
-        store: PublishedBuild,
-        question: Question,
-        retrieved: Answer,
-        limit: int,
-        on_step: Callable[[str], None],
+        self, store: PublishedBuild, question: Question, limit: int, on_step: Callable[[str], None]
     ) -> Answer:
-        """Where the model fails or nothing that it says passes the check, `retrieved` stands."""
+        """Where the model fails or nothing that it says passes the check, the quoted answer stands."""
         caller = Caller(self._provider, Budget(self._budget))
-        notebook = Notebook(store, min(room_for_evidence(self._provider.window), _LARGEST_NOTEBOOK))
+        room = min(room_for_evidence(self._provider.window), _LARGEST_NOTEBOOK)
+        picker = ModelPicker(question, self._prompts, caller, room, on_step)
+        retrieved = answer_question(store, question, limit, picker.pick)
+        if picker.failure:
+            return _without_model(retrieved, picker.failure)
+        notebook = Notebook(store, room)
         notebook.note("retrieval", notebook.add_answer(retrieved))
         on_step(f"Retrieved {len(retrieved.citations)} of the repository's passages")
         judge = Judge(self._checker, self._prompts, caller.call)
@@ -78,8 +80,7 @@ class Explorer:
         try:
             passed = exploration.run()
         except (CallFailed, Unreadable) as failure:
-            logging.getLogger("wikigen").warning("Answering without the model, because %s.", failure)
-            return retrieved
+            return _without_model(retrieved, failure)
         if passed is None:
             return _not_recorded(retrieved, limit)
         # However true, a description of the code does not say why it is so.
@@ -167,6 +168,11 @@ class _Exploration:
                 if overflows > 2:
                     raise
                 self.notebook.room //= 2
+
+
+def _without_model(retrieved: Answer, failure: Exception) -> Answer:
+    logging.getLogger("wikigen").warning("Answering without the model, because %s.", failure)
+    return retrieved
 
 
 def _has_reason(passed: Passed) -> bool:
