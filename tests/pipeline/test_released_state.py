@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.sample import files_of
+from wikigen.api import WikiReader
 
 FIXTURES = sorted(Path(__file__).with_name("kept").iterdir())
 
@@ -25,3 +26,5 @@ def test_settings_discussions_and_prose_of_an_earlier_release(repo, fixture):
         assert reason in wiki.why(target)["citations"][0]["quote"]
     pages = b"".join(files_of(repo.wiki / "markdown").values()).decode()
     assert [text for text in expected["published"] if text not in pages] == []
+    verdicts = WikiReader(repo.wiki).store().catalog.tie_verdicts
+    assert [path for path in expected.get("judged", ()) if not verdicts.get(path)] == []

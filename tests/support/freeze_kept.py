@@ -14,6 +14,7 @@ from tests.connectors import test_everywhere as story
 from tests.support.github import GitHub
 from tests.support.models import ScriptedModel, sentences
 from tests.support.repos import Repo
+from wikigen.llm.verdicts import doubts
 
 SETTINGS = """
 title = "Shop"
@@ -37,6 +38,8 @@ REASONS = {
 
 
 def paraphrase(call):
+    if call.is_doubt:
+        return {"verdict": "yes"}
     if not call.is_second_look and story.IN_ISSUE in " ".join(call.prompt.split()):
         return sentences((PROSE, call.number_of(story.IN_ISSUE)), topic="reason")
     return None
@@ -47,11 +50,12 @@ def freeze(fixture):
         repo = Repo(Path(scratch, "shop"))
         story.make_shop(repo, github)
         repo.commit("Steer the wiki", {"wikigen.toml": SETTINGS})
+        doubts.DOUBTFUL_TIES = (0.0, 1.1)
         os.environ.update(github.environment)
         repo.build(imports=story.chat_files(Path(scratch)), github_url=github.url, **model.settings())
         shutil.copytree(repo.wiki / "kept", fixture / "kept")
         (fixture / "history.txt").write_text(repo.git("fast-export", "main") + "\n")
-    expected = {"reasons": REASONS, "published": [PROSE, story.REFUSAL, "Money"]}
+    expected = {"reasons": REASONS, "published": [PROSE, story.REFUSAL, "Money"], "judged": ["pay.py"]}
     (fixture / "expected.json").write_text(json.dumps(expected, indent=2, ensure_ascii=False) + "\n")
 
 

@@ -3,8 +3,9 @@
     with ScriptedModel() as model:
         repo.build(**model.settings())
 
-By default it repeats sentences of its evidence and approves of every sentence. A `script` is given each
-`Call`, and returns an object to send as JSON, a string, a `Stop`, a `Failure`, or None for the default.
+By default it repeats sentences of its evidence, approves of every sentence, and is unsure of
+all else. A `script` is given each `Call`, and returns an object to send as JSON, a string, a `Stop`, a
+`Failure`, or None for the default.
 """
 
 import json
@@ -50,6 +51,11 @@ class Call:
         return 'Format: {"pick"' in self.prompt
 
     @property
+    def is_doubt(self):
+        """Whether it asks for a verdict on a doubtful tie or standing."""
+        return 'Format: {"verdict":' in self.prompt
+
+    @property
     def is_retry(self):
         return "were rejected" in self.prompt or "could not be used" in self.prompt
 
@@ -91,6 +97,8 @@ def sentences(*said, topic="summary"):
 
 
 def faithful(call):
+    if call.is_doubt:
+        return {"verdict": "unsure"}
     if call.is_pick:
         return {"pick": "unsure"}
     if call.is_second_look:

@@ -14,7 +14,7 @@ from wikigen.model.evidence import Evidence
 from wikigen.model.ids import NodeId, is_inside
 from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
-from wikigen.reasons.line_reasons import NAMED, LineJudge, LineReason
+from wikigen.reasons.line_reasons import NAMED, LineJudge, LineReason, with_verdicts
 from wikigen.storage.catalog import Catalog
 
 _MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
@@ -176,7 +176,8 @@ class TargetEvidence:
     def _judged(self) -> list[LineReason]:
         least = LEAD if self.target.form == "lines" else STATED_FOR_LINES / 2
         judge = LineJudge(self.catalog.commits.get, self.catalog.evidence_for_commit.get, least)
-        return judge.reasons(self._file, self._near, self.catalog.evidence_spanning.get(self.target.path))
+        found = judge.reasons(self._file, self._near, self.catalog.evidence_spanning.get(self.target.path))
+        return with_verdicts(found, self.catalog.tie_verdicts.get(self.target.path) or {})
 
     @cached_property
     def _file_commits(self) -> list[str]:

@@ -49,7 +49,7 @@ class DecisionMiner:
 
     def _decision(self, candidate: Candidate, features: Features, is_choice: float) -> Decision | None:
         group, work, titled, best = candidate.group, candidate.work, candidate.titled, candidate.best
-        status, holds = self._standing.status(candidate)
+        status, holds, is_open = self._standing.status(candidate)
         if not candidate.reasons and status != "accepted":
             return None
         reversal = self._standing.reversal(candidate)
@@ -73,6 +73,7 @@ class DecisionMiner:
             code_gone=is_gone(self._repo, work),
             importance=importance(is_choice, model("consequence").probability(features), holds),
             aliases=tuple(sorted(set(map(decision_id, group)) - {decision_id(first)})),
+            chance=holds if is_open else None,
         )
 
     def _deleted_files(self, work: Sequence[Commit]) -> tuple[str, ...]:

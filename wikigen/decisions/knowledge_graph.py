@@ -25,7 +25,7 @@ def knowledge_graph(
         if path not in repo.code.symbols:
             details = _details(title=file.title, role=repo.snapshot.files[path].role)
             nodes[path] = Node(path, "Document", path.rpartition("/")[2], path, details=details)
-    nodes |= {decision.id: _decision_node(decision) for decision in decisions}
+    nodes |= {decision.id: decision_node(decision) for decision in decisions}
 
     edges = {(edge.type, edge.source, edge.target): edge for edge in discussions.edges}
     for links in (_changes(repo), _mentions(repo, evidence), _supports(decisions, evidence)):
@@ -47,7 +47,7 @@ def _commits_and_people(repo: RepoIndex, forge: Forge) -> Iterator[Node]:
         yield Node(person_id(author), "Person", author)
 
 
-def _decision_node(decision: Decision) -> Node:
+def decision_node(decision: Decision) -> Node:
     details = _details(
         date=decision.date,
         status=decision.status,

@@ -27,19 +27,21 @@ class StandingCheck:
             head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
         )
 
-    def status(self, candidate: Candidate) -> tuple[Status, float]:
-        """With the probability that it holds."""
+    def status(self, candidate: Candidate) -> tuple[Status, float, bool]:
+        """With the probability that it holds, and whether a language model may judge otherwise."""
         best = candidate.best
         if best.rejected and not candidate.work:
-            return "rejected", 0.0
+            return "rejected", 0.0, False
         if self.reversal(candidate):
-            return "deprecated", 0.0
+            return "deprecated", 0.0, False
         features = self.features(candidate)
         chance = model("standing").probability(features)
         if features.get("subject gone") or features.get("title's names gone"):
-            return "unknown", chance
+            return "unknown", chance, False
         is_unchecked = is_gone(self._repo, candidate.work) or (best.kind == "chat" and not candidate.work)
-        return "accepted" if chance >= ACCEPTED and not is_unchecked else "unknown", chance
+        if is_unchecked:
+            return "unknown", chance, False
+        return "accepted" if chance >= ACCEPTED else "unknown", chance, best.standing == "holds"
 
     def reversal(self, candidate: Candidate) -> Evidence | None:
         """What took it back. A comment that outlived the change does not keep the change in force."""

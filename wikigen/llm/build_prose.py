@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wikigen.config import Settings
 from wikigen.model import Staged
@@ -10,6 +10,9 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Graph
 from wikigen.model.pages import Outline, Prose
 from wikigen.storage.kept import KeptFolder
+
+if TYPE_CHECKING:
+    from wikigen.llm.verdicts.referee import Referee
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ def write_prose(
     kept: KeptFolder,
     dry_run: bool,
     progress: Callable[[str], None],
+    referee: "Referee | None" = None,
 ) -> Staged[ProseOutcome]:
+    """`referee` has judged this build's doubts, out of the same budget."""
     if not settings.llm and not kept.exists("prose"):
         return ProseOutcome(), []
     from wikigen.llm import report
@@ -39,15 +44,16 @@ def write_prose(
 
     tiers = plan_inputs(corpus, graph, outline)
     with ReplyStore(kept) as kept_prose:
-        scheduler = Scheduler(settings, kept_prose, progress) if settings.llm else None
+        caller = referee.caller if referee else None
+        scheduler = Scheduler(settings, kept_prose, progress, caller) if settings.llm else None
         if scheduler and not dry_run:
             scheduler.provider.require_setup()
         page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values())
         for number, tier in enumerate(tiers, 1):
             page_results.add(tier, pages_above=sum(map(len, tiers[number:])))
         if scheduler and dry_run:
-            return ProseOutcome(page_results.prose(), *report.forecast(page_results, scheduler)), []
-        figures, notes = report.outcome(page_results, scheduler)
+            return ProseOutcome(page_results.prose(), *report.forecast(page_results, scheduler, referee)), []
+        figures, notes = report.outcome(page_results, scheduler, referee)
         written = ProseOutcome(
             page_results.prose(), figures, notes, report.accounts(page_results, kept_prose)
         )

@@ -70,6 +70,9 @@ class Prompts:
         texts = [self._file(name).read_bytes() for name in _PAGE_TEMPLATES]
         return content_key(texts, self._settings.language, self._settings.style)
 
+    def digest(self, *templates: str) -> str:
+        return content_key([self._file(name).read_bytes() for name in templates])
+
     def make(self, template: str, purpose: str, schema: dict[str, Any], **values: Any) -> Prompt:
         values |= {"purpose": purpose, "language": self._settings.language, "style": self._settings.style}
         return Prompt(purpose, self._render("system", values), self._render(template, values), schema)

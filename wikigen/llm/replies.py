@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from wikigen.llm.providers.messages import Reply
+from wikigen.llm.providers.messages import Prompt, Reply
 
 _MOST_SENTENCES = 12
 _THINKING = re.compile(r"^\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.S)
@@ -92,11 +92,12 @@ def read_choice(reply: Reply, key: str, choices: Collection[str]) -> str:
     return choice
 
 
-def is_usable(reply: Reply, purpose: str) -> bool:
+def is_usable(reply: Reply, prompt: Prompt) -> bool:
     try:
-        return (
-            bool(read_verdicts(reply) if purpose == "verdicts" else read_claims(reply)) and not reply.cut_off
-        )
+        if closed := prompt.schema["properties"].get("verdict"):
+            return bool(read_choice(reply, "verdict", closed["enum"]))
+        found = read_verdicts(reply) if prompt.purpose == "verdicts" else read_claims(reply)
+        return bool(found) and not reply.cut_off
     except Unreadable:
         return False
 

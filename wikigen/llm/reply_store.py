@@ -1,4 +1,4 @@
-"""`DIR/kept/prose.sqlite`: every reply that was paid for, and each page's checked result.
+"""`DIR/kept/prose.sqlite`: every reply that was paid for, each page's checked result, and each verdict.
 
 Nothing is written unless it is new, so the file stays the same through a build that makes no call.
 """
@@ -28,6 +28,7 @@ _MIGRATIONS = (
         writer TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (page, inputs, writer)
     )
     """,
+    "CREATE TABLE verdicts (key TEXT PRIMARY KEY, judge TEXT NOT NULL, verdict TEXT NOT NULL)",
 )
 
 
@@ -70,6 +71,15 @@ class ReplyStore:
         if self.record(page, record.inputs, writer) != record:
             row = (page, record.inputs, writer, msgspec.json.encode(record).decode())
             self._write("INSERT OR REPLACE INTO pages VALUES (NULL, ?, ?, ?, ?)", row)
+
+    def verdicts(self) -> dict[str, tuple[str, str]]:
+        """The latest verdict on each doubt, after the digest of the model and templates that gave it."""
+        return {
+            key: (judge, word) for key, judge, word in self._rows("SELECT key, judge, verdict FROM verdicts")
+        }
+
+    def keep_verdict(self, key: str, judge: str, verdict: str) -> None:
+        self._write("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?)", (key, judge, verdict))
 
     def __enter__(self) -> Self:
         return self

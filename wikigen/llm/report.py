@@ -10,19 +10,23 @@ from wikigen.llm.page_results import PageResult, PageResults
 from wikigen.llm.records import ProseRecord, SentenceVerdict
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
+from wikigen.llm.verdicts.referee import Referee
 
 Report = tuple[dict[str, Any], list[str]]  # figures and notes
 
 _PAGES_NAMED = 5
 
 
-def forecast(page_results: PageResults, scheduler: Scheduler) -> Report:
-    total, cap = sum(page_results.due.values(), Cost()), scheduler.caller.budget.cap
+def forecast(page_results: PageResults, scheduler: Scheduler, referee: Referee | None) -> Report:
+    judging = referee.foreseen if referee else Cost()
+    total, cap = sum(page_results.due.values(), judging), scheduler.caller.budget.cap
     figures = {"model": scheduler.provider.name, **asdict(total), "pages": len(page_results.due)}
     notes = [
         f"{scheduler.provider.name} would write {len(page_results.due):,} of {len(page_results.entries):,} "
         f"pages, in about {total.calls:,} calls and {total.tokens:,} tokens."
     ]
+    if judging.calls:
+        notes.append(f"Of those calls, {judging.calls:,} would judge doubtful reasons and decisions.")
     if total.calls:
         notes.append("Sentences that fail the check are tried once more, which can double that.")
     if cap is not None and cap < total.tokens:
@@ -30,7 +34,7 @@ def forecast(page_results: PageResults, scheduler: Scheduler) -> Report:
     return figures, notes
 
 
-def outcome(page_results: PageResults, scheduler: Scheduler | None) -> Report:
+def outcome(page_results: PageResults, scheduler: Scheduler | None, referee: Referee | None) -> Report:
     """The figures on kept sentences cover all of this wiki's prose; calls and tokens, only this build."""
     pages = sum(bool(entry.holding) for entry in page_results.entries.values())
     if not scheduler:
@@ -61,7 +65,21 @@ def outcome(page_results: PageResults, scheduler: Scheduler | None) -> Report:
     if verdicts:
         share = f"{kept:,} of {len(verdicts):,} sentences ({kept / len(verdicts):.0%})"
         notes.append(f"The check kept {share}. Its layers: {', '.join(layers)}.")
+    if referee:
+        figures["verdicts"] = referee.tally
+        notes += _on_verdicts(referee)
     return figures, notes
+
+
+def _on_verdicts(referee: Referee) -> list[str]:
+    """These are no warnings, because a doubt without a verdict is shown as it is without a model."""
+    tally = ", ".join(f"{word} {count:,}" for word, count in referee.tally.items() if count)
+    notes = [f"Verdicts on doubtful reasons and decisions: {tally}."] if tally else []
+    if referee.tally["unreadable"]:
+        notes.append("Set WIKIGEN_LLM_RETRY=1 to ask again for those that were unreadable.")
+    if referee.is_over_budget:
+        notes.append("Their share of the budget ran out; the next build goes on from there.")
+    return notes
 
 
 def warnings(page_results: PageResults, scheduler: Scheduler) -> list[str]:

@@ -26,9 +26,16 @@ _MOST_HELD_BACK = 0.2  # of the budget, for those pages
 
 
 class Scheduler:
-    def __init__(self, settings: Settings, kept: ReplyStore, progress: Callable[[str], None]) -> None:
-        self.provider = provider_for(settings)
-        self.caller = Caller(self.provider, Budget(settings.llm_budget))
+    def __init__(
+        self,
+        settings: Settings,
+        kept: ReplyStore,
+        progress: Callable[[str], None],
+        caller: Caller | None = None,
+    ) -> None:
+        """`caller` has made this build's earlier calls, and knows what they cost."""
+        self.caller = caller or Caller(provider_for(settings), Budget(settings.llm_budget))
+        self.provider = self.caller.provider
         self.failures: dict[str, str] = {}  # by page
         self.warnings: list[str] = []
         self._settings, self._kept, self._progress = settings, kept, progress
@@ -48,7 +55,7 @@ class Scheduler:
 
     def cost(self, page_input: PageInput) -> Cost:
         return estimate(
-            page_input, self.provider.window, self._prompts, lambda prompt: bool(self._saved(prompt))
+            page_input, self.provider.window, self._prompts, lambda prompt: bool(self.saved(prompt))
         )
 
     def write(self, page_inputs: Sequence[PageInput], pages_above: int) -> dict[str, ProseRecord]:
@@ -83,7 +90,7 @@ class Scheduler:
         with turn:
             try:
                 record = PageWriter(
-                    page_input, provider.name, provider.window, self._prompts, checker, self._ask
+                    page_input, provider.name, provider.window, self._prompts, checker, self.ask
                 ).write()
                 self._kept.keep_record(page_input.page, self._writer, record)
                 if record.interrupted:
@@ -99,14 +106,14 @@ class Scheduler:
                 self._done += 1
                 self._progress(f"{self._done:,} of {self._due:,}, {self.caller.budget.spent:,} tokens")
 
-    def _ask(self, prompt: Prompt) -> Reply:
-        if saved := self._saved(prompt):
+    def ask(self, prompt: Prompt) -> Reply:
+        if saved := self.saved(prompt):
             return saved
         reply = self.caller.call(prompt)
         self._kept.keep_reply(self.provider.name, prompt, reply)
         return reply
 
-    def _saved(self, prompt: Prompt) -> Reply | None:
+    def saved(self, prompt: Prompt) -> Reply | None:
         reply = self._kept.reply(call_key(self.provider.name, prompt))
-        is_spoilt = reply and self._settings.llm_retry and not is_usable(reply, prompt.purpose)
+        is_spoilt = reply and self._settings.llm_retry and not is_usable(reply, prompt)
         return None if is_spoilt else reply

@@ -1,6 +1,6 @@
 """Everything that one build knows, before it is stored and written up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Knowledge
@@ -25,3 +25,5 @@ class Corpus:
     history: History
     knowledge: Knowledge
     marks: dict[str, tuple[Mark, ...]]  # by path, in order and without overlaps
+    # By path and by the id of a tie: whether a language model takes the passage for the lines' reason.
+    tie_verdicts: dict[str, dict[str, bool]] = field(default_factory=dict)

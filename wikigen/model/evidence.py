@@ -153,6 +153,7 @@ class Decision:
     importance: float = 0.0
     aliases: tuple[str, ...] = ()  # the ids that its members would have alone
     numbers: tuple[int, ...] = ()  # that an ADR goes by
+    chance: float | None = None  # the probability that it holds, where no record or rule settles its status
 
     @property
     def standing(self) -> Standing:

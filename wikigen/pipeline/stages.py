@@ -18,6 +18,7 @@ from wikigen.history.build_history import read_history
 from wikigen.index.indexer import Indexer
 from wikigen.llm.build_prose import write_prose
 from wikigen.llm.transcripts import write_accounts
+from wikigen.llm.verdicts.build_verdicts import judge_doubts
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
@@ -54,6 +55,9 @@ def run_stages(job: Job) -> dict[str, Any]:
     ):
         with ThreadPoolExecutor(1) as beside:
             corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
+        corpus, referee = job.collect_warnings(
+            judge_doubts(corpus, settings, job.kept, job.dry_run, progress.detail)
+        )
 
         progress.stage("Storing the graph")
         nodes, edges = whole_graph(corpus)
@@ -65,7 +69,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         shown = with_paged_decisions(corpus)
         outline = job.collect_warnings(plan_outline(corpus, graph, settings))
         written = job.collect_warnings(
-            write_prose(shown, graph, outline, settings, job.kept, job.dry_run, progress.detail)
+            write_prose(shown, graph, outline, settings, job.kept, job.dry_run, progress.detail, referee)
         )
         for note in written.notes:
             progress.note(note)

@@ -19,14 +19,17 @@ _MOST_REASONS = 3
 def mark_reasons(
     snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge
 ) -> dict[str, tuple[Mark, ...]]:
+    files = judged_files(snapshot, code, history, knowledge)
+    return {file.file.path: marks for file, reasons in files if (marks := marks_of(file, reasons))}
+
+
+def judged_files(
+    snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge
+) -> Iterator[tuple[FileLines, list[LineReason]]]:
     judge = LineJudge(history.commits.get, knowledge.by_commit.get, STATED_FOR_LINES)
-    marks = {}
     for path in snapshot.files:
         file = lines_of(snapshot, code, path)
-        reasons = judge.reasons(file, history.lineage.get(path, ()), knowledge.by_span_path.get(path, ()))
-        if found := marks_of(file, reasons):
-            marks[path] = found
-    return marks
+        yield file, judge.reasons(file, history.lineage.get(path, ()), knowledge.by_span_path.get(path, ()))
 
 
 def lines_of(snapshot: Snapshot, code: CodeGraph, path: str) -> FileLines:

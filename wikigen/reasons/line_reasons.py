@@ -6,11 +6,11 @@ is a learned probability, and a fourth model makes one confidence of them.
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from wikigen.learned import LEAD, Features, logit, model
+from wikigen.learned import LEAD, STATED_FOR_LINES, Features, logit, model
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.history import Commit, LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
@@ -42,6 +42,11 @@ class LineReason:
     def quote(self) -> str:
         return self.evidence.quote(self.passage)
 
+    @property
+    def id(self) -> str:
+        """Names the tie within one file of one build."""
+        return f"{self.evidence.id} {self.passage.start} {self.start}-{self.end}"
+
 
 class LineJudge:
     def __init__(
@@ -65,7 +70,7 @@ class LineJudge:
             )
             for one in self.candidates(file, runs, placed)
         ]
-        return sorted(found, key=lambda one: (-one.confidence, one.evidence.id, one.passage.start, one.start))
+        return _surest_first(found)
 
     def candidates(
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
@@ -137,6 +142,22 @@ def judgements(candidate: Candidate, gives_reason: float, is_about: float, holds
         "holds": math.log(max(holds, 0.01)),
         "placed": candidate.through is None,
     }
+
+
+def with_verdicts(reasons: Iterable[LineReason], verdicts: Mapping[str, bool]) -> list[LineReason]:
+    """As a language model judged them. Its "yes" is just enough to state one, and its "no" leaves a lead."""
+
+    def revised(one: LineReason) -> LineReason:
+        if one.id not in verdicts:
+            return one
+        sure = max(one.confidence, STATED_FOR_LINES) if verdicts[one.id] else min(one.confidence, LEAD)
+        return replace(one, confidence=sure)
+
+    return _surest_first(map(revised, reasons))
+
+
+def _surest_first(reasons: Iterable[LineReason]) -> list[LineReason]:
+    return sorted(reasons, key=lambda one: (-one.confidence, one.evidence.id, one.passage.start, one.start))
 
 
 def _closest(claims: list[Claim], lines: Lines) -> list[Claim]:

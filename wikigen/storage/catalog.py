@@ -47,6 +47,7 @@ def _tables(
     yield "commit", ((key, one if one.is_small else replace(one, diff_text="")) for key, one in commits)
     yield "lineage", history.lineage.items()
     yield "comment_lines", ((path, comment_lines(found)) for path, found in code.comments_by_path.items())
+    yield "tie_verdicts", corpus.tie_verdicts.items()
     yield "owners", history.owners.items()
     yield (
         "evidence",
@@ -116,6 +117,7 @@ class Catalog:
         self.commits = Table(database, "commit", Commit)
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
         self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
+        self.tie_verdicts = Table(database, "tie_verdicts", dict[str, bool])  # by path
         self.owners = Table(database, "owners", tuple[Owner, ...])
         self.evidence = Table(database, "evidence", Evidence)
         self.evidence_for_commit = Index(database, "evidence_for_commit", self.evidence)

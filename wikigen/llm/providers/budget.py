@@ -20,7 +20,7 @@ class Budget:
     def __init__(self, cap: int | None) -> None:
         self.cap = cap
         self.spent = 0
-        self.held_back = 0  # tokens reserved for the summary pages, which are written later
+        self.held_back = 0  # tokens reserved for later work, such as the summary pages
         self._margin = _MARGIN
         self._set_aside = 0
         self._promised = 0

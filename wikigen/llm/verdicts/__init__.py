@@ -1,0 +1,1 @@
+"""A language model's verdicts on what the learned models leave in doubt."""
