@@ -212,7 +212,9 @@ def test_a_question_in_other_words(project, readers, question, source, words):
 
 
 def test_search_syntax_is_plain_text(project, reader):
-    answer = ask(reader, 'Why "wait" AND NOT (retries*) NEAR/2 -^ ; DROP TABLE said?')
+    assert ask(reader, 'Why "wait NEAR/2 -^ ; DROP TABLE said?').status == "not_recorded"
+    # As an operator, NOT would leave out the very commit that answers.
+    answer = ask(reader, 'Why do we "wait" AND NOT (between retries*) -^ ;?')
     assert (answer.citations or answer.leads)[0].ref == project.commits["pause"]
 
 
