@@ -91,11 +91,24 @@ def test_a_long_title_ends_with_a_whole_clause(project):
     assert title == "Use a pool of connections for the feeds that are fetched in the background"
 
 
-@pytest.mark.parametrize("title", ["Reasoning", "Store the jobs in a", "Use a table (see", "Keep the…"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Reasoning",
+        "Store the jobs in a",
+        "Use a table (see",
+        "Keep the…",
+        'Return {"ok": true',
+        "Page by key, fixes",
+        "As part of the work on jobs",
+    ],
+)
 def test_fragments(title):
     assert is_fragment(title)
 
 
-@pytest.mark.parametrize("title", ["One process", "Use a table (not Redis)", "改用幂等键"])
+@pytest.mark.parametrize(
+    "title", ["One process", "Use a table (not Redis)", "改用幂等键", "Backport the fixes"]
+)
 def test_whole_titles(title):
     assert not is_fragment(title)

@@ -1,10 +1,14 @@
 """The cross-encoder in NumPy, and what happens where it is not to be had."""
 
+import json
+import shutil
+
 import pytest
 
+from tests.support.repos import cli, environment
 from wikigen.api import WikiReader
 from wikigen.index import verifier
-from wikigen.index.embedders import EmbedderUnavailable
+from wikigen.index.embedders import DEFAULT_MODEL, EmbedderUnavailable, default_model
 from wikigen.index.embedding_text import evidence_cards
 from wikigen.model.answers import Question
 from wikigen.model.code import Symbol
@@ -34,6 +38,17 @@ def test_without_the_verifier_there_is_still_an_answer(repo, monkeypatch, caplog
     reader = WikiReader(repo.wiki)
     assert [reader.answer(Question(QUESTION)).citations[0].ref for _ in range(2)] == [commit] * 2
     assert len(tried) == caplog.text.count("more cautiously") == attempts
+
+
+def test_a_strict_build_needs_no_verifier_and_the_next_one_fetches_it(repo, tmp_path):
+    repo.commit("Start", {"upload.py": "PAUSE = 3\n"})
+    embedder = default_model().parents[1]
+    shutil.copytree(embedder, tmp_path / "hub" / embedder.name)
+    offline = environment(HF_HUB_CACHE=str(tmp_path / "hub"), HF_HUB_OFFLINE="1")
+    words = ("build", repo.path, "--wiki", repo.wiki, "--embedder", DEFAULT_MODEL, "--strict")
+    first = cli(*words, env=offline)
+    assert first.returncode == 0 and "more cautious" in first.stderr
+    assert json.loads(cli(*words, "--json").stdout)["changed"]
 
 
 def test_a_late_passage_has_a_card_that_names_its_code():

@@ -303,3 +303,35 @@ def test_the_prose_of_a_release_is_whole_after_verdicts_are_added(kept):
         assert store.verdicts() == {"key": ("judge", "yes")}
     assert all(before)
     assert rows() == before
+
+
+def test_a_decision_that_is_denied_is_not_given_as_a_reason(shop):
+    def statuses(wiki):
+        return [wiki.why("sessions.py:5")["status"], wiki.ask("Why are sessions stored in SQLite?")["status"]]
+
+    assert statuses(shop.build()) == ["answered"] * 2
+    with ScriptedModel(
+        lambda call: NO if call.is_doubt and "Is the decision" in call.prompt else None
+    ) as model:
+        assert statuses(shop.build(**model.settings())) == ["not_recorded"] * 2
+    assert STORED not in (shop.wiki / "site/source/sessions.py.html").read_text()
+
+
+def test_the_comment_on_a_long_function_is_judged_against_its_code(repo, kept):
+    comment = "# We sync in one pass because the server locks the account between two passes.\n"
+    repo.commit("Add sync", {"sync.py": comment + "def sync():\n" + "    step()\n" * 30})
+    [call] = [one for one in Judged(repo.corpus(), kept, YES).calls if "[2] the lines" in one.prompt]
+    assert "def sync" in call.evidence[2][1]
+
+
+def test_a_doubt_that_overflows_is_shortened(corpus, kept):
+    calls = Judged(corpus, kept, Failure(400, "maximum context length exceeded"), llm_parallel=1).calls
+    assert len(calls[0].prompt) > len(calls[1].prompt) and calls[0].evidence[1][0] == calls[1].evidence[1][0]
+
+
+def test_a_dry_run_migrates_nothing(shop, kept):
+    shutil.copytree(Path(__file__).parents[1] / "pipeline/kept/format-1/kept", kept)
+    before = files_of(kept)
+    with ScriptedModel(contrary) as model:
+        wikigen.build(shop.path, shop.wiki, kept=kept, dry_run=True, **model.settings())
+    assert files_of(kept) == before

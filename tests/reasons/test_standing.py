@@ -61,3 +61,17 @@ def test_a_name_inside_another_word_is_not_still_in_the_code(repo, left, holds):
     )
     [decision] = [one for one in repo.corpus().knowledge.decisions if one.origin == "adr"]
     assert (decision.standing == "holds") == holds
+
+
+def test_a_revert_that_only_the_body_announces(repo):
+    view = "def plugins(found):\n    return {}\n"
+    repo.commit("Start", {"views.py": view.format("list(found)")})
+    wrapped = repo.commit(
+        "Wrap the plugins in an object\n\nAn object is used so that it can grow more keys.",
+        {"views.py": view.format('{"ok": True, "plugins": list(found)}')},
+    )
+    repo.commit(
+        "The plugins are a list again\n\nReverts the envelope, which broke clients.",
+        {"views.py": view.format("list(found)")},
+    )
+    assert repo.corpus().knowledge.evidence[wrapped].standing == "outdated"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wikigen.answer import format, premises
 from wikigen.answer.evidence_ranking import Candidate, ranked
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.verification import Signals, confidence_features, finalists, verified
+from wikigen.answer.verification import Signals, confidence_features, finalists, unverified_score, verified
 from wikigen.learned import ANSWER_LEAD, ANSWERED, model
 from wikigen.reasons.passages import MIN_STRENGTH
 from wikigen.text.commit_subject import is_revert
@@ -17,6 +17,7 @@ _FAR_BEHIND = 5.0  # the first's score, in log odds; such a citation only pads t
 _LEAST_SHARE = 0.5
 _MOSTLY_GONE = 0.5  # of the names of code in a passage
 _CLOSE_TIE = 0.65
+_WHOLE = 0.9
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Verdict:
     candidates: list[Candidate]  # to cite, or else to offer as leads
     confidence: float = 0.0
     remark: str = ""  # a computed fact about the question's premise
+    lacks_its_subject: bool = False
 
     @property
     def is_stated(self) -> bool:
@@ -37,29 +39,49 @@ Picker = Callable[[Verdict, list[Candidate]], Verdict]
 def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = None) -> Verdict:
     strangers = premises.unknown_names(found)
     remark = premises.never_mentioned(strangers) if strangers else ""
+    lacks_subject = any(name not in found.query.alternative for name in strangers)
     if not unordered:
-        return Verdict([], 0.0, remark)
+        return Verdict([], 0.0, remark, lacks_subject)
     judged, rest, signals = _ordered(found, unordered)
     # Where the best passages no longer hold, they still compete with the first one that does.
     first = next((one for one in judged if may_come_first(found, one)), None)
     ordered = [first, *(one for one in judged if one is not first)] if first else judged
-    confidence = model(f"answer_by_{signals}").probability(confidence_features(found, ordered))
+    confidence = _confidence(found, ordered, signals)
     if first and _is_tied_across_scripts(found, first):
         confidence = max(confidence, ANSWERED)
+    # What may not be stated can still be the best lead.
+    is_worth_showing = max(confidence, _confidence(found, judged, signals)) >= ANSWER_LEAD
     unmentioned = (
         [] if strangers else premises.unmentioned_names(found, (row for one in judged for row in one.rows))
     )
     if unmentioned:
         remark = premises.not_on_this_subject(unmentioned)
-    shown = [*ordered, *rest] if confidence >= ANSWER_LEAD else []
-    is_false = unmentioned or any(name not in found.query.alternative for name in strangers)
+    is_false = bool(unmentioned) or lacks_subject
     if not first or is_false or premises.lacks_a_name(found, first.rows):
         confidence = min(confidence, ANSWER_LEAD)
-    verdict = Verdict(shown, confidence, remark)
+    shown = [*(ordered if confidence >= ANSWERED else judged), *rest] if is_worth_showing else []
+    verdict = Verdict(shown, confidence, remark, lacks_subject)
     if not pick or is_false:
         return verdict
     fit = [one for one in shown if may_come_first(found, one) and not premises.lacks_a_name(found, one.rows)]
     return pick(verdict, fit) if fit else verdict
+
+
+def _confidence(found: Retrieval, ordered: list[Candidate], signals: Signals) -> float:
+    return model(f"answer_by_{signals}").probability(confidence_features(found, ordered))
+
+
+def worth_citing(found: Retrieval, verdict: Verdict) -> list[Candidate]:
+    """The answer, its near rivals, and what it took the place of. Anything else would only pad it."""
+    first, *others = verdict.candidates
+
+    def belongs(one: Candidate) -> bool:
+        if one.evidence.standing in ("outdated", "code gone") and not one.tells_of_removal:
+            latest = format.successor(found.catalog, one.evidence)
+            return latest is not None and latest.ref == first.evidence.ref
+        return unverified_score(one) >= unverified_score(first) - _FAR_BEHIND
+
+    return [first, *filter(belongs, others)]
 
 
 def _ordered(
@@ -86,10 +108,13 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
     if candidate.passage.gone >= _MOSTLY_GONE and not candidate.tells_of_removal:
         return False
     # Without vectors only words tell of a fit, and a small repository has no rivals to show a poor one.
-    fits = found.has_vectors or candidate.features["share in text or code"] >= _LEAST_SHARE
+    is_one_script = is_unspaced(candidate.quote) == is_unspaced(found.query.text)
+    fits = found.has_vectors or (
+        is_one_script and candidate.features["share in text or code"] >= _LEAST_SHARE
+    )
     if not (fits or _is_tied_across_scripts(found, candidate)):
         return False
-    if item.standing != "outdated" or candidate.tells_of_removal:
+    if item.standing not in ("outdated", "code gone") or candidate.tells_of_removal:
         return True
     latest = format.successor(found.catalog, item)
     return (
@@ -106,4 +131,8 @@ def _is_tied_across_scripts(found: Retrieval, candidate: Candidate) -> bool:
         >= _CLOSE_TIE
     )
     is_reason = candidate.quote in candidate.evidence.reason
-    return is_tied and is_reason and is_unspaced(candidate.quote) != is_unspaced(found.query.text)
+    if not (is_tied and is_reason and is_unspaced(candidate.quote) != is_unspaced(found.query.text)):
+        return False
+    # The code alone ties the two, so it must have all that the question asks about.
+    code = found.code.rows(candidate.evidence.about).values()
+    return found.code.coverage(*code) >= _WHOLE

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.abstention import Picker, Verdict, judge
+from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
 from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
@@ -43,7 +43,8 @@ def answer_question(
     verdict = judge(found, candidates(found, find_evidence(found, places)), pick)
     if verdict.is_stated:
         findings = (
-            format.Finding(one.evidence, one.quote, one.tells_of_removal) for one in verdict.candidates
+            format.Finding(one.evidence, one.quote, one.tells_of_removal)
+            for one in worth_citing(found, verdict)
         )
         answer = format.answered(store.catalog, findings, limit, spoken=1, closing=verdict.remark)
     else:
@@ -51,7 +52,7 @@ def answer_question(
         statement = f"wikigen found no reason for this. {verdict.remark}".strip()
         leads = _leads(found, place, verdict)
         answer = format.not_recorded(store.catalog, statement, leads, limit, place.path if place else None)
-    return replace(answer, confidence=verdict.confidence)
+    return replace(answer, confidence=verdict.confidence, lacks_its_subject=verdict.lacks_its_subject)
 
 
 def _sole_subject(found: Retrieval) -> Target | None:

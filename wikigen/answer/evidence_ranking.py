@@ -12,6 +12,7 @@ from wikigen.index.keywords import Terms
 from wikigen.learned import Features, Model, logit
 from wikigen.model.evidence import Evidence, Passage
 from wikigen.reasons.passages import genre_of, paragraphs_in, passages_of
+from wikigen.text.commit_subject import is_revert
 
 _PASSAGES_OF_A_TEXT = 4
 _SHORT, _FULL = 4, 30  # terms
@@ -49,11 +50,13 @@ def _of_match(found: Retrieval, match: Match, pairs: list[str]) -> Iterator[Cand
     shares = {passage: said.coverage(own) for passage, own in passages.items()}
     # The question's words are often in one paragraph, and the reason for them in the next.
     before = dict(zip(list(passages)[1:], passages.values(), strict=False))
+    # A removal that was reverted does not tell why something is gone.
+    may_tell = query.misses and not _is_reverted(found, item)
     kept = sorted(passages, key=lambda passage: -shares[passage] - passage.gives_reason / 3)
     for passage in kept[:_PASSAGES_OF_A_TEXT]:
         own = passages[passage]
         is_subject = item.kind == "commit" and passage.start == 0
-        tells_of_absence = query.misses and speaks_of_absence(f"{item.title} {item.quote(passage)}")
+        tells_of_absence = may_tell and speaks_of_absence(f"{item.title} {item.quote(passage)}")
         features = {
             "words in passage": said.score(own),
             "share in passage": shares[passage],
@@ -75,6 +78,11 @@ def _of_match(found: Retrieval, match: Match, pairs: list[str]) -> Iterator[Cand
             "past": item.standing != "holds" and not (tells_of_absence or query.proposes),
         }
         yield Candidate(item, passage, {**match.features, **features}, match.rows, tells_of_absence)
+
+
+def _is_reverted(found: Retrieval, item: Evidence) -> bool:
+    later = found.catalog.evidence.get(item.outdated_by) if item.outdated_by else None
+    return later is not None and is_revert(later.title)
 
 
 def _passages(item: Evidence) -> list[Passage]:

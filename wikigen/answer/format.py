@@ -23,7 +23,7 @@ class Finding:
 
     @property
     def is_past(self) -> bool:
-        return self.evidence.standing == "outdated" and not self.tells_of_removal
+        return self.evidence.standing in ("outdated", "code gone") and not self.tells_of_removal
 
 
 def answered(
@@ -127,14 +127,14 @@ def _statement(cited: Sequence[Finding], fact: list[int]) -> Line:
 
 def _past_statement(cited: Sequence[Finding], fact: list[int]) -> Line:
     item, numbers = cited[fact[0]].evidence, (position + 1 for position in fact)
-    return Line.of(
-        f"The earlier reason in {source_name(item)} ", *numbers, f" no longer holds: it was {_fate(item)}."
-    )
+    fate = f" no longer holds: it was {_fate(item)}." if item.outdated_by else f" is {_fate(item)}."
+    return Line.of(f"The earlier reason in {source_name(item)} ", *numbers, fate)
 
 
 def _citation(finding: Finding, is_stated: bool) -> Citation:
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
-    if item.standing != "holds":
+    # That a removal has no line left says nothing against it.
+    if item.standing != "holds" and not (item.standing == "code gone" and finding.tells_of_removal):
         return replace(citation, title=f"{item.title} ({_fate(item)})")
     return replace(citation, standing="holds") if is_stated else citation
 
@@ -142,6 +142,8 @@ def _citation(finding: Finding, is_stated: bool) -> Citation:
 def _fate(item: Evidence) -> str:
     if item.standing == "rejected":
         return "turned down"
+    if item.standing == "code gone":
+        return "not borne out by today's code"
     if item.kind != "adr":
         return "later reversed"
     return "deprecated" if (item.outdated_by or "").startswith(f"{item.ref}#") else "superseded"

@@ -22,7 +22,7 @@ def unknown_names(found: Retrieval) -> list[str]:
         # "PostgreSQL" is asked where "Postgres" was written, and "Mac" where it was "macOS".
         return not wanted or any(keywords.has_prefix(field, wanted[0]) for field in FIELDS)
 
-    return [name for name in found.query.proper_names if name not in found.called and not is_known(name)]
+    return [name for name in found.products if not is_known(name)]
 
 
 def never_mentioned(names: list[str]) -> str:
@@ -35,9 +35,8 @@ def unmentioned_names(found: Retrieval, rows: Iterable[Terms]) -> list[str]:
     text = "".join(row.title + row.body for row in rows)
     return [
         name
-        for name in query.proper_names
-        if name not in found.called
-        and name not in query.alternative
+        for name in found.products
+        if name not in query.alternative
         and any(counts.get(term, 0) < _EVERYDAY_ROWS for term in _whole_terms(name))
         and not all(f" {term}" in text for term in _whole_terms(name))
     ]
@@ -46,9 +45,7 @@ def unmentioned_names(found: Retrieval, rows: Iterable[Terms]) -> list[str]:
 def lacks_a_name(found: Retrieval, rows: Iterable[Terms]) -> bool:
     """Whether the question names a product or format of which the rows have no word."""
     text, query = "".join(row.title + row.body for row in rows), found.query
-    names = (
-        name for name in query.proper_names if name not in found.called and name not in query.alternative
-    )
+    names = (name for name in found.products if name not in query.alternative)
     return any(own and not any(f" {term}" in text for term in own) for own in map(_whole_terms, names))
 
 

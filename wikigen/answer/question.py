@@ -38,6 +38,10 @@ _ABSENCE = re.compile(
     r"|taken out|abandon|retire|back(?:ed)? out|what happened to)|删除|移除|去掉",
     re.IGNORECASE,
 )
+# "Why do we drop idle connections?" is about what the code does, not about what it has lost.
+_HABIT = re.compile(
+    r"(?i)(?<=\bwhy )((?:do|does|must|should) [^,?]*?)\b(?:remove|drop|delete|stop|replace)\b"
+)
 _CONTRAST = re.compile(
     r"\b(?:rather than|instead of|as opposed to|and not|even though)\b([^,.?;]*)", re.IGNORECASE
 )
@@ -120,7 +124,7 @@ def read_question(question: Question, project: str) -> Query:
         value=_value(text),
         alternative=" ".join(_CONTRAST.findall(text)),
         proposes=bool(_PROPOSAL.search(lowered)),
-        misses=speaks_of_absence(text),
+        misses=speaks_of_absence(_HABIT.sub(r"\1", text)),
         points=points,
         is_about_the_project=bool(_THE_PROJECT.fullmatch(lowered.replace(project.lower(), "\0"))),
     )

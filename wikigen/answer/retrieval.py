@@ -64,6 +64,17 @@ class Retrieval:
         spellings = map(terms_of_word, self.search.jargon(words(self.query.text)) if self.has_vectors else ())
         return [found[0] for found in spellings if found and found[0] in self.query.terms]
 
+    @cached_property
+    def products(self) -> list[str]:
+        """The question's proper names, without those of code and of authors."""
+        names = (name for name in self.query.proper_names if name not in self.called)
+        return [name for name in names if not self._is_author(name)]
+
+    def _is_author(self, name: str) -> bool:
+        parts = name.lower().split()
+        namesakes = self.catalog.authors.get(parts[0]) or ()
+        return any(set(parts) <= set(author.lower().split()) for author in namesakes)
+
     def names_in(self, *rows: Terms) -> float:
         """The share of the question's names that the rows hold. A name has no synonym."""
         return sum(any(name in row for row in rows) for name in self._names) / max(len(self._names), 1)

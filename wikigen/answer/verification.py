@@ -66,7 +66,7 @@ def confidence_features(found: Retrieval, ordered: Sequence[Candidate]) -> Featu
     first, query = ordered[0], found.query
     agreeing = [_agree(first, one) for one in ordered]
     scores = [one.score for one in ordered]
-    unverified = [_SCALE * one.features["order"] if "order" in one.features else one.score for one in ordered]
+    unverified = [unverified_score(one) for one in ordered]
     weights = {term: weight for term, weight in found.said.weights.items() if not is_unspaced(term)}
     total = sum(weights.values()) or 1.0
     new = [term for term in weights if not found.is_known(term)]
@@ -83,8 +83,14 @@ def confidence_features(found: Retrieval, ordered: Sequence[Candidate]) -> Featu
         "rarest missing word": max(missing, default=0.0) / max(weights.values(), default=1.0),
         "missing name": bool(unmentioned_names(found, first.rows)),
         "missing value": bool(query.value) and query.value not in Terms.of(_with_title(first)),
+        "missing removal": query.misses and not first.tells_of_removal,
         "missing number": any(number not in _with_title(first) for number in _NUMBER.findall(query.text)),
     }
+
+
+def unverified_score(candidate: Candidate) -> float:
+    """The one scale that finalists and the rest share."""
+    return _SCALE * candidate.features["order"] if "order" in candidate.features else candidate.score
 
 
 def _share(scores: list[float], agreeing: list[bool]) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from wikigen.answer.format import Finding, answered, commit_lead, not_recorded
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.why_evidence import TargetEvidence, TargetReason
+from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.evidence import Citation
 from wikigen.model.history import Commit
@@ -23,7 +24,7 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
     history = [Finding(item, item.reason or best_passage(item.text)) for item in commits]
     reasons = [Finding(one.evidence, one.quote) for one in stated]
     shown = reasons[: max(limit - len(history), _FIRST_FEW)]
-    records = [Finding(one.evidence, one.quote) for one in gathered.records()]
+    records = [Finding(one.evidence, one.quote) for one in gathered.records() if _is_close(one)]
     # A second reason is put into words if it is for other lines. What one line used to be for is not.
     says_two = len(stated) > 1 and not stated[1].overlaps(stated[0])
     findings = [*shown, *history, *gathered.reverted(), *records]
@@ -41,6 +42,11 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
     left_out = sum(not any(one.quote == citation.quote for citation in cited) for one in stated)
     lines = [Line.of(_scope(gathered, stated[0])), *answer.lines, past, Line.of(_more(left_out))]
     return replace(answer, lines=lines, citations=cited, confidence=stated[0].confidence)
+
+
+def _is_close(record: TargetReason) -> bool:
+    """A manual names a large class or file in many places, which say nothing of some lines in it."""
+    return record.evidence.traits.is_part_of_whole or record.confidence >= STATED
 
 
 def _no_reason(gathered: TargetEvidence, limit: int) -> Answer:

@@ -75,8 +75,8 @@ def tie_evidence(
     records = {path: file.record for path, file in files.items() if file.record}
     adrs = AdrDecisions(repo, records, {item.id: item for item in found}, reversals.undone)
     evidence = {item.id: mark_outdated(item, undone, repo) for item in found} | adrs.tied()
-    ties = PassageTies(repo)
-    evidence = {key: ties.tied(item) for key, item in evidence.items()}
+    ties, standing = PassageTies(repo), StandingCheck(remains, evidence)
+    evidence = {key: standing.checked(ties.tied(item)) for key, item in evidence.items()}
     return TiedEvidence(evidence, reversals, adrs, remains)
 
 

@@ -1,7 +1,8 @@
-"""Whether a decision that nobody recorded as such is true of today's code."""
+"""Whether a change, or a decision that nobody recorded as such, is true of today's code."""
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from wikigen.decisions.candidates import Candidate
@@ -17,6 +18,7 @@ from wikigen.text.tokens import topic_terms
 _YEAR = 365 * 24 * 3600
 # The probability from which a decision is said to hold. Below it, more than one in twenty were wrong.
 ACCEPTED = 0.94
+_GONE = 0.5  # the probability below which a change that has no line left is taken to be gone
 
 
 class StandingCheck:
@@ -42,6 +44,17 @@ class StandingCheck:
         if is_unchecked:
             return "unknown", chance, False
         return "accepted" if chance >= ACCEPTED else "unknown", chance, best.standing == "holds"
+
+    def checked(self, item: Evidence) -> Evidence:
+        """A reason outlives a rewrite of its lines only if their names and subject do."""
+        if not (item.has_current_reason and item.is_of_the_past):
+            return item
+        commits = (self._repo.history.commits.get(commit) for commit in item.explains)
+        work = [commit for commit in commits if commit and commit.changes]
+        if not is_gone(self._repo, work):
+            return item
+        features = self.features(Candidate((item,), work, (item,), item, item.headline or item.title))
+        return replace(item, code_gone=model("standing").probability(features) < _GONE)
 
     def reversal(self, candidate: Candidate) -> Evidence | None:
         """What took it back. A comment that outlived the change does not keep the change in force."""

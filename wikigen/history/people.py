@@ -66,7 +66,7 @@ def read_authors(
     helpers = {one for one in set(signed.values()) if is_coding_agent(*one) or is_ci_account(*one)}
     helped = [commit for commit, one in signed.items() if one in helpers]
     for commit, co_authors in _co_authors(repository, helped):
-        people = filter(_is_person, (identity(*one) for one in co_authors if one[0].strip()))
+        people = filter(_is_person, (identity(*one) for one in co_authors))
         signed[commit] = next(people, signed[commit])
 
     commits_of = Counter(signed.values())
@@ -106,7 +106,7 @@ def _co_authors(repository: Repository, commits: list[str]) -> Iterator[tuple[st
         proper = dict(zip(contacts, output.decode(errors="replace").split("\n"), strict=False))
         for commit, own in named.items():
             parts = (proper.get(contact, contact).removesuffix(">").rpartition("<") for contact in own)
-            yield commit, [(name.strip() or address, address) for name, _, address in parts]
+            yield commit, [(name.strip(), address) for name, _, address in parts if name.strip()]
 
 
 def _one_name_each(commits_of: Counter[_Identity], mapped: set[str]) -> dict[_Identity, str]:

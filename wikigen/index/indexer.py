@@ -29,7 +29,8 @@ class Indexer:
         self, generation: Generation, previous: Generation | None, settings: Settings, cache: Path, scope: str
     ) -> None:
         """`scope` changes with what may be published. The last indexes are reused only if it is the same."""
-        self.complete = True  # False when vectors were wanted and could not be made
+        self.complete = True  # False when a model was wanted and was not to be had
+        self.notes: list[str] = []
         scope = content_key(scope, settings.hidden_decisions)
         self._plan = writer.Plan(generation, previous, cache, settings.embedder, settings.chroma, scope)
         self._worker = Worker()
@@ -64,8 +65,8 @@ class Indexer:
     def finish(self) -> list[str]:
         """Wait until all is written, and give the warnings."""
         self._submit("finish")
-        outcome: tuple[list[str], bool] = [_result(step) for step in self._steps][-1]
-        warnings, self.complete = outcome
+        outcome: tuple[list[str], list[str], bool] = [_result(step) for step in self._steps][-1]
+        warnings, self.notes, self.complete = outcome
         self._finished = True
         return warnings
 

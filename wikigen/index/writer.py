@@ -42,6 +42,7 @@ class IndexWriter:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._folder = plan, plan.generation.folder
         self._warnings: list[str] = []
+        self._notes: list[str] = []
         self._last = self._last_record()
         self._meanings: VectorWriter | None = None
         self._complete = True
@@ -81,27 +82,29 @@ class IndexWriter:
         if self._meanings:
             self._meanings.write(wait=False)
 
-    def finish(self) -> tuple[list[str], bool]:
-        """The warnings, and whether all that was wanted is there."""
+    def finish(self) -> tuple[list[str], list[str], bool]:
+        """The warnings, the notes, and whether all that was wanted is there."""
         made = self._meanings.finish() if self._meanings else None
         sizes = self._keywords.finish()
         names = [name for name in (keywords.FILE, vectors.FOLDER) if (self._folder / name).exists()]
         checksums = {name: checksum(self._folder / name) for name in names}
         IndexManifest(self._plan.scope, sizes, made, checksums).write(self._folder)
-        return self._warnings + (self._meanings.cache.warnings if self._meanings else []), self._complete
+        warnings = self._warnings + (self._meanings.cache.warnings if self._meanings else [])
+        return warnings, self._notes, self._complete
 
     def clear_server(self) -> None:
         if self._meanings:
             self._meanings.clear_server(self._last.vectors if self._last else None)
 
     def _fetch_verifier(self) -> None:
-        """Now, so that no question waits for a download."""
+        """Now, so that no question waits for a download. The wiki is whole without it: hence no warning."""
         from wikigen.index.verifier import weights_file
 
         try:
             weights_file()
         except EmbedderUnavailable as error:
-            self._warnings.append(f"Answers will be more cautious, because {error}.")
+            self._complete = False
+            self._notes.append(f"Answers will be more cautious, because {error}.")
 
     def _last_record(self) -> IndexManifest | None:
         try:

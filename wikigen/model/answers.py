@@ -59,6 +59,7 @@ class Answer:
     leads: tuple[Citation, ...] = ()
     by_model: bool = False
     confidence: float = 0.0  # the probability that the first citation is the answer, or else the first lead
+    lacks_its_subject: bool = False  # The question names something that the repository never mentions.
 
     @property
     def answer(self) -> str:

@@ -10,9 +10,9 @@ from wikigen.model.kinds import KINDS, EvidenceKind, Kind
 
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
 Part = Literal["context", "choice", "reason", "consequences", "rejected"]
-# Whether something still holds. Evidence only ever has one of the first three values.
+# Whether something still holds. Evidence only ever has one of the first four values.
 Standing = Literal[
-    "holds", "outdated", "rejected", "proposed", "deprecated", "superseded", "reversed", "code gone"
+    "holds", "outdated", "rejected", "code gone", "proposed", "deprecated", "superseded", "reversed"
 ]
 
 
@@ -99,6 +99,7 @@ class Evidence:
     relevance: float = 1.0  # how likely it is that its reason is the reason for the change that it explains
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
     passages: tuple[Passage, ...] = ()  # those that may give a reason, in order
+    code_gone: bool = False  # nothing is known to have undone it, but today's code speaks against it
 
     @property
     def traits(self) -> EvidenceKind:
@@ -106,11 +107,18 @@ class Evidence:
 
     @property
     def standing(self) -> Standing:
-        return "outdated" if self.outdated_by else "rejected" if self.rejected else "holds"
+        if self.outdated_by:
+            return "outdated"
+        return "rejected" if self.rejected else "code gone" if self.code_gone else "holds"
 
     @property
     def has_current_reason(self) -> bool:
         return bool(self.reason) and self.standing == "holds"
+
+    @property
+    def is_of_the_past(self) -> bool:
+        """It tells of a change, so it may not be true today as a comment or a document is."""
+        return self.kind == "changelog" or not self.traits.in_file
 
     def cite(self, quote: str) -> Citation:
         """A citation of `quote`, a substring of `text`, with the lines narrowed to it."""

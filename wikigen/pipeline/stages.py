@@ -86,6 +86,8 @@ def run_stages(job: Job) -> dict[str, Any]:
         job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache)
         progress.stage("Indexing")
         job.warnings += indexer.finish()
+        for note in indexer.notes:
+            progress.note(note)
 
         progress.stage("Publishing")
         cache.sweep()

@@ -37,6 +37,7 @@ _REVERTS_TITLE = re.compile(r'revert:? +"?(.+?)"?(?: \(#\d+\))?$', re.IGNORECASE
 _REVERTS_TICKET = re.compile(
     r"^reverts?:? (?:pr |pull request )?[\w./-]*[#!](\d+)\b", re.IGNORECASE | re.MULTILINE
 )
+_OPENS_WITH_REVERT = re.compile(r"^(?:this )?reverts? ", re.IGNORECASE | re.MULTILINE)
 _UNDONE = 0.7  # the probability from which a commit is said to undo another
 _LEAST_SHARE = 0.2  # A commit that undid less of another is not worth judging.
 
@@ -91,7 +92,7 @@ def withdrawn_entries(repo: RepoIndex, evidence: Iterable[Evidence]) -> dict[str
 def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex) -> Evidence:
     """What spoke only for undone commits is outdated. Comments and documents that remain stand."""
     later = undone.get(evidence.id)
-    if not later and (evidence.kind == "changelog" or not evidence.traits.in_file):
+    if not later and evidence.is_of_the_past:
         commits = (repo.history.commits.get(commit) for commit in evidence.explains)
         work = [commit.id for commit in commits if commit and repo.code_changes(commit)]
         if work and all(commit in undone for commit in work):
@@ -126,6 +127,11 @@ def _chance(repo: RepoIndex, suspect: Suspect) -> float:
     if is_withdrawn and removes(title) and not rearranges(title):
         return 1.0
     return model("reversal").probability(features)
+
+
+def _says_revert(commit: Commit) -> bool:
+    """In its subject, or at the start of a line of its body."""
+    return is_revert(commit.subject) or bool(_OPENS_WITH_REVERT.search(commit.message))
 
 
 def _paths(repo: RepoIndex, commit: Commit) -> set[str]:
@@ -163,14 +169,14 @@ def _undone_lines(
     writer: dict[str, str] = {}  # by line: the last explained commit that added it
     remover: dict[str, str] = {}
     for commit in commits:
-        if restores(commit.subject) or is_revert(commit.subject):
+        if restores(commit.subject) or _says_revert(commit):
             for earlier, count in Counter(filter(None, map(remover.get, remains.edit(commit).added))).items():
                 yield (
                     earlier,
                     commit.id,
                     count / len(remains.edit(remains.repo.history.commits[earlier]).removed),
                 )
-        if may_reverse(commit.subject):
+        if may_reverse(commit.subject) or _says_revert(commit):
             for earlier, count in Counter(
                 filter(None, map(writer.get, remains.edit(commit).removed))
             ).items():
@@ -197,7 +203,7 @@ def _removed_names(
             gone = remains.edit(commit).brought - remains.repo.words_in_code
             for later, count in Counter(filter(None, map(remover.get, sorted(gone)))).items():
                 yield commit.id, later, count / len(gone)
-        if may_reverse(commit.subject):
+        if may_reverse(commit.subject) or _says_revert(commit):
             for name in remains.edit(commit).dropped:
                 remover.setdefault(name, commit.id)
 
@@ -235,7 +241,7 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
         "later drops its subject": bool(given_up & chosen),
         "later drops what is gone": bool(given_up - remains.terms_in_code),
         "later names its names": bool(names_in(later.message) & remains.edit(earlier).brought),
-        "later reverts": is_revert(later.subject),
+        "later reverts": _says_revert(later),
         "later restores its subject": restores(later.subject) and is_common,
         "later rearranges": rearranges(later.subject),
         "later shrinks": (removed - added) / max(added + removed, 1),

@@ -49,6 +49,8 @@ def _tables(
     yield "comment_lines", ((path, comment_lines(found)) for path, found in code.comments_by_path.items())
     yield "tie_verdicts", corpus.tie_verdicts.items()
     yield "owners", history.owners.items()
+    authors = {commit.author for commit in history.commits.values() if commit.author}
+    yield "author", grouped((part, one) for one in sorted(authors) for part in one.lower().split()).items()
     yield (
         "evidence",
         ((key, replace(item, references=References())) for key, item in knowledge.evidence.items()),
@@ -119,6 +121,7 @@ class Catalog:
         self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
         self.tie_verdicts = Table(database, "tie_verdicts", dict[str, bool])  # by path
         self.owners = Table(database, "owners", tuple[Owner, ...])
+        self.authors = Table(database, "author", list[str])  # by each word of their names, in lower case
         self.evidence = Table(database, "evidence", Evidence)
         self.evidence_for_commit = Index(database, "evidence_for_commit", self.evidence)
         self.evidence_about = Index(database, "evidence_about", self.evidence)  # by node id

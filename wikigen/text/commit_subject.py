@@ -131,7 +131,10 @@ _ITS_REASON = re.compile(
     r"|to (?:avoid|prevent|not|ensure|make|reduce|allow|help)) |[，,](?=因为|以便|避免|为了)"
 )
 _PAUSE = re.compile(r", | \(")
-_BREAKS_OFF = re.compile(r"(?:…|\.\.\.|[,;:]| (?:an?|the|and|or|but|of|that|which|because|when|if|is|are))$")
+_BREAKS_OFF = re.compile(
+    r"(?:…|\.\.\.|[,;:]| (?:an?|the|and|or|but|of|that|which|because|when|if|is|are)"
+    r"|[,.;] (?:[Ff]ixes|[Cc]loses|[Rr]efs|[Ss]ee)|^(?:As (?:part|a result) of|In order to|Due to) [^,]*)$"
+)
 _LONG_TITLE = 72
 _OVERLONG_TITLE = 110
 _SHORTEST_TITLE = 24
@@ -208,7 +211,8 @@ def is_vague(title: str) -> bool:
 
 def is_fragment(title: str) -> bool:
     """Whether it breaks off, or is a single word."""
-    return bool(_BREAKS_OFF.search(title)) or title.count("(") > title.count(")") or _is_one_word(title)
+    is_open = any(title.count(left) > title.count(right) for left, right in ("()", "[]", "{}"))
+    return bool(_BREAKS_OFF.search(title)) or is_open or _is_one_word(title)
 
 
 def _is_one_word(title: str) -> bool:

@@ -100,3 +100,17 @@ def test_the_pick_and_the_wording_share_one_budget(repo, monkeypatch):
     monkeypatch.setenv("WIKIGEN_LLM_BUDGET", "100")
     found, model = ask(repo, {"pick": "none"})
     assert (found, model.calls) == (repo.plain, [])
+
+
+def test_the_model_is_not_asked_about_what_the_repository_never_mentions(repo):
+    found, model = ask(repo, {"pick": "1"}, "Why do we wait between Redis retries?")
+    assert (found["status"], model.calls) == ("not_recorded", [])
+    assert "mentions Redis" in found["answer"]
+
+
+def test_a_pick_is_paid_for_once(repo):
+    with ScriptedModel(lambda call: {"pick": "1"} if call.is_pick else {"tool": "not_recorded"}) as model:
+        wiki = wikigen.Wiki(repo.wiki, **model.settings())
+        first, second = wiki.ask(QUESTION), wiki.ask(QUESTION)
+    assert first == second and sum(call.is_pick for call in model.calls) == 1
+    assert {lead["standing"] for lead in first["leads"]} == {"unknown"}

@@ -15,7 +15,7 @@ from wikigen.answer.ask import answer_question
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.config import Settings
-from wikigen.learned import ANSWERED
+from wikigen.learned import ANSWER_LEAD, ANSWERED
 from wikigen.llm.page_results import statement
 from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import PromptSource, names_of
@@ -58,6 +58,7 @@ class Explorer:
         self._provider.require_setup()
         self._prompts = Prompts(settings)
         self._budget = settings.llm_budget
+        self._picks: dict[str, str] = {}
         self._checker, warnings = best_checker(settings.language)
         for warning in warnings:
             logging.getLogger("wikigen").warning(warning)
@@ -68,10 +69,12 @@ class Explorer:
         """Where the model fails or nothing that it says passes the check, the quoted answer stands."""
         caller = Caller(self._provider, Budget(self._budget))
         room = min(room_for_evidence(self._provider.window), _LARGEST_NOTEBOOK)
-        picker = ModelPicker(question, self._prompts, caller, room, on_step)
+        picker = ModelPicker(question, self._prompts, caller, room, on_step, self._picks)
         retrieved = answer_question(store, question, limit, picker.pick)
         if picker.failure:
             return _without_model(retrieved, picker.failure)
+        if retrieved.lacks_its_subject:  # Whatever the model found would be about something else.
+            return retrieved
         notebook = Notebook(store, room)
         notebook.note("retrieval", notebook.add_answer(retrieved))
         on_step(f"Retrieved {len(retrieved.citations)} of the repository's passages")
@@ -193,7 +196,10 @@ def _not_recorded(retrieved: Answer, limit: int) -> Answer:
     if retrieved.status == "not_recorded":
         return retrieved
     text = "The model found no recorded answer to this in the nearest sources."
-    return Answer("not_recorded", [Line.of(text)], leads=retrieved.citations[:limit])
+    leads = (
+        replace(one, standing="unknown") if one.standing == "holds" else one for one in retrieved.citations
+    )
+    return Answer("not_recorded", [Line.of(text)], leads=tuple(leads)[:limit], confidence=ANSWER_LEAD)
 
 
 def _worded(passed: Sequence[Passed], limit: int) -> Answer | None:

@@ -12,6 +12,7 @@ from wikigen.llm.providers.caller import Caller
 from wikigen.llm.providers.errors import CallFailed, Overflow
 from wikigen.llm.replies import Unreadable, read_choice
 from wikigen.model.answers import Question
+from wikigen.storage.cache import content_key
 from wikigen.text.redaction import redact
 
 _MOST_OFFERED = 8
@@ -27,6 +28,7 @@ class ModelPicker:
     caller: Caller
     room: int  # bytes of evidence that a prompt can take
     on_step: Callable[[str], None]
+    earlier: dict[str, str]  # the choices so far, by a digest of their prompts
     failure: CallFailed | None = None  # The server or the budget gave out, so further calls would be in vain.
 
     def pick(self, verdict: Verdict, fit: list[Candidate]) -> Verdict:
@@ -64,4 +66,7 @@ class ModelPicker:
             earlier=[redact(turn.question) for turn in self.question.earlier[-1:]],
             focus=self.question.focus,
         )
-        return read_choice(self.caller.call(prompt), "pick", choices)
+        key = content_key(prompt.text)
+        if key not in self.earlier:
+            self.earlier[key] = read_choice(self.caller.call(prompt), "pick", choices)
+        return self.earlier[key]

@@ -37,7 +37,10 @@ def judge_doubts(
             (referee.foresee if dry_run else referee.judge)(most_important(corpus, ties))
         verdicts = {key: word == "yes" for key, (_, word) in store.verdicts().items() if word != "unsure"}
     if verdicts:
-        corpus = replace(_with_ties(corpus, files, verdicts), knowledge=_with_standings(corpus, verdicts))
+        before, corpus = corpus.knowledge, replace(corpus, knowledge=_with_standings(corpus, verdicts))
+        if corpus.knowledge.evidence != before.evidence:
+            files = list(judged_files(corpus.snapshot, corpus.code, corpus.history, corpus.knowledge))
+        corpus = _with_ties(corpus, files, verdicts)
     return (corpus, referee), referee.warnings() if referee else []
 
 
@@ -68,8 +71,13 @@ def _with_standings(corpus: Corpus, verdicts: dict[str, bool]) -> Knowledge:
         for one in knowledge.decisions
         if (doubt := standing_doubt(corpus, one)) and doubt.key in verdicts
     }
+    members = (
+        knowledge.evidence[key] for one in judged.values() if one.status == "unknown" for key in one.evidence
+    )
+    denied = {item.id: replace(item, code_gone=True) for item in members if item.is_of_the_past}
     return replace(
         knowledge,
+        evidence=knowledge.evidence | denied,
         decisions=[judged.get(one.id, one) for one in knowledge.decisions],
         nodes=[decision_node(judged[node.id]) if node.id in judged else node for node in knowledge.nodes],
     )

@@ -52,9 +52,7 @@ def most_important(corpus: Corpus, ties: Iterable[tuple[FileLines, LineReason]])
 
 def tie_key(file: FileLines, reason: LineReason) -> str:
     """It has no line number, so a verdict follows code that moves within its file."""
-    start, end = reason.start, reason.end
-    if not file.code(start, end):  # The comment on a long definition is tied to its own lines.
-        end += _AROUND
+    start, end = _tied_lines(file, reason)
     code = " ".join(file.lines[start - 1 : end]).split()
     return content_key("tie", reason.quote.split(), _place(file, start), code)
 
@@ -71,8 +69,13 @@ def standing_doubt(corpus: Corpus, decision: Decision) -> Doubt | None:
     return Doubt(content_key("standing", [source.digest for source in sources]), "standing", sources)
 
 
+def _tied_lines(file: FileLines, reason: LineReason) -> tuple[int, int]:
+    """The comment on a long definition is tied to its own lines, and is about those that follow."""
+    return reason.start, reason.end + (0 if file.code(reason.start, reason.end) else _AROUND)
+
+
 def _tie_sources(file: FileLines, reason: LineReason) -> list[PromptSource]:
-    start, end = reason.start, reason.end
+    start, end = _tied_lines(file, reason)
     shown = {
         f"the lines, in {_place(file, start)}": (start, end),
         "the lines before them": (max(start - _AROUND, 1), start - 1),

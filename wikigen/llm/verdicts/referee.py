@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from wikigen.config import Settings
 from wikigen.llm.cost import Cost
 from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import LONGEST_SOURCE, shortened
 from wikigen.llm.prompts import Prompts, choice_schema
-from wikigen.llm.providers.errors import CallFailed, OverBudget
-from wikigen.llm.providers.messages import Prompt
+from wikigen.llm.providers.errors import CallFailed, OverBudget, Overflow
+from wikigen.llm.providers.messages import Prompt, Reply
 from wikigen.llm.replies import Unreadable, read_choice
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
@@ -20,6 +21,7 @@ from wikigen.storage.cache import content_key
 BUDGET_SHARE = 0.2
 _VERDICTS = ("yes", "no", "unsure")
 _TOKENS_A_REPLY = 8
+_MOST_HALVINGS = 2
 
 
 class Referee:
@@ -70,7 +72,7 @@ class Referee:
         if doubt.key in self._known:
             return self._known[doubt.key]
         try:
-            word = read_choice(self._scheduler.ask(self._prompt(doubt)), "verdict", _VERDICTS)
+            word = read_choice(self._reply(doubt), "verdict", _VERDICTS)
             self._kept.keep_verdict(doubt.key, self._judge, word)
         except Unreadable:
             return "unreadable"
@@ -82,8 +84,16 @@ class Referee:
             raise
         return word
 
-    def _prompt(self, doubt: Doubt) -> Prompt:
+    def _reply(self, doubt: Doubt) -> Reply:
+        for halvings in range(_MOST_HALVINGS):
+            with suppress(Overflow):
+                return self._scheduler.ask(self._prompt(doubt, halvings))
+        return self._scheduler.ask(self._prompt(doubt, _MOST_HALVINGS))
+
+    def _prompt(self, doubt: Doubt, halvings: int = 0) -> Prompt:
         room = min(room_for_evidence(self.caller.provider.window) // len(doubt.sources), LONGEST_SOURCE)
+        if halvings:
+            room = min(room, max(len(source.text) for source in doubt.sources)) >> halvings
         sources = {number: shortened(source, room) for number, source in enumerate(doubt.sources, 1)}
         return self._prompts.make(
             doubt.template, "verdicts", choice_schema("verdict", _VERDICTS), sources=sources
