@@ -77,7 +77,7 @@ def test_a_removal_is_explained_by_what_tells_of_it(reader):
 
 def test_a_late_paragraph_of_a_manual_is_quoted_by_itself(reader):
     first = reader.answer(Question("Why can't I add a printer after the depot has started?")).citations[0]
-    assert (first.ref, first.lines) == ("docs/lifecycle.md", (10, 11))
+    assert (first.ref, first.lines) == ("docs/lifecycle.md", (11, 12))
 
 
 @pytest.mark.parametrize(

@@ -132,8 +132,7 @@ def test_a_page_says_how_many_reasons_it_leaves_out(repo):
     )
     repo.commit("Start", {"waits.py": "".join(steps)})
     repo.build()
-    [page] = [one for one in (repo.wiki / "site").rglob("*.md") if one.read_text().startswith("# waits.py")]
-    assert "and 3 more beside the source" in page.read_text()
+    assert "and 3 more beside the source" in (repo.wiki / "markdown/modules/waits.py.md").read_text()
 
 
 def test_a_small_file_that_loses_its_reason_keeps_its_address(repo):
