@@ -7,6 +7,7 @@ from wikigen.answer.json_output import panel_json
 from wikigen.api import WikiReader
 from wikigen.model.answers import Question
 
+POLLING = "Why do we poll the queue every second?"
 DEPRECATED = """
 ---
 status: deprecated
@@ -26,13 +27,25 @@ We poll the queue every second because the broker cannot push.
 
 def test_a_deprecated_adr_is_not_quoted_as_current(repo):
     repo.commit("Start", {"docs/adr/0001-poll.md": DEPRECATED, "jobs.py": "def poll(queue): ...\n"})
-    question = "Why do we poll the queue every second?"
-    answer = repo.build().ask(question)
-    assert answer["citations"][0]["title"].endswith("(deprecated)")
-    assert answer["answer"].endswith("[1] no longer holds: it was deprecated.")
+    answer = repo.build().ask(POLLING)
+    assert answer["status"] == "not_recorded" and "no longer holds: it was deprecated." in answer["answer"]
+    assert answer["leads"][0]["title"].endswith("(deprecated)")
+
+
+def test_a_superseded_adr_is_cited_after_its_successor(repo):
+    old = DEPRECATED.replace("deprecated", "superseded by [ADR-0002](0002-push.md)")
+    new = DEPRECATED.replace("deprecated", "accepted").replace("Poll the queue every second", "Use push")
+    new = new.replace(
+        "We poll the queue every second because the broker cannot push", "We let it push to save CPU"
+    )
+    repo.commit("Start", {"docs/adr/0001-poll.md": old, "docs/adr/0002-push.md": new})
+    assert [one["ref"][9:] for one in repo.build().ask(POLLING)["citations"]] == [
+        "0002-push.md",
+        "0001-poll.md",
+    ]
     # The browser is given the number as a number, and need not find it in the sentence.
-    [[_, number, end]] = panel_json(WikiReader(repo.wiki).answer(Question(question)))["lines"]
-    assert (number, end) == (1, " no longer holds: it was deprecated.")
+    [_, number, end] = panel_json(WikiReader(repo.wiki).answer(Question(POLLING)))["lines"][-1]
+    assert (number, end) == (2, " no longer holds: it was superseded.")
 
 
 @pytest.mark.parametrize(

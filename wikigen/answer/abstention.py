@@ -15,6 +15,7 @@ from wikigen.text.tokens import is_unspaced
 _CONSIDERED = 20
 _FAR_BEHIND = 5.0  # the first's score, in log odds; such a citation only pads the answer
 _LEAST_SHARE = 0.5
+_LEAST_SHARE_UNSPACED = 0.35  # Many of a question's pairs of letters straddle two words, and match nothing.
 _MOSTLY_GONE = 0.5  # of the names of code in a passage
 _CLOSE_TIE = 0.65
 _WHOLE = 0.9
@@ -50,7 +51,8 @@ def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = No
     if first and _is_tied_across_scripts(found, first):
         confidence = max(confidence, ANSWERED)
     # What may not be stated can still be the best lead.
-    is_worth_showing = max(confidence, _confidence(found, judged, signals)) >= ANSWER_LEAD
+    best_lead = _confidence(found, judged, signals)
+    is_worth_showing = max(confidence, best_lead) >= ANSWER_LEAD
     unmentioned = (
         [] if strangers else premises.unmentioned_names(found, (row for one in judged for row in one.rows))
     )
@@ -59,6 +61,8 @@ def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = No
     is_false = bool(unmentioned) or lacks_subject
     if not first or is_false or premises.lacks_a_name(found, first.rows):
         confidence = min(confidence, ANSWER_LEAD)
+    if confidence < ANSWERED <= best_lead and judged[0].finding.is_past and not remark:
+        remark = str(format.earlier_reason(judged[0].evidence))
     shown = [*(ordered if confidence >= ANSWERED else judged), *rest] if is_worth_showing else []
     verdict = Verdict(shown, confidence, remark, lacks_subject)
     if not pick or is_false:
@@ -76,7 +80,7 @@ def worth_citing(found: Retrieval, verdict: Verdict) -> list[Candidate]:
     first, *others = verdict.candidates
 
     def belongs(one: Candidate) -> bool:
-        if one.evidence.standing in ("outdated", "code gone") and not one.tells_of_removal:
+        if one.finding.is_past:
             latest = format.successor(found.catalog, one.evidence)
             return latest is not None and latest.ref == first.evidence.ref
         return unverified_score(one) >= unverified_score(first) - _FAR_BEHIND
@@ -109,12 +113,11 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
         return False
     # Without vectors only words tell of a fit, and a small repository has no rivals to show a poor one.
     is_one_script = is_unspaced(candidate.quote) == is_unspaced(found.query.text)
-    fits = found.has_vectors or (
-        is_one_script and candidate.features["share in text or code"] >= _LEAST_SHARE
-    )
+    least = _LEAST_SHARE_UNSPACED if is_unspaced(found.query.text) else _LEAST_SHARE
+    fits = found.has_vectors or (is_one_script and candidate.features["share in text or code"] >= least)
     if not (fits or _is_tied_across_scripts(found, candidate)):
         return False
-    if item.standing not in ("outdated", "code gone") or candidate.tells_of_removal:
+    if not candidate.finding.is_past:
         return True
     latest = format.successor(found.catalog, item)
     return (

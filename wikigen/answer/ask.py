@@ -42,10 +42,7 @@ def answer_question(
     places = find_places(found)
     verdict = judge(found, candidates(found, find_evidence(found, places)), pick)
     if verdict.is_stated:
-        findings = (
-            format.Finding(one.evidence, one.quote, one.tells_of_removal)
-            for one in worth_citing(found, verdict)
-        )
+        findings = (one.finding for one in worth_citing(found, verdict))
         answer = format.answered(store.catalog, findings, limit, spoken=1, closing=verdict.remark)
     else:
         place = places[0] if places and places[0].score >= _LEAST_PLACE else None
@@ -68,7 +65,7 @@ def _sole_subject(found: Retrieval) -> Target | None:
 
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
     """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
-    yield from (one.evidence.cite(one.quote) for one in verdict.candidates)
+    yield from (format.citation_of(one.finding) for one in verdict.candidates)
     if place:
         scores = line_scores(found.catalog, place, found.code)
         line = max(scores, key=scores.__getitem__, default=place.start)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from wikigen.answer.evidence_search import Match
+from wikigen.answer.format import Finding
 from wikigen.answer.question import speaks_of_absence
 from wikigen.answer.retrieval import Retrieval
 from wikigen.index.keywords import Terms
@@ -30,6 +31,10 @@ class Candidate:
     @property
     def quote(self) -> str:
         return self.evidence.quote(self.passage)
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.evidence, self.quote, self.tells_of_removal)
 
 
 def candidates(found: Retrieval, matches: Iterable[Match]) -> list[Candidate]:

@@ -39,7 +39,7 @@ def answered(
     lines = [_statement(cited, fact) for fact in current[:spoken]]
     lines += [_past_statement(cited, fact) for fact in facts if fact not in current]
     stated = {position for fact in current[:spoken] for position in fact}
-    citations = tuple(_citation(finding, position in stated) for position, finding in enumerate(cited))
+    citations = tuple(citation_of(finding, position in stated) for position, finding in enumerate(cited))
     return Answer("answered", [*lines, Line.of(closing)], citations)
 
 
@@ -126,12 +126,16 @@ def _statement(cited: Sequence[Finding], fact: list[int]) -> Line:
 
 
 def _past_statement(cited: Sequence[Finding], fact: list[int]) -> Line:
-    item, numbers = cited[fact[0]].evidence, (position + 1 for position in fact)
+    return earlier_reason(cited[fact[0]].evidence, *(position + 1 for position in fact))
+
+
+def earlier_reason(item: Evidence, *numbers: int) -> Line:
     fate = f" no longer holds: it was {_fate(item)}." if item.outdated_by else f" is {_fate(item)}."
-    return Line.of(f"The earlier reason in {source_name(item)} ", *numbers, fate)
+    return Line.of(f"The earlier reason in {source_name(item)}{' ' if numbers else ''}", *numbers, fate)
 
 
-def _citation(finding: Finding, is_stated: bool) -> Citation:
+def citation_of(finding: Finding, is_stated: bool = False) -> Citation:
+    """Its title says so if it no longer holds."""
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
     # That a removal has no line left says nothing against it.
     if item.standing != "holds" and not (item.standing == "code gone" and finding.tells_of_removal):
