@@ -106,6 +106,8 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
     item = candidate.evidence
     if candidate.passage.gives_reason < MIN_STRENGTH:
         return False
+    if found.query.claims_removal and not candidate.tells_of_removal:
+        return False
     # A long message may speak of one removal, and of the thing in question somewhere else.
     if found.query.misses and candidate.features["names"] and not candidate.features["names in passage"]:
         return False

@@ -34,10 +34,12 @@ _PROPOSAL = re.compile(
     r"|\b(?:consider(?:ed)?|tried|rejected|turned down)\b|为什么不|为何不"
 )
 _ABSENCE = re.compile(
-    r"\b(?:remov|drop|delet|revert|deprecat|stop|gone|no longer|any ?more|g[eo]t rid|replac|there no|took out"
-    r"|taken out|abandon|retire|back(?:ed)? out|what happened to)|删除|移除|去掉",
+    r"\b(?:remov|drop(?:s|ped|ping)?\b(?!-)|delet|revert|deprecat|stop(?:s|ped|ping)?\b|gone|no longer"
+    r"|any ?more|g[eo]t rid|replac(?!er)|there no|took out|taken out|abandon|retire|back(?:ed)? out"
+    r"|what happened to)|删除|移除|去掉",
     re.IGNORECASE,
 )
+_REMOVAL = re.compile(r"\bwhy (?:was|were|did|has|have)\b[^,?]*\b(?:remove|delete|drop(?:ped)?\b|revert)")
 # "Why do we drop idle connections?" is about what the code does, not about what it has lost.
 _HABIT = re.compile(
     r"(?i)(?<=\bwhy )((?:do|does|must|should) [^,?]*?)\b(?:remove|drop|delete|stop|replace)\b"
@@ -82,6 +84,7 @@ class Query:
     alternative: str  # what follows "rather than"
     proposes: bool  # "why don't we just ...?"
     misses: bool  # "why is it gone?"
+    claims_removal: bool  # "why was it removed?": only what tells of a removal can answer
     points: bool  # "why is this so?": its subject is whatever the reader is looking at
     is_about_the_project: bool  # "what is this project?"
 
@@ -125,6 +128,7 @@ def read_question(question: Question, project: str) -> Query:
         alternative=" ".join(_CONTRAST.findall(text)),
         proposes=bool(_PROPOSAL.search(lowered)),
         misses=speaks_of_absence(_HABIT.sub(r"\1", text)),
+        claims_removal=bool(_REMOVAL.search(lowered)),
         points=points,
         is_about_the_project=bool(_THE_PROJECT.fullmatch(lowered.replace(project.lower(), "\0"))),
     )

@@ -83,7 +83,6 @@ def confidence_features(found: Retrieval, ordered: Sequence[Candidate]) -> Featu
         "rarest missing word": max(missing, default=0.0) / max(weights.values(), default=1.0),
         "missing name": bool(unmentioned_names(found, first.rows)),
         "missing value": bool(query.value) and query.value not in Terms.of(_with_title(first)),
-        "missing removal": query.misses and not first.tells_of_removal,
         "missing number": any(number not in _with_title(first) for number in _NUMBER.findall(query.text)),
     }
 
