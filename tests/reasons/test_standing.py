@@ -88,3 +88,23 @@ def test_a_revert_that_only_the_body_announces(repo):
         {"views.py": view.format("list(found)")},
     )
     assert repo.corpus().knowledge.evidence[wrapped].standing == "outdated"
+
+
+def test_a_rewritten_decision_stands_better_while_its_test_remains(repo):
+    follow = "def follow(request, url):\n    prepare(request)\n{}    return send(request, url)\n"
+    test = "def test_follow():\n    assert follow(signed(), 'http://other').token is None\n"
+    repo.commit("Start", {"redirect.py": follow.format("")})
+    stripping = repo.commit(
+        "Strip the token instead of sending it on\n\nWe strip it because it would leak to another host.",
+        {"redirect.py": follow.format("    del request.token\n"), "tests/test_redirect.py": test},
+    )
+    rules = "    for rule in RULES:\n        rule.apply(url)\n"
+    repo.commit("Rework", {"redirect.py": follow.format(rules), "rules.py": "RULES = [Without('token')]\n"})
+
+    def importance():
+        [found] = [one for one in repo.corpus().knowledge.decisions if stripping in one.evidence]
+        return found.importance
+
+    with_its_test = importance()
+    repo.commit("Tidy", {"tests/test_redirect.py": None})
+    assert importance() < with_its_test - 0.005

@@ -63,7 +63,8 @@ def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = No
         confidence = min(confidence, ANSWER_LEAD)
     if confidence < ANSWERED <= best_lead and judged[0].finding.is_past and not remark:
         remark = str(format.earlier_reason(judged[0].evidence))
-    shown = [*(ordered if confidence >= ANSWERED else judged), *rest] if is_worth_showing else []
+    leads = sorted(judged, key=lambda one: _misses_the_removal(found, one))
+    shown = [*(ordered if confidence >= ANSWERED else leads), *rest] if is_worth_showing else []
     verdict = Verdict(shown, confidence, remark, lacks_subject)
     if not pick or is_false:
         return verdict
@@ -106,10 +107,7 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
     item = candidate.evidence
     if candidate.passage.gives_reason < MIN_STRENGTH:
         return False
-    if found.query.claims_removal and not candidate.tells_of_removal:
-        return False
-    # A long message may speak of one removal, and of the thing in question somewhere else.
-    if found.query.misses and candidate.features["names"] and not candidate.features["names in passage"]:
+    if _misses_the_removal(found, candidate):
         return False
     if candidate.passage.gone >= _MOSTLY_GONE and not candidate.tells_of_removal:
         return False
@@ -127,6 +125,14 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
         and latest.standing == "holds"
         and (latest.traits.is_record or is_revert(latest.title))
     )
+
+
+def _misses_the_removal(found: Retrieval, candidate: Candidate) -> bool:
+    """A long message may speak of one removal, and of the thing in question somewhere else."""
+    if found.query.claims_removal and not candidate.tells_of_removal:
+        return True
+    features = candidate.features
+    return bool(found.query.misses and features["names"] and not features["names in passage"])
 
 
 def _is_tied_across_scripts(found: Retrieval, candidate: Candidate) -> bool:

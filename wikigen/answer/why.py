@@ -52,6 +52,7 @@ def _is_close(record: TargetReason) -> bool:
 def _no_reason(gathered: TargetEvidence, limit: int) -> Answer:
     unsure = gathered.unsure()
     leads = [one.evidence.cite(one.quote) for one in unsure[:_FIRST_FEW]]
+    leads += [item.cite(item.reason) for item in gathered.outlived()[:1]]
     history = (commit_lead(gathered.catalog, commit) for commit in gathered.commits()[:_FIRST_FEW])
     comment = gathered.plain_comment()
     leads += [*filter(None, history), *([comment.cite(comment.text)] if comment else [])]

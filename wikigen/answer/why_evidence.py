@@ -109,6 +109,13 @@ class TargetEvidence:
         items = self.catalog.evidence.many(distinct(commits) if self.target.form == "lines" else ()).values()
         return [Finding(item, item.reason) for item in items if item.reason and item.standing == "outdated"]
 
+    def outlived(self) -> list[Evidence]:
+        """The reasons for lines that once stood here, where they still hold. The latest comes first."""
+        former = distinct(commit for run in self.runs for commit in run.former)
+        items = self.catalog.evidence.many(former if self.target.form == "lines" else ()).values()
+        held = (item for item in items if item.has_current_reason and item.strength >= STATED_FOR_LINES)
+        return sorted(held, key=lambda item: item.date or "", reverse=True)
+
     def commits(self, through: str | None = None) -> tuple[str, ...]:
         """Those that made the target. For lines the latest comes first, and otherwise the origin."""
         if not self.runs:

@@ -18,7 +18,7 @@ from wikigen.text.tokens import topic_terms
 _YEAR = 365 * 24 * 3600
 # The probability from which a decision is said to hold. Below it, more than one in twenty were wrong.
 ACCEPTED = 0.94
-_GONE = 0.5  # the probability below which a change that has no line left is taken to be gone
+_GONE = 0.4  # the probability below which a change that has no line left is taken to be gone
 
 
 class StandingCheck:
@@ -72,6 +72,7 @@ class StandingCheck:
         years = (self._now - max((one.time for one in own), default=self._now)) / _YEAR
         return {
             **self._remains.of(own, candidate.title, titled.text),
+            **self._tests(own),
             "no commit": not work,
             "age": math.log1p(max(years, 0)) / 3,
             "withdraws": withdraws(candidate.title),
@@ -80,6 +81,13 @@ class StandingCheck:
             "a comment remains": any(item.traits.is_comment for item in candidate.group),
             "dropped later": self._is_dropped_later(candidate),
         }
+
+    def _tests(self, work: Sequence[Commit]) -> Features:
+        """Behaviour often outlives its lines, and then the tests that came with it do too."""
+        changes = (change for commit in work for change in commit.changes)
+        added = sum(change.added for change in changes if self._repo.role(change) == "test")
+        left = min(1.0, sum(self._repo.surviving_in_tests[one.id] for one in work) / max(added, 1)) ** 0.5
+        return {"tests left": left, "tests gone": 1 - left} if added else {}
 
     def _repeats(self, commit: Commit, others: Sequence[Commit]) -> bool:
         """Whether it is a backport of one of them, or puts one back after a revert."""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -64,9 +64,16 @@ class RepoIndex:
     @cached_property
     def surviving(self) -> Counter[str]:
         """How many of today's lines, outside documents and tests, each commit has a part in."""
+        return self._lines_left(lambda role: role not in ("doc", "test"))
+
+    @cached_property
+    def surviving_in_tests(self) -> Counter[str]:
+        return self._lines_left(lambda role: role == "test")
+
+    def _lines_left(self, counts: Callable[[Role], bool]) -> Counter[str]:
         lines: Counter[str] = Counter()
         for path, runs in self.history.lineage.items():
-            if path in self.snapshot.files and self.snapshot.files[path].role not in ("doc", "test"):
+            if path in self.snapshot.files and counts(self.snapshot.files[path].role):
                 for run in runs:
                     for commit in run.commits:
                         lines[commit] += run.end - run.start + 1
