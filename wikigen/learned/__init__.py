@@ -15,8 +15,8 @@ BIAS = "bias"
 # From the first probability a quotation is stated as the reason, and from the second it is offered as a lead.
 STATED, LEAD = 0.6, 0.1
 STATED_FOR_LINES = 0.67
-# The same for an answer to a question. The first keeps four in five stated answers right in cross-validation.
-ANSWERED, ANSWER_LEAD = 0.5, 0.02
+# The same for an answer to a question, where even an unlikely lead is worth showing.
+ANSWERED, ANSWER_LEAD = STATED, 0.02
 
 Features = Mapping[str, float]  # A feature that is missing counts as 0.
 
