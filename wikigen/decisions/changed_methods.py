@@ -20,7 +20,7 @@ from wikigen.workers import Worker
 
 # Each file is parsed whole, before and after, which takes longer than all else in this stage. So only the
 # leading decisions get their methods this way, and of each only the largest changes.
-_MAX_DECISIONS = 30
+_MAX_DECISIONS = 15
 _MAX_FILES = 2
 _MAX_FILE_BYTES = 200_000
 _SECONDS_A_COMMIT = 30

@@ -19,7 +19,10 @@ _WIDE_REACH = 60.0
 _COUNTED_NODES = 8
 _MIGRATION = re.compile(r"(?i)migrat(?:ions?|e)[/.]|\.sql$|(?:^|/)schema\.")
 _MODEL = re.compile(r"(?i)(?:^|/)(?:models?|entit(?:y|ies))[/.]")
-_SCHEMA = re.compile(r"(?i)(?:create|alter|drop) table|(?:create|delete)Model|(?:create|drop)_table")
+# Plain search is many times faster than a pattern here, and every candidate's diff is read.
+_SCHEMA = (
+    "create table", "alter table", "drop table", "createmodel", "deletemodel", "create_table", "drop_table",
+)  # fmt: skip
 _NEW_TABLE = re.compile(r"CREATE TABLE|create[ _]table|CreateModel|\(models\.Model\)|__tablename__")
 _MANIFEST = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:in|txt)|(?:package|composer)\.json"
@@ -139,7 +142,7 @@ class Signals:
             "reach": self._reach.of(changed),
             "migration": any(_MIGRATION.search(change.path) for change in product),
             "data model": any(_MODEL.search(change.path) for change in product),
-            "tables": any(one.id in self._tables_made or _SCHEMA.search(one.diff_text) for one in work),
+            "tables": any(one.id in self._tables_made or _changes_tables(one.diff_text) for one in work),
             "new table": any(commit.id in self._tables_made for commit in work),
             "title's share": (
                 1 + sum(repo.product_lines(one) for one in work if one.id in candidate.titled.explains)
@@ -235,6 +238,10 @@ class Signals:
         readme = (item.text for item in sections if is_readme(item.ref) and "/" not in item.ref)
         headings = {topic_terms(item.title.rpartition(": ")[2]) for item in sections}
         return grouped((term, one) for one in headings for term in one), topic_terms(" ".join(readme))
+
+
+def _changes_tables(diff: str) -> bool:
+    return any(map(diff.lower().__contains__, _SCHEMA))
 
 
 def _folder(path: str) -> str:

@@ -15,7 +15,7 @@ Genre = Literal["commit", "changelog", "comment", "docstring", "document"]
 
 _UNDER_WHY = 0.95  # Its author has said that it is a reason.
 _LONGEST_SENTENCE = 600  # characters; the rest of a longer one is not read
-_CODE = re.compile(r"https?://\S+|`+[^`]{1,80}`+|\w+(?:[_.]\w+)+(?:\(\))?|\w+\(\)")
+_CODE = re.compile(r"https?://\S+|`+[^`]{1,80}`+|\b(?:\w+(?:[_.]\w+)+(?:\(\))?|\w+\(\))")
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[,:(?]")
 _ARTICLES = ("the ", "some ", "a ", "an ", "most ", "many ", "certain ", "on ", "in ")
 _PREFIX = re.compile(r"[\w./ -]{1,20}(?:\([^)]{0,30}\))?!?: ")
