@@ -328,9 +328,9 @@ def test_many_threads_get_the_answers_that_one_gets(project, readers):
 
 
 def test_a_page_leads_to_the_sources_beneath_it(project, readers, monkeypatch):
-    """A model may word a page as no source does. The answer still cites the source."""
+    """A model may word a page as no source does. What is quoted is still the source."""
     question = "Why must the auditors be able to reconcile?"
-    assert ask(readers["vectors"], question).status == "not_recorded"
+    without_the_page = ask(readers["vectors"], question)
     summary = "Auditors must be able to reconcile every total."
     page = Page("module:money", "module", "Money", "money/", summary, (project.commits["cents"],))
     add_pages, write_catalog = Indexer.add_pages, stages.write_catalog
@@ -342,7 +342,10 @@ def test_a_page_leads_to_the_sources_beneath_it(project, readers, monkeypatch):
     )
     project.wiki = project.path.parent / "with-prose"
     project.build(embedder=None)
-    check(project, ask(WikiReader(project.wiki), question), "cents", "lost a penny")
+    answer = ask(WikiReader(project.wiki), question)
+    first = (answer.citations or answer.leads)[0]
+    assert first.ref == project.commits["cents"] and "lost a penny" in first.quote
+    assert answer.confidence > without_the_page.confidence + 0.2
 
 
 def test_a_chroma_server_gives_the_same_answers(project, readers, tmp_path):

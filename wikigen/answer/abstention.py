@@ -18,7 +18,6 @@ _LEAST_SHARE = 0.5
 _LEAST_SHARE_UNSPACED = 0.35  # Many of a question's pairs of letters straddle two words, and match nothing.
 _MOSTLY_GONE = 0.5  # of the names of code in a passage
 _CLOSE_TIE = 0.65
-_WHOLE = 0.9
 
 
 @dataclass(frozen=True)
@@ -144,6 +143,7 @@ def _is_tied_across_scripts(found: Retrieval, candidate: Candidate) -> bool:
     is_reason = candidate.quote in candidate.evidence.reason
     if not (is_tied and is_reason and is_unspaced(candidate.quote) != is_unspaced(found.query.text)):
         return False
-    # The code alone ties the two, so it must have all that the question asks about.
+    # The code alone ties the two, so it must have more of the question than its own name.
     code = found.code.rows(candidate.evidence.about).values()
-    return found.code.coverage(*code) >= _WHOLE
+    asked = found.query.terms_beyond(list(found.called))
+    return sum(any(term in row for row in code) for term in asked) >= _LEAST_SHARE * len(asked)

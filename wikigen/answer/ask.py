@@ -54,7 +54,7 @@ def answer_question(
 
 def _sole_subject(found: Retrieval) -> Target | None:
     """A question that is only a name, as in "Why does `retry` exist?", is one for `wikigen why`."""
-    if len(found.named) != 1 or found.query.asks_beyond(list(found.called)):
+    if len(found.named) != 1 or found.query.terms_beyond(list(found.called)):
         return None
     [key] = found.named
     symbol = found.catalog.symbols.get(key)

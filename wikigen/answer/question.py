@@ -88,8 +88,8 @@ class Query:
     points: bool  # "why is this so?": its subject is whatever the reader is looking at
     is_about_the_project: bool  # "what is this project?"
 
-    def asks_beyond(self, names: list[str]) -> bool:
-        return bool(set(self.terms) - set(terms(" ".join(names))))
+    def terms_beyond(self, names: list[str]) -> set[str]:
+        return set(self.terms) - set(terms(" ".join(names)))
 
     def without(self, names: list[str]) -> str:
         """The question with these names replaced by "it", so that they do not dominate its embedding."""
