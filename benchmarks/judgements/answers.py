@@ -13,7 +13,7 @@ from benchmarks.questions import Json, is_gold
 from wikigen import learned
 from wikigen.answer.abstention import may_come_first
 from wikigen.answer.code_search import find_places
-from wikigen.answer.evidence_ranking import Candidate, candidates, ranked
+from wikigen.answer.evidence_ranking import AnswerCandidate, candidates, ranked
 from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
@@ -33,9 +33,9 @@ class Case:
     repository: str
     row: Json
     found: Retrieval
-    options: list[Candidate]
+    options: list[AnswerCandidate]
 
-    def is_right(self, candidate: Candidate) -> bool:
+    def is_right(self, candidate: AnswerCandidate) -> bool:
         item = candidate.evidence
         return is_gold(self.row, item.ref, item.cite(candidate.quote).lines)
 
@@ -85,7 +85,7 @@ def cases(repository: Labelled, store: PublishedBuild, by_meaning: bool = True) 
                 yield Case(repository.name, row, found, options)
 
 
-def fit_order(choices: Sequence[tuple[list[Candidate], list[bool]]], only: Sequence[str] = ()) -> Model:
+def fit_order(choices: Sequence[tuple[list[AnswerCandidate], list[bool]]], only: Sequence[str] = ()) -> Model:
     """A softmax over each question's passages, fitted so that the wanted ones together are most likely."""
     from scipy.optimize import minimize
 

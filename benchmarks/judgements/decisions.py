@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import Any
 
 from benchmarks.learning import Example, Labelled, calibration, share, train
-from wikigen.decisions.candidates import Candidate, find_candidates
+from wikigen.decisions.candidates import DecisionCandidate, find_candidates
 from wikigen.decisions.grouping import group_evidence
 from wikigen.decisions.importance import Reach, Signals
 from wikigen.decisions.standing import StandingCheck
@@ -93,7 +93,7 @@ def remains_of(corpus: Corpus) -> Remains:
     )
 
 
-def candidates_of(corpus: Corpus) -> tuple[list[Candidate], Signals, StandingCheck]:
+def candidates_of(corpus: Corpus) -> tuple[list[DecisionCandidate], Signals, StandingCheck]:
     """With the reversals judged again, since the corpus may have been made with other weights."""
     remains, found = remains_of(corpus), corpus.knowledge.evidence.values()
     repo, reversals = remains.repo, find_reversals(remains, explained_commits(found))

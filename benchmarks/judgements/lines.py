@@ -10,7 +10,7 @@ from wikigen.learned import STATED_FOR_LINES
 from wikigen.model import grouped
 from wikigen.model.corpus import Corpus
 from wikigen.reasons.gutter import lines_of
-from wikigen.reasons.line_reasons import Candidate, LineJudge, confidence, judgements
+from wikigen.reasons.line_reasons import LineCandidate, LineJudge, confidence, judgements
 
 Row = dict[str, Any]
 
@@ -24,7 +24,7 @@ def train_on(tuning: list[Labelled]) -> None:
     fit_lines(found, texts)
 
 
-def fit_lines(found: list[tuple[str, Row, Candidate]], texts: list[tuple[Any, Example]]) -> None:
+def fit_lines(found: list[tuple[str, Row, LineCandidate]], texts: list[tuple[Any, Example]]) -> None:
     # The last model is calibrated on judgements of repositories that the first three have not seen.
     unseen = cross_validated([example for _, example in texts], passages.FREEDOM)
     reasons = dict(zip((key for key, _ in texts), unseen, strict=True))
@@ -42,7 +42,7 @@ def is_right(row: Row) -> bool:
     return bool(row["reason"] and row["about"] and row["holds"])
 
 
-def labelled_candidates(rows: list[Row], corpus: Corpus) -> Iterator[tuple[Row, Candidate]]:
+def labelled_candidates(rows: list[Row], corpus: Corpus) -> Iterator[tuple[Row, LineCandidate]]:
     """A label is left out if the product no longer considers its passage for those lines."""
     judge = LineJudge(corpus.history.commits.get, corpus.knowledge.by_commit.get)
     for row in rows:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wikigen.answer import format, premises
-from wikigen.answer.evidence_ranking import Candidate, ranked
+from wikigen.answer.evidence_ranking import AnswerCandidate, ranked
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.verification import Signals, confidence_features, finalists, unverified_score, verified
 from wikigen.learned import ANSWER_LEAD, ANSWERED, model
@@ -22,7 +22,7 @@ _CLOSE_TIE = 0.65
 
 @dataclass(frozen=True)
 class Verdict:
-    candidates: list[Candidate]  # to cite, or else to offer as leads
+    candidates: list[AnswerCandidate]  # to cite, or else to offer as leads
     confidence: float = 0.0
     remark: str = ""  # a computed fact about the question's premise
     lacks_its_subject: bool = False
@@ -33,10 +33,10 @@ class Verdict:
 
 
 # Revises a verdict, given those of its candidates that may be stated as the answer.
-Picker = Callable[[Verdict, list[Candidate]], Verdict]
+Picker = Callable[[Verdict, list[AnswerCandidate]], Verdict]
 
 
-def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = None) -> Verdict:
+def judge(found: Retrieval, unordered: list[AnswerCandidate], pick: Picker | None = None) -> Verdict:
     strangers = premises.unknown_names(found)
     remark = premises.never_mentioned(strangers) if strangers else ""
     lacks_subject = any(name not in found.query.alternative for name in strangers)
@@ -71,15 +71,15 @@ def judge(found: Retrieval, unordered: list[Candidate], pick: Picker | None = No
     return pick(verdict, fit) if fit else verdict
 
 
-def _confidence(found: Retrieval, ordered: list[Candidate], signals: Signals) -> float:
+def _confidence(found: Retrieval, ordered: list[AnswerCandidate], signals: Signals) -> float:
     return model(f"answer_by_{signals}").probability(confidence_features(found, ordered))
 
 
-def worth_citing(found: Retrieval, verdict: Verdict) -> list[Candidate]:
+def worth_citing(found: Retrieval, verdict: Verdict) -> list[AnswerCandidate]:
     """The answer, its near rivals, and what it took the place of. Anything else would only pad it."""
     first, *others = verdict.candidates
 
-    def belongs(one: Candidate) -> bool:
+    def belongs(one: AnswerCandidate) -> bool:
         if one.finding.is_past:
             latest = format.successor(found.catalog, one.evidence)
             return latest is not None and latest.ref == first.evidence.ref
@@ -89,8 +89,8 @@ def worth_citing(found: Retrieval, verdict: Verdict) -> list[Candidate]:
 
 
 def _ordered(
-    found: Retrieval, unordered: list[Candidate]
-) -> tuple[list[Candidate], list[Candidate], Signals]:
+    found: Retrieval, unordered: list[AnswerCandidate]
+) -> tuple[list[AnswerCandidate], list[AnswerCandidate], Signals]:
     """The finalists, the next best, and what they were judged by."""
     signals: Signals = "vectors" if found.has_vectors else "words"
     ordered = ranked(unordered, model(f"order_by_{signals}"))[:_CONSIDERED]
@@ -101,7 +101,7 @@ def _ordered(
     return ranked(read, model("order_by_verifier")), rest, "verifier"
 
 
-def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
+def may_come_first(found: Retrieval, candidate: AnswerCandidate) -> bool:
     """It must give a reason. An outdated one needs a revert or a record to be cited before it."""
     item = candidate.evidence
     if candidate.passage.gives_reason < MIN_STRENGTH:
@@ -126,7 +126,7 @@ def may_come_first(found: Retrieval, candidate: Candidate) -> bool:
     )
 
 
-def _misses_the_removal(found: Retrieval, candidate: Candidate) -> bool:
+def _misses_the_removal(found: Retrieval, candidate: AnswerCandidate) -> bool:
     """A long message may speak of one removal, and of the thing in question somewhere else."""
     if found.query.claims_removal and not candidate.tells_of_removal:
         return True
@@ -134,7 +134,7 @@ def _misses_the_removal(found: Retrieval, candidate: Candidate) -> bool:
     return bool(found.query.misses and features["names"] and not features["names in passage"])
 
 
-def _is_tied_across_scripts(found: Retrieval, candidate: Candidate) -> bool:
+def _is_tied_across_scripts(found: Retrieval, candidate: AnswerCandidate) -> bool:
     """A reason in Chinese shares no word with a question in English, and no model here reads both."""
     is_tied = (
         max(candidate.features[tie] for tie in ("about the named", "about the place", "wrote the lines"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from wikigen.answer.evidence_search import Match
+from wikigen.answer.evidence_search import EvidenceHit
 from wikigen.answer.format import Finding
 from wikigen.answer.question import speaks_of_absence
 from wikigen.answer.retrieval import Retrieval
@@ -20,7 +20,7 @@ _SHORT, _FULL = 4, 30  # terms
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class AnswerCandidate:
     evidence: Evidence
     passage: Passage
     features: Features
@@ -37,18 +37,18 @@ class Candidate:
         return Finding(self.evidence, self.quote, self.tells_of_removal)
 
 
-def candidates(found: Retrieval, matches: Iterable[Match]) -> list[Candidate]:
+def candidates(found: Retrieval, matches: Iterable[EvidenceHit]) -> list[AnswerCandidate]:
     pairs = _pairs(found.query.text)
     return [candidate for match in matches for candidate in _of_match(found, match, pairs)]
 
 
-def ranked(unordered: Iterable[Candidate], model: Model) -> list[Candidate]:
+def ranked(unordered: Iterable[AnswerCandidate], model: Model) -> list[AnswerCandidate]:
     """The best first."""
     scored = (replace(one, score=round(model.logit(one.features), 3)) for one in unordered)
     return sorted(scored, key=lambda one: (-one.score, one.evidence.id, one.passage.start))
 
 
-def _of_match(found: Retrieval, match: Match, pairs: list[str]) -> Iterator[Candidate]:
+def _of_match(found: Retrieval, match: EvidenceHit, pairs: list[str]) -> Iterator[AnswerCandidate]:
     item, said, query = match.evidence, found.said, found.query
     heading = match.rows[0].heading
     passages = {passage: Terms.of(item.quote(passage)) for passage in _passages(item)}
@@ -82,7 +82,7 @@ def _of_match(found: Retrieval, match: Match, pairs: list[str]) -> Iterator[Cand
             "tells of the absence": tells_of_absence or (query.proposes and item.rejected),
             "past": item.standing != "holds" and not (tells_of_absence or query.proposes),
         }
-        yield Candidate(item, passage, {**match.features, **features}, match.rows, tells_of_absence)
+        yield AnswerCandidate(item, passage, {**match.features, **features}, match.rows, tells_of_absence)
 
 
 def _is_reverted(found: Retrieval, item: Evidence) -> bool:

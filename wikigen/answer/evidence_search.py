@@ -27,13 +27,13 @@ _FULL_BODY = 15  # terms
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class EvidenceHit:
     evidence: Evidence
     features: Features  # Each runs from 0 to about 1.
     rows: tuple[Terms, Terms]  # its text, and its context
 
 
-def find_evidence(found: Retrieval, places: list[Place]) -> list[Match]:
+def find_evidence(found: Retrieval, places: list[Place]) -> list[EvidenceHit]:
     return _EvidenceSearch(found, places[:_PLACES]).matches()
 
 
@@ -48,7 +48,7 @@ class _EvidenceSearch:
         self._meaning: dict[str, float] = {}
         self._match: dict[str, float] = {}
 
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[EvidenceHit]:
         found = self._found
         by_words = [*found.said.best(_BY_WORDS), *found.context.best(_BY_WORDS)]
         by_meaning = sorted(self._near, key=lambda key: (-self._near[key], key))[:_BY_MEANING]
@@ -67,7 +67,7 @@ class _EvidenceSearch:
                 best_of_family[family] = max(best_of_family[family], self._match[key])
         commits = self._catalog.commits.many(key for key, item in evidence.items() if item.kind == "commit")
         return [
-            Match(
+            EvidenceHit(
                 item,
                 self._features(item, commits.get(key), max(best_of_family[one] for one in _families(item))),
                 self._rows[key],

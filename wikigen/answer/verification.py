@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import Literal
 
-from wikigen.answer.evidence_ranking import Candidate
+from wikigen.answer.evidence_ranking import AnswerCandidate
 from wikigen.answer.format import flowing
 from wikigen.answer.premises import unmentioned_names
 from wikigen.answer.retrieval import Retrieval
@@ -31,7 +31,7 @@ _OF_THE_FIRST = (
 _NUMBER = re.compile(r"(?<![\w.$-])(?:\d+|three|four|five|six|seven|eight|nine|ten)(?![\w.-])")
 
 
-def finalists(ranked: Sequence[Candidate]) -> list[Candidate]:
+def finalists(ranked: Sequence[AnswerCandidate]) -> list[AnswerCandidate]:
     taken: Counter[str] = Counter()
     kept = []
     for candidate in ranked:
@@ -41,7 +41,7 @@ def finalists(ranked: Sequence[Candidate]) -> list[Candidate]:
     return kept[:_FINALISTS]
 
 
-def verified(found: Retrieval, few: Sequence[Candidate]) -> list[Candidate] | None:
+def verified(found: Retrieval, few: Sequence[AnswerCandidate]) -> list[AnswerCandidate] | None:
     """With the features that are too slow to have for all. None where there is no verifier."""
     texts = [_with_title(candidate) for candidate in few]
     scores = found.search.verified(found.query.text, texts) if found.has_vectors else None
@@ -61,7 +61,7 @@ def verified(found: Retrieval, few: Sequence[Candidate]) -> list[Candidate] | No
     ]
 
 
-def confidence_features(found: Retrieval, ordered: Sequence[Candidate]) -> Features:
+def confidence_features(found: Retrieval, ordered: Sequence[AnswerCandidate]) -> Features:
     """Ranking always has a first. These tell whether it stands out, and what of the question it lacks."""
     first, query = ordered[0], found.query
     agreeing = [_agree(first, one) for one in ordered]
@@ -87,7 +87,7 @@ def confidence_features(found: Retrieval, ordered: Sequence[Candidate]) -> Featu
     }
 
 
-def unverified_score(candidate: Candidate) -> float:
+def unverified_score(candidate: AnswerCandidate) -> float:
     """The one scale that finalists and the rest share."""
     return _SCALE * candidate.features["order"] if "order" in candidate.features else candidate.score
 
@@ -97,7 +97,7 @@ def _share(scores: list[float], agreeing: list[bool]) -> float:
     return sum(compress(odds, agreeing)) / sum(odds)
 
 
-def _agree(first: Candidate, other: Candidate) -> bool:
+def _agree(first: AnswerCandidate, other: AnswerCandidate) -> bool:
     """Whether two passages tell of one change, or say the same. Then neither is a rival of the other."""
     one, two = first.evidence, other.evidence
     is_one_text = one.ref == two.ref if one.traits.is_part_of_whole else one.id == two.id
@@ -106,7 +106,7 @@ def _agree(first: Candidate, other: Candidate) -> bool:
     return is_one_text or repeats or not set(one.explains).isdisjoint(two.explains)
 
 
-def _with_title(candidate: Candidate) -> str:
+def _with_title(candidate: AnswerCandidate) -> str:
     """A reason seldom repeats what it is the reason for."""
     title, quote = candidate.evidence.title, flowing(candidate.quote)
     return quote if title[:30] in quote else f"{title}. {quote}"

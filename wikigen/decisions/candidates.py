@@ -25,7 +25,7 @@ _CLAUSE_END = re.compile(r"[,;:.] | \(| [-–—]+ | (?:so|because|which|and|but
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class DecisionCandidate:
     group: Sequence[Evidence]  # in order of time
     work: Sequence[Commit]  # its commits, without the merges
     reasons: Sequence[Evidence]  # the members that give a reason, the best first
@@ -41,7 +41,7 @@ class Candidate:
         return change_kind(self.titled.title if self.titled.kind == "commit" else self.title)
 
 
-def find_candidates(repo: RepoIndex, groups: Iterable[Sequence[Evidence]]) -> list[Candidate]:
+def find_candidates(repo: RepoIndex, groups: Iterable[Sequence[Evidence]]) -> list[DecisionCandidate]:
     """A change that was made on two branches, or announced in two releases, is one candidate."""
     found = filter(None, (_candidate(repo, group) for group in groups))
     merged = []
@@ -55,7 +55,7 @@ def find_candidates(repo: RepoIndex, groups: Iterable[Sequence[Evidence]]) -> li
     return [one for one in merged if one.reasons or _is_notable(repo, one)]
 
 
-def _are_one(first: Candidate, second: Candidate) -> bool:
+def _are_one(first: DecisionCandidate, second: DecisionCandidate) -> bool:
     """Whether two groups with one title tell of one change."""
     ours, theirs = (
         {change.today or change.path for commit in one.work for change in commit.changes}
@@ -65,7 +65,7 @@ def _are_one(first: Candidate, second: Candidate) -> bool:
     return is_specific or not (ours and theirs) or bool(ours & theirs)
 
 
-def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> Candidate | None:
+def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> DecisionCandidate | None:
     commits = [repo.history.commits[item.id] for item in group if item.kind == "commit"]
     work = [commit for commit in commits if commit.changes]
     # The reason for a typo fix in the same branch is not the reason for the branch.
@@ -85,7 +85,7 @@ def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> Candidate | None:
     title = _title(titled)
     if is_fragment(title) and best.traits.is_thread:
         title = _first_sentence(best.reason)
-    found = Candidate(group, work, reasons, titled, title)
+    found = DecisionCandidate(group, work, reasons, titled, title)
     is_chore = found.kind == "chore" and not titled.traits.is_document and titled.kind != "postmortem"
     return None if is_chore or is_fragment(found.title) else found
 
@@ -99,7 +99,7 @@ def _stands_alone(repo: RepoIndex, best: Evidence) -> bool:
     return best.kind != "commit"
 
 
-def _is_notable(repo: RepoIndex, candidate: Candidate) -> bool:
+def _is_notable(repo: RepoIndex, candidate: DecisionCandidate) -> bool:
     """Whether it is worth judging though nobody gave a reason for it."""
     if not candidate.work:
         return candidate.titled.kind == "design"

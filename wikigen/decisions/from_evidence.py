@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from wikigen.decisions.candidates import Candidate
+from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.decisions.importance import Signals
 from wikigen.decisions.members import (
     affected,
@@ -33,7 +33,7 @@ class DecisionMiner:
     def __init__(self, repo: RepoIndex, signals: Signals, standing: StandingCheck) -> None:
         self._repo, self._signals, self._standing = repo, signals, standing
 
-    def decisions(self, candidates: Iterable[Candidate]) -> list[Decision]:
+    def decisions(self, candidates: Iterable[DecisionCandidate]) -> list[Decision]:
         """Without bug fixes, chores and advice. What is doubtful is kept only where there is little else."""
         found = []
         for candidate in candidates:
@@ -47,7 +47,9 @@ class DecisionMiner:
         found.sort(key=lambda pair: (-pair[0].importance, pair[0].id))
         return [one for place, (one, is_doubtful) in enumerate(found) if place < _FEW or not is_doubtful]
 
-    def _decision(self, candidate: Candidate, features: Features, is_choice: float) -> Decision | None:
+    def _decision(
+        self, candidate: DecisionCandidate, features: Features, is_choice: float
+    ) -> Decision | None:
         group, work, titled, best = candidate.group, candidate.work, candidate.titled, candidate.best
         status, holds, is_open = self._standing.status(candidate)
         if not candidate.reasons and status != "accepted":
@@ -81,7 +83,7 @@ class DecisionMiner:
         return tuple(dict.fromkeys(change.path for change in changes if change.status == "D"))[:MAX_ABOUT]
 
 
-def least_chance(candidate: Candidate, features: Features) -> float:
+def least_chance(candidate: DecisionCandidate, features: Features) -> float:
     """How likely it must be that this is a design choice. A reason is a sign of one, except for a repair."""
     if candidate.best.traits.is_record or candidate.best.rejected:
         return 0.0

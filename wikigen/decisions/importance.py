@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from wikigen.decisions.candidates import Candidate
+from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.git.roles import is_readme
 from wikigen.learned import Features
 from wikigen.model import grouped
@@ -75,7 +75,7 @@ class Signals:
         self._repo, self._evidence, self._reach = repo, evidence, reach
         self._own_name = re.compile(rf"(?i)(?<![\w`])(?:we|{re.escape(repo.snapshot.name)})(?:'s)? ")
 
-    def of_consequence(self, candidate: Candidate) -> Features:
+    def of_consequence(self, candidate: DecisionCandidate) -> Features:
         """What it touched, and what rests on it. How well its message is written does not count."""
         titled, topic = candidate.titled, topic_terms(candidate.title)
         entries = [item for item in candidate.group if item.kind == "changelog"]
@@ -99,7 +99,7 @@ class Signals:
             "rearranges": rearranges(candidate.title),
         }
 
-    def of_wording(self, candidate: Candidate) -> Features:
+    def of_wording(self, candidate: DecisionCandidate) -> Features:
         """What its words say: they tell a choice from a repair, a chore or advice."""
         title, best = candidate.title, candidate.best
         place = "change" if candidate.work else "text"
@@ -117,7 +117,7 @@ class Signals:
             "vague": is_vague(title),
         }
 
-    def _of_work(self, candidate: Candidate) -> Features:
+    def _of_work(self, candidate: DecisionCandidate) -> Features:
         repo, work = self._repo, candidate.work
         changes = [change for commit in work for change in commit.changes]
         roles = [(repo.role(change), change) for change in changes]

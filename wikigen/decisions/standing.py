@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from wikigen.decisions.candidates import Candidate
+from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.decisions.members import is_gone
 from wikigen.learned import Features, model
 from wikigen.model import grouped
@@ -29,7 +29,7 @@ class StandingCheck:
             head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
         )
 
-    def status(self, candidate: Candidate) -> tuple[Status, float, bool]:
+    def status(self, candidate: DecisionCandidate) -> tuple[Status, float, bool]:
         """With the probability that it holds, and whether a language model may judge otherwise."""
         best = candidate.best
         if best.rejected and not candidate.work:
@@ -53,16 +53,16 @@ class StandingCheck:
         work = [commit for commit in commits if commit and commit.changes]
         if not is_gone(self._repo, work):
             return item
-        features = self.features(Candidate((item,), work, (item,), item, item.headline or item.title))
+        features = self.features(DecisionCandidate((item,), work, (item,), item, item.headline or item.title))
         return replace(item, code_gone=model("standing").probability(features) < _GONE)
 
-    def reversal(self, candidate: Candidate) -> Evidence | None:
+    def reversal(self, candidate: DecisionCandidate) -> Evidence | None:
         """What took it back. A comment that outlived the change does not keep the change in force."""
         is_remark = candidate.best.traits.is_comment
         later = (candidate.titled if is_remark else candidate.best).outdated_by
         return self._evidence[later] if later else None
 
-    def features(self, candidate: Candidate) -> Features:
+    def features(self, candidate: DecisionCandidate) -> Features:
         titled, work = candidate.titled, candidate.work
         if titled.traits.in_file and titled.kind != "changelog":
             return {"written today": 1.0, **self._remains.of((), "", titled.text)}
@@ -95,7 +95,7 @@ class StandingCheck:
         is_other = all(commit is not other for other in others)
         return is_other and bool(lines) and any(lines == self._remains.edit(other).added for other in others)
 
-    def _is_dropped_later(self, candidate: Candidate) -> bool:
+    def _is_dropped_later(self, candidate: DecisionCandidate) -> bool:
         """Whether a later commit or changelog entry gives up just what its title takes up."""
         chosen = topic_terms(candidate.title) - dropped_terms(candidate.title)
         since = max(item.date or "" for item in candidate.group)

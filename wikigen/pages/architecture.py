@@ -16,7 +16,7 @@ from wikigen.pages.entry_points import EntryPoint, entry_item
 from wikigen.pages.linker import folder_address
 from wikigen.pages.modules import externals_of, tests_of
 from wikigen.pages.phrases import count, lines, listed, say, sentence, words_of
-from wikigen.pages.quotes import BRIEF, Passage, opening_of
+from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
 from wikigen.pages.subsystems import INDEX_FILES, is_tool, stem_of
 from wikigen.sources.sections import split_sections
 
@@ -53,7 +53,7 @@ class Purposes:
             for name in section.title.split(", ")
         }
 
-    def of(self, subsystem: Subsystem, brief: bool = False) -> Passage | None:
+    def of(self, subsystem: Subsystem, brief: bool = False) -> FileExcerpt | None:
         context, folder = self._context, subsystem.folder
         if folder and (own := context.folder_purpose(folder, brief)):
             return own
@@ -61,7 +61,7 @@ class Purposes:
             path, section = found
             if span := opening_of(section.body, BRIEF if brief else 2 * BRIEF):
                 line = section.start + section.body.count("\n", 0, span[0])
-                return Passage("doc", path, line, section.body[span[0] : span[1]], path)
+                return FileExcerpt("doc", path, line, section.body[span[0] : span[1]], path)
         # A module describes the subsystem only if it has the same name or holds most of the code.
         total = sum(map(context.structure.size, subsystem.modules))
         leading = [path for path in subsystem.modules if stem_of(path) == subsystem.name]

@@ -20,7 +20,7 @@ from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose,
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.linker import Linker
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
-from wikigen.pages.quotes import BRIEF, Passage, Quoter
+from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
 from wikigen.pages.subsystems import INDEX_FILES, stem_of
 
 MAIN_PAGES = {
@@ -125,7 +125,7 @@ class PageContext:
         definitions = self.structure.definitions(path)
         return self.by_importance(symbol.id for symbol in definitions if symbol.parent in (path, None))
 
-    def purpose(self, path: str, brief: bool = False) -> Passage | None:
+    def purpose(self, path: str, brief: bool = False) -> FileExcerpt | None:
         """The module's documentation, or else that of a symbol that has its name or makes up much of it."""
         candidates = [path]
         for symbol in self.main_symbols(path, 4):
@@ -138,7 +138,7 @@ class PageContext:
         docs = (self.quoter.doc(node, BRIEF) if brief else self.quoter.doc(node) for node in candidates)
         return next(filter(None, docs), None)
 
-    def folder_purpose(self, folder: str, brief: bool = False) -> Passage | None:
+    def folder_purpose(self, folder: str, brief: bool = False) -> FileExcerpt | None:
         """From its index module, README or manifest. Those at the root speak of the whole."""
         for inner in (folder, posixpath.join(folder, "src")):
             for path in self.outline.packages.get(inner, ()):
@@ -284,7 +284,7 @@ class PageContext:
                 found[path].append((decision, times / len(paths)))
         return found
 
-    def _doc(self, path: str, brief: bool) -> Passage | None:
+    def _doc(self, path: str, brief: bool) -> FileExcerpt | None:
         return self.quoter.doc(path, BRIEF) if brief else self.quoter.doc(path)
 
 

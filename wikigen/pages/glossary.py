@@ -10,7 +10,7 @@ from wikigen.model.files import SourceFile
 from wikigen.model.pages import Item, Page
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import count, lines, listed, say, sentence, words_of
-from wikigen.pages.quotes import Passage, cut, opening_of
+from wikigen.pages.quotes import FileExcerpt, cut, opening_of
 from wikigen.sources.markup import plain
 from wikigen.sources.sections import Section, split_sections
 
@@ -49,7 +49,7 @@ _NOT_FOR_TERMS = re.compile(r"change(s|log)|history|news|licen[sc]e|conduct|rele
 @dataclass(frozen=True, slots=True)
 class _Term:
     word: str
-    passage: Passage
+    passage: FileExcerpt
 
 
 def glossary_page(context: PageContext) -> Page:
@@ -132,7 +132,7 @@ def _from_glossary(file: SourceFile) -> Iterator[_Term]:
 
 def _term(file: SourceFile, section: Section, word: str, start: int, end: int) -> _Term:
     line = section.start + section.body.count("\n", 0, start)
-    return _Term(word, Passage("doc", file.path, line, section.body[start:end], file.path))
+    return _Term(word, FileExcerpt("doc", file.path, line, section.body[start:end], file.path))
 
 
 def _from_sentences(file: SourceFile, types: dict[str, str]) -> Iterator[_Term]:
@@ -141,7 +141,7 @@ def _from_sentences(file: SourceFile, types: dict[str, str]) -> Iterator[_Term]:
         if is_term and (span := opening_of(file.text[found.start() : found.start() + 1000], _LONGEST, 1)):
             line = file.text.count("\n", 0, found.start()) + 1
             words = file.text[found.start() + span[0] : found.start() + span[1]]
-            yield _Term(found["term"], Passage("doc", file.path, line, words, file.path))
+            yield _Term(found["term"], FileExcerpt("doc", file.path, line, words, file.path))
 
 
 def _from_types(context: PageContext, types: dict[str, str]) -> Iterator[_Term]:

@@ -42,7 +42,7 @@ _DESCRIBING = ("pyproject.toml", "package.json", "Cargo.toml", "deno.json", "com
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class FileExcerpt:
     """Part of a file. `source` is the symbol or file that the passage describes."""
 
     kind: Kind
@@ -93,7 +93,7 @@ class Quoter:
     def reason(self, item: Evidence, form: Form = "full") -> Quote:
         return self.citation(item.cite(item.reason), form)
 
-    def passage(self, passage: Passage, form: Form = "full") -> Quote:
+    def passage(self, passage: FileExcerpt, form: Form = "full") -> Quote:
         lines = (passage.line, passage.line + passage.text.count("\n"))
         place = Link(f"{passage.path}:{passage.line}", source_address(passage.path, lines), code=True)
         if form == "verbatim":
@@ -104,7 +104,7 @@ class Quoter:
         about = say("about ", self._linker.node(passage.source)) if passage.source != passage.path else None
         return Quote(passage.kind, passage.path, text, joined([place, about], " · "), form)
 
-    def if_any(self, passage: Passage | None, form: Form = "full") -> Quote | None:
+    def if_any(self, passage: FileExcerpt | None, form: Form = "full") -> Quote | None:
         return self.passage(passage, form) if passage else None
 
     def place(self, citation: Citation) -> Link:
@@ -132,7 +132,7 @@ class Quoter:
             self.citation(statement.citations[0]) if is_beside else None,
         )
 
-    def _doc(self, node: str, length: int = _FULL) -> Passage | None:
+    def _doc(self, node: str, length: int = _FULL) -> FileExcerpt | None:
         """How the documentation of a symbol or module begins."""
         own = "".join(self._corpus.code.symbols[node].doc[: 4 * _DOC_LEAD].split())
         # A type's docs include those of its fields and variants, which do not describe the type itself.
@@ -142,32 +142,32 @@ class Quoter:
             start = "".join(words.partition("\n")[0].split())[:20]
             if span and len(words.split()) >= _FEWEST_WORDS and 0 <= own.find(start) <= _DOC_LEAD:
                 line = comment.start + comment.text.count("\n", 0, span[0])
-                return Passage("comment", comment.path, line, words, node)
+                return FileExcerpt("comment", comment.path, line, words, node)
         return None
 
     def _brief_doc(self, node: str) -> Quote | None:
         return self.if_any(self.doc(node, BRIEF), "brief")
 
-    def readme(self, folder: str, length: int = _FULL) -> Passage | None:
+    def readme(self, folder: str, length: int = _FULL) -> FileExcerpt | None:
         """The first descriptive paragraph of a folder's README, skipping decoration."""
         for path in self._readmes.get(folder, ()):
             for passage in self._paragraphs(path, length):
                 return passage
         return None
 
-    def description(self, folder: str) -> Passage | None:
+    def description(self, folder: str) -> FileExcerpt | None:
         for path in (posixpath.join(folder, name) for name in _DESCRIBING):
             file = self._corpus.snapshot.files.get(path)
             document = read_manifest(file) if file else {}
             for keys in _DESCRIPTION_KEYS:
                 words = value_at(document, *keys, "description")
                 if file and isinstance(words, str) and len(words) >= 8 and words[:400] in file.text:
-                    return Passage(
+                    return FileExcerpt(
                         "code", path, file.text.count("\n", 0, file.text.find(words)) + 1, words[:400], path
                     )
         return None
 
-    def _paragraphs(self, path: str, length: int) -> Iterator[Passage]:
+    def _paragraphs(self, path: str, length: int) -> Iterator[FileExcerpt]:
         for section in split_sections(path, self._corpus.snapshot.files[path].text[:20_000])[:4]:
             if re.search(r"install|licen[sc]e|sponsor|contribut|contents", section.title, re.IGNORECASE):
                 continue
@@ -179,7 +179,7 @@ class Quoter:
                 is_prose = len(re.sub(r"\[[^\]]*\]\([^)]*\)|\W", "", words)) >= 12
                 if span and is_prose and not re.match(r"\s*[-*+] | {4}|\t", paragraph[0]):
                     line = section.start + section.body.count("\n", 0, paragraph.start() + span[0])
-                    yield Passage("doc", path, line, words, path)
+                    yield FileExcerpt("doc", path, line, words, path)
 
     @cached_property
     def _readmes(self) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from wikigen.model.files import SourceFile
 from wikigen.model.pages import Item, Text
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import joined, say
-from wikigen.pages.quotes import Passage
+from wikigen.pages.quotes import FileExcerpt
 from wikigen.sources.sections import Section, markdown_blocks, split_sections, syntax_of
 from wikigen.text.manifests import read_manifest, value_at, yaml_strings
 
@@ -85,7 +85,7 @@ _LOCKS = {"bun.lock": "bun", "pnpm-workspace.yaml": "pnpm", ".yarnrc.yml": "yarn
 class _Found:
     task: Task
     merit: float
-    passage: Passage
+    passage: FileExcerpt
     command: str = ""  # what to type, where the passage only defines it
     remark: str = ""
 
@@ -135,10 +135,10 @@ def _is_guide(name: str) -> bool:
     return bool(is_for_developers and name.startswith("doc") and (_GUIDE.fullmatch(file) or is_readme(file)))
 
 
-def _passage(file: SourceFile, first_line: int, text: str, start: int, end: int) -> Passage:
+def _passage(file: SourceFile, first_line: int, text: str, start: int, end: int) -> FileExcerpt:
     words = "\n".join(text[start:end].rstrip().split("\n")[:_MOST_LINES])[:800]
     line = first_line + text.count("\n", 0, start)
-    return Passage("doc" if file.role == "doc" else "code", file.path, line, words, file.path)
+    return FileExcerpt("doc" if file.role == "doc" else "code", file.path, line, words, file.path)
 
 
 def _from_guide(file: SourceFile, weight: float) -> Iterator[_Found]:

@@ -21,7 +21,7 @@ _WHOLE_CHANGE = re.compile(r"this (?:commit|patch|change|pr|cl|fixes|allows|make
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class PassageProfile:
     """A passage, with all that can be known of it without any lines."""
 
     evidence: Evidence
@@ -37,7 +37,7 @@ def names_in(text: str) -> frozenset[str]:
     return frozenset(parts[-1] for name in possible_names(text) if (parts := words(name)))
 
 
-def claims_of(item: Evidence, least: float) -> Iterator[Claim]:
+def claims_of(item: Evidence, least: float) -> Iterator[PassageProfile]:
     """For each passage that is at least so likely to give a reason."""
     passages = [passage for passage in passages_of(item) if passage.gives_reason >= least]
     found = paragraphs_in(item.text, genre_of(item)) if passages and not item.spans else []
@@ -65,7 +65,7 @@ def claims_of(item: Evidence, least: float) -> Iterator[Claim]:
                 "on the title's topic": bool(code_terms(quote) & code_terms(item.title)),
                 f"title is a {change_kind(title)}": True,
             }
-        yield Claim(
+        yield PassageProfile(
             item, passage, code_terms(quote), code_terms(title), names_in(quote), names_in(title), features
         )
 
@@ -75,7 +75,7 @@ def match(terms: frozenset[str], lines: Lines) -> float:
     return len(terms & lines.terms) + 0.5 * len(terms & (lines.symbol_terms - lines.terms))
 
 
-class Change:
+class CommitProfile:
     """A commit, with all that can be known of it without any lines."""
 
     def __init__(self, commit: Commit, entries: int) -> None:
@@ -109,7 +109,7 @@ def _size(commit: Commit) -> float:
 
 
 def through_commit(
-    claim: Claim, whole: Change, run: LineRun, file: FileLines, lines: Lines
+    claim: PassageProfile, whole: CommitProfile, run: LineRun, file: FileLines, lines: Lines
 ) -> dict[str, float]:
     """For a passage that reaches the lines by a commit that wrote or edited them."""
     item, commit, change = claim.evidence, whole.commit, whole.files.get(file.file.path)
@@ -144,7 +144,7 @@ def through_commit(
     )
 
 
-def by_place(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:
+def by_place(claim: PassageProfile, file: FileLines, lines: Lines) -> dict[str, float]:
     """For a comment, in the code or in a review, and the lines that it stands beside."""
     shared = _shared(claim, file, lines)
     return {"placed": 1.0, "docstring": claim.evidence.kind == "docstring"} | {
@@ -152,7 +152,7 @@ def by_place(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:
     }
 
 
-def _shared(claim: Claim, file: FileLines, lines: Lines) -> dict[str, float]:
+def _shared(claim: PassageProfile, file: FileLines, lines: Lines) -> dict[str, float]:
     shared, topic = claim.terms & lines.terms, claim.topic - claim.terms
     named = claim.names & lines.words
     return claim.features | {

@@ -14,15 +14,22 @@ from wikigen.learned import LEAD, STATED_FOR_LINES, Features, logit, model
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.history import Commit, LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
-from wikigen.reasons.line_features import Change, Claim, by_place, claims_of, match, through_commit
+from wikigen.reasons.line_features import (
+    CommitProfile,
+    PassageProfile,
+    by_place,
+    claims_of,
+    match,
+    through_commit,
+)
 
 _LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
 _MOST_CLAIMS = 12  # of one commit, for one run of lines
 NAMED = 0.85  # how surely a record or a thread is about the code that it names
 
 
-class Candidate(NamedTuple):
-    claim: Claim
+class LineCandidate(NamedTuple):
+    claim: PassageProfile
     start: int
     end: int
     through: str | None  # the commit by which it reaches the lines
@@ -57,8 +64,8 @@ class LineJudge:
     ) -> None:
         """`explaining` gives a commit's evidence. What cannot reach the confidence `least` is skipped."""
         self._commit, self._explaining, self._least = commit, explaining, least / 2
-        self._claims: dict[str, list[Claim]] = {}
-        self._of_commits: dict[str, tuple[Change, list[Claim]] | None] = {}
+        self._claims: dict[str, list[PassageProfile]] = {}
+        self._of_commits: dict[str, tuple[CommitProfile, list[PassageProfile]] | None] = {}
 
     def reasons(
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
@@ -74,7 +81,7 @@ class LineJudge:
 
     def candidates(
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
-    ) -> Iterator[Candidate]:
+    ) -> Iterator[LineCandidate]:
         """A commit that only removed lines beside these explains nothing about them."""
         for run in runs:
             if movers := [commit for commit in run.touched if self._only_moved(commit, file, run)]:
@@ -85,13 +92,13 @@ class LineJudge:
                 for change, claims in writers:
                     for claim in _closest(claims, lines):
                         features = through_commit(claim, change, run, file, lines)
-                        yield Candidate(claim, numbers[0], numbers[-1], change.commit.id, features)
+                        yield LineCandidate(claim, numbers[0], numbers[-1], change.commit.id, features)
         for item in placed:
             for span in item.spans:
                 if span.path == file.file.path and span.start <= len(file.lines) and self._claims_of(item):
                     lines = Lines(file, file.code(span.start, span.end) or [span.start])
                     for claim in self._claims_of(item):
-                        yield Candidate(
+                        yield LineCandidate(
                             claim, *_explained_part(claim, span), None, by_place(claim, file, lines)
                         )
 
@@ -105,12 +112,12 @@ class LineJudge:
         shown = found[0].commit.diff_text.split("\n")
         return bool(own and own.added >= own.removed > 0 and moved.intersection(shown))
 
-    def _claims_of(self, item: Evidence) -> list[Claim]:
+    def _claims_of(self, item: Evidence) -> list[PassageProfile]:
         if item.id not in self._claims:
             self._claims[item.id] = list(claims_of(item, self._least))
         return self._claims[item.id]
 
-    def _of_commit(self, commit_id: str) -> tuple[Change, list[Claim]] | None:
+    def _of_commit(self, commit_id: str) -> tuple[CommitProfile, list[PassageProfile]] | None:
         if commit_id not in self._of_commits:
             # A remark on some lines of a commit does not explain its other lines.
             items = [item for item in self._explaining(commit_id) or () if not item.spans]
@@ -119,11 +126,11 @@ class LineJudge:
             self._of_commits[commit_id] = None
             if commit and not commit.cosmetic:
                 entries = sum(item.kind == "changelog" for item in items)
-                self._of_commits[commit_id] = Change(commit, entries), claims
+                self._of_commits[commit_id] = CommitProfile(commit, entries), claims
         return self._of_commits[commit_id]
 
 
-def confidence(candidate: Candidate) -> float:
+def confidence(candidate: LineCandidate) -> float:
     """The probability that the passage is the reason for the lines."""
     claim, features = candidate.claim, candidate.features
     is_about, holds = model("about").probability(features), model("holds").probability(features)
@@ -134,7 +141,7 @@ def confidence(candidate: Candidate) -> float:
     )
 
 
-def judgements(candidate: Candidate, gives_reason: float, is_about: float, holds: float) -> Features:
+def judgements(candidate: LineCandidate, gives_reason: float, is_about: float, holds: float) -> Features:
     return {
         "all three": logit(gives_reason * is_about * holds),
         "gives a reason": math.log(max(gives_reason, 0.01)),
@@ -160,14 +167,14 @@ def _surest_first(reasons: Iterable[LineReason]) -> list[LineReason]:
     return sorted(reasons, key=lambda one: (-one.confidence, one.evidence.id, one.passage.start, one.start))
 
 
-def _closest(claims: list[Claim], lines: Lines) -> list[Claim]:
+def _closest(claims: list[PassageProfile], lines: Lines) -> list[PassageProfile]:
     """A squash may have hundreds of bullets, and as many runs of lines."""
     if len(claims) <= _MOST_CLAIMS:
         return claims
     return heapq.nlargest(_MOST_CLAIMS, claims, key=lambda claim: match(claim.terms, lines))
 
 
-def _explained_part(claim: Claim, span: Span) -> tuple[int, int]:
+def _explained_part(claim: PassageProfile, span: Span) -> tuple[int, int]:
     if span.end - span.start < _LONGEST_SPAN:
         return span.start, span.end
     item = claim.evidence

@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ChangelogTable:
     lines: range
     rows: list[Row]  # empty if it lists something other than changes
 
@@ -46,7 +46,7 @@ class Table:
         return any(row.cells.get("version") for row in self.rows)
 
 
-def tables(lines: Sequence[str]) -> Iterator[Table]:
+def tables(lines: Sequence[str]) -> Iterator[ChangelogTable]:
     """An indented table is part of the list item above it, and is left to that."""
     if not any(map(_is_rule, lines)):
         return
@@ -57,7 +57,7 @@ def tables(lines: Sequence[str]) -> Iterator[Table]:
                 (n for n in range(index, len(lines)) if n > index and _ends_table(lines[n])), len(lines)
             )
             body = {n: _cells(lines[n]) for n in range(index + 1, end) if not _is_rule(lines[n])}
-            yield Table(range(index - 1, end), list(_rows(lines, _cells(lines[index - 1]), body)))
+            yield ChangelogTable(range(index - 1, end), list(_rows(lines, _cells(lines[index - 1]), body)))
 
 
 def _ends_table(line: str) -> bool:

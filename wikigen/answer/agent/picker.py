@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from wikigen.answer.abstention import Verdict
-from wikigen.answer.evidence_ranking import Candidate
+from wikigen.answer.evidence_ranking import AnswerCandidate
 from wikigen.learned import ANSWER_LEAD, ANSWERED
 from wikigen.llm.prompt_sources import from_passage, shortened
 from wikigen.llm.prompts import Prompts, choice_schema
@@ -31,7 +31,7 @@ class ModelPicker:
     earlier: dict[str, str]  # the choices so far, by a digest of their prompts
     failure: CallFailed | None = None  # The server or the budget gave out, so further calls would be in vain.
 
-    def pick(self, verdict: Verdict, fit: list[Candidate]) -> Verdict:
+    def pick(self, verdict: Verdict, fit: list[AnswerCandidate]) -> Verdict:
         offered = fit[: min(_MOST_OFFERED, max(self.room // _LEAST_ROOM, 1))]
         self.on_step("Choosing among the passages that may answer")
         try:
@@ -51,7 +51,7 @@ class ModelPicker:
         others = (one for one in verdict.candidates if one is not picked)
         return replace(verdict, candidates=[picked, *others], confidence=confidence)
 
-    def _choice(self, offered: Sequence[Candidate]) -> str:
+    def _choice(self, offered: Sequence[AnswerCandidate]) -> str:
         sources = {
             number: shortened(from_passage(one.evidence, one.quote), self.room // len(offered))
             for number, one in enumerate(offered, 1)

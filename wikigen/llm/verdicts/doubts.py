@@ -24,13 +24,13 @@ _EXCERPTS, _EXCERPT_LINES = 3, 30
 
 
 @dataclass(frozen=True)
-class Doubt:
+class DoubtfulJudgement:
     key: str  # a digest of the passage and the code, under which its verdict is kept
     template: str
     sources: Sequence[PromptSource]
 
 
-def most_important(corpus: Corpus, ties: Iterable[tuple[FileLines, LineReason]]) -> list[Doubt]:
+def most_important(corpus: Corpus, ties: Iterable[tuple[FileLines, LineReason]]) -> list[DoubtfulJudgement]:
     """Ties and standings take turns. Verdicts play no part in the choice, so every build makes the same."""
     users = _users(corpus.code)
 
@@ -38,11 +38,11 @@ def most_important(corpus: Corpus, ties: Iterable[tuple[FileLines, LineReason]])
         file, distance = tie[0].file, abs(tie[1].confidence - STATED_FOR_LINES)
         return file.role != "product", round((distance + 0.05) / math.log(2 + users[file.path]), 6)
 
-    of_lines: dict[str, Doubt] = {}
+    of_lines: dict[str, DoubtfulJudgement] = {}
     low, high = DOUBTFUL_TIES
     for file, reason in sorted((tie for tie in ties if low <= tie[1].confidence < high), key=rank):
         if len(of_lines) < MOST_TIES and (key := tie_key(file, reason)) not in of_lines:
-            of_lines[key] = Doubt(key, "tie", _tie_sources(file, reason))
+            of_lines[key] = DoubtfulJudgement(key, "tie", _tie_sources(file, reason))
     low, high = DOUBTFUL_STANDINGS
     doubtful = (one for one in corpus.knowledge.decisions if low <= (one.chance or 0) < high)
     standings = [doubt for one in doubtful if (doubt := standing_doubt(corpus, one))][:MOST_STANDINGS]
@@ -57,7 +57,7 @@ def tie_key(file: FileLines, reason: LineReason) -> str:
     return content_key("tie", reason.quote.split(), _place(file, start), code)
 
 
-def standing_doubt(corpus: Corpus, decision: Decision) -> Doubt | None:
+def standing_doubt(corpus: Corpus, decision: Decision) -> DoubtfulJudgement | None:
     """None if a record or a rule settles its status, or if there is no code to judge it by."""
     if decision.chance is None or not decision.affects:
         return None
@@ -66,7 +66,9 @@ def standing_doubt(corpus: Corpus, decision: Decision) -> Doubt | None:
     # A file would repeat its symbols, and change with much that the decision is not about.
     nodes = (node for node in decision.affects if not any(is_inside(one, node) for one in decision.affects))
     sources += [_excerpt(corpus, decision, node) for node in islice(nodes, _EXCERPTS)]
-    return Doubt(content_key("standing", [source.digest for source in sources]), "standing", sources)
+    return DoubtfulJudgement(
+        content_key("standing", [source.digest for source in sources]), "standing", sources
+    )
 
 
 def _tied_lines(file: FileLines, reason: LineReason) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from wikigen.llm.providers.messages import Prompt, Reply
 from wikigen.llm.replies import Unreadable, read_choice
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
-from wikigen.llm.verdicts.doubts import Doubt
+from wikigen.llm.verdicts.doubts import DoubtfulJudgement
 from wikigen.storage.cache import content_key
 
 BUDGET_SHARE = 0.2
@@ -36,12 +36,12 @@ class Referee:
         self.foreseen = Cost()  # in a dry run
         self.tally = dict.fromkeys((*_VERDICTS, "unreadable", "waiting"), 0)
 
-    def foresee(self, doubts: Sequence[Doubt]) -> None:
+    def foresee(self, doubts: Sequence[DoubtfulJudgement]) -> None:
         prompts = (self._prompt(doubt) for doubt in doubts if doubt.key not in self._known)
         due = (Cost(1, one.tokens + _TOKENS_A_REPLY) for one in prompts if not self._scheduler.saved(one))
         self.foreseen = sum(due, Cost())
 
-    def judge(self, doubts: Sequence[Doubt]) -> None:
+    def judge(self, doubts: Sequence[DoubtfulJudgement]) -> None:
         self.caller.provider.require_setup()
         budget = self.caller.budget
         budget.held_back = int((1 - BUDGET_SHARE) * (budget.cap or 0))
@@ -68,7 +68,7 @@ class Referee:
             for cause, count in sorted(causes.items())
         ]
 
-    def _verdict(self, doubt: Doubt) -> str:
+    def _verdict(self, doubt: DoubtfulJudgement) -> str:
         if doubt.key in self._known:
             return self._known[doubt.key]
         try:
@@ -84,13 +84,13 @@ class Referee:
             raise
         return word
 
-    def _reply(self, doubt: Doubt) -> Reply:
+    def _reply(self, doubt: DoubtfulJudgement) -> Reply:
         for halvings in range(_MOST_HALVINGS):
             with suppress(Overflow):
                 return self._scheduler.ask(self._prompt(doubt, halvings))
         return self._scheduler.ask(self._prompt(doubt, _MOST_HALVINGS))
 
-    def _prompt(self, doubt: Doubt, halvings: int = 0) -> Prompt:
+    def _prompt(self, doubt: DoubtfulJudgement, halvings: int = 0) -> Prompt:
         room = min(room_for_evidence(self.caller.provider.window) // len(doubt.sources), LONGEST_SOURCE)
         if halvings:
             room = min(room, max(len(source.text) for source in doubt.sources)) >> halvings
