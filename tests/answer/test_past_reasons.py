@@ -3,6 +3,11 @@
 import pytest
 
 from tests.support.repos import Repo
+from wikigen.answer.format import commit_lead
+from wikigen.answer.question import read_question
+from wikigen.api import WikiReader
+from wikigen.llm.prompt_sources import from_evidence
+from wikigen.model.answers import Question
 
 SWEEP = "def sweep(pool):\n    return {}\n"
 
@@ -85,3 +90,34 @@ def test_what_never_happened_has_no_reason(wiki, question):
 
 def test_the_code_ties_a_question_to_a_reason_in_another_script(wiki):
     assert "打印机" in wiki.ask("Why does send_label sleep?")["citations"][0]["quote"]
+
+
+@pytest.mark.parametrize(
+    ("question", "claims"),
+    [
+        ("Why was the cache removed?", True),
+        ("Why did we drop Python 2?", True),
+        ("Why was remove_session added?", False),
+        ("Why did we choose soft delete?", False),
+        ("Why was a cache for deleted users added?", False),
+        ("Why did we add the drop-down menu?", False),
+    ],
+)
+def test_only_the_main_verb_claims_a_removal(question, claims):
+    assert read_question(Question(question), "shop").claims_removal == claims
+
+
+def test_a_reason_whose_code_is_gone_is_marked_for_readers_and_models(project, wiki):
+    catalog = WikiReader(project.wiki).store().catalog
+    source = from_evidence(catalog.evidence.get(project.compress))
+    assert source.outdated and "not borne out" in source.label
+    assert commit_lead(catalog, project.compress).title.endswith("(not borne out by today's code)")
+
+
+def test_a_product_is_not_taken_for_an_author_of_that_name(repo):
+    repo.commit("Start", {"pay.py": "WAIT = 0\n"})
+    repo.commit("Wait\n\nWe wait between retries because the provider bans us.", {"pay.py": "WAIT = 2\n"})
+    repo.git("commit", "--amend", "--no-edit", "--author=Ruby Chen <ruby@example.com>")
+    wiki = repo.build()
+    assert wiki.ask("Why did Ruby add the wait between retries?")["status"] == "answered"
+    assert "mentions Ruby" in wiki.ask("Why do we use Ruby to wait between retries?")["answer"]

@@ -315,6 +315,7 @@ def test_a_decision_that_is_denied_is_not_given_as_a_reason(shop):
     ) as model:
         assert statuses(shop.build(**model.settings())) == ["not_recorded"] * 2
     assert STORED not in (shop.wiki / "site/source/sessions.py.html").read_text()
+    assert STORED not in (shop.wiki / "markdown/index.md").read_text()
 
 
 def test_the_comment_on_a_long_function_is_judged_against_its_code(repo, kept):

@@ -50,8 +50,8 @@ def judge(found: Retrieval, unordered: list[AnswerCandidate], pick: Picker | Non
     if first and _is_tied_across_scripts(found, first):
         confidence = max(confidence, ANSWERED)
     # What may not be stated can still be the best lead.
-    best_lead = _confidence(found, judged, signals)
-    is_worth_showing = max(confidence, best_lead) >= ANSWER_LEAD
+    lead_confidence = _confidence(found, judged, signals)
+    is_worth_showing = max(confidence, lead_confidence) >= ANSWER_LEAD
     unmentioned = (
         [] if strangers else premises.unmentioned_names(found, (row for one in judged for row in one.rows))
     )
@@ -60,9 +60,9 @@ def judge(found: Retrieval, unordered: list[AnswerCandidate], pick: Picker | Non
     is_false = bool(unmentioned) or lacks_subject
     if not first or is_false or premises.lacks_a_name(found, first.rows):
         confidence = min(confidence, ANSWER_LEAD)
-    if confidence < ANSWERED <= best_lead and judged[0].finding.is_past and not remark:
+    if confidence < ANSWERED <= lead_confidence and judged[0].finding.is_stale and not remark:
         remark = str(format.earlier_reason(judged[0].evidence))
-    leads = sorted(judged, key=lambda one: _misses_the_removal(found, one))
+    leads = sorted(judged, key=lambda one: _ignores_the_removal(found, one))
     shown = [*(ordered if confidence >= ANSWERED else leads), *rest] if is_worth_showing else []
     verdict = Verdict(shown, confidence, remark, lacks_subject)
     if not pick or is_false:
@@ -80,7 +80,7 @@ def worth_citing(found: Retrieval, verdict: Verdict) -> list[AnswerCandidate]:
     first, *others = verdict.candidates
 
     def belongs(one: AnswerCandidate) -> bool:
-        if one.finding.is_past:
+        if one.finding.is_stale:
             latest = format.successor(found.catalog, one.evidence)
             return latest is not None and latest.ref == first.evidence.ref
         return unverified_score(one) >= unverified_score(first) - _FAR_BEHIND
@@ -106,7 +106,7 @@ def may_come_first(found: Retrieval, candidate: AnswerCandidate) -> bool:
     item = candidate.evidence
     if candidate.passage.gives_reason < MIN_STRENGTH:
         return False
-    if _misses_the_removal(found, candidate):
+    if _ignores_the_removal(found, candidate):
         return False
     if candidate.passage.gone >= _MOSTLY_GONE and not candidate.tells_of_removal:
         return False
@@ -116,7 +116,7 @@ def may_come_first(found: Retrieval, candidate: AnswerCandidate) -> bool:
     fits = found.has_vectors or (is_one_script and candidate.features["share in text or code"] >= least)
     if not (fits or _is_tied_across_scripts(found, candidate)):
         return False
-    if not candidate.finding.is_past:
+    if not candidate.finding.is_stale:
         return True
     latest = format.successor(found.catalog, item)
     return (
@@ -126,8 +126,8 @@ def may_come_first(found: Retrieval, candidate: AnswerCandidate) -> bool:
     )
 
 
-def _misses_the_removal(found: Retrieval, candidate: AnswerCandidate) -> bool:
-    """A long message may speak of one removal, and of the thing in question somewhere else."""
+def _ignores_the_removal(found: Retrieval, candidate: AnswerCandidate) -> bool:
+    """Whether something is said to be gone, and the passage tells of no removal, or of another thing's."""
     if found.query.claims_removal and not candidate.tells_of_removal:
         return True
     features = candidate.features

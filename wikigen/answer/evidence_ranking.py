@@ -13,7 +13,7 @@ from wikigen.index.keywords import Terms
 from wikigen.learned import Features, Model, logit
 from wikigen.model.evidence import Evidence, Passage
 from wikigen.reasons.passages import genre_of, paragraphs_in, passages_of
-from wikigen.text.commit_subject import is_revert
+from wikigen.text.commit_subject import is_revert, removes
 
 _PASSAGES_OF_A_TEXT = 4
 _SHORT, _FULL = 4, 30  # terms
@@ -86,8 +86,11 @@ def _of_match(found: Retrieval, match: EvidenceHit, pairs: list[str]) -> Iterato
 
 
 def _is_reverted(found: Retrieval, item: Evidence) -> bool:
+    """A deprecation that a later commit completed by removing the thing is outdated too, but not undone."""
     later = found.catalog.evidence.get(item.outdated_by) if item.outdated_by else None
-    return later is not None and is_revert(later.title)
+    if later is None:
+        return False
+    return is_revert(later.title) or (later.kind == "commit" and not removes(later.title))
 
 
 def _passages(item: Evidence) -> list[Passage]:

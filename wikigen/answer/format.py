@@ -22,8 +22,8 @@ class Finding:
     tells_of_removal: bool = False  # The question is why something is gone, so the past is what it asks for.
 
     @property
-    def is_past(self) -> bool:
-        return self.evidence.standing in ("outdated", "code gone") and not self.tells_of_removal
+    def is_stale(self) -> bool:
+        return self.evidence.no_longer_holds and not self.tells_of_removal
 
 
 def answered(
@@ -35,7 +35,7 @@ def answered(
     """
     cited = _first_distinct(_with_successors(catalog, findings), limit)
     facts = _folded(cited)
-    current = [fact for fact in facts if not cited[fact[0]].is_past]
+    current = [fact for fact in facts if not cited[fact[0]].is_stale]
     lines = [_statement(cited, fact) for fact in current[:spoken]]
     lines += [_past_statement(cited, fact) for fact in facts if fact not in current]
     stated = {position for fact in current[:spoken] for position in fact}
@@ -59,7 +59,7 @@ def not_recorded(
 def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
     """Any commit as a citation, whether or not its message explains."""
     message = catalog.evidence.get(commit_id)
-    return message.cite(best_passage(message.text)) if message else None
+    return citation_of(Finding(message, best_passage(message.text))) if message else None
 
 
 def source_name(item: Evidence | Citation) -> str:
@@ -74,7 +74,7 @@ def flowing(quote: str) -> str:
 
 def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
-        if finding.is_past and (latest := successor(catalog, finding.evidence)):
+        if finding.is_stale and (latest := successor(catalog, finding.evidence)):
             yield Finding(latest, latest.reason or best_passage(latest.text))
         yield finding
 
@@ -137,19 +137,14 @@ def earlier_reason(item: Evidence, *numbers: int) -> Line:
 def citation_of(finding: Finding, is_stated: bool = False) -> Citation:
     """Its title says so if it no longer holds."""
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
-    # That a removal has no line left says nothing against it.
-    if item.standing != "holds" and not (item.standing == "code gone" and finding.tells_of_removal):
+    if item.standing != "holds":
         return replace(citation, title=f"{item.title} ({_fate(item)})")
     return replace(citation, standing="holds") if is_stated else citation
 
 
 def _fate(item: Evidence) -> str:
-    if item.standing == "rejected":
-        return "turned down"
-    if item.standing == "code gone":
-        return "not borne out by today's code"
-    if item.kind != "adr":
-        return "later reversed"
+    if item.kind != "adr" or item.standing != "outdated":
+        return item.fate
     return "deprecated" if (item.outdated_by or "").startswith(f"{item.ref}#") else "superseded"
 
 

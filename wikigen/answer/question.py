@@ -39,7 +39,11 @@ _ABSENCE = re.compile(
     r"|what happened to)|删除|移除|去掉",
     re.IGNORECASE,
 )
-_REMOVAL = re.compile(r"\bwhy (?:was|were|did|has|have)\b[^,?]*\b(?:remove|delete|drop(?:ped)?\b|revert)")
+# The removal must be the question's main verb, as it is not in "Why did we choose soft delete?".
+_REMOVAL = re.compile(
+    r"\bwhy (?:(?:was|were|has|have) [^,?]*? (?:removed|deleted|dropped|reverted)"
+    r"(?=\W*$| (?:from|in|again)\b)|did \w+ (?:remove|delete|drop|revert) )"
+)
 # "Why do we drop idle connections?" is about what the code does, not about what it has lost.
 _HABIT = re.compile(
     r"(?i)(?<=\bwhy )((?:do|does|must|should) [^,?]*?)\b(?:remove|drop|delete|stop|replace)\b"

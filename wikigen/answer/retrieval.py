@@ -1,5 +1,6 @@
 """All that the indexes hold for one question."""
 
+import re
 from functools import cached_property
 
 from wikigen.answer.bm25 import Bm25
@@ -71,6 +72,9 @@ class Retrieval:
         return [name for name in names if not self._is_author(name)]
 
     def _is_author(self, name: str) -> bool:
+        """Only where the question has the name act, because Ruby and Django are people too."""
+        if not re.search(rf"\b(?:did|has|by) {re.escape(name)}\b", self.query.text):
+            return False
         parts = name.lower().split()
         namesakes = self.catalog.authors.get(parts[0]) or ()
         return any(set(parts) <= set(author.lower().split()) for author in namesakes)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wikigen.answer.format import Finding, answered, commit_lead, not_recorded
+from wikigen.answer.format import Finding, answered, citation_of, commit_lead, not_recorded
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.why_evidence import TargetEvidence, TargetReason
 from wikigen.learned import STATED
@@ -51,8 +51,8 @@ def _is_close(record: TargetReason) -> bool:
 
 def _no_reason(gathered: TargetEvidence, limit: int) -> Answer:
     unsure = gathered.unsure()
-    leads = [one.evidence.cite(one.quote) for one in unsure[:_FIRST_FEW]]
-    leads += [item.cite(item.reason) for item in gathered.outlived()[:1]]
+    leads = [citation_of(Finding(one.evidence, one.quote)) for one in unsure[:_FIRST_FEW]]
+    leads += [item.cite(item.reason) for item in gathered.former_reasons()[:1]]
     history = (commit_lead(gathered.catalog, commit) for commit in gathered.commits()[:_FIRST_FEW])
     comment = gathered.plain_comment()
     leads += [*filter(None, history), *([comment.cite(comment.text)] if comment else [])]

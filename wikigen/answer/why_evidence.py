@@ -109,7 +109,7 @@ class TargetEvidence:
         items = self.catalog.evidence.many(distinct(commits) if self.target.form == "lines" else ()).values()
         return [Finding(item, item.reason) for item in items if item.reason and item.standing == "outdated"]
 
-    def outlived(self) -> list[Evidence]:
+    def former_reasons(self) -> list[Evidence]:
         """The reasons for lines that once stood here, where they still hold. The latest comes first."""
         former = distinct(commit for run in self.runs for commit in run.former)
         items = self.catalog.evidence.many(former if self.target.form == "lines" else ()).values()

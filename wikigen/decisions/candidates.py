@@ -75,7 +75,7 @@ def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> DecisionCandidate 
         if item.reason and (item.kind != "commit" or change_kind(item.title) != "chore")
     ]
     reasons.sort(
-        key=lambda item: (item.standing != "outdated", item.part == "reason", _merit(repo, item, work)),
+        key=lambda item: (not item.no_longer_holds, item.part == "reason", _merit(repo, item, work)),
         reverse=True,
     )
     best = reasons[0] if reasons else group[0]

@@ -47,14 +47,14 @@ class StandingCheck:
 
     def checked(self, item: Evidence) -> Evidence:
         """A reason outlives a rewrite of its lines only if their names and subject do."""
-        if not (item.has_current_reason and item.is_of_the_past):
+        if not (item.has_current_reason and item.tells_of_a_change):
             return item
         commits = (self._repo.history.commits.get(commit) for commit in item.explains)
         work = [commit for commit in commits if commit and commit.changes]
         if not is_gone(self._repo, work):
             return item
         features = self.features(DecisionCandidate((item,), work, (item,), item, item.headline or item.title))
-        return replace(item, code_gone=model("standing").probability(features) < _GONE)
+        return replace(item, is_contradicted=model("standing").probability(features) < _GONE)
 
     def reversal(self, candidate: DecisionCandidate) -> Evidence | None:
         """What took it back. A comment that outlived the change does not keep the change in force."""
@@ -64,7 +64,7 @@ class StandingCheck:
 
     def features(self, candidate: DecisionCandidate) -> Features:
         titled, work = candidate.titled, candidate.work
-        if titled.traits.in_file and titled.kind != "changelog":
+        if not titled.tells_of_a_change:
             return {"written today": 1.0, **self._remains.of((), "", titled.text)}
         # The other commits of a branch may have outlived the one that the title is about.
         own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or [*work]

@@ -66,10 +66,9 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     )
     title = item.title.partition(": ")[0] if item.kind == "changelog" else item.title  # only the release
     title = "" if title in item.text else title
-    standing = {"outdated": "later reversed", "rejected": "turned down"}.get(item.standing, "")
-    label = _label([where, title[:120], *credit, standing, note])
+    label = _label([where, title[:120], *credit, item.fate, note])
     text = _around(item.text, quote or item.reason)
-    return PromptSource(label, text, item, names_of(item.about), outdated=outdated or bool(standing))
+    return PromptSource(label, text, item, names_of(item.about), outdated=outdated or bool(item.fate))
 
 
 def from_passage(item: Evidence, quote: str) -> PromptSource:

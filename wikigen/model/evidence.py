@@ -14,6 +14,11 @@ Part = Literal["context", "choice", "reason", "consequences", "rejected"]
 Standing = Literal[
     "holds", "outdated", "rejected", "code gone", "proposed", "deprecated", "superseded", "reversed"
 ]
+_FATES = {
+    "outdated": "later reversed",
+    "rejected": "turned down",
+    "code gone": "not borne out by today's code",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +104,7 @@ class Evidence:
     relevance: float = 1.0  # how likely it is that its reason is the reason for the change that it explains
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
     passages: tuple[Passage, ...] = ()  # those that may give a reason, in order
-    code_gone: bool = False  # nothing is known to have undone it, but today's code speaks against it
+    is_contradicted: bool = False  # nothing is known to have undone it, but today's code speaks against it
 
     @property
     def traits(self) -> EvidenceKind:
@@ -109,14 +114,23 @@ class Evidence:
     def standing(self) -> Standing:
         if self.outdated_by:
             return "outdated"
-        return "rejected" if self.rejected else "code gone" if self.code_gone else "holds"
+        return "rejected" if self.rejected else "code gone" if self.is_contradicted else "holds"
+
+    @property
+    def no_longer_holds(self) -> bool:
+        return self.standing in ("outdated", "code gone")
+
+    @property
+    def fate(self) -> str:
+        """Its standing in words, empty if it holds. Kept prose is found by them, so they must not change."""
+        return _FATES.get(self.standing, "")
 
     @property
     def has_current_reason(self) -> bool:
         return bool(self.reason) and self.standing == "holds"
 
     @property
-    def is_of_the_past(self) -> bool:
+    def tells_of_a_change(self) -> bool:
         """It tells of a change, so it may not be true today as a comment or a document is."""
         return self.kind == "changelog" or not self.traits.in_file
 
@@ -162,12 +176,14 @@ class Decision:
     aliases: tuple[str, ...] = ()  # the ids that its members would have alone
     numbers: tuple[int, ...] = ()  # that an ADR goes by
     chance: float | None = None  # the probability that it holds, where no record or rule settles its status
+    is_contradicted: bool = False  # a language model found that today's code speaks against it
 
     @property
     def standing(self) -> Standing:
         if self.status != "accepted" and self.status != "unknown":
             return self.status
-        return "code gone" if self.code_gone else "reversed" if self.reversal else "holds"
+        is_gone = self.code_gone or self.is_contradicted
+        return "code gone" if is_gone else "reversed" if self.reversal else "holds"
 
 
 @dataclass(frozen=True)

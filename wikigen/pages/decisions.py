@@ -255,7 +255,7 @@ def _evidence(context: PageContext, decision: Decision, shown: set[str]) -> list
         head = context.linker.text(title, item.ref if item.traits.in_file else "")
         is_new = quote and not any(said(quote) in earlier for earlier in (*shown, words_of(head)))
         shown.add(said(quote))
-        status = {"outdated": "no longer holds", "rejected": "turned down"}.get(item.standing, "")
+        status = "no longer holds" if item.standing == "outdated" else item.fate
         items.append(
             Item(head, lines(context.quoter.origin(citation)), quote if is_new else None, status=status)
         )

@@ -52,7 +52,7 @@ def run_build(
     dry_run: bool,
 ) -> dict[str, Any]:
     with collecting_seldom(), _disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
-        job.strict, job.dry_run, job.kept.is_read_only = strict, dry_run, dry_run
+        job.strict, job.dry_run, job.kept.migrates_in_memory = strict, dry_run, dry_run
         if not dry_run:
             from wikigen.connectors.collect import collect_discussions
 

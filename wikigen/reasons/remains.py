@@ -17,7 +17,7 @@ _MOST_FILES = 10
 _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywhere
 
 
-def names_in(text: str) -> set[str]:
+def compound_names(text: str) -> set[str]:
     """The words that can only be names in code, such as `max_age` and `maxAge`."""
     return set(_NAME.findall(text))
 
@@ -43,7 +43,7 @@ class Remains:
             sides: dict[str, list[str]] = {"+": [], "-": [], " ": []}
             for line in commit.diff_text.split("\n"):
                 sides.get(line[:1], []).append(line[1:].strip())
-            plus, minus, same = (self._own(names_in(" ".join(side))) for side in sides.values())
+            plus, minus, same = (self._own(compound_names(" ".join(side))) for side in sides.values())
             added, removed = (
                 tuple(line for line in sides[sign] if len(line) >= _DISTINCTIVE_LINE) for sign in "+-"
             )
@@ -64,7 +64,7 @@ class Remains:
             "dropped terms gone": _share(term not in self.terms_in_code for term in given_up),
         }
         if not work:
-            names = () if given_up else names_in(text)
+            names = () if given_up else compound_names(text)
             return found | _both("names said", [name in repo.words_in_code for name in names])
         # A diff does not tell code from tests and documents, so what is found only in those is left out.
         in_code, elsewhere = self._lines
@@ -74,12 +74,12 @@ class Remains:
         written = subject & code_terms(" ".join(statements))
         telling = [line for line in statements if written and written & code_terms(line)]
         homes = [self._terms_of(change.today) for change in changes[:_MOST_FILES] if change.today]
-        said = brought & names_in(text)
+        said = brought & compound_names(text)
         surviving = sum(repo.surviving[commit.id] for commit in work)
         found |= {
             "subject gone": any(term not in self.terms_in_code for term in written),
             "subject gone from its files": any(all(term not in home for home in homes) for term in written),
-            "title's names gone": not brought & names_in(title) <= repo.words_in_code,
+            "title's names gone": not brought & compound_names(title) <= repo.words_in_code,
             "files left": _share(change.today in repo.snapshot.files for change in changes),
             "removed lines back": _share(line in in_code for edit in edits for line in edit.removed),
             **_both("names said", [name in repo.words_in_code for name in said]),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wikigen.learned import Features, model
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
-from wikigen.reasons.remains import Remains, names_in
+from wikigen.reasons.remains import Remains, compound_names
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.ties import commits_of_ticket
 from wikigen.text.commit_subject import (
@@ -37,7 +37,7 @@ _REVERTS_TITLE = re.compile(r'revert:? +"?(.+?)"?(?: \(#\d+\))?$', re.IGNORECASE
 _REVERTS_TICKET = re.compile(
     r"^reverts?:? (?:pr |pull request )?[\w./-]*[#!](\d+)\b", re.IGNORECASE | re.MULTILINE
 )
-_OPENS_WITH_REVERT = re.compile(r"^(?:this )?reverts? ", re.IGNORECASE | re.MULTILINE)
+_OPENS_WITH_REVERT = re.compile(r"(?:^|\n\n|\.\s)(?:this )?reverts? ", re.IGNORECASE)
 _UNDONE = 0.7  # the probability from which a commit is said to undo another
 _LEAST_SHARE = 0.2  # A commit that undid less of another is not worth judging.
 
@@ -78,10 +78,10 @@ def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
 def withdrawn_entries(repo: RepoIndex, evidence: Iterable[Evidence]) -> dict[str, str]:
     """Each changelog entry about names that are in no code today, and the later entry that withdrew them."""
     entries = sorted((one for one in evidence if one.kind == "changelog"), key=lambda one: one.date or "9")
-    last = {name: one for one in entries if withdraws(one.headline) for name in names_in(one.text)}
+    last = {name: one for one in entries if withdraws(one.headline) for name in compound_names(one.text)}
     withdrawn = {}
     for entry in entries:
-        names = names_in(entry.headline)
+        names = compound_names(entry.headline)
         if names and names <= last.keys() and not names & repo.words_in_code and not withdraws(entry.text):
             later = last[min(names)]
             if entry.date and entry.date < (later.date or "9"):
@@ -92,7 +92,7 @@ def withdrawn_entries(repo: RepoIndex, evidence: Iterable[Evidence]) -> dict[str
 def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex) -> Evidence:
     """What spoke only for undone commits is outdated. Comments and documents that remain stand."""
     later = undone.get(evidence.id)
-    if not later and evidence.is_of_the_past:
+    if not later and evidence.tells_of_a_change:
         commits = (repo.history.commits.get(commit) for commit in evidence.explains)
         work = [commit.id for commit in commits if commit and repo.code_changes(commit)]
         if work and all(commit in undone for commit in work):
@@ -130,7 +130,7 @@ def _chance(repo: RepoIndex, suspect: Suspect) -> float:
 
 
 def _says_revert(commit: Commit) -> bool:
-    """In its subject, or at the start of a line of its body."""
+    """In its subject, or at the start of a sentence of its body."""
     return is_revert(commit.subject) or bool(_OPENS_WITH_REVERT.search(commit.message))
 
 
@@ -240,7 +240,7 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
         "later drops": bool(given_up),
         "later drops its subject": bool(given_up & chosen),
         "later drops what is gone": bool(given_up - remains.terms_in_code),
-        "later names its names": bool(names_in(later.message) & remains.edit(earlier).brought),
+        "later names its names": bool(compound_names(later.message) & remains.edit(earlier).brought),
         "later reverts": _says_revert(later),
         "later restores its subject": restores(later.subject) and is_common,
         "later rearranges": rearranges(later.subject),

@@ -23,7 +23,7 @@ class KeptFolder:
         self.folder = folder
         self.name = name  # empty unless this is the part of a folder that a further repository has
         self._owner = owner
-        self.is_read_only = False  # An older database is then migrated in memory, and its file left as it is.
+        self.migrates_in_memory = False  # The file of an older database is then left as it is.
         marker = folder / _MARKER
         if marker.exists():
             try:
@@ -73,7 +73,7 @@ class KeptFolder:
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / _MARKER).exists():
             write_atomically(self.folder / _MARKER, json.dumps({"format": FORMAT}).encode())
-        if not self.is_read_only:
+        if not self.migrates_in_memory:
             self.record_owner()
         file = self.folder / f"{name}.sqlite"
         database = sqlite3.connect(file, timeout=30, check_same_thread=False)
@@ -81,7 +81,7 @@ class KeptFolder:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > len(migrations):
                 raise _from_newer_wikigen(file)
-            if self.is_read_only and version < len(migrations):
+            if self.migrates_in_memory and version < len(migrations):
                 with closing(database) as on_disk:
                     on_disk.backup(database := sqlite3.connect(":memory:", check_same_thread=False))
             database.execute("PRAGMA secure_delete=ON")

@@ -211,7 +211,10 @@ def is_vague(title: str) -> bool:
 
 def is_fragment(title: str) -> bool:
     """Whether it breaks off, or is a single word."""
-    is_open = any(title.count(left) > title.count(right) for left, right in ("()", "[]", "{}"))
+    is_open = any(
+        title.count(left) - title.count(f" {left} ") > title.count(right)
+        for left, right in ("()", "[]", "{}")
+    )
     return bool(_BREAKS_OFF.search(title)) or is_open or _is_one_word(title)
 
 

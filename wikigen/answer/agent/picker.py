@@ -28,7 +28,7 @@ class ModelPicker:
     caller: Caller
     room: int  # bytes of evidence that a prompt can take
     on_step: Callable[[str], None]
-    earlier: dict[str, str]  # the choices so far, by a digest of their prompts
+    choices: dict[str, str]  # the choices so far, by a digest of their prompts
     failure: CallFailed | None = None  # The server or the budget gave out, so further calls would be in vain.
 
     def pick(self, verdict: Verdict, fit: list[AnswerCandidate]) -> Verdict:
@@ -67,6 +67,6 @@ class ModelPicker:
             focus=self.question.focus,
         )
         key = content_key(prompt.text)
-        if key not in self.earlier:
-            self.earlier[key] = read_choice(self.caller.call(prompt), "pick", choices)
-        return self.earlier[key]
+        if key not in self.choices:
+            self.choices[key] = read_choice(self.caller.call(prompt), "pick", choices)
+        return self.choices[key]

@@ -67,14 +67,18 @@ def _with_standings(corpus: Corpus, verdicts: dict[str, bool]) -> Knowledge:
     """A "no" cites nothing that undid the decision, so it makes it `unknown` and not `deprecated`."""
     knowledge = corpus.knowledge
     judged = {
-        one.id: replace(one, status="accepted" if verdicts[doubt.key] else "unknown")
+        one.id: replace(
+            one,
+            status="accepted" if verdicts[doubt.key] else "unknown",
+            is_contradicted=not verdicts[doubt.key],
+        )
         for one in knowledge.decisions
         if (doubt := standing_doubt(corpus, one)) and doubt.key in verdicts
     }
     members = (
         knowledge.evidence[key] for one in judged.values() if one.status == "unknown" for key in one.evidence
     )
-    denied = {item.id: replace(item, code_gone=True) for item in members if item.is_of_the_past}
+    denied = {item.id: replace(item, is_contradicted=True) for item in members if item.tells_of_a_change}
     return replace(
         knowledge,
         evidence=knowledge.evidence | denied,
