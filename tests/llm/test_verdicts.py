@@ -113,7 +113,7 @@ def test_the_gutter_the_pages_why_and_ask_agree_with_the_verdicts(shop, tmp_path
             "ask": [wiki.ask(f"Why does {path} exist?")["status"] == "answered" for path in site],
             "gutter": [SURE in site["retry.py"], FAINT in site["pay.py"]],
             "status": decision["status"],
-            "page": "status unknown" in next((shop.wiki / "markdown").rglob(f"{node['id']}.md")).read_text(),
+            "page": "contradicted" in next((shop.wiki / "markdown").rglob(f"{node['id']}.md")).read_text(),
         }
 
     plain = seen(shop.build())
@@ -315,7 +315,7 @@ def test_a_decision_that_is_denied_is_not_given_as_a_reason(shop):
     ) as model:
         assert statuses(shop.build(**model.settings())) == ["not_recorded"] * 2
     assert STORED not in (shop.wiki / "site/source/sessions.py.html").read_text()
-    assert STORED not in (shop.wiki / "markdown/index.md").read_text()
+    assert "**(contradicted)**" in (shop.wiki / "markdown/modules/sessions.py.md").read_text()
 
 
 def test_the_comment_on_a_long_function_is_judged_against_its_code(repo, kept):

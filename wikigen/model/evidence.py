@@ -12,8 +12,9 @@ Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded",
 Part = Literal["context", "choice", "reason", "consequences", "rejected"]
 # Whether something still holds. Evidence only ever has one of the first four values.
 Standing = Literal[
-    "holds", "outdated", "rejected", "code gone", "proposed", "deprecated", "superseded", "reversed"
-]
+    "holds", "outdated", "rejected", "code gone",
+    "proposed", "deprecated", "superseded", "reversed", "contradicted",
+]  # fmt: skip
 _FATES = {
     "outdated": "later reversed",
     "rejected": "turned down",
@@ -182,8 +183,9 @@ class Decision:
     def standing(self) -> Standing:
         if self.status != "accepted" and self.status != "unknown":
             return self.status
-        is_gone = self.code_gone or self.is_contradicted
-        return "code gone" if is_gone else "reversed" if self.reversal else "holds"
+        if self.is_contradicted:
+            return "contradicted"
+        return "code gone" if self.code_gone else "reversed" if self.reversal else "holds"
 
 
 @dataclass(frozen=True)
