@@ -26,7 +26,7 @@ _TEST = re.compile(
 _EXAMPLE = re.compile(r"(^|/)(?<!com/)(?<!org/)_?(examples?|samples?|demos?)/")
 _DOC = re.compile(
     # Compiled code in `doc/` is a package that makes documentation.
-    r"\.(md|mdx|markdown|rst|adoc|asciidoc)$|^(docs?|documentation)/(?!.*\.(go|rs|java)$)"
+    r"\.(md|mdx|markdown|qmd|[Rr]md|rst|adoc|asciidoc)$|^(docs?|documentation)/(?!.*\.(go|rs|java)$)"
     r"|(^|/)(README|CHANGES|CHANGELOG|HISTORY|NEWS|AUTHORS|CONTRIBUTING|LICEN[CS]E|COPYING|NOTICE)(\.txt)?$"
 )
 _YAML_NOTE = re.compile(

@@ -12,6 +12,7 @@ from wikigen.code.link.values import module, outside, union
 from wikigen.code.rules.lookups import entities_of, joined, strings, table, upwards
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
+_COMPONENT_ENDINGS = (".vue", ".svelte", ".astro")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _BUILT = re.compile(r"^(?:dist|build|lib|out|esm|cjs)/(?:(?:esm|cjs|types|es|src)/)?")
 _NODE = frozenset(
@@ -120,7 +121,8 @@ class EcmascriptRules(Rules):
     def _file(self, path: str) -> Unit | None:
         stem = _ENDING.sub("", path)
         names = [path, *(stem + ending for ending in _ENDINGS)]
-        names += [joined(path, "index" + ending) for ending in _ENDINGS]
+        names += [path + ending for ending in _COMPONENT_ENDINGS]
+        names += [joined(path, "index" + ending) for ending in (*_ENDINGS, *_COMPONENT_ENDINGS)]
         return next((self.by_path[name] for name in names if name in self.by_path), None)
 
     def _source(self, folder: str, target: str) -> Unit | None:
