@@ -109,6 +109,9 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
     say(f"  {counted(report['pages'], 'page')} and {counted(report['decisions'], 'decision')}, from {read}")
     if report["skipped"]:
         say("  Skipped: " + ", ".join(f"{number:,} {reason}" for reason, number in report["skipped"].items()))
+    for reason in ("vendored", "generated"):
+        if folders := [f"{folder}/" for folder, why in report["skipped_folders"].items() if why == reason]:
+            say(f"  Not read, as {reason}: {_some(sorted(folders, key=lambda folder: folder.count('/')))}")
     if report["withheld"]:
         say(f"  Withheld, because they hold secrets: {_some(report['withheld'])}")
     for noun in ("file", "commit", "thread"):

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wikigen.errors import UsageError
+from wikigen.git.generated import records_schema
+from wikigen.git.layout import doubtful_folders, own_folders, roles_of, without
 from wikigen.git.repository import Repository, path_text
-from wikigen.git.roles import role_of, skipped_for_content, skipped_for_name
+from wikigen.git.roles import skipped_for_content, skipped_for_name
 from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.storage.cache import Cache
@@ -50,30 +52,44 @@ def read_snapshot(repository: Repository, content_filter: ContentFilter, cache: 
         )
     allowed = [entry for entry in entries if content_filter.allows(entry.path)]
     declared = _declared_skips(repository, allowed) if _has_attributes(entries) else {}
-    reasons = {entry.path: _skipped_unread(entry, declared, content_filter) for entry in allowed}
+    # Only its text tells whether a folder called `vendor` is the project's own, so those in doubt are read.
+    doubtful = doubtful_folders([entry.path for entry in entries])
+    reasons = {entry.path: _skipped_unread(entry, declared, doubtful, content_filter) for entry in allowed}
     contents = _contents(
-        repository, [entry for entry in allowed if not reasons[entry.path]], content_filter, cache
+        repository, [entry for entry in allowed if not reasons[entry.path]], declared, content_filter, cache
     )
+    reasons |= {path: content.skipped for path, content in contents.items()}
+    texts = {path: content.text for path, content in contents.items() if not content.skipped}
+    if copied := tuple(f"{folder}/" for folder in doubtful - own_folders(doubtful, texts)):
+        reasons |= {path: "vendored" for path in reasons if path.startswith(copied) and path not in declared}
+    roles = roles_of({path: text for path, text in texts.items() if not reasons[path]}, content_filter.folder)
 
     files, withheld, warnings = {}, [], []
     skipped = Counter({"excluded": len(entries) - len(allowed)})
     for entry in allowed:
-        reason = reasons[entry.path] or contents[entry.path].skipped
+        path, reason = entry.path, reasons[entry.path]
         if reason is None:
-            # With --path, the folder itself may be called `examples` or `tests` and still be the product.
-            role = role_of(
-                entry.path.removeprefix(f"{content_filter.folder}/") if content_filter.folder else entry.path
-            )
-            content = contents[entry.path]
-            files[entry.path] = SourceFile(entry.path, entry.blob, content.text, role, content.secrets)
+            files[path] = SourceFile(path, entry.blob, texts[path], roles[path], contents[path].secrets)
             continue
         skipped[reason] += 1
         if reason == _WITHHELD:
-            withheld.append(entry.path)
+            withheld.append(path)
         if reason in _WARNINGS:
-            warnings.append(f"{entry.path} was skipped: {_WARNINGS[reason]}.")
+            warnings.append(f"{path} was skipped: {_WARNINGS[reason]}.")
     counts = dict(sorted((+skipped).items()))
-    return Snapshot(repository.commit, repository.name, files, counts, tuple(withheld)), warnings
+    folders = _skipped_folders(reasons)
+    return Snapshot(repository.commit, repository.name, files, counts, tuple(withheld), folders), warnings
+
+
+def _skipped_folders(reasons: dict[str, str | None]) -> dict[str, str]:
+    """The topmost folders in which every file is vendored, or every file is generated."""
+    inside: dict[str, set[str | None]] = {}
+    for path, reason in reasons.items():
+        folder = path
+        while reason not in _NOT_FILES.values() and (folder := folder.rpartition("/")[0]):
+            inside.setdefault(folder, set()).add(reason)
+    whole = {folder: why for why in ("vendored", "generated") for folder in inside if inside[folder] == {why}}
+    return {folder: whole[folder] for folder in sorted(whole) if folder.rpartition("/")[0] not in whole}
 
 
 def _tree(repository: Repository) -> Iterator[_TreeEntry]:
@@ -104,13 +120,20 @@ def _declared_skips(repository: Repository, entries: list[_TreeEntry]) -> dict[s
             declared[path_text(path)] = name.decode().removeprefix("linguist-")
         elif value in (b"unset", b"false"):
             declared.setdefault(path_text(path), None)
-    return declared
+    # Rails marks its schema as generated in every new project. sqlc's queries need the types beside them.
+    queries = {path.rpartition("/")[0] for path in declared if path.endswith(".sql.go")}
+    return {
+        path: reason
+        for path, reason in declared.items()
+        if reason != "generated" or not (records_schema(path) or path.rpartition("/")[0] in queries)
+    }
 
 
 def _skipped_unread(
-    entry: _TreeEntry, declared: dict[str, str | None], content_filter: ContentFilter
+    entry: _TreeEntry, declared: dict[str, str | None], doubtful: set[str], content_filter: ContentFilter
 ) -> str | None:
-    if reason := _NOT_FILES.get(entry.mode) or declared.get(entry.path, skipped_for_name(entry.path)):
+    by_name = skipped_for_name(without(doubtful, entry.path))
+    if reason := _NOT_FILES.get(entry.mode) or declared.get(entry.path, by_name):
         return reason
     if content_filter.withholds(entry.path):
         return _WITHHELD
@@ -120,18 +143,22 @@ def _skipped_unread(
 
 
 def _contents(
-    repository: Repository, entries: list[_TreeEntry], content_filter: ContentFilter, cache: Cache
+    repository: Repository,
+    entries: list[_TreeEntry],
+    declared: dict[str, str | None],
+    content_filter: ContentFilter,
+    cache: Cache,
 ) -> dict[str, _Content]:
     def read(unread: list[_TreeEntry]) -> Iterator[tuple[_TreeEntry, _Content]]:
         for entry, data in zip(unread, repository.blobs(entry.blob for entry in unread), strict=True):
-            yield entry, _content(entry.path, data, content_filter)
+            yield entry, _content(entry.path, data, entry.path in declared, content_filter)
 
-    keys = {entry: f"{entry.blob}:{entry.path}" for entry in entries}
+    keys = {entry: f"{entry.blob}:{entry.path in declared}:{entry.path}" for entry in entries}
     contents = cache.memoize("files", _Content, keys, read, settings=content_filter.version)
     return {entry.path: content for entry, content in contents.items()}
 
 
-def _content(path: str, data: bytes | None, content_filter: ContentFilter) -> _Content:
+def _content(path: str, data: bytes | None, is_handwritten: bool, content_filter: ContentFilter) -> _Content:
     if data is None:
         return _Content(skipped="missing")
     if is_binary(data):
@@ -139,7 +166,9 @@ def _content(path: str, data: bytes | None, content_filter: ContentFilter) -> _C
     text = decode(data)
     if text is None:
         return _Content(skipped="undecodable")
-    if reason := _WITHHELD if content_filter.withholds(path, text) else skipped_for_content(path, text):
+    if content_filter.withholds(path, text):
+        return _Content(skipped=_WITHHELD)
+    if reason := skipped_for_content(path, text, is_handwritten):
         return _Content(skipped=reason)
     text, secrets = content_filter.clean_and_count(text, path)
     return _Content(text, secrets=secrets)

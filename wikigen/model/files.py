@@ -22,3 +22,4 @@ class Snapshot:
     files: dict[str, SourceFile]  # by path from the repository's root, sorted
     skipped: dict[str, int] = field(default_factory=dict)  # how many files, by reason
     withheld: tuple[str, ...] = ()  # the files that exist to hold secrets
+    skipped_folders: dict[str, str] = field(default_factory=dict)  # each with "vendored" or "generated"

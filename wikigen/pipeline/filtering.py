@@ -34,12 +34,13 @@ def _paths(repository: Repository) -> tuple[set[str], set[str]]:
 
 
 def kept_out(corpus: Corpus) -> dict[str, Any]:
-    """Where something was withheld or redacted, and how much. It never says what."""
+    """Where something was skipped, withheld or redacted, and how much. It never says what."""
     threads: Counter[str] = Counter()
     for evidence in corpus.knowledge.evidence.values():
         if evidence.traits.is_thread and REDACTED in evidence.text:
             threads[evidence.ref] += evidence.text.count(REDACTED)
     return {
+        "skipped_folders": corpus.snapshot.skipped_folders,
         "withheld": list(corpus.snapshot.withheld),
         "redacted": {
             "files": {path: file.secrets for path, file in corpus.snapshot.files.items() if file.secrets},
