@@ -42,19 +42,24 @@ def _never_named(
     """An ambiguous call draws no edge, and templates and settings name code too. So a name counts as
     used if it stands anywhere but in definitions of that name, comments and documents.
     """
-    wanted = {symbol.name for symbol in candidates}
+    wanted = {_word(symbol) for symbol in candidates}
     named: Counter[str] = Counter()
     for file in files.values():
         if file.role != "doc":
             named.update(word for word in _WORD.findall(_without_comment_lines(file.text)) if word in wanted)
     lines_of: dict[str, list[str]] = {}
     for symbol in symbols:
-        if symbol.name in wanted and symbol.is_definition:
+        if _word(symbol) in wanted and symbol.is_definition:
             if symbol.path not in lines_of:
                 lines_of[symbol.path] = files[symbol.path].text.split("\n")
             definition = "\n".join(lines_of[symbol.path][symbol.start - 1 : symbol.end])
-            named[symbol.name] -= _WORD.findall(_without_comment_lines(definition)).count(symbol.name)
-    return [symbol for symbol in candidates if named[symbol.name] <= 0]
+            named[_word(symbol)] -= _WORD.findall(_without_comment_lines(definition)).count(_word(symbol))
+    return [symbol for symbol in candidates if named[_word(symbol)] <= 0]
+
+
+def _word(symbol: Symbol) -> str:
+    """The name without the signs of Ruby's `valid?` and `save!`, or of a `#private` method."""
+    return symbol.name.strip("?!#")
 
 
 def _without_comment_lines(text: str) -> str:

@@ -54,6 +54,8 @@ _INERT = frozenset(
         "non_exhaustive",
     ]
 )
+_HAVE_MIXINS = ("python", "ruby", "php")
+_OPTION_CLASSES = ("Meta", "Media", "Config", "Params")
 
 
 class Symbols:
@@ -72,6 +74,7 @@ class Symbols:
         classes = [entity for entity in self._offered if entity.kind == "class"]
         classes.sort(key=lambda entity: entity.id)
         self._inherited = {each.entity for entity in classes for each in evaluator.members.lineage(entity)}
+        self._beside_outside = set(self._classes_beside_outside())
 
     def of(self, unit: Unit) -> Iterator[Symbol]:
         entities = sorted((each for each in unit.entities if each.id), key=lambda each: each.definition.start)
@@ -140,9 +143,12 @@ class Symbols:
         definition, home, language = entity.definition, entity.home, entity.unit.language
         if any(each.rpartition(".")[2] not in _INERT for each in definition.decorators):
             return True
+        if self._rules.is_special(entity):
+            return True
         if entity.kind != "function":
-            return False
-        if entity in self._implemented or entity.has("override") or self._rules.is_special(entity):
+            # Django and Pydantic read their options from an inner class.
+            return home is not None and entity.name in _OPTION_CLASSES and bool(home.scope.bases)
+        if entity in self._implemented or entity.has("override"):
             return True
         if home is None or entity.parent is None:
             return False
@@ -154,13 +160,24 @@ class Symbols:
             or (entity.parent.kind == "extension" and entity.parent.scope.bases)
         ):
             return True
-        for ancestor in self._evaluator.members.lineage(home)[1:] if language.family != "rust" else ():
-            if ancestor.entity is None:  # which methods an outside class calls cannot be seen
-                if ancestor.name not in PLAIN_BASES and self._rules.is_public(self._evaluator, entity):
-                    return True
-            elif self._evaluator.members.own(ancestor.entity, entity.name, "call") is not None:
-                return True
-        return False
+        if language.family == "rust":
+            return False
+        # Which methods an outside class calls cannot be seen. Python's underscore does not stop an override.
+        can_override = language.family == "python" or self._rules.is_public(self._evaluator, entity)
+        if can_override and home in self._beside_outside:
+            return True
+        members = self._evaluator.members
+        ancestors = [each.entity for each in members.lineage(home)[1:] if each.entity]
+        return any(members.own(each, entity.name, "call") is not None for each in ancestors)
+
+    def _classes_beside_outside(self) -> Iterator[Entity]:
+        """The classes that extend an outside class, and the mixins that they take in."""
+        for entity in self._rules.symbols():
+            lineage = self._evaluator.members.lineage(entity) if entity.kind == "class" else []
+            if any(not each.entity and each.name not in PLAIN_BASES for each in lineage):
+                yield entity
+                if entity.unit.role == "product" and entity.unit.language.family in _HAVE_MIXINS:
+                    yield from (each.entity for each in lineage if each.entity)
 
 
 def comments_of(unit: Unit, symbols: list[Symbol]) -> Iterator[Comment]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wikigen.code.facts import EXPORT_SCOPE, Expr
 from wikigen.code.link.language import Evaluation
 from wikigen.code.link.program import Entity, Space, Unit, Value, Values
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import upwards
 from wikigen.code.rules.packages import PackageRules, fitting_extensions
 
@@ -78,4 +79,11 @@ class CsharpRules(PackageRules):
         yield from (unit.top for unit in self.units if unit.facts.main)
 
     def is_special(self, function: Entity) -> bool:
-        return function.name in ("Dispose", "DisposeAsync", "GetEnumerator", "Deconstruct", "GetAwaiter")
+        is_pattern = function.name in (
+            "Dispose",
+            "DisposeAsync",
+            "GetEnumerator",
+            "Deconstruct",
+            "GetAwaiter",
+        )
+        return is_pattern or is_conventional(function)

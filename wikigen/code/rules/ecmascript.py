@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript: relative paths, `tsconfig.json`, and the packages of a workspace."""
+"""JavaScript and TypeScript: relative paths, `tsconfig.json`, aliases, and the packages of a workspace."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from wikigen.code.facts import EXPORT_SCOPE, FILE_SCOPE, Expr, Scope
 from wikigen.code.link.language import Evaluation, Rules
 from wikigen.code.link.program import CLASS_LIKE, Entity, Space, Unit, Values
 from wikigen.code.link.values import module, outside, union
+from wikigen.code.rules.aliases import aliases_by_folder
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import entities_of, joined, strings, table, upwards
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
@@ -52,8 +54,9 @@ _NODE = frozenset(
         "zlib",
     ]
 )
-# Frameworks load these by where they lie.
-_ROUTED = re.compile(r"(^|/)(pages|routes)/|(^|/)app/(.*/)?(page|layout|route|loading|error|not-found)\.\w+$")
+_SPECIAL = re.compile(
+    r"toString|toJSON|valueOf|then|handleEvent|\[.*|((dis)?connected|adopted|attributeChanged)Callback"
+)
 
 
 @dataclass
@@ -63,6 +66,7 @@ class _TsPaths:
     base: str | None = None
     patterns: dict[str, Any] = field(default_factory=dict)
     folder: str = ""  # of the file that gave the patterns
+    home: str = ""  # what `${configDir}` stands for in them
 
 
 class EcmascriptRules(Rules):
@@ -72,7 +76,10 @@ class EcmascriptRules(Rules):
     def arrange(self) -> None:
         for unit in self.units:
             unit.space.parts = [unit.entities[EXPORT_SCOPE]]
-        self._manifests = {folder: self.manifest(file) for folder, file in self.named("package.json")}
+        self._manifests: dict[str, dict[str, Any]] = {}
+        for folder, file in self.named("deno.json", "deno.jsonc", "package.json"):
+            self._manifests.setdefault(folder, {}).update(self.manifest(file))
+        self._aliases = aliases_by_folder(self.files, self.manifest)
         self._packages: dict[str, str] = {}
         for folder in sorted(self._manifests, key=lambda folder: folder.count("/")):
             if isinstance(name := self._manifests[folder].get("name"), str):
@@ -84,27 +91,32 @@ class EcmascriptRules(Rules):
         self._exported: dict[Unit, set[Entity]] = {}
 
     def _paths(self, path: str) -> _TsPaths:
-        found, pending, seen = _TsPaths(), [path], set()
+        found, pending, seen = _TsPaths(), [(path, "")], set()
         while pending:
-            path = pending.pop()
+            path, heir = pending.pop()
             if path in seen or path not in self.files:
                 continue
             seen.add(path)
             config, folder = self.manifest(self.files[path]), path.rpartition("/")[0]
             options = table(config, "compilerOptions")
+            # `${configDir}` is the folder of the file that extends all the others.
+            heir = heir or path
+            home = heir.rpartition("/")[0]
             if found.base is None and isinstance(options.get("baseUrl"), str):
-                found.base = joined(folder, options["baseUrl"])
+                found.base = _from_config(folder, home, options["baseUrl"])
             if not found.patterns:
-                found.patterns, found.folder = table(options, "paths"), folder
+                found.patterns, found.folder, found.home = table(options, "paths"), folder, home
             # Vite and others leave the options to the files that the main one refers to.
-            for other in [*strings(config.get("references")), *strings(config.get("extends"))]:
+            others = [(other, "") for other in strings(config.get("references"))]
+            others += [(other, heir) for other in strings(config.get("extends"))]
+            for other, its_heir in others:
                 package, rest = _split(other)
                 start = (
                     joined(self._packages[package], rest)
                     if package in self._packages
                     else joined(folder, other)
                 )
-                pending += [start + ".json", start]
+                pending += [(start + ".json", its_heir), (start, its_heir)]
         return found
 
     def resolve(self, evaluator: Evaluation, where: Entity, expr: Expr) -> Values:
@@ -115,7 +127,9 @@ class EcmascriptRules(Rules):
             found = self._aliased(folder, spec) or self._in_workspace(spec)
         if found:
             return module(found.space)
-        is_ours = spec.startswith((".", "/", "#", "@/", "~")) or _split(spec)[0] in self._packages
+        is_ours = (
+            spec.startswith((".", "/", "#", "@/", "@@/", "~", "$lib/")) or _split(spec)[0] in self._packages
+        )
         return () if is_ours else outside(spec)
 
     def _file(self, path: str) -> Unit | None:
@@ -138,10 +152,20 @@ class EcmascriptRules(Rules):
             targets = _mapped(table(self._manifests.get(home), "imports"), spec)
             if found := next(filter(None, (self._source(home, target) for target in targets)), None):
                 return found
-        config = next((self._configs[each] for each in upwards(folder) if each in self._configs), _TsPaths())
-        base = config.folder if config.base is None else config.base
-        targets = _mapped(config.patterns, spec) + ([] if config.base is None else [spec])
-        return next(filter(None, (self._file(joined(base, target)) for target in targets)), None)
+        return next(filter(None, map(self._file, self._alias_targets(folder, spec))), None)
+
+    def _alias_targets(self, folder: str, spec: str) -> Iterator[str]:
+        """Where the import may lead, by the nearest configuration first. Only one `tsconfig.json` applies."""
+        nearest = next((each for each in upwards(folder) if each in self._configs), None)
+        for each in upwards(folder):
+            if each == nearest:
+                config = self._configs[each]
+                base = config.folder if config.base is None else config.base
+                targets = _mapped(config.patterns, spec) + ([] if config.base is None else [spec])
+                yield from (_from_config(base, config.home, target) for target in targets)
+            if targets := _mapped(self._aliases.get(each, {}), spec):
+                yield from map(joined, targets)
+                return
 
     def _in_workspace(self, spec: str) -> Unit | None:
         package, rest = _split(spec)
@@ -215,9 +239,18 @@ class EcmascriptRules(Rules):
             )
 
     def is_special(self, function: Entity) -> bool:
-        if function.has("export") and _ROUTED.search(function.unit.path):
+        if function.unit.path.endswith(".d.ts"):  # it describes code that is elsewhere, or adds to its types
             return True
-        return function.name in ("toString", "toJSON", "valueOf", "then") or function.name.startswith("[")
+        if function.home:
+            return bool(_SPECIAL.fullmatch(function.name))
+        # `is_public` has by now found what the file exports.
+        is_exported = function.has("export") or function in self._exported.get(function.unit, ())
+        return is_exported and (is_conventional(function) or self._is_screen(function.unit))
+
+    def _is_screen(self, unit: Unit) -> bool:
+        """Expo's router loads every file below an `app` folder that has a layout."""
+        homes = (each for each in upwards(unit.folder) if each.rpartition("/")[2] == "app")
+        return any(self._file(f"{home}/_layout") for home in homes)
 
 
 def _exports(evaluator: Evaluation, unit: Unit) -> Iterator[Entity]:
@@ -243,6 +276,11 @@ def _exports(evaluator: Evaluation, unit: Unit) -> Iterator[Entity]:
                     yield from entities_of(evaluator.members.own(value.entity, name, "value"))
             elif value.entity:
                 yield value.entity
+
+
+def _from_config(folder: str, home: str, path: str) -> str:
+    rest = path.removeprefix("${configDir}")
+    return joined(folder, path) if rest == path else joined(home, rest.lstrip("/"))
 
 
 def _split(spec: str) -> tuple[str, str]:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from wikigen.code.facts import Binding, Expr
+from wikigen.code.facts import ABSENT, END, Binding, Expr
 from wikigen.code.link.language import Evaluation, Rules
-from wikigen.code.link.program import Entity, Space, Unit, Values
+from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.code.link.values import module, outside
-from wikigen.code.rules.lookups import joined, upwards
+from wikigen.code.rules.conventions import is_conventional
+from wikigen.code.rules.lookups import entities_of, joined, upwards
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _REQUIRED = re.compile(r"^(?:require)?[ \t]+(\S+) v\d", re.MULTILINE)
 _REPLACED = re.compile(r"^(?:replace)?[ \t]+(\S+)(?: v\S+)? => (\.\S*)", re.MULTILINE)
+_ASSERTED = re.compile(r"\b_ +\w+\.\w+ += (?:\(\*|&|new\()?(\w+)")  # var _ io.Reader = (*File)(nil)
+_CODEC = re.compile(r"(Marshal|Unmarshal)\w*|Gob(En|De)code|Append(Text|Binary)")
 _VERSION = re.compile(r"[/.]v\d+$")
 # Methods of the standard library's interfaces.
 _WELL_KNOWN = frozenset(
@@ -38,12 +41,20 @@ _WELL_KNOWN = frozenset(
         "Value",
         "Set",
         "Type",
-        "MarshalJSON",
-        "UnmarshalJSON",
-        "MarshalText",
-        "UnmarshalText",
-        "MarshalYAML",
-        "UnmarshalYAML",
+        "ReadAt",
+        "WriteAt",
+        "ReadFrom",
+        "WriteTo",
+        "ReadByte",
+        "WriteByte",
+        "WriteString",
+        "WriteHeader",
+        "Flush",
+        "Hijack",
+        "Timeout",
+        "Temporary",
+        "LogValue",
+        "IsZero",
     ]
 )
 
@@ -55,6 +66,7 @@ class GoRules(Rules):
     def arrange(self) -> None:
         self._modules: dict[str, str] = {}
         self._required: set[str] = set()
+        self._handed_out: set[Entity] = set()
         for folder, file in self.named("go.mod"):
             self._modules |= {name: joined(folder, path) for name, path in _REPLACED.findall(file.text)}
             self._modules |= dict.fromkeys(_MODULE.findall(file.text), folder)
@@ -102,6 +114,8 @@ class GoRules(Rules):
         return next((each for each in upwards(name) if each in self._required), "/".join(name.split("/")[:3]))
 
     def implementations(self, evaluator: Evaluation) -> Iterator[tuple[Entity, Entity]]:
+        product = [unit for unit in self.units if unit.role == "product"]
+        self._handed_out = {each for unit in product for each in _handed_out(evaluator, unit)}
         classes = [entity for entity in self.symbols() if entity.kind == "class"]
         methods = {entity: _methods(evaluator, entity) for entity in classes}
         having: dict[str, list[Entity]] = {}
@@ -137,7 +151,36 @@ class GoRules(Rules):
         return function.unit.top.scope.name == "main" and function.name == "main" and not function.owner
 
     def is_special(self, function: Entity) -> bool:
-        return function.name in _WELL_KNOWN if function.owner else function.name in ("init", "_")
+        if not function.owner:
+            return function.name in ("init", "_")
+        if function.name in _WELL_KNOWN or _CODEC.fullmatch(function.name) or is_conventional(function):
+            return True
+        return function.owner in self._handed_out and function.name[:1].isupper()
+
+
+def _handed_out(evaluator: Evaluation, unit: Unit) -> Iterator[Entity]:
+    """The types whose values go where an outside interface may be wanted. Its methods cannot be seen."""
+    for name in _ASSERTED.findall(unit.text):
+        yield from entities_of(evaluator.names.lookup(unit.top, name, END - 2, "type"))
+    given = [
+        index
+        for function in unit.facts.definitions
+        if function.type != ABSENT
+        and any(each.kind == "outside" and "." in each.name for each in evaluator.value(unit, function.type))
+        for index in function.returns
+    ]
+    for index, expr in enumerate(unit.expressions):
+        if expr.op in ("call", "instance") and any(map(_is_foreign, evaluator.value(unit, expr.parts[0]))):
+            # The fields of a literal are listed between its type and itself.
+            given += expr.parts[1:] if expr.op == "call" else range(expr.parts[0] + 1, index)
+    values = (value for index in given if index != ABSENT for value in evaluator.value(unit, index))
+    yield from (value.entity for value in values if value.entity and value.kind == "instance")
+
+
+def _is_foreign(callee: Value) -> bool:
+    """The standard library's functions do not count: its interfaces are known by their methods' names."""
+    host, slash, _ = callee.name.partition("/")
+    return callee.kind == "method" or (callee.kind == "outside" and bool(slash) and "." in host)
 
 
 def _methods(evaluator: Evaluation, entity: Entity) -> dict[str, object]:

@@ -1,14 +1,17 @@
 """Java, Kotlin and Scala, which share one tree of packages."""
 
+import re
 from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, Expr, Want
 from wikigen.code.link.language import Evaluation
 from wikigen.code.link.program import Entity, Unit, Value, Values
 from wikigen.code.link.values import defined
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import entities_of
 from wikigen.code.rules.packages import PackageRules, fitting_extensions
 
+_ACCESSOR = re.compile(r"(get|set|is)[A-Z]")
 _SPECIAL = frozenset(
     [
         "toString",
@@ -133,7 +136,11 @@ class JvmRules(PackageRules):
                 yield from (entity, entity.unit.top)
 
     def is_special(self, function: Entity) -> bool:
-        return function.name in _SPECIAL or any(map(function.has, ("operator", "implicit", "actual")))
+        if function.name in _SPECIAL or any(map(function.has, ("operator", "implicit", "actual"))):
+            return True
+        # Serializers, mappers and templates reach a bean's accessors by the name of the property.
+        is_accessor = function.has("public") and bool(_ACCESSOR.match(function.name))
+        return is_accessor or is_conventional(function)
 
 
 def _is_object(value: Value) -> bool:

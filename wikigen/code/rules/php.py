@@ -5,6 +5,7 @@ import re
 from wikigen.code.facts import Expr, Want
 from wikigen.code.link.language import Evaluation
 from wikigen.code.link.program import Entity, Space, Unit, Values
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import joined
 from wikigen.code.rules.packages import PackageRules
 
@@ -45,4 +46,4 @@ class PhpRules(PackageRules):
         return "\\".join(names[:-1][:2])  # a single name is a built-in class
 
     def is_special(self, function: Entity) -> bool:
-        return function.name.startswith("__")
+        return function.name.startswith("__") or is_conventional(function)

@@ -9,6 +9,7 @@ from wikigen.code.link import library
 from wikigen.code.link.language import Evaluation, Rules
 from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.code.link.values import defined, module, outside, union
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import entities_of, joined, upwards
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
@@ -164,9 +165,8 @@ class PythonRules(Rules):
                         yield from (each for entity in found for each in (entity, entity.unit.top))
 
     def is_special(self, function: Entity) -> bool:
-        return function.name.startswith("pytest_") or (
-            function.name.startswith("__") and function.name.endswith("__")
-        )
+        is_dunder = function.name.startswith("__") and function.name.endswith("__")
+        return is_dunder or function.name.startswith("pytest_") or is_conventional(function)
 
 
 def _descend(space: Space, names: list[str], regular_only: bool = False) -> Space | None:

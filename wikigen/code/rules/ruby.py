@@ -6,6 +6,7 @@ from wikigen.code.facts import Binding, Expr, Want
 from wikigen.code.link.language import Evaluation, Rules
 from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.code.link.values import builtin, defined, module, outside, union
+from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import joined, reached_from, upwards
 
 _STANDARD = frozenset(
@@ -173,9 +174,8 @@ class RubyRules(Rules):
         yield from (unit.top for unit in self.units if unit.text.startswith("#!"))
 
     def is_special(self, function: Entity) -> bool:
-        return (
-            function.name in _SPECIAL or not function.name[:1].isidentifier() or function.name.endswith("=")
-        )
+        is_operator = not function.name[:1].isidentifier() or function.name.endswith("=")
+        return is_operator or function.name in _SPECIAL or is_conventional(function)
 
 
 def _is_named_for(entity: Entity) -> bool:
