@@ -58,17 +58,20 @@ APPLICATIONS = {
             type key struct{}
             type disk struct{}
             type store struct{}
+            type rule struct{}
             type cart struct{}
 
             func (user) LoginName() {}
             func (key) Fingerprint() {}
             func (disk) Open() {}
             func (store) Lookup() {}
+            func (rule) Allows() {}
             func (cart) MarshalXML() {}
             func (cart) TableName() {}
             func (cart) Forgotten() {}
 
             var _ auth.Store = (*store)(nil)
+            var rules = []auth.Rule{&rule{}}
 
             func files() fs.FS { return disk{} }
 

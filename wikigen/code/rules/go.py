@@ -170,9 +170,13 @@ def _handed_out(evaluator: Evaluation, unit: Unit) -> Iterator[Entity]:
         for index in function.returns
     ]
     for index, expr in enumerate(unit.expressions):
-        if expr.op in ("call", "instance") and any(map(_is_foreign, evaluator.value(unit, expr.parts[0]))):
-            # The fields of a literal are listed between its type and itself.
-            given += expr.parts[1:] if expr.op == "call" else range(expr.parts[0] + 1, index)
+        if expr.op == "call" and any(map(_is_foreign, evaluator.value(unit, expr.parts[0]))):
+            given += expr.parts[1:]
+        elif expr.op == "instance" and expr.parts[0] != ABSENT:
+            written = unit.expressions[expr.parts[0]]
+            types = written.parts if written.op == "generic" else expr.parts[:1]  # a slice's or a map's
+            if any(_is_foreign(value) for each in types for value in evaluator.value(unit, each)):
+                given += range(expr.parts[0] + 1, index)  # its fields are listed between its type and itself
     values = (value for index in given if index != ABSENT for value in evaluator.value(unit, index))
     yield from (value.entity for value in values if value.entity and value.kind == "instance")
 
