@@ -14,6 +14,7 @@ END = 1 << 40  # an offset past the end of any file
 MAX_DEPTH = 100  # of definitions inside definitions; ids would grow with its square
 MAX_SYNTAX_DEPTH = 1000  # a query's time grows with the square of this
 MAX_ELEMENTS = 20_000  # of one literal table
+HOLE = "\0"  # in a string, where the value of an expression goes
 FILE_SCOPE = 0
 EXPORT_SCOPE = 1  # what a file offers, in languages that list it apart
 
@@ -22,7 +23,7 @@ Op = Literal[
     "member",  # parts: object; text
     "call",  # parts: callee, arguments...; text: "trailing" where the last is a block after the brackets
     "new",  # parts: type, arguments...
-    "instance",  # parts: type. A cast, or a literal of a named type
+    "instance",  # parts: type, fields... A cast, or a literal of a named type
     "self",
     "self_type",
     "super",
@@ -31,7 +32,10 @@ Op = Literal[
     "list",  # parts: elements; text: "map" where they are a map's values
     "tuple",  # parts: elements
     "generic",  # parts: type arguments; text: the built-in type that takes them
-    "literal",  # text: the built-in type
+    "literal",  # parts: what fills each hole of its spelling; text: the built-in type, where that matters
+    "pair",  # parts: key, value
+    "pairs",  # parts: the pairs of a table that the linker does not follow
+    "annotation",  # parts: name, arguments...
     "keyword",  # parts: value; text: the parameter's name
     "spread",  # parts: value
     "element",  # parts: what is iterated over
@@ -60,6 +64,9 @@ class Expr(Struct, array_like=True, gc=False):
     text: str = ""
     parts: tuple[int, ...] = ()
     want: Want = "value"
+    start: int = 0  # of the whole expression, whereas `at` may be that of its last name
+    end: int = 0
+    spelling: str = ""  # of a literal
 
 
 class Binding(Struct, array_like=True, gc=False):
@@ -72,6 +79,9 @@ class Binding(Struct, array_like=True, gc=False):
     value: int = ABSENT
     definition: int = ABSENT
     name: str = ""  # of a type parameter
+    start: int = 0  # of the name, where it is a variable, a field or a parameter
+    line: int = 0
+    annotations: tuple[int, ...] = ()  # a Go field's tag among them
 
 
 class Scope(Struct, array_like=True, gc=False):
@@ -113,6 +123,7 @@ class Definition(Struct, array_like=True, gc=False):
     yields: list[int] = []
     receiver: int = ABSENT  # the type that an extension function is called on
     expected: int = ABSENT  # the type that a lambda's place asks for
+    annotations: tuple[int, ...] = ()  # its decorators, as expressions
 
 
 class RawComment(Struct, array_like=True, gc=False):

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile, children
+from wikigen.code.extract.syntax import Match, ParsedFile, children, first_line
 from wikigen.code.facts import ABSENT, ALWAYS, END, FILE_SCOPE, Binding, Definition, FileFacts, Op, Parameter
 
 _Target = tuple[Node, int, int]  # a part of a pattern, with its type and its value
@@ -164,6 +164,7 @@ class Bindings:
                 own = self._expressions.add("item", pattern, str(position), (value,))
             for target, its_type, its_value in self._targets(pattern, declared, own):
                 binding = Binding("narrowing" if body else "variable", at, until, its_type, its_value)
+                binding.annotations = tuple(map(of, match.all("tag")))
                 if "field" in match.settings:
                     self._declare(self._scopes.nearest(scope, "class"), target, replace(binding, at=ALWAYS))
                 else:
@@ -234,6 +235,7 @@ class Bindings:
 
     def _declare(self, scope: int, target: Node, binding: Binding) -> None:
         self._expressions.of(target, "declared")
+        binding.start, binding.line = target.start_byte, first_line(target)
         self._scopes.bind(scope, self._syntax.text(target), binding)
 
     def _targets(self, pattern: Node, declared: int, value: int) -> Iterator[_Target]:

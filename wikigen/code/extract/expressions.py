@@ -5,12 +5,14 @@ from typing import cast
 
 from tree_sitter import Node
 
+from wikigen.code.extract.literals import is_string, spelling
 from wikigen.code.extract.scopes import Nesting, Scopes
 from wikigen.code.extract.syntax import Match, ParsedFile, children
 from wikigen.code.facts import ABSENT, Expr, Op, Want
 
-_MAX_ELEMENTS = 36  # of a literal; the rest of a long table says nothing new about its type
+_MAX_ELEMENTS = 500  # of a literal; lists of routes and of settings are shorter
 _MAX_QUOTED = 200
+_OF_CHILDREN = ("expr.either", "expr.list", "expr.tuple", "expr.pairs")
 _QUOTED_TOKEN = re.compile(r"[^\W\d][\w.]*|[\[\],]")
 _NAME_SEPARATOR = re.compile(r"::|[.\\]")
 
@@ -25,13 +27,16 @@ class Expressions:
         for match in wanted:
             self._indexes[match.node.id] = self.add(cast(Op, match.head[5:]), match.one("name") or match.node)
         for match in wanted:
-            self._fill(self.all[self._indexes[match.node.id]], match)
+            expr = self.all[self._indexes[match.node.id]]
+            expr.start, expr.end = match.node.start_byte, match.node.end_byte
+            self._fill(expr, match)
 
     def add(
         self, op: Op, node: Node, text: str = "", parts: tuple[int, ...] = (), want: Want = "value"
     ) -> int:
         line, column = self._syntax.position(node)
-        self.all.append(Expr(op, self._scopes.around(node), node.start_byte, line, column, text, parts, want))
+        scope, start = self._scopes.around(node), node.start_byte
+        self.all.append(Expr(op, scope, start, line, column, text, parts, want, start, node.end_byte))
         return len(self.all) - 1
 
     def of(self, node: Node | None, want: Want | None = None) -> int:
@@ -45,10 +50,27 @@ class Expressions:
             elif match and match.head == "expr.quoted" and want == "type":
                 self._indexes[node.id] = self._quoted(node)
             else:
-                return ABSENT
+                return ABSENT if want else self._literal(node)
         index = self._indexes[node.id]
         if want and index != ABSENT:
             self._mark(index, want, node)
+        return index
+
+    def _literal(self, node: Node) -> int:
+        """Made on demand, so that docstrings and other strings that nothing takes cost nothing."""
+        spelt = spelling(self._syntax, node)
+        if spelt is None:
+            return ABSENT
+        index = self.add("literal", node, parts=tuple(map(self.of, spelt[1])))
+        self.all[index].spelling = spelt[0]
+        return index
+
+    def _key(self, node: Node) -> int:
+        """A bare word before a colon spells itself, unless the language evaluates it."""
+        index = self.of(node)
+        if index == ABSENT:
+            index = self.add("literal", node)
+            self.all[index].spelling = self._syntax.text(node)[:_MAX_QUOTED]
         return index
 
     def path(self, node: Node, text: str, want: Want, offset: int = 0, first: Op = "name") -> int:
@@ -103,7 +125,7 @@ class Expressions:
             parts = list(expr.parts)
             for position, operand in enumerate(self._operands(match)[: len(parts) - first], first):
                 operand = self._unwrapped(operand)
-                if parts[position] == ABSENT:
+                if parts[position] == ABSENT or is_string(operand):
                     parts[position] = self.of(operand, "type")
                 else:
                     pending.append((self.all[parts[position]], operand))
@@ -121,8 +143,9 @@ class Expressions:
         if "value" in match.parts:
             return match.all("value")
         if "arguments" in match.parts:
-            return [child for node in match.all("arguments") for child in children(node)]
-        return children(match.node) if match.head in ("expr.either", "expr.list", "expr.tuple") else []
+            lists = match.all("arguments")
+            return [child for node in lists for child in ([node] if is_string(node) else children(node))]
+        return children(match.node) if match.head in _OF_CHILDREN else []
 
     def _fill(self, expr: Expr, match: Match) -> None:
         text, name = self._syntax.text, match.one("name")
@@ -137,14 +160,21 @@ class Expressions:
                 self._become(expr, self._chain(match.node, expr.want))
             case "expr.member":
                 expr.text, expr.parts = text(name), (self._object(match),)
-            case "expr.call" | "expr.new":
+            case "expr.call" | "expr.new" | "expr.annotation":
                 arguments = [*self._operands(match), *match.all("trailing")]
                 expr.parts = (self._callee(match), *map(self.of, arguments))
                 if expr.parts[0] != ABSENT:
                     expr.line = self.all[expr.parts[0]].line
                 expr.text = "trailing" if "trailing" in match.parts else match.setting("text")
             case "expr.instance":
-                expr.parts = (self.of(match.one("type"), "type"),)
+                fields = map(self.of, self._operands(match)[:_MAX_ELEMENTS])
+                expr.parts = (self.of(match.one("type"), "type"), *fields)
+            case "expr.pair":
+                expr.parts = (self._key(match.parts["key"][0]), self.of(match.one("value")))
+            case "expr.literal":
+                expr.text = match.setting("text")
+                expr.spelling, holes = spelling(self._syntax, match.node) or (text(match.node), [])
+                expr.parts = tuple(map(self.of, holes))
             case "expr.index":
                 keys = self._operands(match)[:_MAX_ELEMENTS]
                 base = self._object(match)
@@ -190,6 +220,8 @@ class Expressions:
 
     def _callee(self, match: Match) -> int:
         name = match.one("name")
+        if match.head == "expr.annotation":
+            return self.of(match.one("callee"))
         if target := match.setting("callee"):
             return self.add(cast(Op, target), match.node, want="call")
         if name is None:

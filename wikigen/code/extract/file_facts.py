@@ -1,5 +1,6 @@
 """The facts of one file. This runs in a worker process."""
 
+from wikigen.code.extract.annotations import read_annotations
 from wikigen.code.extract.bindings import Bindings
 from wikigen.code.extract.comments import Comments
 from wikigen.code.extract.declarators import find_declared_names
@@ -25,6 +26,7 @@ def read_facts(dialect: Dialect, text: str) -> FileFacts:
     definitions.read()
     Imports(syntax, scopes, expressions, facts).read()
     Bindings(syntax, scopes, expressions, facts).read()
+    read_annotations(syntax, scopes, expressions, facts)
     Comments(syntax, scopes, facts, definitions.starting_at).read(dialect.language.has_docstrings)
     for match in syntax.matches("listed"):
         facts.listed = facts.listed or []

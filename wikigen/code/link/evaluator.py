@@ -14,6 +14,7 @@ from wikigen.code.link.values import builtin, defined, module, outside, substitu
 MAX_CHAIN = 120  # of expressions that wait for each other's values
 _PENDING: Values = (Value("outside"),)
 _MAX_NAME = 120
+_MAX_ELEMENTS = 36  # of a literal; the rest of a long table says nothing new about its type
 
 
 class Evaluator:
@@ -211,7 +212,7 @@ class Evaluator:
         return union(found)
 
     def _either(self, unit: Unit, expr: Expr) -> Values:
-        return union([self.value(unit, part) for part in expr.parts])
+        return union([self.value(unit, part) for part in expr.parts[:_MAX_ELEMENTS]])
 
     def _choice(self, unit: Unit, expr: Expr) -> Values:
         found = [self.value(unit, part) for part in expr.parts]
@@ -229,7 +230,7 @@ class Evaluator:
     def _tuple(self, unit: Unit, expr: Expr) -> Values:
         if expr.want == "type" and unit.language.has_docstrings:  # `except (A, B)`
             return self._either(unit, expr)
-        return builtin("tuple", *[self.value(unit, part) for part in expr.parts])
+        return builtin("tuple", *[self.value(unit, part) for part in expr.parts[:_MAX_ELEMENTS]])
 
     def _generic(self, unit: Unit, expr: Expr) -> Values:
         if expr.text == "typeof":
@@ -315,7 +316,10 @@ _OPERATIONS: dict[str, Callable[[Evaluator, Unit, Expr], Values]] = {
     "list": Evaluator._list,
     "tuple": Evaluator._tuple,
     "generic": Evaluator._generic,
-    "literal": lambda self, unit, expr: builtin(expr.text),
+    "literal": lambda self, unit, expr: builtin(expr.text) if expr.text else (),
+    "pair": lambda self, unit, expr: self.value(unit, expr.parts[1]),
+    "pairs": lambda self, unit, expr: (),
+    "annotation": lambda self, unit, expr: (),
     "keyword": Evaluator._either,
     "spread": lambda self, unit, expr: (),
     "element": Evaluator._element,

@@ -45,10 +45,12 @@
 (variable_declaration type: (_) @type (variable_declarator name: (_) @pattern) @bind)
 (variable_declarator name: (_) "=" (_) @value) @bind
 (property_declaration type: (_) @type name: (_) @pattern) @bind
+(property_declaration "=" value: (_) @value) @bind
 (foreach_statement type: (_) @type left: (_) @pattern right: (_) @value (#set! via "element")) @bind
 [(catch_declaration type: (_) @type name: (_) @pattern)
  (declaration_pattern type: (_) @type name: (_) @pattern)
  (declaration_expression type: (_) @type name: (_) @pattern)] @bind
+(return_statement (_) @value) @return
 (enum_member_declaration name: (_) @pattern (#set! itself)) @bind
 
 ; Expressions and types
@@ -70,11 +72,13 @@
 (variable_declaration type: (_) @type (variable_declarator (implicit_object_creation_expression (argument_list) @arguments) @expr.new))
 (constructor_initializer "this" (argument_list) @arguments (#set! callee "self_type")) @expr.new
 (constructor_initializer "base" (argument_list) @arguments (#set! callee "super")) @expr.new
-(argument) @expr.last
+(attribute name: (_) @callee (attribute_argument_list)? @arguments) @expr.annotation
+[(argument) (attribute_argument)] @expr.last
+(attribute_argument name: (_) @name (_) @value .) @expr.keyword
 (argument "this" @value) @expr.same
 (argument name: (_) @name (_) @value .) @expr.keyword
 [(cast_expression type: (_) @type) (as_expression right: (_) @type)] @expr.instance
-(element_access_expression expression: (_) @object) @expr.index
+(element_access_expression expression: (_) @object subscript: (_) @arguments) @expr.index
 (array_type type: (_) @value (#set! text "list")) @expr.generic
 [(parenthesized_expression) (await_expression) (postfix_unary_expression) (nullable_type)] @expr.same
 (conditional_access_expression) @expr.last

@@ -79,7 +79,7 @@
 (for_in_statement left: (_) @pattern "of" right: (_) @value (#set! via "element")) @bind
 (for_in_statement left: (_) @pattern "in") @bind
 (catch_clause parameter: (_) @pattern) @bind
-(pair key: (property_identifier) @pattern value: (_) @value) @bind
+(pair key: [(property_identifier) @pattern (string . (string_fragment) @pattern .)] value: (_) @value) @bind
 (object (shorthand_property_identifier) @pattern @value @bind)
 (array_pattern) @pattern.sequence
 (object_pattern) @pattern.same
@@ -92,7 +92,7 @@
 (return_statement (_) @value) @return
 
 ; Expressions
-[(identifier) (shorthand_property_identifier)] @expr.name
+[(identifier) (shorthand_property_identifier) (meta_property)] @expr.name
 (this) @expr.self
 (super) @expr.super
 (member_expression object: (_) @object property: (_) @name) @expr.member
@@ -101,7 +101,7 @@
 (decorator [(identifier) (member_expression)] @callee) @expr.call
 (call_expression function: (import) arguments: (arguments . (string) @source)) @expr.module
 (call_expression function: (identifier) @_require arguments: (arguments . (string) @source) (#eq? @_require "require")) @expr.module
-(spread_element) @expr.spread
+(spread_element (_) @value) @expr.spread
 (subscript_expression object: (_) @object index: (_) @value) @expr.index
 [(parenthesized_expression) (await_expression)] @expr.same
 [(assignment_expression right: (_) @value) (augmented_assignment_expression right: (_) @value)] @expr.same

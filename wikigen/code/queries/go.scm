@@ -47,7 +47,8 @@
 (field_declaration name: (_) @pattern type: (_) @type) @bind
 (field_declaration !name type: [(type_identifier) @pattern (qualified_type name: (_) @pattern)] @type) @bind
 (var_spec name: (_) @pattern type: (_)? @type value: (_)? @value (#set! unpacks)) @bind
-(const_spec name: (_) @pattern type: (_)? @type) @bind
+(field_declaration tag: (_) @tag) @bind
+(const_spec name: (_) @pattern type: (_)? @type value: (_)? @value (#set! unpacks)) @bind
 (short_var_declaration left: (expression_list (_) @pattern) right: (_) @value (#set! unpacks)) @bind
 (range_clause left: (expression_list . (_) @pattern .)) @bind
 (range_clause left: (expression_list . (_) . (_) .) @pattern right: (_) @value (#set! via "entry")) @bind
@@ -65,10 +66,13 @@
 (qualified_type package: (_) @object name: (_) @name (#set! want "type")) @expr.member
 (call_expression function: (_) @callee arguments: (_) @arguments) @expr.call
 (type_conversion_expression type: (_) @callee operand: (_) @value) @expr.call
-[(composite_literal type: (_) @type) (type_assertion_expression type: (_) @type)] @expr.instance
+[(composite_literal type: (_) @type body: (_) @arguments) (type_assertion_expression type: (_) @type)] @expr.instance
+(keyed_element key: (_) @key value: (_) @value) @expr.pair
+(literal_element (literal_value) @expr.pairs)
+(assignment_statement left: (expression_list . (selector_expression) @key .) right: (_) @value) @expr.pair
 (index_expression operand: (_) @object index: (_) @value) @expr.index
 (generic_type type: (_) @object type_arguments: (_) @arguments) @expr.index
-[(parenthesized_expression) (pointer_type) (parenthesized_type) (type_elem) (type_constraint) (slice_expression)] @expr.same
+[(parenthesized_expression) (pointer_type) (parenthesized_type) (type_elem) (type_constraint) (slice_expression) (literal_element)] @expr.same
 (unary_expression operator: ["&" "*"] operand: (_) @value) @expr.same
 (unary_expression operator: "<-" operand: (_) @value) @expr.element
 (parameter_declaration type: (_) @value) @expr.same

@@ -26,7 +26,6 @@
 ; Imports
 ((import_declaration) @import.tree (#set! keywords "import static"))
 [(package_declaration) (module_declaration)] @skip
-(element_value_pair key: (_) @skip)
 
 ; Variables
 [(block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_rule)] @scope
@@ -36,6 +35,7 @@
 (catch_formal_parameter (catch_type) @type name: (_) @pattern) @bind
 (instanceof_expression right: (_) @type name: (_) @pattern) @bind
 (type_pattern (_) @type (identifier) @pattern) @bind
+(return_statement (_) @value) @return
 (enum_declaration name: (_) body: (enum_body (enum_constant name: (_) @pattern) @bind (#set! itself)))
 
 ; Expressions and types
@@ -53,6 +53,9 @@
 (explicit_constructor_invocation constructor: (this) arguments: (_) @arguments (#set! callee "self_type")) @expr.new
 (explicit_constructor_invocation constructor: (super) arguments: (_) @arguments (#set! callee "super")) @expr.new
 (enum_constant arguments: (_) @arguments (#set! callee "self_type")) @expr.new
+[(annotation name: (_) @callee arguments: (_) @arguments) (marker_annotation name: (_) @callee)] @expr.annotation
+(element_value_pair key: (_) @name value: (_) @value) @expr.keyword
+(element_value_array_initializer) @expr.list
 (cast_expression type: (_) @type) @expr.instance
 (generic_type . (_) @qualifier (type_arguments) @arguments) @expr.index
 (array_access array: (_) @object) @expr.index

@@ -83,6 +83,8 @@
 (delegation_specifier (constructor_invocation (user_type) @type (value_arguments) @arguments) @expr.new)
 (constructor_delegation_call "this" (value_arguments) @arguments (#set! callee "self_type")) @expr.new
 (constructor_delegation_call "super" (value_arguments) @arguments (#set! callee "super")) @expr.new
+(annotation [(user_type) @callee (constructor_invocation (user_type) @callee (value_arguments) @arguments)]) @expr.annotation
+(collection_literal) @expr.list
 (value_argument) @expr.last
 (value_argument . (simple_identifier) @name "=" (_) @value) @expr.keyword
 (as_expression (_) @type .) @expr.instance

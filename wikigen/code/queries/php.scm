@@ -26,7 +26,8 @@
 
 ; Variables
 [(if_statement body: (_) @branch) (else_clause) @branch (else_if_clause) @branch (case_statement) @branch (catch_clause) @branch (foreach_statement) @branch]
-(property_declaration type: (_)? @type (property_element name: (variable_name (name) @pattern)) @bind)
+(property_declaration type: (_)? @type (property_element name: (variable_name (name) @pattern) default_value: (_)? @value) @bind)
+(const_element . (name) @pattern . (_) @value (#set! always)) @bind
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @pattern) (#set! field)) @bind
 (assignment_expression left: (_) @pattern right: (_) @value) @bind
 (foreach_statement . (_) @value . [(variable_name) @pattern (pair (_) @pattern .)] (#set! via "element")) @bind
@@ -61,8 +62,11 @@
 (object_creation_expression . [(name) (qualified_name)] @type (arguments)? @arguments) @expr.new
 (argument) @expr.last
 (argument name: (_) @name (_) @value .) @expr.keyword
-(subscript_expression . (_) @object) @expr.index
+(subscript_expression . (_) @object . (_)? @value) @expr.index
+(attribute . (_) @callee parameters: (_)? @arguments) @expr.annotation
+(attribute . (name) @expr.name)
 [(parenthesized_expression) (named_type) (optional_type) (clone_expression) (array_element_initializer)] @expr.last
+(array_element_initializer . (_) @key "=>" (_) @value .) @expr.pair
 (assignment_expression right: (_) @value) @expr.same
 [(union_type) (intersection_type) (type_list) (binary_expression operator: "??")] @expr.either
 (conditional_expression body: (_) @value alternative: (_) @value) @expr.either

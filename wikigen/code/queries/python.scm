@@ -48,6 +48,7 @@
 (call
   function: (attribute object: (_) @pattern attribute: (_) @_adds) arguments: (argument_list . (_) @value .)
   (#eq? @_adds "extend") (#set! adds)) @bind
+(augmented_assignment left: (identifier) @pattern operator: "+=" right: (_) @value (#set! adds)) @bind
 (named_expression name: (_) @pattern value: (_) @value) @bind
 (for_statement left: (_) @pattern @bind right: (_) @value (#set! via "element"))
 (for_in_clause left: (_) @pattern right: (_) @value (#set! via "element") (#set! always)) @bind
@@ -81,7 +82,7 @@
 (decorated_definition (decorator) @expr.call . definition: (_) @value (#set! text "decorates"))
 (raise_statement . [(identifier) (attribute)] @callee (#set! text "raise")) @expr.call
 (keyword_argument name: (_) @name value: (_) @value) @expr.keyword
-[(list_splat) (dictionary_splat)] @expr.spread
+[(list_splat (_) @value) (dictionary_splat (_) @value)] @expr.spread
 (subscript value: (_) @object subscript: (_) @value) @expr.index
 ; In an alias such as `Hook = Callable[["App"], None]`, only the name tells that these are types.
 (assignment
@@ -92,7 +93,7 @@
 [(type) (parenthesized_expression) (await)] @expr.same
 (assignment right: (_) @value) @expr.same
 (named_expression value: (_) @value) @expr.same
-(pair value: (_) @value) @expr.same
+(pair key: (_) @key value: (_) @value) @expr.pair
 (string) @expr.quoted
 ((none) @expr.literal (#set! text "null"))
 [(boolean_operator) (union_type)] @expr.either

@@ -48,11 +48,14 @@
 ((identifier) @expr.new (#eq? @expr.new "new") (#set! callee "self_type"))
 ((super) @expr.call (#set! callee "super"))
 (call method: (super) @name arguments: (_)? @arguments (#set! callee "super")) @expr.call
+(pair key: (_) @key value: (_) @value) @expr.pair
+(hash) @expr.pairs
 (argument_list (pair key: (hash_key_symbol) @name value: (_) @value) @expr.keyword)
 [(splat_argument) (hash_splat_argument) (block_argument)] @expr.spread
-(element_reference object: (_) @object) @expr.index
+(element_reference object: (_) @object . (_)? @value) @expr.index
 [(parenthesized_statements) (assignment) (operator_assignment)] @expr.last
+(assignment left: (call receiver: (self) method: (_) @name) right: (_) @value) @expr.keyword
 [(exceptions) (binary operator: "||")] @expr.either
 (conditional consequence: (_) @value alternative: (_) @value) @expr.either
-(array) @expr.list
+[(array) (symbol_array) (string_array)] @expr.list
 ((nil) @expr.literal (#set! text "null"))

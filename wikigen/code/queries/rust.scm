@@ -1,5 +1,6 @@
 ; Definitions
 (function_item name: (_) @name return_type: (_)? @type body: (_) @body) @function
+(function_item return_type: (_) body: (_) @result) @function
 (function_signature_item name: (_) @name return_type: (_)? @type) @function
 (function_item parameters: (parameters . (self_parameter)) (#set! modifier "&self")) @function
 (macro_definition name: (_) @name . _ @body (#set! kind "macro")) @function
@@ -40,7 +41,8 @@
 ; Variables
 [(block) (match_arm) (for_expression)] @scope
 (field_declaration name: (_) @pattern type: (_) @type) @bind
-([(const_item name: (_) @pattern type: (_) @type) (static_item name: (_) @pattern type: (_) @type)] @bind (#set! always))
+([(const_item name: (_) @pattern type: (_) @type value: (_)? @value)
+  (static_item name: (_) @pattern type: (_) @type value: (_)? @value)] @bind (#set! always))
 (let_declaration pattern: (_) @pattern type: (_)? @type value: (_)? @value) @bind
 (let_condition pattern: (_) @pattern value: (_) @value) @bind
 (if_expression condition: [(let_condition) @bind (let_chain (let_condition) @bind)] consequence: (_) @body)
@@ -65,6 +67,7 @@
 (field_expression value: (_) @object field: (_) @name) @expr.member
 (call_expression function: (_) @callee arguments: (_) @arguments) @expr.call
 (macro_invocation macro: (_) @callee (#set! text "macro")) @expr.call
+(macro_invocation (token_tree [(string_literal) (raw_string_literal)] @value)) @expr.call
 (struct_expression name: (_) @type) @expr.instance
 (type_cast_expression type: (_) @type) @expr.instance
 (generic_function function: (_) @object type_arguments: (_) @arguments) @expr.index

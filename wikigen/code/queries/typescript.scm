@@ -45,6 +45,7 @@
 ; Variables
 (variable_declarator type: (_) @type) @bind
 (public_field_definition name: (_) @pattern type: (_)? @type value: (_)? @value) @bind
+(enum_assignment name: (_) @pattern value: (_) @value) @bind
 (property_signature name: (_) @pattern type: (_)? @type) @bind
 
 ; Expressions and types
