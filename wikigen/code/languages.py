@@ -25,6 +25,8 @@ class Dialect:
     language: Language
     grammar: str
     queries: tuple[str, ...]
+    markup: str = ""  # the kind of component file that the code lies in
+    component: str = ""  # the name that such a file gives its component
 
 
 _DYNAMIC = Language("", "", dynamic=True, inherits_constructors=True)
@@ -64,6 +66,9 @@ PHP = replace(
     constructors=("__construct",),
     call_member="__invoke",
 )
+# Swift's initialisers are told apart by their labels, which its rules do.
+SWIFT = replace(_STATIC, name="Swift", family="swift", constructors=(), call_member="callAsFunction")
+DART = Language("Dart", "dart", implicit_self=True, constructors=("",), call_member="call")
 
 _DIALECTS = {
     "py pyi pyw": Dialect(PYTHON, "python", ("python",)),
@@ -80,12 +85,16 @@ _DIALECTS = {
     "cc cpp cxx c++ hh hpp hxx ipp": Dialect(CPP, "cpp", ("c", "cpp")),
     "rb rake": Dialect(RUBY, "ruby", ("ruby",)),
     "php": Dialect(PHP, "php", ("php",)),
+    "swift": Dialect(SWIFT, "swift", ("swift",)),
+    "dart": Dialect(DART, "dart", ("dart",)),
 }
 _BY_ENDING = {ending: dialect for endings, dialect in _DIALECTS.items() for ending in endings.split()}
 _ONLY_CPP = re.compile(
     r"^[ \t]*(?:namespace[ \w:]*\s*\{|template ?<|class \w[\w ]*\s*[:{;]|public:|#include <\w+>)|\bstd::",
     re.MULTILINE,
 )
+_COMPONENTS = ("vue", "svelte", "astro")
+_SCRIPT_LANGUAGE = re.compile(r"""<script\b(?:[^>"']|"[^"]*"|'[^']*')*?\slang=["']?(tsx|ts|typescript)\b""")
 _BY_INTERPRETER = {"python": "py", "node": "js", "ruby": "rb", "php": "php"}
 
 
@@ -97,4 +106,16 @@ def dialect_of(path: str, text: str) -> Dialect | None:
         ending = next((ending for name, ending in _BY_INTERPRETER.items() if name in first), "")
     elif ending == "h" and _ONLY_CPP.search(text):
         ending = "hpp"
+    elif ending in _COMPONENTS:
+        return _component_dialect(path, ending, text)
     return _BY_ENDING.get(ending)
+
+
+def _component_dialect(path: str, markup: str, text: str) -> Dialect:
+    """That of its script. Astro's is always TypeScript, with tags among its expressions."""
+    written = "tsx" if markup == "astro" else found[1] if (found := _SCRIPT_LANGUAGE.search(text)) else "js"
+    script = _BY_ENDING.get(written, _BY_ENDING["ts"])
+    language = replace(script.language, name=markup.title())
+    *folders, stem = path.removesuffix(f".{markup}").split("/")
+    name = folders[-1] if stem == "index" and folders else stem
+    return replace(script, language=language, markup=markup, component=re.sub(r"[\s.:#]+", "_", name))

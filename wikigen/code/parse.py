@@ -21,7 +21,10 @@ def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
     files = snapshot.files
     dialects = {path: found for path, file in files.items() if (found := dialect_of(path, file.text))}
     jobs = {path: (dialect, files[path].text) for path, dialect in dialects.items()}
-    keys = {path: content_key(dialect.grammar, text) for path, (dialect, text) in jobs.items()}
+    keys = {
+        path: content_key(dialect.grammar, dialect.markup, dialect.component, text)
+        for path, (dialect, text) in jobs.items()
+    }
     failures: dict[str, Exception] = {}
     # The facts are held encoded, because the linker adds to them and two files may have one text.
     encoded = cache.memoize(

@@ -55,6 +55,14 @@ REPAIRS: dict[str, tuple[Rewrite, ...]] = {
     "kotlin": (_rewrite(rb"\{ (?:\w+ ){0,5}(?:fun|va[lr]) [^{}\n]{0,300}[^{};\n]( )\}", b";"),),
     "c": _C_REPAIRS,
     "cpp": _C_REPAIRS,
+    "swift": (
+        # The grammar knows `#if` only between statements, and not between members or cases.
+        _rewrite(rb"^[ \t]*(#(?:if|elseif|else|endif)\b(?:(?!//).)*)"),
+        _rewrite(rb"(?:[(,:=]|\breturn|\?\?) ?(\(\))(?! ?(?:->|async|throws|in\b))", b"V"),
+        _rewrite(rb"(?:[:=(,]|->) ?(sending|consume|consuming|borrowing) [\w@(\[]"),
+        _rewrite(rb"\b(nonisolated\(unsafe\))"),
+        _rewrite(rb"\bthrows(\([\w. ]+\))"),
+    ),
 }
 PREPROCESSED = ("c", "cpp", "csharp")
 _CONDITION = re.compile(rb"[ \t]*#[ \t]*(if|el|endif)")
