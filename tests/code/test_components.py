@@ -56,6 +56,7 @@ def test_vue_with_script_setup():
     save, component = code.symbols["Cart.vue::save"], code.symbols["Cart.vue::Cart"]
     assert (save.start, save.language, component.kind, component.end) == (14, "Vue", "component", 20)
     assert [(each.start, each.covers) for each in code.comments] == [(2, (3, 3)), (18, (19, 19))]
+    assert code.symbols["Button.vue::Button"].implicit
 
 
 def test_vue_with_options():

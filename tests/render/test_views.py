@@ -11,7 +11,7 @@ from tests.support.shop import LEDGER, make_shop, pull_request_file
 from wikigen import workers
 from wikigen.model.addresses import commit_address, source_address
 from wikigen.render.views import source_view
-from wikigen.render.views.highlighting import language_of
+from wikigen.text.lexers import language_of
 from wikigen.workers import WorkerLost
 
 AWKWARD = {

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from wikigen.text.notebooks import cells_of, is_notebook
+
 
 @dataclass(frozen=True, slots=True)
 class Language:
@@ -106,6 +108,8 @@ def dialect_of(path: str, text: str) -> Dialect | None:
         ending = next((ending for name, ending in _BY_INTERPRETER.items() if name in first), "")
     elif ending == "h" and _ONLY_CPP.search(text):
         ending = "hpp"
+    elif is_notebook(path):
+        ending = "py" if any(cell.language == "python" for cell in cells_of(text)) else ""
     elif ending in _COMPONENTS:
         return _component_dialect(path, ending, text)
     return _BY_ENDING.get(ending)

@@ -11,6 +11,7 @@ from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.runtime import collector_paused
 from wikigen.storage.cache import Cache, content_key
+from wikigen.text.notebooks import is_notebook, python_of
 from wikigen.workers import in_workers
 
 SECONDS_A_FILE = 60
@@ -20,7 +21,7 @@ _NAMED_FIXTURES = 25
 def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
     files = snapshot.files
     dialects = {path: found for path, file in files.items() if (found := dialect_of(path, file.text))}
-    jobs = {path: (dialect, files[path].text) for path, dialect in dialects.items()}
+    jobs = {path: (dialect, _code_of(files[path])) for path, dialect in dialects.items()}
     keys = {
         path: content_key(dialect.grammar, dialect.markup, dialect.component, text)
         for path, (dialect, text) in jobs.items()
@@ -42,6 +43,10 @@ def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
         units.append(Unit(file, dialect.language, facts))
         warnings += _past_limits(file, facts)
     return units, warnings + _syntax_errors(units)
+
+
+def _code_of(file: SourceFile) -> str:
+    return python_of(file.text) if is_notebook(file.path) else file.text
 
 
 def _syntax_errors(units: list[Unit]) -> list[str]:

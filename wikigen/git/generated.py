@@ -5,6 +5,7 @@ import re
 _NAME = re.compile(
     r"(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|\.pnp\.[\w.]+"
     r"|\.terraform\.lock\.hcl)$|^dist/|(^|/)(__generated__|htmlcov|\.sqlx|\.next|\.nuxt|\.svelte-kit)/"
+    r"|(^|/)\.ipynb_checkpoints/"
     r"|\.(lock|lockb|snap|pb\.(go|cc|h|swift|dart)|g\.(cs|dart)|freezed\.dart|[Dd]esigner\.cs|feature\.cs"
     r"|js\.map|css\.map)$|_pb2(_grpc)?\.pyi?$"
 )

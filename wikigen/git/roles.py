@@ -52,6 +52,7 @@ _YAML_NOTE = re.compile(
 _SUPPORT = re.compile(
     r"(^|/)\.[^/]+|\.(json|jsonc|ya?ml|toml|ini|cfg|conf|xml|txt|csv|in|mod|gradle|gradle\.kts|properties)$"
     r"|(^|/)(Makefile|Dockerfile|Gemfile|Rakefile|[Jj]ustfile|setup\.py|noxfile\.py|[\w.-]+\.config\.[cm]?[jt]s)$"
+    r"|(^|/)Package(@[\w.-]+)?\.swift$"
 )
 _README = re.compile(r"(^|/)readme(\.(md|mdx|markdown|rst|adoc|txt))?$", re.IGNORECASE)
 _BUNDLE_ENDINGS = (".js", ".mjs", ".cjs", ".css")

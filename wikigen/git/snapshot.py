@@ -13,7 +13,8 @@ from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
-from wikigen.text.decoding import decode, is_binary
+from wikigen.text.decoding import decode_file, is_binary
+from wikigen.text.notebooks import is_notebook
 
 MAX_FILE_BYTES = 5_000_000
 _WITHHELD = "withheld"
@@ -22,6 +23,7 @@ _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
 _WARNINGS = {
     "too large": f"it is over {MAX_FILE_BYTES // 1_000_000} MB",
     "undecodable": "it is not text in any known encoding",
+    "broken notebook": "it is not valid JSON",
     "missing": "this clone lacks its content; clone without --filter, or check the file out",
 }
 
@@ -163,9 +165,9 @@ def _content(path: str, data: bytes | None, is_handwritten: bool, content_filter
         return _Content(skipped="missing")
     if is_binary(data):
         return _Content(skipped="binary")
-    text = decode(data)
+    text = decode_file(path, data)
     if text is None:
-        return _Content(skipped="undecodable")
+        return _Content(skipped="broken notebook" if is_notebook(path) else "undecodable")
     if content_filter.withholds(path, text):
         return _Content(skipped=_WITHHELD)
     if reason := skipped_for_content(path, text, is_handwritten):

@@ -14,7 +14,7 @@ _COMMON_WORDS = frozenset(
     b"self this if else for in is not and or return let mut const var def fn func pub the a an of to".split()
 )
 HAS_WORD = re.compile(rb"[\w\x80-\xff]").search
-PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc", ".po")
+PROSE = (".md", ".mdx", ".qmd", ".rst", ".txt", ".adoc", ".po")
 IMPORT = re.compile(
     rb"\s*(import\b|from \S+ import\b|(pub(\(\w+\))? )?(use|mod) |using |#include|package |export .* from "
     rb"|if (\w+\.)?TYPE_CHECKING:)"
@@ -38,7 +38,7 @@ _SCRIPT_ANNOTATION = re.compile(
     rb"(?<=[\w)])\??: %s(?: \| (?:%s|null|undefined))*+(?=\s*+[,)={;]|$)" % (_SCRIPT_NAME, _SCRIPT_NAME)
 )
 _SCRIPT_DECLARATION = re.compile(rb"\b(?:function|const|let|var)\b|=>|\)(?:: .*)? \{\s*$")
-_SCRIPTS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs")
+_SCRIPTS = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".vue", ".svelte", ".astro")
 
 
 def keys_of(lines: list[bytes], path: str) -> list[bytes]:

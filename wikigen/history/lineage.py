@@ -8,8 +8,9 @@ from wikigen.history import restored_lines
 from wikigen.history.edit_scripts import TO_THE_END, Do, unpack
 from wikigen.history.patches import Patch
 from wikigen.history.versions import Version, Versions
-from wikigen.model.files import Snapshot
+from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import LineRun
+from wikigen.text.notebooks import cells_of, is_notebook
 
 # The `commits`, `touched` and `former` fields of a `LineRun`, with each commit as its index in the history.
 Past = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
@@ -41,7 +42,18 @@ def trace_lines(
                 if not readers[source]:
                     pasts.pop(source, None)
     ids = list(versions.by_commit)
-    return {path: _runs(pasts.get(version, []), ids) for path, version in current.items()}
+    return {
+        path: _runs(_without_output(snapshot.files[path], pasts.get(version, [])), ids)
+        for path, version in current.items()
+    }
+
+
+def _without_output(file: SourceFile, lines: list[Past]) -> list[Past]:
+    """Only the lines of a notebook's cells have a history. Running it again makes nobody an author."""
+    if not is_notebook(file.path):
+        return lines
+    written = {line for cell in cells_of(file.text) for line in range(cell.start, cell.end + 1)}
+    return [past if number in written else UNKNOWN for number, past in enumerate(lines, 1)]
 
 
 def _lines(

@@ -14,10 +14,12 @@ from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
 from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.edit_scripts import pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
+from wikigen.history.notebook_merges import notebook_merge_script
 from wikigen.history.streams import diffs
 from wikigen.history.text_diff import compare_as_text
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
+from wikigen.text.notebooks import is_notebook
 
 _MOST_PATTERNS = 500  # git tries each on every path
 _INDEX = re.compile(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)")
@@ -25,7 +27,8 @@ _HUNK = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+\d+(?:,\d+)? @@(.*)")
 _MERGE_HUNK = re.compile(rb"\n@@@+ [-\d, ]+\+(\d+),\d+ @@@.*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 # With git's own pattern for Python, a hunk's header names the method and not just its class.
-_ATTRIBUTES = "*.py diff=python\n"
+# A notebook is compared by its cells, so that no line of its output is read.
+_ATTRIBUTES = "*.py diff=python\n*.[iI][pP][yY][nN][bB] -diff\n"
 
 
 class FilePatch(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -57,7 +60,7 @@ def read_patches(
                 changed = files_by_commit[commit]
                 changes = {place: changed.changes[place] for place in wanted[commit]}
                 if _is_merge(changed):
-                    yield commit, _merge_patch(diff, changes)
+                    yield commit, _merge_patch(repository, diff, changes)
                 else:
                     yield commit, _patch(repository, diff, changes, diff_text)
 
@@ -163,9 +166,13 @@ def _hunk(place: int, start: int, count: int, body: bytes) -> Hunk:
     return Hunk(place, start - 1 if count else start, lines[:count], lines[count:])
 
 
-def _merge_patch(diff: bytes, changes: dict[int, Change]) -> Patch:
+def _merge_patch(repository: Repository, diff: bytes, changes: dict[int, Change]) -> Patch:
     files = {}
     for place, part in _files(diff, changes):
+        if is_notebook(changes[place].path):
+            script = notebook_merge_script(repository, changes[place])
+            files[place] = FilePatch(0, 0, None if script is None else pack(script))
+            continue
         header, *fields = _MERGE_HUNK.split(part)
         hunks = [
             (max(int(start) - 1, 0), [line for line in body.split(b"\n") if line])

@@ -1,4 +1,4 @@
-"""Changes whose lines git does not show: files in UTF-16, and those that come from an excluded path."""
+"""Changes whose lines git does not show: notebooks, files in UTF-16, and those from an excluded path."""
 
 import re
 from difflib import SequenceMatcher
@@ -7,7 +7,8 @@ from wikigen.git.repository import Repository
 from wikigen.git.snapshot import MAX_FILE_BYTES
 from wikigen.history.changed_files import Change
 from wikigen.history.line_matching import Hunk
-from wikigen.text.decoding import decode, is_binary
+from wikigen.text.decoding import decode_file, is_binary
+from wikigen.text.notebooks import is_notebook
 
 _NEVER_TEXT = re.compile(r"\.(png|jpe?g|gif|ico|webp|woff2?|[ot]tf|eot|zip|gz|jar|mo|mp[34])$", re.IGNORECASE)
 
@@ -16,10 +17,13 @@ def compare_as_text(repository: Repository, place: int, change: Change) -> list[
     """None unless the new file is text. Where the old one is not, every line counts as added."""
     if not change.blob or _NEVER_TEXT.search(change.path):
         return None
-    new = _lines(repository, change.blob)
+    new = text_lines(repository, change.path, change.blob)
     if new is None:
         return None
-    old = (_lines(repository, change.before[0][1]) if change.before[0] else None) or []
+    old = text_lines(repository, *change.before[0]) if change.before[0] else []
+    if old is None and is_notebook(change.path):  # The commit that mends its JSON did not write its cells.
+        return None
+    old = old or []
     return [
         Hunk(place, start, old[start:end], new[first:last])
         for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
@@ -27,10 +31,10 @@ def compare_as_text(repository: Repository, place: int, change: Change) -> list[
     ]
 
 
-def _lines(repository: Repository, blob: str) -> list[bytes] | None:
+def text_lines(repository: Repository, path: str, blob: str) -> list[bytes] | None:
     size = repository.run("cat-file", "--batch-check=%(objectsize)", stdin=f"{blob}\n".encode()).strip()
     [data] = repository.blobs([blob]) if size.isdigit() and int(size) <= MAX_FILE_BYTES else [None]
-    text = None if data is None or is_binary(data) else decode(data)
+    text = None if data is None or is_binary(data) else decode_file(path, data)
     if text is None:
         return None
     return text.removesuffix("\n").encode(errors="replace").split(b"\n") if text else []

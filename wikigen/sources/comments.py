@@ -61,9 +61,13 @@ def comment_id(comment: Comment) -> str:
     return f"{comment.symbol}#{'doc' if comment.is_doc else fingerprint(comment.text)}"
 
 
+def has_hash_comments(path: str) -> bool:
+    return bool(_HASH_COMMENTED.search(path))
+
+
 def hash_comments(file: SourceFile) -> Iterator[Comment]:
     """The comments of configuration and scripts, which no parser reads. They explain pins and limits."""
-    if not _HASH_COMMENTED.search(file.path):
+    if not has_hash_comments(file.path):
         return
     line, position, last_line = 1, 0, file.text.rstrip("\n").count("\n") + 1
     for block in _HASH_BLOCK.finditer(file.text):

@@ -20,14 +20,17 @@ from wikigen.sources.changelogs import (
     read_changelog_tables,
     read_fragment,
 )
-from wikigen.sources.comments import hash_comments, read_comments
+from wikigen.sources.comments import has_hash_comments, hash_comments, read_comments
 from wikigen.sources.documents import document_title, is_document, read_document
 from wikigen.sources.evidence_ids import with_unique_ids
+from wikigen.sources.lexed_comments import lexed_comments
+from wikigen.sources.notebook_cells import notebook_sections, read_notebook
 from wikigen.sources.postmortems import is_postmortem, read_postmortem
 from wikigen.sources.references import references_in
 from wikigen.sources.sections import split_sections
 from wikigen.storage.cache import Cache, content_key
 from wikigen.text.content_filter import ContentFilter
+from wikigen.text.notebooks import is_notebook
 from wikigen.text.sentences import MAX_CHARACTERS
 
 # The first format that recognises a document reads it.
@@ -48,9 +51,11 @@ def read_files(
     snapshot: Snapshot, code: CodeGraph, forge: Forge, content_filter: ContentFilter, cache: Cache
 ) -> Staged[dict[str, FileEvidence]]:
     adr_folders = declared_folders(snapshot.files)
+    unparsed = (file for path, file in snapshot.files.items() if path not in code.by_path)
+    lexed, warnings = lexed_comments(filter(_needs_lexer, unparsed), cache)
 
     def inputs(path: str) -> tuple[SourceFile, Sequence[Comment] | None, bool]:
-        comments = code.comments_by_path.get(path, []) if path in code.by_path else None
+        comments = code.comments_by_path.get(path, []) if path in code.by_path else lexed.get(path)
         return snapshot.files[path], comments, path.startswith(adr_folders)
 
     def read(paths: list[str]) -> Iterator[tuple[str, FileEvidence]]:
@@ -61,7 +66,13 @@ def read_files(
         for path, file in snapshot.files.items()
     }
     files = cache.memoize("sources", FileEvidence, keys, read, settings=content_filter.version + repr(forge))
-    return _without_repeats(files), [warning for file in files.values() for warning in file.warnings]
+    warnings += [warning for file in files.values() for warning in file.warnings]
+    return _without_repeats(files), warnings
+
+
+def _needs_lexer(file: SourceFile) -> bool:
+    is_read = has_hash_comments(file.path) or is_notebook(file.path) or is_fragment(file.path)
+    return not (is_read or is_document(file))
 
 
 def _without_repeats(files: dict[str, FileEvidence]) -> dict[str, FileEvidence]:
@@ -94,6 +105,10 @@ def read_file(
 
 
 def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool) -> FileEvidence:
+    if is_notebook(file.path):
+        cells = notebook_sections(file)
+        evidence = (*read_notebook(file, cells), *read_comments(file, comments or ()))
+        return FileEvidence(evidence, document_title(file, cells))
     if comments is not None:
         return FileEvidence(tuple(read_comments(file, comments)))
     if is_fragment(file.path):

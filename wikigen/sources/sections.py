@@ -11,8 +11,9 @@ from wikigen.sources.markup import plain
 Syntax = Literal["markdown", "rst", "asciidoc", "text"]
 
 _SYNTAXES: dict[str, Syntax] = {
-    "md": "markdown", "mdx": "markdown", "markdown": "markdown", "mdown": "markdown",
-    "rst": "rst", "rest": "rst", "adoc": "asciidoc", "asciidoc": "asciidoc", "asc": "asciidoc",
+    "md": "markdown", "mdx": "markdown", "markdown": "markdown", "mdown": "markdown", "qmd": "markdown",
+    "rmd": "markdown", "rst": "rst", "rest": "rst", "adoc": "asciidoc", "asciidoc": "asciidoc",
+    "asc": "asciidoc",
 }  # fmt: skip
 _MAX_HEADING = 300
 _HASHES = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[^\x00-\x7f]|\d+\. ))(\S.*)")

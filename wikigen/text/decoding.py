@@ -2,12 +2,20 @@
 
 import codecs
 
+from wikigen.text.notebooks import is_notebook, notebook_text
+
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def is_binary(data: bytes) -> bool:
     """Git's own rule, but for UTF-16 and UTF-32, which are text."""
     return b"\0" in data[:8000] and not data.startswith(_WIDE_MARKS)
+
+
+def decode_file(path: str, data: bytes) -> str | None:
+    """Like `decode`, but a notebook gives its cells. Its output may hold anything, and is never read."""
+    text = decode(data)
+    return notebook_text(text) if text is not None and is_notebook(path) else text
 
 
 def decode(data: bytes) -> str | None:

@@ -9,8 +9,8 @@ MAX_CHARACTERS = 40_000
 _MAX_LINE_CHECKED = 400
 
 # What begins a line of a comment or a quoted reply, and is left out where the text is quoted.
-LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+|/?\*+/?|--|>)(?=\s|$)", re.MULTILINE)
-_COMMENT_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+[:']?|/\*[*!]?|\*(?![*/])|--|;+)", re.MULTILINE)
+LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+|/?\*+/?|--|>|%+)(?=\s|$)", re.MULTILINE)
+_COMMENT_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+[:']?|/\*[*!]?|\*(?![*/])|--|;+|%+ )", re.MULTILINE)
 _DELIMITER = re.compile(r"""\A\s*[rRuU]?(?:\"\"\"|''')|(?:\"\"\"|'''|\*/)[ \t\n]{0,20}\Z""")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r"```|~~~(?!~*$)")

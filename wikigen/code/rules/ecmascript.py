@@ -241,6 +241,8 @@ class EcmascriptRules(Rules):
     def is_special(self, function: Entity) -> bool:
         if function.unit.path.endswith(".d.ts"):  # it describes code that is elsewhere, or adds to its types
             return True
+        if function.definition.kind == "component":  # A router or an automatic import may load it unnamed.
+            return True
         if function.home:
             return bool(_SPECIAL.fullmatch(function.name))
         # `is_public` has by now found what the file exports.

@@ -11,6 +11,7 @@ from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.code.link.values import defined, module, outside, union
 from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import entities_of, joined, upwards
+from wikigen.text.notebooks import is_notebook
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
@@ -25,6 +26,8 @@ class PythonRules(Rules):
         self._folders = {"": Space("")}
         for unit in sorted(self.units, key=lambda unit: unit.path.endswith(".pyi")):
             folder, stem = self._folder(unit.folder), unit.filename.rpartition(".")[0]
+            if is_notebook(unit.path):  # It cannot be imported, and is often named for what it imports.
+                continue
             if stem == "__init__" and not folder.unit:
                 folder.parts, folder.unit, unit.space = [unit.top], unit, folder
             elif stem not in folder.children or not folder.children[stem].unit:

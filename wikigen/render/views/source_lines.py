@@ -9,7 +9,8 @@ from html import escape
 from wikigen.model.addresses import commit_address
 from wikigen.model.pages import Link
 from wikigen.render.markup import html_of, visible
-from wikigen.render.views.highlighting import LONGEST_LINE, Stretch
+from wikigen.render.views.highlighting import Stretch
+from wikigen.text.lexers import LONGEST_LINE
 
 # Line, column, length and where it leads.
 NameLink = tuple[int, int, int, str]
@@ -31,7 +32,10 @@ def lines_of(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def listing(text: str, stretches: list[Stretch], links: Sequence[NameLink], runs: Sequence[Run]) -> str:
+def listing(
+    text: str, stretches: list[Stretch], links: Sequence[NameLink], runs: Sequence[Run], folds: bool = False
+) -> str:
+    """With `folds`, several blank lines are shown as one, as where a notebook had its output."""
     lines = lines_of(visible(text))
     starts = [0, *itertools.accumulate(len(line) + 1 for line in lines)]
     colours: dict[int, list[Stretch]] = {}
@@ -46,6 +50,9 @@ def listing(text: str, stretches: list[Stretch], links: Sequence[NameLink], runs
         f'<span id="L{number}">{_line(line, colours.get(number, []), names.get(number, []))}\n</span>'
         for number, line in enumerate(lines, 1)
     ]
+    for index, line in enumerate(lines if folds else ()):
+        if not line and not (index and lines[index - 1]):
+            rows[index] = f'<span id="L{index + 1}" class="wg-folded">\n</span>'
     for run in runs:
         rows[run.start - 1] = f'<span class="wg-run">{_mark(run)}{rows[run.start - 1]}'
         rows[run.end - 1] += "</span>"

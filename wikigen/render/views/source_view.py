@@ -15,10 +15,12 @@ from wikigen.model.pages import Link
 from wikigen.pages.linker import Linker, folder_address
 from wikigen.pages.quotes import web_link
 from wikigen.render.views.cards import GutterCard, card_of, reason_count
-from wikigen.render.views.highlighting import LARGEST_FILE, highlight, unpack
+from wikigen.render.views.highlighting import highlight, unpack
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.source_lines import NameLink, Origin, Run, lines_of, listing, origin_list
 from wikigen.storage.cache import Cache
+from wikigen.text.lexers import LARGEST_FILE
+from wikigen.text.notebooks import is_notebook
 
 _CARDS_ON_A_MARK = 3
 _OUTLINE_DEPTH = 3
@@ -74,7 +76,8 @@ def write_sources(
 
 
 def _body(output: ViewWriter, address: str, view: _View) -> str:
-    code = listing(view.file.text, unpack(view.stretches) if view.stretches else [], view.links, view.runs)
+    stretches = unpack(view.stretches) if view.stretches else []
+    code = listing(view.file.text, stretches, view.links, view.runs, is_notebook(view.file.path))
     origins = origin_list(view.origins, root_from(address))
     name = posixpath.basename(view.file.path)
     return output.render("listing", address, view=view, name=name, code=Markup(code), origins=Markup(origins))

@@ -17,7 +17,8 @@ from wikigen.model import distinct
 from wikigen.model.code import innermost
 from wikigen.model.evidence import Span
 from wikigen.reasons.repo_index import RepoIndex
-from wikigen.text.decoding import decode
+from wikigen.text.decoding import decode_file
+from wikigen.text.notebooks import cell_line, is_notebook
 
 _CONTEXT = 6  # how many preceding lines are compared, to tell similar lines apart
 _DISTINCTIVE = 12  # characters; a shorter line is never taken on its wording alone
@@ -65,7 +66,7 @@ class Anchors:
         # Only GitHub gives the code with the comment. For the others it is read from git.
         names = distinct(*(self._versions(anchor, commits) for anchor, commits in anchors))
         blobs = repository.blobs(names) if names else []
-        self._old = {name: decode(blob) for blob, name in zip(blobs, names, strict=True) if blob}
+        self._old = {name: decode_file(name, blob) for blob, name in zip(blobs, names, strict=True) if blob}
 
     def place(self, anchor: Anchor, commits: Sequence[str]) -> Placed:
         path = self._repo.today(anchor.path, commits)
@@ -87,6 +88,8 @@ class Anchors:
     def _reviewed(self, anchor: Anchor, commits: Sequence[str]) -> _Reviewed | None:
         old = anchor.code or next(filter(None, map(self._old.get, self._versions(anchor, commits))), "")
         lines = old.split("\n") if anchor.code else old.split("\n")[: anchor.end]
+        if anchor.code and is_notebook(anchor.path):
+            lines = list(map(cell_line, lines))
         if not (old and anchor.end):
             return None
         count = anchor.end - anchor.start + 1
