@@ -8,6 +8,7 @@ from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
+Key = TypeVar("Key")
 
 # What every stage returns: its result and its warnings.
 Staged = tuple[T, list[str]]
@@ -18,9 +19,9 @@ def distinct(*groups: Iterable[T]) -> tuple[T, ...]:
     return tuple(dict.fromkeys(chain(*groups)))
 
 
-def grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
+def grouped(pairs: Iterable[tuple[Key, T]]) -> dict[Key, list[T]]:
     """The values by their keys, in order."""
-    groups: dict[str, list[T]] = {}
+    groups: dict[Key, list[T]] = {}
     for key, value in pairs:
         groups.setdefault(key, []).append(value)
     return groups

@@ -43,3 +43,8 @@ def is_inside(node: str, outer: str) -> bool:
 
 def person_id(name: str) -> str:
     return f"person:{name}"
+
+
+def part_id(label: str, name: str) -> str:
+    """The id of a route, table, setting, job or service: `table:users`."""
+    return f"{label.lower()}:{name}"

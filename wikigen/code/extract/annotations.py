@@ -1,4 +1,4 @@
-"""Decorators, annotations and attributes, as expressions on the definition or field that they stand before."""
+"""Decorators, annotations and attributes, as expressions on the definition or field after them."""
 
 from bisect import bisect_left
 

@@ -1,4 +1,4 @@
-"""What strings, numbers and sums of strings spell. Grammars agree so nearly on these that no query lists them."""
+"""What strings, numbers and sums spell. Grammars agree so well on these that no query lists them."""
 
 import re
 

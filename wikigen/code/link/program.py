@@ -48,6 +48,18 @@ class Entity:
         if part is not self:
             part.owner, self.additions = self, (*self.additions, part)
 
+    def make_symbol(self, name: str) -> None:
+        """Give a function without a name one, as a route's inline handler needs."""
+        assert self.parent
+        outer, entities = self.parent.holder.definition.id, self.unit.entities
+        qualified = f"{outer}.{name}" if outer else name
+        repeats = sum(each.definition.id.partition("#")[0] == qualified for each in entities)
+        self.definition.id = f"{qualified}#{repeats + 1}" if repeats else qualified
+        self.definition.name = self.name = name
+        self.id = f"{self.unit.path}::{self.definition.id}"
+        for each in entities[self.definition.scope :]:
+            each.holder = each if each.id or each.parent is None else each.parent.holder
+
     @property
     def node(self) -> str:
         """The id of the graph node that this scope belongs to: the nearest symbol, or else the file."""
