@@ -14,7 +14,7 @@ from wikigen.model.kinds import NODE_KINDS
 @dataclass(frozen=True, slots=True)
 class Symbol:
     id: str  # a module's path, or `path::Outer.name`
-    label: Literal["Module", "Class", "Function"]
+    label: Literal["Module", "Class", "Function", "Constant"]
     name: str
     path: str
     start: int
@@ -31,8 +31,16 @@ class Symbol:
 
     @property
     def is_definition(self) -> bool:
-        """Whether it is a class or a function, as against a file."""
+        """Whether it is a class or a function, as against a file or a constant."""
         return NODE_KINDS[self.label] == "definition"
+
+    @property
+    def is_constant(self) -> bool:
+        return NODE_KINDS[self.label] == "constant"
+
+    @property
+    def is_file(self) -> bool:
+        return NODE_KINDS[self.label] == "file"
 
     @property
     def node_id(self) -> NodeId:
@@ -73,11 +81,36 @@ class Reference:
 
 @dataclass(frozen=True)
 class CodeGraph:
+    """Constants and their edges are set apart from those that it is given.
+
+    Reasons, decisions and pages are weighed by classes and functions, which constants would outnumber.
+    """
+
     symbols: dict[str, Symbol] = field(default_factory=dict)  # by id, in order of path and line
     edges: list[Edge] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     references: dict[str, tuple[Reference, ...]] = field(default_factory=dict)  # by path
     externals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # outside dependencies, by module
+    constants: dict[str, Symbol] = field(default_factory=dict)  # by id, in order of path and line
+    constant_edges: list[Edge] = field(default_factory=list)  # those with a constant at either end
+
+    def __post_init__(self) -> None:
+        for key in [key for key, symbol in self.symbols.items() if symbol.is_constant]:
+            self.constants[key] = self.symbols.pop(key)
+        others: list[Edge] = []
+        for edge in self.edges:
+            has_constant = edge.source in self.constants or edge.target in self.constants
+            (self.constant_edges if has_constant else others).append(edge)
+        self.edges[:] = others
+
+    @cached_property
+    def with_constants(self) -> dict[str, Symbol]:
+        """All that a reader can look up, by id."""
+        return self.symbols | self.constants
+
+    @cached_property
+    def constants_by_path(self) -> dict[str, list[Symbol]]:
+        return grouped((constant.path, constant) for constant in self.constants.values())
 
     @cached_property
     def by_path(self) -> dict[str, list[Symbol]]:

@@ -60,10 +60,11 @@ KINDS: dict[str, EvidenceKind] = {
     "chat": EvidenceKind("chat", "chat", "a chat thread", "chat", "thread", "Thread"),
 }
 
-# A "file" and a "definition" are code. A "record" tells how the code came to be.
-NODE_KINDS: dict[str, Literal["file", "definition", "record"]] = {
+# A "file", a "definition" and a "constant" are code. A "record" tells how the code came to be.
+NODE_KINDS: dict[str, Literal["file", "definition", "constant", "record"]] = {
     "Module": "file",
     "Class": "definition",
     "Function": "definition",
+    "Constant": "constant",
     **dict.fromkeys(("Commit", "PullRequest", "Issue", "Thread", "Document", "Decision", "Person"), "record"),
 }
