@@ -11,12 +11,15 @@ from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
+from wikigen.answer.targets import target_of
 from wikigen.answer.where_how import describe
 from wikigen.answer.why import explain
 from wikigen.model.answers import Answer, Line, Question, Target
+from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 
 _LEAST_PLACE = 0.2
+_ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
 
 def answer_question(
@@ -32,11 +35,11 @@ def answer_question(
             [Line.of("The question does not say what it is about; name the code or what it does.")],
         )
     found = Retrieval(store, query, question.focus)
+    constants = [target_of(constant) for constant in _sole_constants(found)]
     if query.intent != "why":
-        return describe(
-            found, [place_of(store.catalog, pointed_at)] if pointed_at else find_places(found), limit
-        )
-    if target := _sole_subject(found):
+        known = [place_of(store.catalog, one) for one in ([pointed_at] if pointed_at else constants)]
+        return describe(found, known or find_places(found), limit)
+    if target := constants[0] if len(constants) == 1 else _sole_subject(found):
         return explain(store, target, limit)
 
     places = find_places(found)
@@ -59,8 +62,17 @@ def _sole_subject(found: Retrieval) -> Target | None:
     [key] = found.named
     symbol = found.catalog.symbols.get(key)
     if symbol and symbol.is_definition:
-        return Target(key, symbol.path, (symbol.start, symbol.end), "symbol")
+        return target_of(symbol)
     return Target(key, key, None, "file")
+
+
+def _sole_constants(found: Retrieval) -> list[Symbol]:
+    """What the name may mean in a question that is only a constant's name, as "Where is MAX_AGE set?" is."""
+    query, resolver = found.query, found.catalog.resolver
+    if found.named or len(query.names) != 1 or query.terms_beyond([*query.names, _ABOUT_A_CONSTANT]):
+        return []
+    named = {constant.id: constant for constant in resolver.constants(query.names[0])}
+    return [named[key] for key in resolver.preferring_product({key: one.path for key, one in named.items()})]
 
 
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:

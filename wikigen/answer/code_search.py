@@ -90,7 +90,7 @@ def cite_place(catalog: Catalog, place: Place, matcher: Bm25) -> Citation:
 
     def merit(start: int) -> float:
         held = sum(scores.get(line, 0.0) ** 2 for line in range(start, start + _QUOTED_LINES))
-        is_head = start == place.start and place.symbol is not None and place.symbol.is_definition
+        is_head = start == place.start and place.symbol is not None and not place.symbol.is_file
         return held * (2 if is_head else 1) + 0.1 * scores.get(start, 0.0)
 
     start = max(range(place.start, last_start + 1), key=merit)

@@ -96,9 +96,9 @@ def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion
     graph, incoming = reply.store.graph, asked.form in _INCOMING
     types, verb = (_INCOMING | _OUTGOING)[asked.form]
     inside = members(graph, subject.id)
-    if asked.form == "importers" and subject.is_definition:
+    if asked.form == "importers" and not subject.is_file:
         types, verb = _INCOMING["users"]
-    if asked.form == "imports" and not subject.is_definition:
+    if asked.form == "imports" and subject.is_file:
         types = ("IMPORTS",)
     edges = graph.edges_to(inside, types) if incoming else graph.edges_from(inside, types)
     own = set(inside)

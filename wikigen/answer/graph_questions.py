@@ -14,7 +14,7 @@ Form = Literal[
     "callers", "users", "importers", "subclasses", "callees", "imports", "bases", "impact", "tests", "chain"
 ]
 
-_KIND = r"(?:function|method|class|module|file|struct|type|interface|trait)"
+_KIND = r"(?:function|method|class|module|file|struct|type|interface|trait|constant)"
 _THINGS = r"(?:code|(?:function|method|module|file|type|struct|place)s?|class(?:es)?)"
 _ASKER = rf"(?:who|what|which)(?: (?:other )?{_THINGS})?"
 _CHANGE = r"(?:chang|modif|edit|touch|renam|remov|delet|refactor)\w*"
@@ -94,5 +94,6 @@ def _named(catalog: Catalog, name: str | None, question: Question) -> list[Symbo
     try:
         return list(catalog.symbols.many([resolve_target(catalog, name).node]).values())
     except UsageError:
-        paths = {symbol.id: symbol.path for symbol in catalog.resolver.symbols(name)}
+        namesakes = catalog.resolver.symbols(name) or catalog.resolver.constants(name)
+        paths = {symbol.id: symbol.path for symbol in namesakes}
         return list(catalog.symbols.many(catalog.resolver.preferring_product(paths)).values())

@@ -47,7 +47,7 @@ def changed_nodes(store: PublishedBuild, target: Target) -> list[str]:
     """What changes when the target does."""
     if target.form == "lines" and target.lines:
         start, end = target.lines
-        symbols = store.catalog.symbols_in.get(target.path)[1:]
+        symbols = store.catalog.symbols_in.get(target.path)[1:] + store.catalog.constants_in.get(target.path)
         touched = [symbol.id for symbol in symbols if symbol.start <= end and start <= symbol.end]
         return list(
             dict.fromkeys([target.node, *(key for key in touched if not is_inside(target.node, key))])

@@ -23,17 +23,18 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
     if found := _LINES.fullmatch(text):
         return _lines(catalog, _path(catalog, found[1]), int(found[2]), int(found[3] or found[2]))
     if exact := catalog.symbols.get(text):
-        return _symbol(exact)
+        return target_of(exact)
     file, name = NodeId.parse(text)
     if name and re.search(r"[./]", file):
         path = _path(catalog, file)
-        in_file = catalog.symbols_in.get(path)[1:]
+        in_file = catalog.symbols_in.get(path)[1:] + catalog.constants_in.get(path)
         matches = [symbol for symbol in in_file if symbol.node_id.name == name]
-        matches = matches or catalog.resolver.symbols(name, path)
-        ids = [_symbol(symbol) for symbol in matches]
+        matches = matches or catalog.resolver.symbols(name, path) or catalog.resolver.constants(name, path)
+        ids = [target_of(symbol) for symbol in matches]
         return _only(text, ids, _nearest(f"{file}::{name}", [symbol.id for symbol in in_file], cutoff=0))
-    targets = [_symbol(symbol) for symbol in catalog.resolver.symbols(text)]
+    targets = [target_of(symbol) for symbol in catalog.resolver.symbols(text)]
     targets = targets or [_file(path) for path in catalog.resolver.paths(text)]
+    targets = targets or [target_of(constant) for constant in catalog.resolver.constants(text)]
     return _only(text, targets, [] if targets else _similar(catalog, text))
 
 
@@ -41,7 +42,7 @@ def _file(path: str) -> Target:
     return Target(path, path, None, "file")
 
 
-def _symbol(symbol: Symbol) -> Target:
+def target_of(symbol: Symbol) -> Target:
     return Target(symbol.id, symbol.path, (symbol.start, symbol.end), "symbol")
 
 

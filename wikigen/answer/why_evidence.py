@@ -213,5 +213,5 @@ class TargetEvidence:
         name = NodeId.parse(node).short.rpartition(".")[2]
         is_subject = item.traits.is_part_of_whole or name in item.reason
         names_it = node == self.target.node and self.target.form != "lines" and is_subject and not only_a_part
-        few = math.sqrt(min(1.0, _FEW_SUBJECTS / len(item.about)))
+        few = math.sqrt(min(1.0, _FEW_SUBJECTS / max(len(item.about), 1)))
         return few * (NAMED if names_it else _NAMED_NEARBY)

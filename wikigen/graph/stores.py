@@ -53,7 +53,7 @@ def graph_draft(generation: Generation, neo4j: dict[str, str]) -> Iterator[Graph
 def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
     """One node for each id, and one edge for each type and pair of nodes."""
     nodes = {node.id: node for node in corpus.knowledge.nodes}
-    for symbol in corpus.code.symbols.values():
+    for symbol in corpus.code.with_constants.values():
         details = {"kind": symbol.kind, "language": symbol.language, "signature": symbol.signature}
         details["role"] = corpus.snapshot.files[symbol.path].role
         lines = (symbol.start, symbol.end)
@@ -61,7 +61,7 @@ def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
         nodes[symbol.id] = Node(symbol.id, symbol.label, symbol.name, symbol.path, lines, filled)
     edges = {
         (edge.source, edge.type, edge.target): edge
-        for edge in reversed([*corpus.code.edges, *corpus.knowledge.edges])
+        for edge in reversed([*corpus.code.edges, *corpus.code.constant_edges, *corpus.knowledge.edges])
         if edge.source in nodes and edge.target in nodes
     }
     return list(nodes.values()), list(edges.values())

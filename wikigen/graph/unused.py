@@ -14,7 +14,7 @@ _WORD = re.compile(r"[\w$]+")
 
 
 def unused_symbols(graph: Graph, symbols: Iterable[Symbol], files: Iterable[SourceFile]) -> list[Symbol]:
-    by_id = {symbol.id: symbol for symbol in symbols}
+    by_id = {symbol.id: symbol for symbol in symbols if not symbol.is_constant}
     files_by_path = {file.path: file for file in files}
     # A class lives as long as any of its methods is used from outside it; using oneself does not count.
     used = {

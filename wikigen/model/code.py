@@ -119,8 +119,8 @@ class CodeGraph:
 
     @cached_property
     def by_name(self) -> dict[str, list[Symbol]]:
-        """By name in lower case."""
-        return grouped((symbol.name.lower(), symbol) for symbol in self.symbols.values())
+        """By name in lower case, with the constants."""
+        return grouped((symbol.name.lower(), symbol) for symbol in self.with_constants.values())
 
     @cached_property
     def comments_by_path(self) -> dict[str, list[Comment]]:

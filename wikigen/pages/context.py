@@ -120,6 +120,12 @@ class PageContext:
         nodes = self.by_importance(symbol.id for symbol in self.structure.definitions(path))
         return [self.symbols[node] for node in nodes[:most]]
 
+    def constants(self, path: str) -> list[str]:
+        """Those that other modules can use come first."""
+        found = self.corpus.code.constants_by_path.get(path, [])
+        own = (one for one in found if not one.is_repeat and one.id not in self.structure.tests)
+        return [one.id for one in sorted(own, key=lambda one: not one.public)]
+
     def top_symbols(self, path: str) -> list[str]:
         """Without methods, the most important first."""
         definitions = self.structure.definitions(path)

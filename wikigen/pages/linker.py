@@ -101,8 +101,8 @@ class Linker:
         return Link(f"{folder or '.'}/", address, code=True)
 
     def _node(self, node: str) -> Link:
-        symbol = self._corpus.code.symbols.get(node)
-        if not symbol or not symbol.is_definition:
+        symbol = self._corpus.code.with_constants.get(node)
+        if not symbol or symbol.is_file:
             return self.file(node, short=True)
         return Link(symbol.qualified_name, source_address(symbol.path, (symbol.start, symbol.start)), True)
 
@@ -131,7 +131,8 @@ class Linker:
             if len(nearby) == 1
             else self.resolver.resolve([written if "/" in name else name], near)
         )
-        return self.node(nodes[0]).address if nodes else ""
+        node = nodes[0] if nodes else self.resolver.only_constant(name, near)
+        return self.node(node).address if node else ""
 
     def target_of(self, target: str, near: str) -> str:
         """Where a link in the document `near` leads: to the web or a file of the repository, or nowhere."""

@@ -36,6 +36,7 @@ _MOST_DECISIONS = 6
 _MOST_SYMBOLS = 26
 _LEAST_CONCERN = 0.2  # a mined decision is listed if this share of what it affects is in the page's files
 _MOST_NAMED = 60
+_MOST_CONSTANTS = 12
 _MOST_ROWS = 8
 _MOST_FILES = 200
 _LONGEST_SIGNATURE = 160
@@ -90,6 +91,7 @@ def module_page(context: PageContext, path: str) -> Page:
         ],
         "symbols": [symbol_item(context, symbol) for symbol in main],
         "other_symbols": sentence("Also defined here:", context.names(others, _MOST_NAMED)),
+        "constants": sentence("Constants:", context.names(context.constants(path), _MOST_CONSTANTS)),
         "hierarchies": hierarchies(context, [path], 1),
         "impact": _impact(context, path, users),
         "users": [_crossing(context, user, path, user) for user in users[:_MOST_ROWS]],

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from wikigen.git.forge import Forge
-from wikigen.model import grouped
+from wikigen.model import distinct, grouped
 from wikigen.model.code import Symbol, comment_lines
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence, References
@@ -16,7 +16,7 @@ from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, LineRun, Owner
 from wikigen.model.pages import Page
 from wikigen.storage.database import ReadOnlyDatabase, new_database
-from wikigen.text.resolver import Resolver
+from wikigen.text.resolver import Resolver, possible_names
 
 Record = TypeVar("Record")
 
@@ -39,8 +39,9 @@ def _tables(
     roles = {path: file.role for path, file in snapshot.files.items()}
     yield "about", [("commit", snapshot.commit), ("name", snapshot.name), ("roles", roles), ("forge", forge)]
     yield "file", snapshot.files.items()
-    yield "symbol", code.symbols.items()
+    yield "symbol", code.with_constants.items()
     yield "symbols_in", _ids(code.by_path)
+    yield "constants_in", _ids(code.constants_by_path)
     yield "symbols_named", _ids(code.by_name)
     # Of the diffs, `why` needs only the small ones, to see which lines they moved.
     commits = history.commits.items()
@@ -56,12 +57,21 @@ def _tables(
         ((key, replace(item, references=References())) for key, item in knowledge.evidence.items()),
     )
     yield "evidence_for_commit", _ids(knowledge.by_commit)
-    yield "evidence_about", _ids(knowledge.by_node)
+    yield "evidence_about", _ids(knowledge.by_node | grouped(_reasons_naming_constants(corpus)))
     yield "evidence_spanning", _ids(knowledge.by_span_path)
     yield "evidence_from", grouped((item.ref, item.id) for item in knowledge.evidence.values()).items()
     yield "decision", ((decision.id, decision) for decision in knowledge.decisions)
     yield "decision_of", ((member, [decision.id]) for member, decision in knowledge.decision_of.items())
     yield "page", ((page.id, replace(page, content={})) for page in pages)
+
+
+def _reasons_naming_constants(corpus: Corpus) -> Iterator[tuple[str, Evidence]]:
+    """Comments and commits are left out, since they reach a constant through its lines."""
+    resolver = Resolver.of(corpus.snapshot, corpus.code, {})
+    for item in corpus.knowledge.evidence.values():
+        if item.reason and not item.spans and item.kind != "commit":
+            named = map(resolver.only_constant, possible_names(f"{item.title}\n{item.reason}"))
+            yield from ((constant, item) for constant in distinct(filter(None, named)))
 
 
 def _ids(groups: dict[str, list[Any]]) -> Iterator[tuple[str, list[str]]]:
@@ -114,7 +124,8 @@ class Catalog:
         self.roles = self.about("roles", dict[str, Role])  # by path, for every file
         self.files = Table(database, "file", SourceFile)
         self.symbols = Table(database, "symbol", Symbol)
-        self.symbols_in = Index(database, "symbols_in", self.symbols)  # by path
+        self.symbols_in = Index(database, "symbols_in", self.symbols)  # by path, without constants
+        self.constants_in = Index(database, "constants_in", self.symbols)  # by path
         self.symbols_named = Index(database, "symbols_named", self.symbols)  # by name in lower case
         self.commits = Table(database, "commit", Commit)
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])

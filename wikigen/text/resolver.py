@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from wikigen.model import distinct, grouped
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.files import Role, Snapshot
+from wikigen.model.kinds import NODE_KINDS
 
 _MAX_READ = 60_000
 _MAX_NAMES = 200
@@ -75,10 +76,24 @@ class Resolver:
 
     def symbols(self, name: str, path: str = "") -> list[Symbol]:
         """What `name`, `Class.name` or `module.name` may mean in a file, or at all. Overloads count once."""
+        return self._named(name, path, "definition")
+
+    def constants(self, name: str, path: str = "") -> list[Symbol]:
+        """The same for constants. A text is not tied to them, so only a reader's lookups ask for these."""
+        return self._named(name, path, "constant")
+
+    def only_constant(self, name: str, path: str = "") -> str | None:
+        """The constant that a name means beyond doubt, looking first in the file `path`."""
+        found = [] if self.symbols(name) else self.constants(name, path) or self.constants(name)
+        nodes = self.preferring_product({one.id: one.path for one in found})
+        # A word in lower case is as often a key or an argument.
+        return nodes[0] if len(nodes) == 1 and (looks_like_code(name) or not name.islower()) else None
+
+    def _named(self, name: str, path: str, kind: str) -> list[Symbol]:
         *outer, last = _SEPARATOR.split(name)
         outer = [part for part in outer if part not in _RECEIVERS]
-        named = self._symbols_named(last.lower()) or ()
-        symbols = [one for one in named if one.name == last and one.is_definition and path in ("", one.path)]
+        named = (one for one in self._symbols_named(last.lower()) or () if NODE_KINDS[one.label] == kind)
+        symbols = [one for one in named if one.name == last and path in ("", one.path)]
         if outer:
             ending = "." + ".".join([*outer, last])
             exact = [

@@ -21,6 +21,7 @@ _TAG = re.compile(r"<[^<>]*>")
 _MARKUP = re.compile(r"(?::\w{2,20}:)?`+~?|^\s*(?:#+:?|//+|\*)(?= )", re.MULTILINE)
 _ROLE_WEIGHTS = {"product": 0.5, "doc": 0.4, "support": 0.25, "example": 0.2, "test": 0.0}
 _MAIN_PAGE_WEIGHT = 2.0
+_CONSTANT_SHARE = 0.8  # Of results that match equally well, classes and functions come first.
 _KINDS_WITH_OWN_NAME = ("subsystem", "package", "module", "decision")
 
 
@@ -84,6 +85,8 @@ def _symbols(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, SearchEn
         if symbol.is_definition:
             weight = _weight(corpus, outline, symbol.path, symbol.id) + 0.2 * symbol.api
             yield weight + 0.1 * (symbol.label == "Class"), _symbol_entry(symbol)
+    for constant in corpus.code.constants.values():
+        yield _CONSTANT_SHARE * _weight(corpus, outline, constant.path, constant.id), _symbol_entry(constant)
 
 
 def _symbol_entry(symbol: Symbol) -> SearchEntry:

@@ -123,10 +123,10 @@ class _Views:
 
         @cache
         def href(target: str) -> str:
-            symbol = code.symbols.get(target)
+            symbol = code.with_constants.get(target)
             if not symbol:
                 return ""
-            anchor = "" if not symbol.is_definition else f"#L{symbol.start}"
+            anchor = "" if symbol.is_file else f"#L{symbol.start}"
             return anchor if symbol.path == path else root + source_address(symbol.path) + anchor
 
         names = code.references.get(path, ())
