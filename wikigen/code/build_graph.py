@@ -2,6 +2,7 @@
 
 import importlib
 
+from wikigen.code.build_application import map_application
 from wikigen.code.link.edges import EdgeLines, FileEdges
 from wikigen.code.link.language import Rules
 from wikigen.code.link.linker import link
@@ -21,21 +22,25 @@ _FRAMES = 5000  # enough for the longest chain of values that the linker follows
 def read_code(snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
     units, warnings = parse(snapshot, cache)
     with collector_paused(), recursion_limit(_FRAMES):
-        code, unread = _linked(units, snapshot)
+        code, unread = _linked(units, snapshot, cache)
         for unit in units:
             unit.release()
     return code, warnings + unread
 
 
-def _linked(units: list[Unit], snapshot: Snapshot) -> Staged[CodeGraph]:
-    warnings: list[str] = []
+def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
+    evaluators = [
+        link(_rules(family)([unit for unit in units if unit.language.family == family], snapshot.files))
+        for family in sorted({unit.language.family for unit in units})
+    ]
+    # It comes before the edges, because it makes symbols of inline handlers.
+    application, warnings = map_application(evaluators, snapshot, cache)
     lines: EdgeLines = {}
     symbols: dict[str, list[Symbol]] = {}
     references: dict[str, tuple[Reference, ...]] = {}
     externals: dict[str, tuple[str, ...]] = {}
-    for family in sorted({unit.language.family for unit in units}):
-        rules = _rules(family)([unit for unit in units if unit.language.family == family], snapshot.files)
-        evaluator = link(rules)
+    for evaluator in evaluators:
+        rules = evaluator.rules
         for unit in rules.units:
             references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines).draw()
         described = Symbols(evaluator, lines)
@@ -51,6 +56,7 @@ def _linked(units: list[Unit], snapshot: Snapshot) -> Staged[CodeGraph]:
         [comment for unit in units for comment in comments_of(unit, symbols[unit.path])],
         {path: found for path, found in sorted(references.items()) if found},
         {path: found for path, found in sorted(externals.items()) if found},
+        application=application,
     ), warnings
 
 

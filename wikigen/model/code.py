@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from wikigen.model import grouped
+from wikigen.model.application import Application
 from wikigen.model.graph import Edge
 from wikigen.model.ids import NodeId
 from wikigen.model.kinds import NODE_KINDS
@@ -93,6 +94,7 @@ class CodeGraph:
     externals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # outside dependencies, by module
     constants: dict[str, Symbol] = field(default_factory=dict)  # by id, in order of path and line
     constant_edges: list[Edge] = field(default_factory=list)  # those with a constant at either end
+    application: Application = field(default_factory=Application)
 
     def __post_init__(self) -> None:
         for key in [key for key, symbol in self.symbols.items() if symbol.is_constant]:

@@ -25,6 +25,7 @@ _SECRET_PATH = re.compile(
 )
 _ENV_FILE = re.compile(r"(^|/)(\.env([._-][^/]*)?|[^/]+\.env|\.envrc|\.flaskenv|\.dev\.vars|\.envs/.+)$")
 _EXAMPLE = re.compile(r"(^|[._-])(example|sample|template|tmpl|tpl|dist|defaults?|schema)s?($|[._-])")
+_ENV_EXAMPLE = re.compile(r"[/.]env[._-](example|sample|template|dist)$|^env[._-](example|sample)[\w-]*$")
 _COPY_ENDING = re.compile(r"(\.(bak|backup|old|orig|save|enc|b64|base64)|~)+$")
 _CLOUD_CREDENTIALS = re.compile(
     r"""
@@ -66,8 +67,14 @@ def is_secret_path(path: str) -> bool:
     if _SECRET_PATH.search(path):
         return True
     name = path.rpartition("/")[2]
-    is_program = _SYNTAX_BY_ENDING.get(name.rpartition(".")[2]) == "code"
-    return bool(_ENV_FILE.search(path)) and not (is_program or _EXAMPLE.search(name))
+    return is_env_file(path) and not _EXAMPLE.search(name)
+
+
+def is_env_file(path: str) -> bool:
+    """Whether it holds environment variables, or an example of them."""
+    path = path.lower()
+    is_program = _SYNTAX_BY_ENDING.get(path.rpartition(".")[2]) == "code"
+    return not is_program and bool(_ENV_FILE.search(path) or _ENV_EXAMPLE.search(path))
 
 
 def is_secret_content(path: str, text: str) -> bool:

@@ -1,0 +1,1 @@
+"""What all frameworks share: reading expressions, routers, models and schemas."""

@@ -1,0 +1,103 @@
+"""Calls of HTTP clients: to a route of this repository, or to an outside host."""
+
+import re
+from collections.abc import Iterable
+
+from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.findings import Findings
+from wikigen.code.application.route_names import METHODS
+from wikigen.code.application.terms import Term, name_of
+from wikigen.code.facts import HOLE
+from wikigen.model import grouped
+from wikigen.model.ids import part_id
+
+_VERBS = {spelling: method for method in METHODS for spelling in (method.lower(), method.title())}
+_VERBS |= {
+    f"{method.title()}{end}": method
+    for method in METHODS
+    for end in ("Async", "AsJsonAsync", "FromJsonAsync")
+}
+_VERBS |= {"del": "DELETE", "postJson": "POST", "getJson": "GET", "putJson": "PUT", "getForObject": "GET"}
+_VERBS |= {"postForObject": "POST", "post_form": "POST", "PostForm": "POST"}
+# These take their method from an option or an argument.
+_GENERAL = frozenset(
+    "fetch $fetch ofetch useFetch useLazyFetch useSWR axios ky got ajax request urlopen Request NewRequest "
+    "NewRequestWithContext EventSource sendBeacon".split()
+)
+_URL = re.compile(r"https?://((?:[a-z0-9-]+\.)+[a-z]{2,})(?:[:/?\0]|$)")
+_LOCAL = re.compile(r"(^|\.)(example\.\w+|localhost|local|test|invalid|internal)$")
+_BASE = re.compile(rf"^(?:https?://(?:localhost|127\.0\.0\.1|{HOLE})[^/]*|{HOLE}+)")
+_API_PREFIX = re.compile(r"api|v\d+")
+
+_Path = tuple[str, ...]
+
+
+class Requests:
+    def __init__(self, found: Findings) -> None:
+        self._found = found
+        self._declaring = {(each.location.path, each.location.start) for each in found.routes}
+        names = sorted({each.name for each in found.routes})
+        whole = [(name, tuple(filter(None, name.partition(" ")[2].split("/")))) for name in names]
+        # A client's base address often holds the prefix, so `/users` may mean `/api/v1/users`.
+        short = [
+            (name, path[n:])
+            for name, path in whole
+            for n in (1, 2)
+            if all(map(_API_PREFIX.fullmatch, path[:n])) and path[n:]
+        ]
+        self._tables = [grouped((len(path), (name, path)) for name, path in each) for each in (whole, short)]
+
+    def read(self, code: Codebase) -> None:
+        for call in [*code.calls(*_VERBS, *_GENERAL), *(self._in_tests(code) if self._found.routes else ())]:
+            if (call.unit.path, call.expr.line) not in self._declaring and call.op != "annotation":
+                self._request(code, call)
+
+    def _in_tests(self, code: Codebase) -> Iterable[Term]:
+        """A test's client leads from a route to the tests that cover it."""
+        for unit in code.evaluator.rules.units:
+            for index, expr in enumerate(unit.expressions) if unit.role == "test" else ():
+                if expr.op == "call" and expr.parts[1:] and name_of(unit, expr) in _VERBS:
+                    yield code.term(unit, index)
+
+    def _request(self, code: Codebase, call: Term) -> None:
+        given = call.arguments[:3] if call.name in _GENERAL else call.arguments[:1]
+        texts = [each.text for each in (*given, call.option("url"))]
+        address = next((text for text in texts if "/" in text), "")
+        if (host := _URL.match(address)) and not _LOCAL.search(host[1]):
+            if call.unit.role != "test":
+                self._found.service(host[1], "host", call.location, call.scope)
+        elif address and not code.decorated_by(call):
+            stated = call.option("method") or (call.option("type") if call.name == "ajax" else call.nothing)
+            named = next((text for text in texts if text in METHODS), "GET")
+            method = _VERBS.get(call.name) or (stated.text.upper() if stated else named)
+            if route := self._route(method, address):
+                self._found.access(call.scope, "REQUESTS", part_id("Route", route), call.expr.line)
+
+    def _route(self, method: str, address: str) -> str:
+        path = _BASE.sub("", re.split("[?#]", address)[0])
+        # A hole at the end of a word is most often a query string.
+        segments = tuple(re.sub(rf"(?<=\w){HOLE}$", "", each) for each in path.split("/") if each)
+        if all(HOLE in each for each in segments) and address != "/":
+            return ""
+        for table in self._tables:
+            scored = [
+                (score, name)
+                for name, pattern in table.get(len(segments), ())
+                if (name.partition(" ")[0] in (method, "ANY") or method == HOLE)
+                and (score := _fit(segments, pattern))
+            ]
+            best = [name for score, name in scored if score == max(scored)[0]]
+            if best:
+                return best[0] if len(best) == 1 else ""
+        return ""
+
+
+def _fit(segments: _Path, pattern: _Path) -> int:
+    """0 where they do not fit. A pattern of parameters alone would fit anything, and counts as no fit."""
+    same = 0
+    for given, wanted in zip(segments, pattern, strict=True):
+        if given == wanted:
+            same += 1
+        elif "{" not in wanted:
+            return 0
+    return same if pattern else 1

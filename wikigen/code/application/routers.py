@@ -1,0 +1,241 @@
+"""Frameworks in which a router is an object: routes are added to it, and it is mounted in another."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.findings import Findings
+from wikigen.code.application.handlers import handler_of, labels_of
+from wikigen.code.application.route_names import METHODS, UNKNOWN_PATH, joined_path
+from wikigen.code.application.terms import Term
+from wikigen.code.facts import HOLE
+from wikigen.code.link.program import Entity
+
+LOWER_VERBS = {method.lower(): method for method in METHODS}
+_MAX_DEPTH = 12  # of routers in routers
+_MAX_PATHS = 20  # of one route
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    """The step from a router to the one that it lies in."""
+
+    call: Term  # that makes the step; middleware that is added after it may not apply
+    parent: Term
+    prefix: str = ""
+    guards: tuple[str, ...] = ()
+    replaces: bool = False  # the router's own prefix
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    methods: list[str]
+    path: Term
+    handler: Term
+    guards: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Router:
+    term: Term
+    prefix: str = ""
+    guards: tuple[str, ...] = ()
+    is_root: bool = False  # It is served as it is, unless something mounts it.
+    is_made: bool = True  # as against a parameter that only has a router's type
+    branches: list[Branch] = field(default_factory=list)
+    middleware: list[Branch] = field(default_factory=list)
+
+
+class RouterRules:
+    """A framework names its methods here, and overrides what it does otherwise than Express."""
+
+    name: ClassVar[str]
+    packages: ClassVar[tuple[str, ...]]
+    applications: ClassVar[tuple[str, ...]] = ()  # makers and types of routers that are served
+    routers: ClassVar[tuple[str, ...]] = ()  # makers and types of those that are mounted
+    verbs: ClassVar[dict[str, str]] = LOWER_VERBS
+    groups: ClassVar[tuple[str, ...]] = ()  # give a new router inside this one, or pass it to a function
+    mounts: ClassVar[tuple[str, ...]] = ()
+    uses: ClassVar[tuple[str, ...]] = ()  # add middleware
+    same: ClassVar[tuple[str, ...]] = ()  # give the router back, as verbs, mounts and uses do
+    keeps_slash = False
+
+    def __init__(self, code: Codebase, found: Findings) -> None:
+        self.code, self.found = code, found
+        self._routers: dict[object, Router] = {}
+        self._open: set[Term] = set()
+        self._callbacks: dict[Entity, list[Branch]] = {}
+        self._has_lost_mount = False
+
+    # What a framework may override
+
+    def is_used(self) -> bool:
+        return self.code.imports(*self.packages)
+
+    def endpoints(self, call: Term) -> Iterable[Endpoint]:
+        path, *rest = call.arguments or [call]
+        if rest:
+            yield Endpoint([self.verbs[call.name]], path, rest[-1], labels_of(rest[:-1]))
+
+    def made(self, call: Term) -> Router:
+        return Router(call)
+
+    def group(self, call: Term) -> Branch | None:
+        prefix, *rest = call.arguments or [call.part(1)]
+        return Branch(call, call.receiver, prefix.text, labels_of(rest))
+
+    def callbacks(self, call: Term) -> Iterable[tuple[Entity, Branch]]:
+        """The functions that a group's call gives its new router to."""
+        function = handler_of(call.argument(-1)).entity
+        if function and (branch := self.group(call)):
+            yield function, replace(branch, guards=())
+
+    def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
+        """Each router that the call puts into another, or what may be one."""
+        yield call.argument(1), Branch(call, call.receiver, call.argument(0).text)
+
+    def middleware(self, call: Term) -> Branch:
+        return Branch(call, call.receiver, "", labels_of(call.arguments))
+
+    def applies(self, middleware: Term, position: Term) -> bool:
+        """Whether middleware guards the route or the group that is added at the position."""
+        return middleware.unit is not position.unit or middleware.expr.end <= position.expr.end
+
+    def stranger(self, term: Term) -> Router | None:
+        """A receiver that is neither made here nor typed as a router."""
+        return None
+
+    # The work
+
+    def read(self) -> None:
+        if not self.is_used():
+            return
+        for call in self.code.calls(*self.groups):
+            for function, branch in self.callbacks(call):
+                self._callbacks.setdefault(function, []).append(branch)
+        for call in self.code.calls(*self.mounts):
+            for child, branch in self.mounted(call) if self.routers_of(call.receiver) else ():
+                self._mount(child, branch)
+        for call in self.code.calls(*self.uses):
+            for router in self.routers_of(call.receiver):
+                router.middleware.append(self.middleware(call))
+        for call in self.code.calls(*self.verbs):
+            if call.receiver and not call.target and self.routers_of(call.receiver):
+                for endpoint in self.endpoints(call):
+                    self._add(call, endpoint)
+
+    def routers_of(self, term: Term) -> list[Router]:
+        if term in self._open or len(self._open) > 40 * _MAX_DEPTH:
+            return []
+        self._open.add(term)
+        trail = list(term.trail())
+        found = [router for origin, is_end in trail if is_end for router in self._at(origin)]
+        found = found or [router for each, _ in trail if (router := self._typed(each))][:1]
+        self._open.discard(term)
+        return list(dict.fromkeys(found)) or list(filter(None, [self.stranger(term)]))
+
+    def wrapped_routers(self, term: Term, depth: int = _MAX_DEPTH) -> list[tuple[Router, list[Term]]]:
+        """The routers that a value is or wraps, each with the calls around it."""
+        if direct := [each for each in self.routers_of(term) if each.is_made]:
+            return [(router, []) for router in direct]
+        calls = [each for each, _ in term.trail(False) if each.op == "call"] if depth else []
+        for call in calls:
+            inner = [pair for each in call.arguments for pair in self.wrapped_routers(each, depth - 1)]
+            if inner:
+                return [(router, [call, *around]) for router, around in inner]
+        return []
+
+    def is_ours(self, term: Term, names: tuple[str, ...]) -> bool:
+        """Whether the term calls or names one of the framework's own classes or functions."""
+        if entity := term.callee.entity:
+            return entity.kind == "class" and any(
+                self.is_ours(b, names) for b in self.code.bases(entity) if not b.entity
+            )
+        outside = term.outside.removesuffix(".new")
+        package = next((each for each in self.packages if outside.startswith(each)), None)
+        return package is not None and outside.rpartition(".")[2] in names
+
+    def _at(self, origin: Term) -> list[Router]:
+        if origin.site in self._routers:
+            return [self._routers[origin.site]]
+        if origin.is_call:
+            if self.is_ours(origin, self.applications + self.routers):
+                router = self._routers[origin.site] = self.made(origin)
+                router.is_root = self.is_ours(origin, self.applications)
+                return [router]
+            if (
+                origin.name in self.groups
+                and self.routers_of(origin.receiver)
+                and (step := self.group(origin))
+            ):
+                return [self._routers.setdefault(origin.site, Router(origin, branches=[step]))]
+            returns_it = origin.name in (*self.same, *self.verbs, *self.mounts, *self.uses, *self.groups)
+            return self.routers_of(origin.receiver) if returns_it and origin.receiver else []
+        parameter = self.code.parameter(origin)
+        if parameter and parameter[1] == 0 and (branches := self._callbacks.get(parameter[0])):
+            return [self._routers.setdefault(parameter, Router(origin, branches=branches))]
+        return []
+
+    def _typed(self, term: Term) -> Router | None:
+        for entity, binding in term.declarations:
+            written = self.code.term(entity.unit, binding.type)
+            written = written.part(0) if written.op == "index" else written
+            if written and self.is_ours(written, self.applications + self.routers):
+                router = Router(term, is_root=self.is_ours(written, self.applications), is_made=False)
+                return self._routers.setdefault(id(binding), router)
+        return None
+
+    def _mount(self, child: Term, branch: Branch) -> None:
+        wrapped = self.wrapped_routers(child)
+        for router, around in wrapped:
+            stripped = "".join(each.argument(0).text for each in around if each.name == "StripPrefix")
+            guards = labels_of([each.callee for each in around if each.name != "StripPrefix"])
+            prefix = branch.prefix or stripped
+            router.branches.append(replace(branch, prefix=prefix, guards=branch.guards + guards))
+        is_ours = not all(each.outside for each in child.origins()) and not handler_of(child).entity
+        self._has_lost_mount |= not wrapped and is_ours and bool(branch.prefix.strip("/"))
+
+    def _add(self, call: Term, endpoint: Endpoint) -> None:
+        paths = endpoint.path.items or [endpoint.path]
+        for path in (each for one in paths for each in self.code.in_contexts(one)):
+            # Where a helper adds the route, its caller gives the handler and the router too.
+            within = replace(call, context=path.context) if path.site == endpoint.path.site else call
+            given = replace(endpoint.handler, context=within.context)
+            decorated = self.code.decorated_by(call)
+            handler, wrappers = (decorated, ()) if decorated else handler_of(given)
+            place = within.context[-1][1] if within.context else call
+            method, text = self.split(path.text)
+            routers = self.routers_of(within.receiver)
+            whole = [each for router in routers for each in self._paths(router, call, text, _MAX_DEPTH)]
+            for full, guards in whole[:_MAX_PATHS] if text != HOLE else [(UNKNOWN_PATH, ())]:
+                for each in [method] if method else endpoint.methods:
+                    all_guards = (*guards, *endpoint.guards, *wrappers)
+                    self.found.route(self.name, each, full, place.location, handler, all_guards)
+
+    def split(self, pattern: str) -> tuple[str, str]:
+        """The method, where a pattern may begin with it, and the path."""
+        method, _, path = pattern.partition(" ")
+        return (method, path.strip()) if method in METHODS else ("", pattern)
+
+    def _paths(
+        self, router: Router, position: Term, path: str, depth: int
+    ) -> Iterator[tuple[str, tuple[str, ...]]]:
+        guards = router.guards + tuple(
+            guard
+            for each in router.middleware
+            if self.applies(each.call, position)
+            and ("/" + path.lstrip("/")).startswith(each.prefix.rstrip("/*"))
+            for guard in each.guards
+        )
+        own = joined_path(router.prefix, path, self.keeps_slash)
+        if not router.branches:
+            # A router that nothing is seen to mount may be the one that a mount was not followed to.
+            is_sure = router.is_root or (router.is_made and not self._has_lost_mount)
+            yield own if is_sure else UNKNOWN_PATH, guards
+        for branch in router.branches if depth else ():
+            longer = joined_path(branch.prefix, path if branch.replaces else own, self.keeps_slash)
+            parents = [each for each in self.routers_of(branch.parent) if each is not router]
+            above = [pair for each in parents for pair in self._paths(each, branch.call, longer, depth - 1)]
+            for whole, outer in above[:_MAX_PATHS] or [(longer, ())]:
+                yield whole, outer + branch.guards + guards

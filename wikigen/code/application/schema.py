@@ -1,0 +1,189 @@
+"""Today's tables: migrations replayed in order, and what the models declare."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from wikigen.model.application import DatabaseTable, Location, SchemaChange, TableColumn
+
+Action = Literal["create", "drop", "rename", "add", "change", "remove", "rename column", "reference"]
+
+_MIGRATION = re.compile(
+    r"(^|[/_.-])(migrat(e|ions?)|alembic|changelog|upgrades?|drizzle)[/_.]", re.IGNORECASE
+)
+_SEED = re.compile(r"(^|/)(seeds?|seeders?|factories)[/.]|\.seed\.", re.IGNORECASE)
+_NUMBER = re.compile(r"(\d{1,30})")
+_VERBS = {"add": "adds", "change": "changes", "remove": "removes", "reference": "adds a foreign key on"}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: Action
+    table: str
+    columns: tuple[TableColumn, ...] = ()
+    new_name: str = ""  # of the table or of the column
+    if_absent: bool = False
+
+
+@dataclass
+class _Draft:
+    name: str
+    declared: Location
+    columns: dict[str, TableColumn] = field(default_factory=dict)  # by name in lower case
+    changes: list[SchemaChange] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)
+
+
+def is_migration(path: str) -> bool:
+    return bool(_MIGRATION.search(path))
+
+
+def fills_database(path: str) -> bool:
+    """Whether the file's queries set a database up, and so are not those of the running application."""
+    return is_migration(path) or bool(_SEED.search(path))
+
+
+class Schema:
+    def __init__(self) -> None:
+        self._steps: list[tuple[Step, Location]] = []
+        self._declared: dict[str, _Draft] = {}
+        self._superseded: list[str] = []
+        self._models: list[tuple[str, str]] = []
+        self._tables: dict[str, _Draft] | None = None
+
+    def step(self, step: Step, location: Location) -> None:
+        if step.table:
+            self._steps.append((step, location))
+
+    def supersede(self, folder: str) -> None:
+        """Today's schema is stated elsewhere, so the migrations in this folder only tell its history."""
+        self._superseded.append(folder)
+
+    def declare(self, name: str, location: Location, columns: list[TableColumn]) -> None:
+        """A model that defines its table. Several may share one."""
+        draft = self._declared.setdefault(name.lower(), _Draft(name, location))
+        for column in columns:
+            known = draft.columns.setdefault(column.name.lower(), column)
+            draft.columns[column.name.lower()] = replace(
+                known, references=known.references or column.references
+            )
+
+    def mapped_by(self, name: str, model: str) -> None:
+        self._models.append((name, model))
+
+    def find(self, name: str) -> str:
+        """The table's own spelling, or nothing. No step or declaration may follow this."""
+        draft = self._settled().get(name.lower())
+        return draft.name if draft else ""
+
+    def has_column(self, table: str, name: str) -> bool:
+        draft = self._settled().get(table.lower())
+        return draft is not None and name.lower() in draft.columns
+
+    def tables(self) -> tuple[DatabaseTable, ...]:
+        drafts = self._settled()
+        for name, model in self._models:
+            if name.lower() in drafts:
+                drafts[name.lower()].models.append(model)
+        return tuple(
+            DatabaseTable(
+                draft.name,
+                draft.declared,
+                tuple(
+                    replace(each, references=self.find(each.references)) for each in draft.columns.values()
+                ),
+                tuple(dict.fromkeys(draft.models)),
+                tuple(dict.fromkeys(draft.changes)),
+            )
+            for _, draft in sorted(drafts.items())
+        )
+
+    def _settled(self) -> dict[str, _Draft]:
+        if self._tables is None:
+            ordered = sorted(self._steps, key=lambda pair: _order(pair[1]))
+            history = _replayed(ordered)
+            superseded = tuple(self._superseded)
+            today = _replayed([each for each in ordered if not each[1].path.startswith(superseded)])
+            for key, declared in self._declared.items():
+                made = today.get(key)
+                today[key] = replace(
+                    declared, columns=_merged(made.columns, declared.columns) if made else declared.columns
+                )
+            for key, draft in today.items():
+                draft.changes = (
+                    [each for each in history[key].changes if is_migration(each.location.path)]
+                    if key in history
+                    else []
+                )
+            self._tables = today
+        return self._tables
+
+
+def _merged(made: dict[str, TableColumn], declared: dict[str, TableColumn]) -> dict[str, TableColumn]:
+    """The database's own columns, with the foreign keys that only the model states."""
+    return {
+        key: replace(column, references=column.references or declared.get(key, column).references)
+        for key, column in made.items()
+    } or declared
+
+
+def _order(location: Location) -> tuple[bool, list[tuple[int, str]], int]:
+    """A whole schema comes first: whether it is the first or today's, the migrations lead on to today's."""
+    pieces = _NUMBER.split(location.path)
+    natural = [(int(each), "") if number % 2 else (0, each) for number, each in enumerate(pieces)]
+    return is_migration(location.path), natural, location.start
+
+
+def _replayed(steps: list[tuple[Step, Location]]) -> dict[str, _Draft]:
+    tables: dict[str, _Draft] = {}
+    dropped: dict[str, list[SchemaChange]] = {}  # SQLite alters a table by making it anew
+    for step, location in steps:
+        key = step.table.lower()
+        if step.action == "create" and not (step.if_absent and key in tables):
+            earlier = tables[key].changes if key in tables else dropped.get(key, [])
+            tables[key] = _Draft(step.table, location, {c.name.lower(): c for c in step.columns}, earlier)
+            earlier.append(SchemaChange("creates the table", location))
+        elif key in tables and step.action == "drop":
+            dropped[key] = tables.pop(key).changes
+        elif key in tables and step.action == "rename":
+            _rename(tables, step, dropped.get(step.new_name.lower(), []), location)
+        elif key in tables and step.action != "create":
+            _alter(tables[key], step, location)
+    return tables
+
+
+def _rename(tables: dict[str, _Draft], step: Step, earlier: list[SchemaChange], location: Location) -> None:
+    draft = tables[step.new_name.lower()] = tables.pop(step.table.lower())
+    draft.name = step.new_name
+    renamed = [*draft.changes, SchemaChange(f"renames it from {step.table}", location)]
+    draft.changes = [*earlier, SchemaChange("rebuilds the table", location)] if earlier else renamed
+    for other in tables.values():
+        for key, column in other.columns.items():
+            if column.references.lower() == step.table.lower():
+                other.columns[key] = replace(column, references=step.new_name)
+
+
+def _alter(draft: _Draft, step: Step, location: Location) -> None:
+    for column in step.columns:
+        key = column.name.lower()
+        known = draft.columns.get(key)
+        if step.action == "add":
+            draft.columns[key] = column
+        elif step.action == "remove":
+            draft.columns.pop(key, None)
+        elif known and step.action == "rename column":
+            renamed = (step.new_name.lower(), replace(known, name=step.new_name))
+            draft.columns = dict(
+                renamed if name == key else (name, each) for name, each in draft.columns.items()
+            )
+        elif known:
+            draft.columns[key] = TableColumn(
+                known.name,
+                column.type or known.type,
+                known.is_key or column.is_key,
+                column.references or known.references,
+            )
+    names = ", ".join(column.name for column in step.columns)
+    summary = f"renames {names} to {step.new_name}" if step.new_name else f"{_VERBS.get(step.action)} {names}"
+    if names:
+        draft.changes.append(SchemaChange(summary, location))

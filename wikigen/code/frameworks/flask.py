@@ -1,0 +1,86 @@
+"""Flask, Quart, and the resources of Flask-RESTful and Flask-RESTX."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import ClassVar
+
+from wikigen.code.application.codebase import Codebase, extent_of
+from wikigen.code.application.findings import Findings
+from wikigen.code.application.handlers import handler_of, label_of
+from wikigen.code.application.routers import LOWER_VERBS, Branch, Endpoint, Router, RouterRules
+from wikigen.code.application.terms import Term
+
+_HOOKS = ("before_request", "before_app_request")
+_DOCUMENTING = ("doc", "response", "expect", "marshal_with", "param")
+
+
+class _Flask(RouterRules):
+    name = "Flask"
+    packages = ("flask", "quart", "apiflask")
+    applications = ("Flask", "Quart", "APIFlask")
+    routers = ("Blueprint", "APIBlueprint", "Api", "Namespace")
+    verbs: ClassVar = LOWER_VERBS | dict.fromkeys(("route", "add_url_rule", "add_resource"), "GET")
+    groups = ("namespace",)
+    mounts = ("register_blueprint", "add_namespace", "init_app")
+    keeps_slash = True
+
+    def made(self, call: Term) -> Router:
+        if call.name == "Namespace":
+            return Router(call, call.option("path").text or "/" + call.argument(0, "name").text)
+        router = Router(call, call.option("url_prefix", "prefix").text)
+        if call.name == "Api" and (parent := call.argument(0, "app")):
+            router.branches.append(Branch(call, parent))
+        hooks = self.code.annotated(*_HOOKS)
+        router.guards = tuple(
+            function.name
+            for function, mark in hooks
+            if call.site in [o.site for o in mark.receiver.origins()]
+        )
+        return router
+
+    def group(self, call: Term) -> Branch:
+        return Branch(call, call.receiver, call.option("path").text or "/" + call.argument(0, "name").text)
+
+    def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
+        if call.name == "init_app":
+            yield call.receiver, Branch(call, call.argument(0))
+        else:
+            prefix = call.argument(1, "url_prefix", "path")
+            yield call.argument(0), Branch(call, call.receiver, prefix.text, replaces=bool(prefix))
+
+    def endpoints(self, call: Term) -> Iterable[Endpoint]:
+        view = call.argument(0) if call.name == "add_resource" else call.argument(2, "view_func")
+        entity = self.code.decorated_by(call) or handler_of(view).entity
+        if not (entity or view):
+            return
+        methods = [each.upper() for each in call.option("methods").words]
+        if entity and entity.kind == "class":
+            methods = methods or [
+                each for name, each in LOWER_VERBS.items() if self.code.member(entity, name)
+            ]
+        marks = self.code.annotations(entity) if entity else []
+        guards = tuple(label_of(each) for each in marks if each.name not in (*self.verbs, *_DOCUMENTING))
+        endpoint = Endpoint(methods or [self.verbs[call.name]], call.argument(0, "rule"), view, guards)
+        if call.name == "add_resource":
+            yield from (replace(endpoint, path=each) for each in call.arguments[1:])
+        else:
+            yield endpoint
+
+
+def read(code: Codebase, found: Findings) -> None:
+    _Flask(code, found).read()
+    for function, mark in code.annotated("command") if code.imports("flask") else ():
+        if group := _command_group(code, mark.receiver):
+            name = mark.argument(0, "name").word or function.name.replace("_", "-")
+            found.job(" ".join([*group[1:], name]), "command", extent_of(function), function)
+
+
+def _command_group(code: Codebase, group: Term) -> list[str]:
+    """The words of `flask translate`, for a group that hangs under the application's `cli`."""
+    if group.op == "member" and group.name == "cli":
+        return ["flask"]
+    if made := next((each for each in group.origins() if each.name == "AppGroup"), None):
+        return ["flask", made.argument(0, "name").word]
+    mark = code.annotation(group.entity, "group") if group.entity else None
+    is_under_cli = mark and mark.receiver.name == "cli"
+    return ["flask", mark.argument(0, "name").word or group.name] if mark and is_under_cli else []

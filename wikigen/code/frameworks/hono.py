@@ -1,0 +1,45 @@
+"""Hono, with its OpenAPI routes."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.findings import Findings
+from wikigen.code.application.handlers import labels_of
+from wikigen.code.application.routers import Branch, Endpoint
+from wikigen.code.application.terms import Term
+from wikigen.code.frameworks.express import ExpressRules
+
+
+class _Hono(ExpressRules):
+    name = "Hono"
+    packages = ("hono", "@hono/", "jsr:@hono/", "npm:hono")
+    applications = ()
+    routers = ("Hono", "OpenAPIHono")
+    verbs: ClassVar = ExpressRules.verbs | {"on": "ANY", "openapi": "ANY"}
+    groups = ("basePath",)
+    mounts = ("route",)
+    same = ("onError", "notFound")
+
+    def endpoints(self, call: Term) -> Iterable[Endpoint]:
+        if call.name == "on":
+            yield Endpoint(
+                call.argument(0).words, call.argument(1), call.argument(-1), labels_of(call.arguments[2:-1])
+            )
+        elif call.name == "openapi":
+            for route in call.argument(0).origins():
+                options = route.options or route.fields
+                if "method" in options and "path" in options:
+                    guards = labels_of([options["middleware"]]) if "middleware" in options else ()
+                    yield Endpoint(
+                        [options["method"].word.upper()], options["path"], call.argument(1), guards
+                    )
+        else:
+            yield from super().endpoints(call)
+
+    def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
+        yield call.argument(1), Branch(call, call.receiver, call.argument(0).text)
+
+
+def read(code: Codebase, found: Findings) -> None:
+    _Hono(code, found).read()
