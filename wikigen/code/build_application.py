@@ -44,6 +44,7 @@ def map_application(evaluators: list[Evaluator], snapshot: Snapshot, cache: Cach
     for code in codebases:
         with _contained(Requests, found):
             requests.read(code)
+            requests.read_addresses(code)
         with _contained(read_queries, found):
             read_queries(code, cache, found)
     with _contained(read_templates, found):

@@ -103,6 +103,9 @@ def roles_of(texts: Mapping[str, str], root: str | None = None) -> dict[str, Rol
         # Mail is often written in Markdown.
         if role == "doc" and "/templates/" in path and _TEMPLATE_SYNTAX.search(texts[path]):
             roles[path] = role_of(posixpath.dirname(path) + "/")
+        # A site may have a Django app that is called `docs`.
+        elif role == "doc" and path.endswith(".py") and f"{path.partition('/')[0]}/models.py" in texts:
+            roles[path] = role_of(f"app/{path.partition('/')[2]}")
     return {f"{root}/{path}" if root else path: role for path, role in roles.items()}
 
 

@@ -5,41 +5,27 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import commonpath
 
-from wikigen.code.languages import dialect_of
-from wikigen.code.link.declarations import Declarations
 from wikigen.code.application.terms import CALLS, Term, name_of
-from wikigen.code.facts import ABSENT, EXPORT_SCOPE, HOLE, Binding
+from wikigen.code.application.tracing import ValueTracer
+from wikigen.code.facts import ABSENT, EXPORT_SCOPE, Binding
 from wikigen.code.link.evaluator import Evaluator
-from wikigen.code.link.overloads import passed_to
 from wikigen.code.link.program import Entity, Unit, Value
 from wikigen.model import grouped
 from wikigen.model.application import Location
-from wikigen.text.notebooks import is_notebook
 
-_PASSED_ON = ("keyword", "either", "unwrap", "enter")
-_MAX_CONTEXT = 4  # calls, one inside the other
-_MAX_CALLERS = 1000
+# Build tools and test runners read variables of their own.
+_OF_TOOLS = re.compile(
+    r"(^|/)(\.[^/]+/|(playwright|cypress|jest|vitest|karma|eslint)[^/]*\.conf(ig)?\.|bin/bundle$)"
+)
 
 
-class Codebase:
+class Codebase(ValueTracer):
     def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.declarations = evaluator, Declarations(evaluator)
-        self.family, self.files = evaluator.rules.family, evaluator.rules.files
-        self.units = [unit for unit in evaluator.rules.units if unit.role in ("product", "support")]
-        self._bytes: dict[Unit, bytes] = {}
+        units = [unit for unit in evaluator.rules.units if unit.role in ("product", "support")]
+        super().__init__(evaluator, [unit for unit in units if not _OF_TOOLS.search(unit.path)])
+        self.files = evaluator.rules.files
         self._scoped: dict[Unit, dict[Entity, list[Term]]] = {}
         self._chained: dict[Unit, dict[int, int]] = {}
-
-    def term(self, unit: Unit, index: int) -> Term:
-        return Term(self, unit, index)
-
-    def source_bytes(self, unit: Unit) -> bytes:
-        if unit not in self._bytes:
-            # A component or a notebook is rewritten before it is parsed, so its offsets lead nowhere.
-            dialect = dialect_of(unit.path, unit.text)
-            is_rewritten = is_notebook(unit.path) or bool(dialect and dialect.markup)
-            self._bytes[unit] = b"" if is_rewritten else unit.text.encode(errors="replace")
-        return self._bytes[unit]
 
     # Searching
 
@@ -49,9 +35,6 @@ class Codebase:
 
     def mentions(self, *names: str) -> list[Term]:
         return self._among(self._by_name[1], names)
-
-    def terms(self, unit: Unit, *ops: str) -> list[Term]:
-        return [Term(self, unit, index) for index, expr in enumerate(unit.expressions) if expr.op in ops]
 
     def calls_in(self, entity: Entity) -> list[Term]:
         """Those that stand in the scope itself, and not in a function inside it."""
@@ -136,46 +119,7 @@ class Codebase:
     def methods(self, entity: Entity) -> list[Entity]:
         return [each for each in entity.unit.entities if each.parent is entity and each.kind == "function"]
 
-    # Where values come from
-
-    def sources(self, term: Term, from_callers: bool) -> list[Term]:
-        """What a term's value is taken from, one step back."""
-        op = term.op
-        if op in ("name", "member"):
-            found = [each for pair in term.declarations for each in self._assigned(term, *pair, from_callers)]
-            return found or (self._field_of_literal(term) if op == "member" else [])
-        if op in _PASSED_ON:
-            return [each for each in term.parts if each]
-        if op == "call" and len(term.context) < _MAX_CONTEXT and (function := term.target):
-            context = (*term.context, (function, term))
-            return [
-                Term(self, function.unit, each, context)
-                for each in function.definition.returns
-                if each != ABSENT
-            ]
-        if op == "argument":
-            return self._given(term, term.scope, int(term.expr.text), from_callers) or self._default(term)
-        if op == "item":
-            position, whole = int(term.expr.text), term.part(0)
-            tuples = [each for each in self.sources(whole, from_callers) or [whole] if each.op == "tuple"]
-            return [each.part(position) for each in tuples if position >= 0] or ([] if position else [whole])
-        if op == "element" and from_callers:
-            return [each for each in term.part(0).items if each != term.part(0)]
-        if op == "module" and self.family == "ecmascript":
-            spaces = [each.space for each in term.values if each.space]
-            exported = [pair for space in spaces for pair in self.declarations.offered(space, "default")]
-            return [self.term(entity.unit, binding.value) for entity, binding in exported]
-        return []
-
-    def parameter(self, term: Term) -> tuple[Entity, int] | None:
-        """The function, and the position of its parameter that the term is."""
-        if term.op == "argument":
-            return term.scope, int(term.expr.text)
-        for entity, binding in term.declarations if term.op == "name" else ():
-            names = [each.name for each in entity.definition.parameters]
-            if binding.kind == "parameter" and term.name in names:
-                return entity, names.index(term.name)
-        return None
+    # Calls
 
     def passed_in(self, function: Entity) -> Term:
         """The call that a lambda or a block is written in, as an argument."""
@@ -196,65 +140,6 @@ class Codebase:
         while found[-1] and found[-1].index in following:
             found.append(term.at(following[found[-1].index]))
         return found[1:]
-
-    def callers(self, function: Entity) -> list[Term]:
-        """The calls with arguments that run it, through an interface too."""
-        shape = (function.name, len(function.definition.parameters))
-        return [*self._callers.get(function, ()), *self._callers.get(shape, ())][:_MAX_CALLERS]
-
-    def in_contexts(self, term: Term) -> list[Term]:
-        """A string that depends on a parameter, once for each chain of calls that fills it in."""
-        function = self._awaited(term, _MAX_CONTEXT) if HOLE in term.text else None
-        callers = self.callers(function) if function and len(term.context) < _MAX_CONTEXT else []
-        if function is None or not callers:
-            return [term]
-        within = [Term(self, term.unit, term.index, (*term.context, (function, call))) for call in callers]
-        return [each for one in within for each in self.in_contexts(one)]
-
-    def _awaited(self, term: Term, depth: int) -> Entity | None:
-        """The function whose parameter leaves a hole in the text."""
-        running = [function for function, _ in term.context]
-        for origin in term.origins(from_callers=False) if depth else ():
-            if (found := self.parameter(origin)) and found[0] not in running:
-                return found[0]
-            inner = origin.parts if origin.op == "literal" else [origin.receiver, *origin.arguments]
-            if origin.op in ("literal", "call") and (
-                function := next(filter(None, (self._awaited(each, depth - 1) for each in inner)), None)
-            ):
-                return function
-        return None
-
-    def _assigned(self, term: Term, entity: Entity, binding: Binding, from_callers: bool) -> list[Term]:
-        value = Term(self, entity.unit, binding.value, term.context)
-        names = [each.name for each in entity.definition.parameters]
-        if binding.kind == "parameter" and value.op != "argument" and term.name in names:
-            return self._given(term, entity, names.index(term.name), from_callers)
-        if not value and self.family == "go" and entity.kind == "class":
-            return self._stored.get((entity.unit.folder, term.name), []) if from_callers else []
-        return [value] if value else []
-
-    def _given(self, term: Term, function: Entity, position: int, from_callers: bool) -> list[Term]:
-        calls = [
-            Term(self, call.unit, call.index, term.context) for each, call in term.context if each is function
-        ]
-        found = []
-        for call in calls[:1] or (self.callers(function) if from_callers else []):
-            callee = next((each for each in call.part(0).values if each.entity is function), None)
-            pairs = passed_to(callee or Value("function", function), call.unit, call.expr)
-            found += [call.at(index) for number, index in pairs if number == position and index != ABSENT]
-        return found
-
-    def _default(self, argument: Term) -> list[Term]:
-        is_running = any(function is argument.scope for function, _ in argument.context)
-        return [argument.part(0)] if is_running and argument.part(0) else []
-
-    def _field_of_literal(self, member: Term) -> list[Term]:
-        """`options.prefix`, where the call in hand was given `{prefix: "/a"}`."""
-        is_given = member.context and member.receiver.op in ("name", "argument")
-        found = (
-            member.receiver.fields.get(member.name) if is_given and self.parameter(member.receiver) else None
-        )
-        return [found] if found else []
 
     # Indexes
 
@@ -284,28 +169,6 @@ class Codebase:
     def _annotated(self) -> dict[str, list[tuple[Entity, Term]]]:
         marked = [each for unit in self.units for each in unit.entities if each.definition.annotations]
         return grouped((mark.name, (entity, mark)) for entity in marked for mark in self.annotations(entity))
-
-    @cached_property
-    def _callers(self) -> dict[Entity | tuple[str, int], list[Term]]:
-        """By function, or by name and number of parameters where the function called has no body."""
-        found: dict[Entity | tuple[str, int], list[Term]] = {}
-        for unit in self.units:
-            for index, expr in enumerate(unit.expressions):
-                if expr.op in ("call", "new") and expr.parts[1:] and expr.text != "decorates":
-                    for each in self.evaluator.calls.called(unit, expr):
-                        shape = (each.name, len(each.definition.parameters))
-                        key = each if each.definition.has_body else shape
-                        found.setdefault(key, []).append(Term(self, unit, index))
-        return found
-
-    @cached_property
-    def _stored(self) -> dict[tuple[str, str], list[Term]]:
-        """What a Go package puts into the fields of each name."""
-        pairs = (each for unit in self.units for each in self.terms(unit, "pair") if each.part(1))
-        return grouped(
-            ((each.unit.folder, each.part(0).name or each.part(0).expr.spelling), each.part(1))
-            for each in pairs
-        )
 
 
 def frame_of(entity: Entity) -> Entity:

@@ -18,6 +18,7 @@ _DOCUMENTED = [
     re.compile(rf"^ *[-*] +{_NAME} *[:–—-] +(?P<text>.+)$", re.MULTILINE),
     re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[a-z].+)*)", re.MULTILINE),
 ]
+_DECORATION = re.compile(r"^[\s/*|]*(?:[-=]{4,})?|\*/\s*$", re.MULTILINE)
 _DOCUMENT = re.compile(r"\.(mdx?|[1-8])$")
 _HISTORY = re.compile(r"change|release|history|news", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ class Descriptions:
     def of(self, name: str, stated: str, places: list[Location]) -> str:
         """A manual says it best. A comment counts only on the line that declares the setting."""
         texts = (self._documented.get(name, ""), stated, self._comment(places[0]))
-        text = " ".join(next((each for each in texts if len(each.split()) >= _MIN_WORDS), stated).split())
+        text = " ".join(next((each for each in texts if len(each.split()) >= _MIN_WORDS), "").split())
         if len(text) <= _MAX_LENGTH:
             return text
         ends = [each.end for each in sentences(text) if each.end <= _MAX_LENGTH]
@@ -40,7 +41,7 @@ class Descriptions:
         for remark in unit.facts.remarks if unit else ():
             # A comment on a whole function or block is about more than the setting.
             if remark.covers[0] == place.start and remark.covers[1] <= place.end + 1 and not remark.is_doc:
-                return blank_markers(remark.text)
+                return _DECORATION.sub("", blank_markers(remark.text))
         return ""
 
     @cached_property

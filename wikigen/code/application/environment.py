@@ -61,7 +61,7 @@ def read_setting(
 ) -> None:
     """Where the key is a wrapper's parameter, each call of the wrapper is a reading."""
     for within in code.in_contexts(key):
-        call = within.context[-1][1] if within.context else at
+        call = within.context[0][1] if within.context else at
         given = Term(code, default.unit, default.index, within.context) if default else default
         given = given or (call.argument(1, "default") if within.context else given) or _fallback(code, call)
         looped = (
@@ -96,11 +96,16 @@ def _read_mapping(code: Codebase, found: Findings, unit: Unit) -> None:
         if term.op == "index":
             read_setting(code, found, term, term.part(1), term.nothing)
         elif term.op == "call" and term.name in _GETTERS:
-            block = term.argument(1).entity if term.expr.text == "trailing" else None
-            inner = [each for each in code.terms(unit, "literal") if each.scope is block][:1] if block else []
-            read_setting(
-                code, found, term, term.argument(0), inner[0] if inner else term.argument(1, "default")
+            # Ruby may give the default in a block, as in `ENV.fetch("PORT") { 3000 }`.
+            block = (
+                re.search(r"""\{\s*(?:(\d+)|["']([^"'#]*)["'])\s*\}$""", term.source)
+                if term.expr.text == "trailing"
+                else None
             )
+            if block:
+                found.setting(term.argument(0).text, term.location, term.scope, block[1] or block[2])
+            else:
+                read_setting(code, found, term, term.argument(0), term.argument(1, "default"))
         elif term.op == "member" and code.family == "ecmascript":
             found.setting(term.name, term.location, term.scope, default_of(_fallback(code, term)))
 

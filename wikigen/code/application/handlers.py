@@ -34,11 +34,15 @@ def _wrapped(call: Term, depth: int) -> Handler:
     if call.name in _OF_RECEIVER:
         return handler_of(call.receiver, depth)
     wrapper = () if call.name in _ADAPTERS else (label_of(call.callee),)
-    for argument in reversed(call.arguments):
-        found = handler_of(argument, depth)
-        # A value that some function made, such as a store, is what a handler needs and no handler.
-        if found.entity and not _is_made(argument, found.entity):
-            return Handler(found.entity, (*wrapper, *found.wrappers))
+    given = [(argument, handler_of(argument, depth)) for argument in reversed(call.arguments)]
+    # A value that some function made, such as a store, is what a handler needs and no handler.
+    inner = [found for argument, found in given if found.entity and not _is_made(argument, found.entity)]
+    if found := next(
+        (each for each in inner if each.entity and each.entity.definition.parameters), inner and inner[0]
+    ):
+        return Handler(found.entity, (*wrapper, *found.wrappers))
+    if not call.arguments and call.receiver.is_call and (adapted := handler_of(call.receiver, depth)).entity:
+        return adapted
     # A function that makes a handler holds its code.
     return Handler(call.target or call.callee.entity)
 
@@ -65,7 +69,13 @@ def label_of(term: Term) -> str:
         written = term.name
     if len(written) <= _MAX_LABEL and "\n" not in written:
         return written.removesuffix("()")
-    return label_of(term.callee) if term.is_call else term.name
+    return (
+        label_of(term.callee)
+        if term.is_call
+        else label_of(term.receiver)
+        if term.receiver.is_call
+        else term.name
+    )
 
 
 def labels_of(terms: list[Term]) -> tuple[str, ...]:

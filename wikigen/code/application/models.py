@@ -45,6 +45,7 @@ class OrmRules:
     links: ClassVar[frozenset[str]] = frozenset()  # methods of a relation that write its join table
     queries: ClassVar[tuple[str, ...]] = ()  # attributes of a model that start a query
     commits: ClassVar[tuple[str, ...]] = ()  # calls that store what was assigned to the fields of rows
+    has_repositories: ClassVar[bool] = False  # The ORM itself stands behind the project's generic interfaces.
 
     def __init__(self, code: Codebase, found: Findings) -> None:
         self.code, self.found = code, found
@@ -124,9 +125,9 @@ class OrmRules:
     def _is_the_orms(self, call: Term) -> bool:
         """A function of the repository has edges of its own. A model's own `save` still saves."""
         target = call.target
-        return not (target and target.definition.has_body) or (
-            target.home is not None and self.is_row(target.home)
-        )
+        if target is None or (self.has_repositories and not target.definition.has_body):
+            return True
+        return target.home is not None and self.is_row(target.home)
 
     def is_row(self, entity: Entity) -> bool:
         """Whether the class is a model, or a base of models."""
@@ -158,8 +159,16 @@ class OrmRules:
         return self._of_class(term.receiver.entity) if term.op == "member" and term.receiver.entity else None
 
     def join_table(self, relation: Term) -> str:
-        owner = self.subject(relation) if relation else None
+        owner = (self.subject(relation) or self._including(relation)) if relation else None
         return owner.relations.get(relation.name, ("", ""))[1] if owner else ""
+
+    def _including(self, relation: Term) -> Model | None:
+        """A trait's relation is the same in each model that takes the trait in."""
+        home = relation.scope.holder.home if relation.receiver.op == "self" else None
+        having = (each for each in self.models.values() if home and relation.name in each.relations)
+        return next(
+            (each for each in having if each.entity and home in self.code.ancestors(each.entity)), None
+        )
 
     def model_of(self, term: Term, depth: int = _MAX_DEPTH) -> Model | None:
         if not term or not depth:
@@ -218,7 +227,7 @@ class OrmRules:
     def _of_call(self, call: Term, depth: int) -> Model | None:
         if call.name in _ENDS:
             return None
-        owner = self.subject(call)
+        owner = self.subject(call) or self._including(call)
         if owner and call.name in owner.relations:
             return self.related(owner.relations[call.name][0])
         if target := call.target:

@@ -25,6 +25,7 @@ _GENERAL = frozenset(
     "NewRequestWithContext EventSource sendBeacon".split()
 )
 _URL = re.compile(r"https?://((?:[a-z0-9-]+\.)+[a-z]{2,})(?:[:/?\0]|$)")
+_ADDRESS = re.compile(r"(?i)endpoint$|api_?(base_?)?(ur[il]|base|host|root)$")
 _LOCAL = re.compile(r"(^|\.)(example\.\w+|localhost|local|test|invalid|internal)$")
 _BASE = re.compile(rf"^(?:https?://(?:localhost|127\.0\.0\.1|{HOLE})[^/]*|{HOLE}+)")
 _API_PREFIX = re.compile(r"api|v\d+")
@@ -36,6 +37,9 @@ class Requests:
     def __init__(self, found: Findings) -> None:
         self._found = found
         self._declaring = {(each.location.path, each.location.start) for each in found.routes}
+        self._declaring |= {
+            (place.path, place.start) for label, place in found.unresolved if label == "Route"
+        }
         names = sorted({each.name for each in found.routes})
         whole = [(name, tuple(filter(None, name.partition(" ")[2].split("/")))) for name in names]
         # A client's base address often holds the prefix, so `/users` may mean `/api/v1/users`.
@@ -51,6 +55,26 @@ class Requests:
         for call in [*code.calls(*_VERBS, *_GENERAL), *(self._in_tests(code) if self._found.routes else ())]:
             if (call.unit.path, call.expr.line) not in self._declaring and call.op != "annotation":
                 self._request(code, call)
+
+    def read_addresses(self, code: Codebase) -> None:
+        """An API's address is often kept in a constant, and reaches the client by ways that are not followed."""
+        for unit in (each for each in code.units if "https://" in each.text):
+            scopes = (entity.scope.bindings.items() for entity in unit.entities)
+            named = {
+                each.value
+                for items in scopes
+                for name, group in items
+                if _ADDRESS.search(name)
+                for each in group
+            }
+            for string in code.terms(unit, "literal"):
+                host = _URL.match(string.expr.spelling)
+                if (
+                    host
+                    and not _LOCAL.search(host[1])
+                    and (string.index in named or host[1].startswith("api."))
+                ):
+                    self._found.service(host[1], "host", string.location, string.scope)
 
     def _in_tests(self, code: Codebase) -> Iterable[Term]:
         """A test's client leads from a route to the tests that cover it."""
@@ -77,7 +101,7 @@ class Requests:
         path = _BASE.sub("", re.split("[?#]", address)[0])
         # A hole at the end of a word is most often a query string.
         segments = tuple(re.sub(rf"(?<=\w){HOLE}$", "", each) for each in path.split("/") if each)
-        if all(HOLE in each for each in segments) and address != "/":
+        if all(HOLE in each for each in segments):
             return ""
         for table in self._tables:
             scored = [
@@ -100,4 +124,4 @@ def _fit(segments: _Path, pattern: _Path) -> int:
             same += 1
         elif "{" not in wanted:
             return 0
-    return same if pattern else 1
+    return same

@@ -34,4 +34,4 @@ def joined_path(prefix: str, path: str, keeps_slash: bool = False) -> str:
 def path_of_regex(pattern: str) -> str:
     """Django's `re_path`."""
     named = _GROUP.sub(lambda group: "{" + (group[1] or "arg") + "}", pattern)
-    return _REGEX_SYNTAX.sub("", re.sub(r"\.[*+]", "{path}", named))
+    return _REGEX_SYNTAX.sub("", re.sub(r"\.[*+]", "{path}", re.sub(r"\[[^\]]+\][*+]", "{arg}", named)))

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
-from wikigen.code.application.handlers import handler_of, labels_of
+from wikigen.code.application.handlers import Handler, handler_of, labels_of
 from wikigen.code.application.route_names import METHODS, UNKNOWN_PATH, joined_path
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
@@ -32,7 +32,7 @@ class Branch:
 class Endpoint:
     methods: list[str]
     path: Term
-    handler: Term
+    handler: Term | Entity
     guards: tuple[str, ...] = ()
 
 
@@ -45,6 +45,8 @@ class Router:
     is_made: bool = True  # as against a parameter that only has a router's type
     branches: list[Branch] = field(default_factory=list)
     middleware: list[Branch] = field(default_factory=list)
+    # A function that is called in several places makes a router in each, and all get the routes that it adds.
+    copies: list["Router"] = field(default_factory=list)
 
 
 class RouterRules:
@@ -157,25 +159,31 @@ class RouterRules:
         return package is not None and outside.rpartition(".")[2] in names
 
     def _at(self, origin: Term) -> list[Router]:
-        if origin.site in self._routers:
-            return [self._routers[origin.site]]
         if origin.is_call:
-            if self.is_ours(origin, self.applications + self.routers):
-                router = self._routers[origin.site] = self.made(origin)
-                router.is_root = self.is_ours(origin, self.applications)
+            if router := self._made_at(origin):
                 return [router]
-            if (
-                origin.name in self.groups
-                and self.routers_of(origin.receiver)
-                and (step := self.group(origin))
-            ):
-                return [self._routers.setdefault(origin.site, Router(origin, branches=[step]))]
             returns_it = origin.name in (*self.same, *self.verbs, *self.mounts, *self.uses, *self.groups)
             return self.routers_of(origin.receiver) if returns_it and origin.receiver else []
         parameter = self.code.parameter(origin)
         if parameter and parameter[1] == 0 and (branches := self._callbacks.get(parameter[0])):
             return [self._routers.setdefault(parameter, Router(origin, branches=branches))]
         return []
+
+    def _made_at(self, call: Term) -> Router | None:
+        shared = [site.site for function, site in call.context if len(self.code.callers(function)) > 1]
+        key = (call.site, *shared)
+        if key in self._routers:
+            return self._routers[key]
+        if self.is_ours(call, self.applications + self.routers):
+            router = self._routers[key] = self.made(call)
+            router.is_root = self.is_ours(call, self.applications)
+        elif call.name in self.groups and self.routers_of(call.receiver) and (step := self.group(call)):
+            router = self._routers.setdefault(key, Router(call, branches=[step]))
+        else:
+            return None
+        if shared and (original := self._made_at(self.code.term(*call.site))):
+            original.copies.append(router)
+        return router
 
     def _typed(self, term: Term) -> Router | None:
         for entity, binding in term.declarations:
@@ -201,10 +209,8 @@ class RouterRules:
         for path in (each for one in paths for each in self.code.in_contexts(one)):
             # Where a helper adds the route, its caller gives the handler and the router too.
             within = replace(call, context=path.context) if path.site == endpoint.path.site else call
-            given = replace(endpoint.handler, context=within.context)
-            decorated = self.code.decorated_by(call)
-            handler, wrappers = (decorated, ()) if decorated else handler_of(given)
-            place = within.context[-1][1] if within.context else call
+            handler, wrappers = self._handler(within, endpoint)
+            place = within.context[0][1] if within.context else call
             method, text = self.split(path.text)
             routers = self.routers_of(within.receiver)
             whole = [each for router in routers for each in self._paths(router, call, text, _MAX_DEPTH)]
@@ -212,6 +218,16 @@ class RouterRules:
                 for each in [method] if method else endpoint.methods:
                     all_guards = (*guards, *endpoint.guards, *wrappers)
                     self.found.route(self.name, each, full, place.location, handler, all_guards)
+
+    def _handler(self, call: Term, endpoint: Endpoint) -> Handler:
+        if isinstance(endpoint.handler, Entity):
+            return Handler(endpoint.handler)
+        if decorated := self.code.decorated_by(call):
+            return Handler(decorated)
+        handler, wrappers = handler_of(replace(endpoint.handler, context=call.context))
+        given = call.context[0][1].arguments if call.context else []
+        others = [each for each in given if handler_of(each).entity not in (None, handler)]
+        return Handler(handler, labels_of(others) or wrappers)
 
     def split(self, pattern: str) -> tuple[str, str]:
         """The method, where a pattern may begin with it, and the path."""
@@ -228,6 +244,12 @@ class RouterRules:
             and ("/" + path.lstrip("/")).startswith(each.prefix.rstrip("/*"))
             for guard in each.guards
         )
+        for copy in router.copies if depth else ():
+            yield from (
+                (whole, outer + guards) for whole, outer in self._paths(copy, position, path, depth - 1)
+            )
+        if router.copies:
+            return
         own = joined_path(router.prefix, path, self.keeps_slash)
         if not router.branches:
             # A router that nothing is seen to mount may be the one that a mount was not followed to.

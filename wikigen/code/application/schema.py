@@ -8,10 +8,15 @@ from wikigen.model.application import DatabaseTable, Location, SchemaChange, Tab
 
 Action = Literal["create", "drop", "rename", "add", "change", "remove", "rename column", "reference"]
 
+# A folder called `migration` may as well hold the import of a user's data, so there the file's name must fit.
 _MIGRATION = re.compile(
-    r"(^|[/_.-])(migrat(e|ions?)|alembic|changelog|upgrades?|drizzle)[/_.]", re.IGNORECASE
+    r"(^|[/_.-])(migrations|migrate|alembic|changelog|upgrades?|drizzle)[/_.]|migration(/[^/]*(\d|\.sql$)|\.\w+$)",
+    re.IGNORECASE,
 )
-_SEED = re.compile(r"(^|/)(seeds?|seeders?|factories)[/.]|\.seed\.", re.IGNORECASE)
+_SEED = re.compile(
+    r"(?i:(^|[/_.-])(seed(s|ers?)?|factories|fake[rs]?|populate)([/_.-]|$))|[a-z]Seed(er|Data)?\."
+)
+_NAME = re.compile(r"(?!TABLE$)[\w$-]+")
 _NUMBER = re.compile(r"(\d{1,30})")
 _VERBS = {"add": "adds", "change": "changes", "remove": "removes", "reference": "adds a foreign key on"}
 
@@ -52,7 +57,7 @@ class Schema:
         self._tables: dict[str, _Draft] | None = None
 
     def step(self, step: Step, location: Location) -> None:
-        if step.table:
+        if _NAME.fullmatch(step.table):
             self._steps.append((step, location))
 
     def supersede(self, folder: str) -> None:
@@ -103,7 +108,13 @@ class Schema:
             ordered = sorted(self._steps, key=lambda pair: _order(pair[1]))
             history = _replayed(ordered)
             superseded = tuple(self._superseded)
-            today = _replayed([each for each in ordered if not each[1].path.startswith(superseded)])
+            today = _replayed(
+                [
+                    each
+                    for each in ordered
+                    if not (each[1].path.startswith(superseded) and is_migration(each[1].path))
+                ]
+            )
             for key, declared in self._declared.items():
                 made = today.get(key)
                 today[key] = replace(
@@ -140,7 +151,7 @@ def _replayed(steps: list[tuple[Step, Location]]) -> dict[str, _Draft]:
     for step, location in steps:
         key = step.table.lower()
         if step.action == "create" and not (step.if_absent and key in tables):
-            earlier = tables[key].changes if key in tables else dropped.get(key, [])
+            earlier = dropped.pop(key, [])
             tables[key] = _Draft(step.table, location, {c.name.lower(): c for c in step.columns}, earlier)
             earlier.append(SchemaChange("creates the table", location))
         elif key in tables and step.action == "drop":

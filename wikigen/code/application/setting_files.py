@@ -41,7 +41,7 @@ def _listed(file: SourceFile) -> Iterator[FoundSetting]:
             # The value there is an example, which need not be the default.
             yield FoundSetting(assigned[2], location, "", after or " ".join(comment), is_listing=True)
             comment = []
-        elif line.startswith("#") and not _RULER.match(line):
+        elif line == "#" or (line.startswith("#") and not _RULER.match(line)):
             comment.append(line.lstrip("# "))
         else:
             comment = []

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from wikigen.code.link.declarations import Declaration, Declarations
 from wikigen.code.facts import ABSENT, FILE_SCOPE, HOLE, Binding, Expr
+from wikigen.code.link.declarations import Declaration, Declarations
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Unit, Values
 from wikigen.model.application import Location
@@ -20,8 +20,12 @@ _MAX_NESTING = 8  # of strings in strings, and lists in lists
 _MAX_TEXT = 20_000
 _FORMATS = ("Sprintf", "sprintf", "format", "Format")
 _PLACEHOLDER = re.compile(r"%[sdvq]|\{\w*\}")
+_WITH_DEFAULT = ("getenv", "env", "get", "fetch", "config", "str")  # take a variable, then its default
 # These give their receiver back, or the same text.
 _SAME = ("freeze", "to_s", "to_string", "to_owned", "into", "as_str", "strip", "trim", "squish", "toString")
+
+# Functions, each with the call that is running it, the outermost first.
+Context = tuple[tuple[Entity, "Term"], ...]
 
 
 class Tracer(Protocol):
@@ -39,7 +43,7 @@ class Term:
     tracer: Tracer
     unit: Unit
     index: int
-    context: tuple[tuple[Entity, "Term"], ...] = ()  # functions, each with the call that is running it
+    context: Context = ()
 
     def __bool__(self) -> bool:
         return self.index != ABSENT
@@ -265,6 +269,12 @@ class Term:
             return _filled(self.expr.spelling.split(HOLE), self.parts, depth)
         if self.op == "call" and self.name in _SAME and not self.arguments:
             return self.receiver._text(depth)
+        if (
+            self.op == "call"
+            and self.name.lower() in _WITH_DEFAULT
+            and self.argument(0).expr.spelling.isupper()
+        ):
+            return self.argument(1, "default")._text(depth) if self.argument(1, "default") else HOLE
         if self.op == "call" and self.name in _FORMATS:
             form, *given = [self.receiver] * (self.receiver.op == "literal") + self.arguments or [
                 self.part(0)

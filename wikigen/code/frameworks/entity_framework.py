@@ -21,6 +21,7 @@ def _with_async(names: list[str]) -> frozenset[str]:
 class EntityFramework(OrmRules):
     reads = _with_async(_READS)
     writes = writes_argument = _with_async(_WRITES)
+    has_repositories = True
     commits = ("SaveChanges", "SaveChangesAsync")
 
     def is_session(self, receiver: Term) -> bool:

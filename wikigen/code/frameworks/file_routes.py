@@ -20,7 +20,7 @@ _NUXT_SERVER = re.compile(
     r"(?:src/)?server/(?:routes/|(?=api/))(.*?)(?:\.(get|post|put|patch|delete))?\.[jt]s"
 )
 _PARAMETER = re.compile(r"\[+(?:\.\.\.)?(\w*)(?:=\w+)?\]+")
-_UNNAMED_FOLDER = re.compile(r"(?:^|(?<=/))(?:\([^/)]*\)|@[^/]*)/")
+_UNNAMED_FOLDER = re.compile(r"(?:^|(?<=/))(?:\([^/)]*\)|@[\w-]+)/")
 _TESTED_METHOD = re.compile(rf"""(?:\bmethod\s*[=!]==?|\bcase)\s*["']({"|".join(METHODS)})["']""")
 
 _Served = Iterator[tuple[str, str, str]]  # a method, a path, and the export that handles them
@@ -43,9 +43,10 @@ def _add(code: Codebase, found: Findings, framework: str, unit: Unit, served: tu
     exported = code.exports(unit).get(name)
     exported = exported.fields.get(field) if exported and field else exported
     handler, wrappers = handler_of(exported) if exported else (None, ())
+    component = next((each for each in unit.entities if each.definition.kind == "component"), None)
     is_here = handler is not None and handler.unit is unit
     location = extent_of(handler) if handler and is_here else Location(unit.path, 1, 1)
-    found.route(framework, method, path, location, handler or unit.top, wrappers)
+    found.route(framework, method, path, location, handler or component or unit.top, wrappers)
 
 
 def _path(folders: str) -> str:

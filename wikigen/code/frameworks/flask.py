@@ -9,6 +9,7 @@ from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of, label_of
 from wikigen.code.application.routers import LOWER_VERBS, Branch, Endpoint, Router, RouterRules
 from wikigen.code.application.terms import Term
+from wikigen.code.link.program import Entity
 
 _HOOKS = ("before_request", "before_app_request")
 _DOCUMENTING = ("doc", "response", "expect", "marshal_with", "param")
@@ -62,9 +63,18 @@ class _Flask(RouterRules):
         guards = tuple(label_of(each) for each in marks if each.name not in (*self.verbs, *_DOCUMENTING))
         endpoint = Endpoint(methods or [self.verbs[call.name]], call.argument(0, "rule"), view, guards)
         if call.name == "add_resource":
-            yield from (replace(endpoint, path=each) for each in call.arguments[1:])
+            endpoints = [replace(endpoint, path=each) for each in call.arguments[1:]]
         else:
-            yield endpoint
+            endpoints = [endpoint]
+        for each in endpoints:
+            yield from self._of_class(each, entity) if entity and entity.kind == "class" else [each]
+
+    def _of_class(self, endpoint: Endpoint, view: Entity) -> Iterable[Endpoint]:
+        for method in endpoint.methods:
+            handler = self.code.member(view, method.lower())
+            marks = self.code.annotations(handler) if handler else []
+            guards = tuple(label_of(each) for each in marks if each.name not in _DOCUMENTING)
+            yield Endpoint([method], endpoint.path, handler or view, endpoint.guards + guards)
 
 
 def read(code: Codebase, found: Findings) -> None:

@@ -18,13 +18,14 @@ _BUILT_IN = [
     TableColumn("id", "uint", True),
     *(TableColumn(f"{each}_at", "time") for each in ("created", "updated", "deleted")),
 ]
+_BASE_NAMES = ("model", "base", "basemodel", "entity", "baseentity", "commonmodel")
 _MAX_EMBEDDING = 4
 
 
 class Gorm(OrmRules):
     reads = reads_argument = frozenset(_READS)
     writes = writes_argument = frozenset(_WRITES)
-    links = frozenset({"Append", "Replace", "Clear"})
+    links = frozenset({"Append", "Replace", "Clear", "Delete"})
 
     def declare(self) -> None:
         code = self.code
@@ -59,17 +60,16 @@ class Gorm(OrmRules):
         ]
         migrated = {value.entity for each in given for value in each.values if value.entity}
         embedded = {base.entity for each in code.classes for base in code.bases(each)}
+        named = {each for each in code.classes if "TableName" in (each.attached or {})}
+        keyed = {each for each in code.classes if each.parent is each.unit.top and self._has_key(each)}
+        # A struct that embeds a model is a view of its rows, and one that others embed may be only their base.
+        own = {each for each in keyed - embedded if not migrated.intersection(code.ancestors(each))}
+        own |= {each for each in keyed & embedded if each.name.lower() not in _BASE_NAMES and not migrated}
+        own -= {each for each in own if own.intersection(code.ancestors(each)[1:])}
         return [
             each
             for each in code.classes
-            if each in migrated
-            or code.member(each, "TableName")
-            or (
-                each not in embedded
-                and each.parent is each.unit.top
-                and self._has_key(each)
-                and not is_migration(each.unit.path)
-            )
+            if each in migrated | named or (each in own and not is_migration(each.unit.path))
         ]
 
     def _has_key(self, entity: Entity) -> bool:

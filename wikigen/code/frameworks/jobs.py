@@ -95,7 +95,7 @@ def of_go(code: Codebase, found: Findings) -> None:
         _scheduled(found, call, call.argument(first), call.argument(1 - first))
     # A function that `go` starts and that waits for a ticker is a schedule without a library.
     for call in code.calls("Tick", "NewTicker"):
-        function = call.scope.holder
+        function, period = call.scope.holder, label_of(call.argument(0))
         is_started = any(
             re.search(rf"\bgo (\w+\.)*{function.name}\(", each.text)
             for each in code.units
@@ -107,7 +107,7 @@ def of_go(code: Codebase, found: Findings) -> None:
                 "scheduled",
                 extent_of(function),
                 function,
-                f"every {label_of(call.argument(0))}",
+                f"every {period}" if "time." in period else "",
             )
 
 

@@ -12,6 +12,7 @@ from wikigen.model.application import TableColumn
 
 _WRITING = re.compile(r"(save|delete|remove|insert|update|persist|merge)([A-Z]|$)")
 _READING = re.compile(r"(find|get|read|query|search|stream|count|exists)([A-Z]|$)")
+_COLLECTING = ("add", "addAll", "remove", "removeIf", "clear")
 _JPQL = re.compile(r"\b(update|delete\s+from|from|join)\s+(\w+)", re.IGNORECASE)
 
 
@@ -90,6 +91,7 @@ class Jpa(OrmRules):
             named = next((each.option("name").word for each in stated.option(option).items), "")
             if other:
                 keys.append(TableColumn(self._spelt(named or f"{default}_id"), "", False, other.table))
+        model.relations[name] = "", self._spelt(table)
         self.found.schema.declare(self._spelt(table), mark.location, keys)
 
     def read_accesses(self) -> None:
@@ -102,6 +104,8 @@ class Jpa(OrmRules):
             kind = "WRITES" if _WRITING.match(call.name) else "READS" if _READING.match(call.name) else ""
             if kind and (call.is_call or "::" in call.source) and (model := self._stored_by(call.receiver)):
                 self.touch(call.scope, kind, model.table, call.expr.line)
+        for method in self._transactional():
+            self._changed_rows(method)
         for query in self.code.calls("Query", "createQuery"):
             scope = self.code.decorated_by(query) or query.scope
             for verb, name in _JPQL.findall(query.argument(0, "value").text):
@@ -112,6 +116,37 @@ class Jpa(OrmRules):
                         model.table,
                         query.expr.line,
                     )
+
+    def _transactional(self) -> list[Entity]:
+        marked = [
+            each
+            for each, mark in self.code.annotated("Transactional")
+            if mark.option("readOnly").word != "true"
+        ]
+        saving = [each.scope.holder for each in self.code.calls("save", "saveAndFlush", "persist")]
+        methods = [
+            method
+            for each in marked
+            for method in (self.code.methods(each) if each.kind == "class" else [each])
+        ]
+        return list(dict.fromkeys(methods + saving)) if self.models else []
+
+    def _changed_rows(self, method: Entity) -> None:
+        """A setter's change is stored when the transaction ends, with no further call."""
+        for call in self.code.calls_in(method):
+            accessor = call.receiver if call.name in _COLLECTING else call
+            owner = (
+                self.model_of(accessor.receiver)
+                if accessor.name.startswith("get" if accessor is not call else "set")
+                else None
+            )
+            joining = (
+                owner.relations.get(accessor.name[3:4].lower() + accessor.name[4:], ("", ""))[1]
+                if owner
+                else ""
+            )
+            if owner and (joining or accessor is call):
+                self.touch(method, "WRITES", joining or owner.table, call.expr.line)
 
     def _stored_by(self, receiver: Term) -> Model | None:
         """The model of a Spring Data repository."""

@@ -67,7 +67,13 @@ class Knex(OrmRules):
         steps = [
             step for each in inside if each.receiver.op == "name" for step in self._column_steps(table, each)
         ]
-        return made + steps + ([Step("add", table, tuple(chained))] if chained else [])
+        steps += [Step("add", table, tuple(chained))] if chained else []
+        if not made:
+            return steps
+        added = tuple(
+            column for step in (*made, *steps) if step.action in ("create", "add") for column in step.columns
+        )
+        return [Step("create", table, added), *(step for step in steps if step.action != "add")]
 
     def _column_steps(self, table: str, call: Term) -> list[Step]:
         name, links = call.argument(0).word, {each.name: each for each in self.code.followers(call)}

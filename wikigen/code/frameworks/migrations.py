@@ -35,7 +35,7 @@ _ALEMBIC: dict[str, Action] = {"add_column": "add", "drop_column": "remove", "al
 def of_rails(code: Codebase, found: Findings) -> None:
     for path in code.files:
         if path.endswith(("db/schema.rb", "db/structure.sql")):
-            found.schema.supersede(path.rpartition("/")[0] + "/migrate/")
+            found.schema.supersede(path.rpartition("/")[0] + "/")
     for call in code.calls(*_RAILS):
         if "db/" in call.unit.path and not undoes(call.scope):
             for step in _rails_steps(code, call, call.argument(0).word):
@@ -113,7 +113,7 @@ def of_laravel(code: Codebase, found: Findings) -> None:
         inner = [
             (step, each)
             for each in (code.calls_in(block) if block else [])
-            if each.receiver.op == "name"
+            if each.receiver.name.startswith("$")
             for step in _blueprint(code, table, each)
         ]
         if not table:

@@ -8,6 +8,7 @@ from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 
 _VERBS = {method.title(): method for method in METHODS} | {"All": "ANY", "Sse": "GET"}
+_MAX_PATH = 500
 
 
 def read(code: Codebase, found: Findings) -> None:
@@ -38,16 +39,44 @@ def _whole(code: Codebase, controller: Entity, version: str, path: str) -> str:
     if versioning and versioning.option("type").name in ("URI", ""):
         version = version or versioning.option("defaultVersion").word
         path = joined_path(f"v{version}", path) if version else path
+    path = joined_path(_module_path(code, controller), "/" + path)
     prefix = code.nearest(controller.unit, code.calls("setGlobalPrefix"))
     excluded = [each.word or each.fields.get("path", each).word for each in prefix.option("exclude").items]
     is_excluded = path.strip("/") in [each.strip("/") for each in excluded]
-    return path if is_excluded else joined_path(prefix.argument(0).text, "/" + path)
+    return path if is_excluded else joined_path(_configured(code, prefix.argument(0)), "/" + path)
+
+
+def _module_path(code: Codebase, controller: Entity) -> str:
+    """What `RouterModule.register` puts before the routes of the controller's module."""
+    pending = [
+        (each, "")
+        for call in code.calls("register")
+        if call.receiver.name == "RouterModule"
+        for each in call.argument(0).items
+    ]
+    while pending:
+        entry, prefix = pending.pop()
+        fields, module = entry.fields, entry.fields.get("module", entry).entity
+        path = joined_path(prefix, fields.get("path", entry.nothing).text)
+        listed = code.annotation(module, "Module").option("controllers").items if module else []
+        if controller in [each.entity for each in listed]:
+            return path
+        pending += [
+            (each, path) for each in fields.get("children", entry.nothing).items if len(path) < _MAX_PATH
+        ]
+    return ""
+
+
+def _configured(code: Codebase, prefix: Term) -> str:
+    """`config.get("app.apiPrefix")` has the default that the file of `registerAs("app", ...)` gives."""
+    group, _, key = next(iter(prefix.origins()), prefix).argument(0).word.partition(".")
+    files = [each.unit for each in code.calls("registerAs") if each.argument(0).word == group]
+    stated = [code.field(each, key).word for unit in files for each in unit.entities if each.kind == "object"]
+    return next(filter(None, stated), prefix.text)
 
 
 def _guards(code: Codebase, entity: Entity) -> tuple[str, ...]:
     marks = code.annotations(entity)
     guards = labels_of([each for mark in marks if mark.name == "UseGuards" for each in mark.arguments])
     # The project's own decorators, such as `@Roles("admin")`, mostly tell a guard what to allow.
-    return guards + tuple(
-        label_of(mark) for mark in marks if not mark.outside and not mark.name.startswith("Api")
-    )
+    return guards + tuple(label_of(mark) for mark in marks if not mark.outside and "Api" not in mark.name)

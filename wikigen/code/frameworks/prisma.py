@@ -28,48 +28,31 @@ class Prisma(OrmRules):
             mapped = re.search("@@" + _MAPPED, body)
             self.add(name[0].lower() + name[1:], name, mapped[1] if mapped else name)
         tables = {name: self.models[name[0].lower() + name[1:]] for name, _, _ in blocks}
-        lists = {
-            (name, each[2]) for name, body, _ in blocks for each in _FIELD.finditer(body) if each[3] == "[]"
-        }
         for name, body, location in blocks:
             self.found.schema.declare(tables[name].table, location, _columns(body, tables))
             self.found.schema.supersede(
                 re.sub(r"(schema/|models/)?[^/]*$", "migrations/", location.path, count=1)
             )
             for field in (each for each in _FIELD.finditer(body) if each[2] in tables):
-                tables[name].relations[field[1]] = field[2], ""
-                relation = re.search(r'@relation\((?:name: *)?"([^"]+)"', field[4])
-                if (
-                    field[3] == "[]"
-                    and self._is_many_to_many(name, field[2], relation[1] if relation else "", blocks)
-                    and (field[2], name) in lists
-                ):
-                    first, second = sorted([name, field[2]])
+                relation = _relation(field)
+                is_joined = field[3] == "[]" and all(
+                    each[3] == "[]" for each in self._other_sides(name, field, blocks)
+                )
+                first, second = sorted([name, field[2]])
+                joining = f"_{relation or f'{first}To{second}'}" if is_joined else ""
+                tables[name].relations[field[1]] = field[2], joining
+                if joining:
                     keys = [
-                        TableColumn("A", "", False, tables[first].table),
-                        TableColumn("B", "", False, tables[second].table),
+                        TableColumn(key, "", False, tables[each].table)
+                        for key, each in (("A", first), ("B", second))
                     ]
-                    self.found.schema.declare(
-                        f"_{relation[1] if relation else f'{first}To{second}'}", location, keys
-                    )
+                    self.found.schema.declare(joining, location, keys)
 
-    def _is_many_to_many(
-        self, name: str, other: str, relation: str, blocks: list[tuple[str, str, Location]]
-    ) -> bool:
-        """Whether the other side of a list holds no key either."""
-        fields = [
-            each
-            for model, body, _ in blocks
-            if model == other
-            for each in _FIELD.finditer(body)
-            if each[2] == name
-        ]
-        same = [
-            each
-            for each in fields
-            if (f'"{relation}"' in each[4] if relation else '"' not in each[4].partition("fields")[0])
-        ]
-        return bool(same) and all(each[3] == "[]" for each in same)
+    def _other_sides(
+        self, name: str, field: re.Match[str], blocks: list[tuple[str, str, Location]]
+    ) -> list[re.Match[str]]:
+        fields = [each for model, body, _ in blocks if model == field[2] for each in _FIELD.finditer(body)]
+        return [each for each in fields if each[2] == name and _relation(each) == _relation(field)]
 
     def _blocks(self) -> Iterator[tuple[str, str, Location]]:
         for path, file in self.code.files.items():
@@ -108,10 +91,17 @@ class Prisma(OrmRules):
         for name, value in given.fields.items() if depth else ():
             other = self.related(model.relations[name][0]) if name in model.relations else None
             inner = value.fields if other else {}
+            if other and kind == "WRITES":
+                self.touch(call.scope, kind, model.relations[name][1], value.expr.line or call.expr.line)
             if other and (kind == "READS" or _NESTED_WRITES & inner.keys()):
                 self.touch(call.scope, kind, other.table, value.expr.line or call.expr.line)
                 for each in inner.values():
                     self._nested(call, other, each, kind, depth - 1)
+
+
+def _relation(field: re.Match[str]) -> str:
+    named = re.search(r'@relation\((?:.*name: *)?"([^"]+)"', field[4].partition("map:")[0])
+    return named[1] if named else ""
 
 
 def _columns(body: str, tables: dict[str, Model]) -> list[TableColumn]:

@@ -86,6 +86,7 @@ def of_go(code: Codebase, found: Findings) -> None:
         each.argument(-1).fields.get("Prefix", each.nothing).word
         for each in code.calls("ParseWithOptions")[:1]
     )
+    prefix = prefix or "".join(each.argument(0).word for each in code.calls("PrefixLookuper")[:1])
     for entity in structs:
         if entity not in nested:
             _tagged(code, found, entity, prefix, _MAX_NESTING)

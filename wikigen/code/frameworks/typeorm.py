@@ -49,11 +49,20 @@ class TypeOrm(OrmRules):
                     model.relations[name] = target.entity or "" if target else "", ""
                     if target and "JoinTable" in marks:
                         self._join(model, name, target, marks["JoinTable"])
-                    elif relation.name == "ManyToOne" or "JoinColumn" in marks:
+                    elif relation.name == "ManyToOne" or (
+                        relation.name == "OneToOne" and "JoinColumn" in marks
+                    ):
                         key = marks.get("JoinColumn", relation.nothing).option("name").word or f"{name}Id"
                         columns.append(TableColumn(key, "", False, target.table if target else ""))
                 elif mark := next((each for key, each in marks.items() if key.endswith("Column")), None):
-                    stated = mark.option("type").word or mark.argument(0).word or written.source.lstrip(": ")
+                    stated = (
+                        mark.option("type").word
+                        or mark.argument(0).word
+                        or owner.unit.text.split("\n")[binding.line - 1]
+                        .rpartition(": ")[2]
+                        .partition(" ")[0]
+                        .strip(";")
+                    )
                     columns.append(
                         TableColumn(mark.option("name").word or name, stated, mark.name.startswith("Primary"))
                     )

@@ -88,6 +88,7 @@
 (assignment
   right: (subscript value: [(identifier) @_generic (attribute attribute: (_) @_generic)]) @expr.index
   (#any-of? @_generic "Callable" "Union" "Optional") (#set! of_types))
+(comparison_operator . (string) @value (_) @object . (#match? @object "environ$")) @expr.index
 (subscript value: (_) @value subscript: (slice)) @expr.same
 (generic_type (identifier) @object (type_parameter) @arguments) @expr.index
 [(type) (parenthesized_expression) (await)] @expr.same
