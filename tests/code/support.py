@@ -22,6 +22,8 @@ def read_with_warnings(files, folder=None):
         code, warnings = read_code(snapshot_of(files), cache)
     assert all(edge.source in code.symbols and edge.target in code.symbols for edge in code.edges)
     assert all(code.symbols[each.parent].path == each.path for each in code.symbols.values() if each.parent)
+    known = code.with_constants
+    assert all(edge.source in known and edge.target in known for edge in code.constant_edges)
     return code, warnings
 
 
@@ -65,3 +67,30 @@ def uses(code, source):
 
 def described(code, symbol):
     return code.symbols[symbol].signature, code.symbols[symbol].doc
+
+
+def _name(node):
+    return node.rpartition("::")[2]
+
+
+def check_constants(files, constants, uses):
+    """`uses` has a line `source -> target target ...` for each user. Returns the code."""
+    code = read(files)
+    assert sorted(map(_name, code.constants)) == sorted(constants.split())
+    found = {(_name(e.source), _name(e.target)) for e in code.constant_edges if e.type == "USES"}
+    rows = [line.split() for line in uses.strip().splitlines()]
+    assert found == {(source, target) for source, _, *targets in rows for target in targets}
+    return code
+
+
+def links(code, files, path):
+    """The linked words of a file, each with where it leads."""
+    lines = snapshot_of(files).files[path].text.split("\n")
+    return [
+        (lines[link.line - 1][link.column : link.column + link.length], link.target)
+        for link in code.references[path]
+    ]
+
+
+def constant_docs(code):
+    return {_name(key): constant.doc for key, constant in code.constants.items() if constant.doc}

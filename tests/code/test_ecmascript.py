@@ -99,6 +99,58 @@ def test_commonjs_prototypes_and_this():
     check(code, "IMPORTS", "main.js -> queue.js tools.js more.js")
 
 
+def test_what_is_put_on_a_prototype_is_a_method():
+    code = read({
+        "view.js": """
+            function View() {}
+            View.prototype.render = function () {}
+            function Page() {}
+            Page.prototype = { open: function () { this.close() }, close() {} }
+        """,
+    })  # fmt: skip
+    check(code, "HAS_METHOD", "View -> View.render \n Page -> Page.open Page.close")
+    check(code, "CALLS", "Page.open -> Page.close")
+
+
+def test_jsdoc_keeps_its_function_across_a_blank_line():
+    code = read({
+        "request.js": """
+            /** Requests. */
+
+            function first() {}
+
+            /** Reads a header. */
+
+            req.get =
+            req.header = function () {}
+
+            /** The path. */
+
+            defineGetter(req, 'path', function path() {})
+
+            // Helpers
+
+            function afterBanner() {}
+
+            /** @typedef {string} Name */
+
+            function afterType() {}
+
+            /** Far away. */
+
+
+            function distant() {}
+        """,
+        "one.js": "/** Adds. @param a */\n\nfunction add(a) {}\n",
+    })  # fmt: skip
+    assert {key: symbol.doc for key, symbol in code.symbols.items() if symbol.doc} == {
+        "request.js": "Requests.",
+        "request.js::req.header": "Reads a header.",
+        "request.js::path": "The path.",
+        "one.js::add": "Adds. @param a",
+    }
+
+
 def test_a_broken_manifest_is_a_warning_and_an_odd_one_is_ignored():
     code, warnings = read_with_warnings({
         "tsconfig.json": '{"compilerOptions": ',

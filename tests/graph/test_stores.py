@@ -190,6 +190,7 @@ def test_both_stores_give_the_same_site_and_answers(built_shop, shop_on_neo4j):
             wiki.export(),
             wiki.unused(),
             wiki.impact("with_retries"),
+            wiki.impact("PAUSE"),
             wiki.path("shop/main.py::main", "with_retries"),
             wiki.why(PAUSE_LINE),
             wiki.ask("What calls charge?"),
@@ -197,6 +198,10 @@ def test_both_stores_give_the_same_site_and_answers(built_shop, shop_on_neo4j):
 
     assert differences(published(built_shop.wiki), published(shop_on_neo4j.wiki)) == []
     assert answers(shop_on_neo4j.opened) == answers(built_shop.opened)
+    users = shop_on_neo4j.opened.cypher(
+        "MATCH (f)-[:USES]->(:Constant {name: 'PAUSE'}) RETURN DISTINCT f.name AS name"
+    )
+    assert users == [{"name": "with_retries"}]
 
 
 def test_a_folder_is_never_mixed_with_the_graph_of_another_build(tmp_path, neo4j_url):

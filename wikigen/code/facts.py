@@ -66,7 +66,7 @@ class Expr(Struct, array_like=True, gc=False):
     want: Want = "value"
     start: int = 0  # of the whole expression, whereas `at` may be that of its last name
     end: int = 0
-    spelling: str = ""  # of a literal
+    spelling: str = ""  # of a literal, or of a default import
 
 
 class Binding(Struct, array_like=True, gc=False):
@@ -126,6 +126,20 @@ class Definition(Struct, array_like=True, gc=False):
     annotations: tuple[int, ...] = ()  # its decorators, as expressions
 
 
+class Constant(Struct, array_like=True, gc=False):
+    name: str
+    id: str  # after `path::`
+    kind: str
+    scope: int  # that it is written in
+    bound_in: tuple[int, ...]  # the scopes that know its name; none for a macro, which no scope confines
+    start: int
+    end: int
+    at: int  # the offsets between which its value is written
+    until: int
+    signature: str = ""
+    doc: str = ""
+
+
 class RawComment(Struct, array_like=True, gc=False):
     start: int
     end: int
@@ -147,3 +161,5 @@ class FileFacts(Struct, array_like=True, gc=False):
     error_line: int = 0  # of the first syntax error
     too_deep: bool = False
     too_long: bool = False
+    constants: list[Constant] = []
+    mentions: list[Expr] = []  # names that are no expressions and may mean a constant

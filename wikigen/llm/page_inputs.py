@@ -158,8 +158,9 @@ def _top_level(
 
 
 def _worth_showing(symbols: list[Symbol]) -> list[Symbol]:
-    functions = {symbol.id for symbol in symbols if symbol.label == "Function"}
-    outer = [symbol for symbol in symbols[1:] if symbol.parent not in functions and symbol.kind != "test"]
+    functions = {symbol.id: symbol for symbol in symbols if symbol.label == "Function"}
+    local = {one.id for one in symbols if one.parent in functions and functions[one.parent].holds(one)}
+    outer = [symbol for symbol in symbols[1:] if symbol.id not in local and symbol.kind != "test"]
     by_merit = sorted(outer, key=lambda symbol: (not symbol.public, symbol.label != "Class", not symbol.doc))
     chosen = {symbol.id for symbol in by_merit[:_MOST_SYMBOLS]}
     return [symbol for symbol in outer if symbol.id in chosen]

@@ -56,6 +56,10 @@ class Symbol:
         """Whether it is an overload or a later definition of a name, or lies in one."""
         return self.qualified_name != self.node_id.name
 
+    def holds(self, member: "Symbol") -> bool:
+        """Whether the member is written inside it, as `View.prototype.render` is not in `View`."""
+        return self.start <= member.start <= self.end
+
 
 @dataclass(frozen=True, slots=True)
 class Comment:

@@ -74,7 +74,8 @@ class CodeUsage:
         """The function that a local name belongs to; any other name stands for itself."""
         found, parent = node, self.symbols[node].parent
         while parent in self.symbols:
-            found = parent if self.symbols[parent].label == "Function" else found
+            outer = self.symbols[parent]
+            found = parent if outer.label == "Function" and outer.holds(self.symbols[node]) else found
             parent = self.symbols[parent].parent
         return found
 

@@ -121,10 +121,14 @@ class PageContext:
         return [self.symbols[node] for node in nodes[:most]]
 
     def constants(self, path: str) -> list[str]:
-        """Those that other modules can use come first."""
+        """The most used come first."""
         found = self.corpus.code.constants_by_path.get(path, [])
         own = (one for one in found if not one.is_repeat and one.id not in self.structure.tests)
-        return [one.id for one in sorted(own, key=lambda one: not one.public)]
+        return [one.id for one in sorted(own, key=lambda one: -self._constant_uses[one.id])]
+
+    @cached_property
+    def _constant_uses(self) -> Counter[str]:
+        return Counter(edge.target for edge in self.corpus.code.constant_edges if edge.type == "USES")
 
     def top_symbols(self, path: str) -> list[str]:
         """Without methods, the most important first."""

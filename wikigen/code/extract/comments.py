@@ -9,6 +9,7 @@ from tree_sitter import Node
 from wikigen.code.extract.scopes import Scopes
 from wikigen.code.extract.syntax import ParsedFile, children, first_line, last_line
 from wikigen.code.facts import ABSENT, FileFacts, RawComment
+from wikigen.code.languages import Language
 
 _STRING = re.compile(r"""[a-zA-Z]{0,2}("{3}|'{3}|"|')(.*)\1""", re.DOTALL)
 _LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]?(?:<(?= ))?|#+:?|=begin|=end)", re.MULTILINE)
@@ -24,6 +25,10 @@ _XML_TAG = re.compile(
 )
 _XML_NAME = re.compile(r'<(?:see|seealso|paramref|typeparamref) \w+="([^"<>]*)" ?/>')
 _XML_PARAMETER = re.compile(r'<(?:type)?param name="(\w+)">')
+_STANDS_ALONE = re.compile(
+    r"@(?:file|fileoverview|overview|module|packageDocumentation|typedef|callback|import)\b"
+)
+_FUNCTION_TAG = re.compile(r"@(?:param|returns?|constructor)\b")
 _CODE = re.compile(rb"\S")
 # Nodes that only hold a run of statements or members.
 _RUNS = ("block", "body", "_list", "body_statement", "statements", "then", "ERROR")
@@ -46,7 +51,7 @@ class Comments:
         self._first_code = next(iter(children(syntax.root)), None)
         self._ends = {match.node.start_byte: match.node.end_byte for match in syntax.matches("comment")}
 
-    def read(self, has_docstrings: bool) -> None:
+    def read(self, language: Language) -> None:
         for block in self._blocks():
             text = self._syntax.between(block.first.start_byte, block.last.end_byte).rstrip()
             lines = first_line(block.first), last_line(block.last)
@@ -56,7 +61,7 @@ class Comments:
             elif block.is_trailing:
                 remark.covers = self._lines_from(block.first.start_byte - block.first.start_point[1], lines)
             else:
-                self._place_comment(remark, block, has_docstrings)
+                self._place_comment(remark, block, language)
             if remark.is_doc:
                 self._document(remark)
             self._facts.remarks.append(remark)
@@ -97,15 +102,17 @@ class Comments:
         elif documented := node.prev_named_sibling:
             remark.covers = first_line(documented), last_line(documented)
 
-    def _place_comment(self, remark: RawComment, block: _Block, has_docstrings: bool) -> None:
+    def _place_comment(self, remark: RawComment, block: _Block, language: Language) -> None:
+        has_docstrings = language.has_docstrings
         following = self._next_code(block.last.end_byte)
         remark.covers = self._lines_from(following, remark.covers)
         is_inner = remark.text.startswith(("//!", "/*! "))
         definition = self._starting_at.get(following, ABSENT)
         gap = self._syntax.source.count(b"\n", block.last.end_byte - 1, following)
         is_header = self._first_code is None or block.first.start_byte < self._first_code.start_byte
-        is_prose = not (is_header and _LICENCE.search(remark.text)) and bool(plain(remark.text))
-        if definition != ABSENT and not is_inner and (gap <= 1 or remark.text.startswith("///")):
+        is_prose = not (is_header and is_licence(remark.text)) and bool(plain(remark.text))
+        reach = 2 if language.family == "ecmascript" and _is_jsdoc(remark.text, is_header) else 1
+        if definition != ABSENT and not is_inner and (gap <= reach or remark.text.startswith("///")):
             target = self._facts.definitions[definition]
             remark.definition, remark.covers = definition, (target.start, target.end)
             remark.is_doc = is_prose and not has_docstrings
@@ -149,6 +156,17 @@ class Comments:
                 break
             node = parent
         return first_line(node), last_line(node)
+
+
+def is_licence(text: str) -> bool:
+    return bool(_LICENCE.search(text))
+
+
+def _is_jsdoc(text: str, is_header: bool) -> bool:
+    """Whether it is written for what follows it. A file's first block needs a function's tags for that."""
+    if not text.startswith("/**") or text.startswith("/***") or _STANDS_ALONE.search(text):
+        return False
+    return not is_header or bool(_FUNCTION_TAG.search(text))
 
 
 def plain(text: str) -> str:

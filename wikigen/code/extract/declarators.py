@@ -12,6 +12,11 @@ def find_declared_names(syntax: ParsedFile) -> None:
     for match in syntax.group("class").values():
         if declarator := match.one("declarator"):
             match.parts["name"] = [_innermost(declarator)[0]]
+    constants = syntax.group("constant")
+    for node_id, match in list(constants.items()):
+        match.node, signature = _innermost(match.node)
+        if signature:
+            del constants[node_id]
     for node_id, match in list(functions.items()):
         if declarator := match.one("declarator"):
             name, signature = _innermost(declarator)

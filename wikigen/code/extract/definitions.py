@@ -70,6 +70,10 @@ class Definitions:
             prefix = (*prefix, name)
         self._prefixes[number] = prefix[: MAX_DEPTH + 1]
 
+    def id_in(self, scope: int, name: str) -> str:
+        """A new id for a name in the scope. Classes and functions have taken theirs, and so keep them."""
+        return self._id((*self._prefixes[scope], name))
+
     def _id(self, names: tuple[str, ...]) -> str:
         if len(names) > MAX_DEPTH:
             self._facts.too_deep = True

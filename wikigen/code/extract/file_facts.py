@@ -4,6 +4,7 @@ from wikigen.code.extract.annotations import read_annotations
 from wikigen.code.extract.bindings import Bindings
 from wikigen.code.extract.comments import Comments
 from wikigen.code.extract.components import make_component
+from wikigen.code.extract.constants import Constants
 from wikigen.code.extract.declarators import find_declared_names
 from wikigen.code.extract.definitions import Definitions
 from wikigen.code.extract.expressions import Expressions
@@ -43,7 +44,8 @@ def _read_code(dialect: Dialect, text: str) -> FileFacts:
     read_annotations(syntax, scopes, expressions, facts)
     if dialect.language.family == "swift":
         finish_swift_functions(syntax, scopes, expressions, facts)
-    Comments(syntax, scopes, facts, definitions.starting_at).read(dialect.language.has_docstrings)
+    Comments(syntax, scopes, facts, definitions.starting_at).read(dialect.language)
+    Constants(syntax, scopes, definitions, facts).read()
     for match in syntax.matches("listed"):
         facts.listed = facts.listed or []
         facts.listed.append(match.setting("prefix") + syntax.text(match.node))

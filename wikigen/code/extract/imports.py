@@ -35,6 +35,8 @@ class Imports:
         value = add("module", source, spec, want="import")
         if name := text(member).strip("\"'") or match.setting("member"):
             value = add("member", member or match.node, name, (value,), "import")
+            if not member:  # A default import stands at its local name.
+                self._expressions.all[value].spelling = text(match.node)
         self._facts.imports.append(value)
         alias = text(match.one("alias")) or name
         if "first_segment" in match.settings and not alias:

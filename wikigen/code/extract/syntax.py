@@ -16,7 +16,7 @@ _QUERIES = Path(__file__).parents[1] / "queries"
 _HEADS = frozenset(
     {"function", "class", "parameter", "type_parameter", "bind", "narrow", "return", "yield", "inherit"}
     | {"scope", "branch", "namespace", "package", "extension", "record", "import", "import.tree", "export"}
-    | {"comment", "decorator", "main", "listed", "section"}
+    | {"comment", "decorator", "main", "listed", "section", "constant", "mention"}
 )
 _CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
 

@@ -3,7 +3,6 @@
 from typing import cast
 
 from wikigen.code.facts import ABSENT, Binding, Expr
-from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.language import Evaluation
 from wikigen.code.link.members import Members
 from wikigen.code.link.names import ScopeLookup
@@ -28,7 +27,7 @@ class _DeclarationNames(ScopeLookup):
 
 
 class Declarations:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluation) -> None:
         self._evaluator = evaluator
         self.rules = evaluator.rules
         self.names = _DeclarationNames(cast(Evaluation, self))

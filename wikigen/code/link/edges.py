@@ -1,10 +1,14 @@
 """The edges and the links that one file's expressions give."""
 
+from bisect import bisect_right
+from itertools import chain
+
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.names import bound_in
 from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.model.code import Reference
+from wikigen.model.ids import NodeId
 
 EdgeLines = dict[tuple[str, str, str], int | None]  # by source, type and target
 
@@ -37,6 +41,7 @@ class FileEdges:
             for file in self._of_package(shared.space) if shared.space else ():
                 if file is not unit:
                     self._add(unit.path, "IMPORTS", file.path, None)
+        self._constants()
         return tuple(self._links[place] for place in sorted(self._links)), tuple(sorted(self._externals))
 
     def _add(self, source: str, kind: str, target: str, line: int | None) -> None:
@@ -47,9 +52,42 @@ class FileEdges:
     def _link(self, expr: Expr, target: Entity) -> None:
         self._used[target.unit] = None
         if expr.op in ("name", "member") and expr.text:
-            self._links[expr.line, expr.column] = Reference(
-                expr.line, expr.column, len(expr.text), target.node
-            )
+            self._refer(expr, target.node)
+
+    def _refer(self, expr: Expr, node: str) -> None:
+        length = len(expr.spelling or expr.text)
+        self._links[expr.line, expr.column] = Reference(expr.line, expr.column, length, node)
+
+    def _constants(self) -> None:
+        unit, lookup = self._unit, self._evaluator.constants
+        own = lookup.of(unit)
+        starts = [each.facts.at for each in own]
+        for expr in chain(unit.expressions, unit.facts.mentions):
+            if not _may_name_constant(expr, unit) or self._leads_to_namesake(expr):
+                continue
+            if not (found := lookup.named(unit, expr)):
+                continue
+            holder = unit.entities[expr.scope].holder
+            around = own[position - 1] if (position := bisect_right(starts, expr.at)) else None
+            # What is written in a constant's value is used by that constant, so that `impact` passes through.
+            if (
+                around
+                and expr.at < around.facts.until
+                and (around.scope.holder is holder or not around.facts.bound_in)
+            ):
+                if around in found:
+                    continue
+                source = around.id
+            else:
+                source = holder.node
+            self._refer(expr, found[0].id)
+            for constant in found if expr.want != "import" else ():
+                self._add(source, "USES", constant.id, expr.line)
+
+    def _leads_to_namesake(self, expr: Expr) -> bool:
+        """Whether the name means a class or a function, though a constant may be so named too."""
+        link = self._links.get((expr.line, expr.column))
+        return link is not None and NodeId.parse(link.target).qualified_name.rpartition(".")[2] == expr.text
 
     def _named(self, index: int) -> int:
         """The name in `Box[int]`."""
@@ -154,6 +192,18 @@ class FileEdges:
         return used or [
             file for file in files if self._evaluator.rules.family == "go" and file.role != "test"
         ]
+
+
+def _may_name_constant(expr: Expr, unit: Unit) -> bool:
+    language = unit.language
+    if expr.op not in ("name", "member"):
+        return False
+    if expr.want == "declared":  # `{ LIMIT }` also reads the name, in a pattern as in an object.
+        is_shorthand = expr.op == "member" or unit.entities[expr.scope].kind == "object"
+        return is_shorthand and language.family == "ecmascript"
+    if expr.want == "type":
+        return language.dynamic or language.family == "c"
+    return expr.want != "call" or language.calls_variables
 
 
 def _only(values: Values, evaluator: Evaluator) -> Entity | None:

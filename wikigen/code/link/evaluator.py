@@ -1,10 +1,12 @@
 """The values of expressions, worked out on demand and remembered."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link import library
 from wikigen.code.link.calls import Calls
+from wikigen.code.link.constants import ConstantLookup
 from wikigen.code.link.language import Rules
 from wikigen.code.link.members import Members, is_getter
 from wikigen.code.link.names import ScopeLookup
@@ -30,6 +32,10 @@ class Evaluator:
         self.failures: dict[str, str] = {}  # the first in each file
         self._depth = 0
         self._expanding: list[Entity] = []
+
+    @cached_property
+    def constants(self) -> ConstantLookup:
+        return ConstantLookup(self)
 
     @property
     def doubts(self) -> int:

@@ -113,6 +113,10 @@ class Rules:
         """Those of a package's members that the file can see."""
         return values
 
+    def can_name(self, unit: Unit, other: Unit) -> bool:
+        """Whether a file can name the variables and macros that another one puts into their shared space."""
+        return True
+
     # Values
 
     def sees_outer_member(self, name: str) -> bool:

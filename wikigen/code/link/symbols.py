@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wikigen.code.facts import ABSENT, MAX_DEPTH
+from wikigen.code.link.constants import LinkedConstant
 from wikigen.code.link.edges import EdgeLines
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.members import PLAIN_BASES
@@ -94,13 +95,33 @@ class Symbols:
         )
         for entity in entities:
             yield self._symbol(entity)
+        for constant in self._evaluator.constants.of(unit):
+            yield self._constant(constant)
+
+    def _constant(self, constant: LinkedConstant) -> Symbol:
+        scope, facts, unit = constant.scope, constant.facts, constant.scope.unit
+        parent = (scope.owner if scope.owner and scope.owner.unit is unit else scope).node
+        self._edges[parent, "CONTAINS", constant.id] = facts.start
+        return Symbol(
+            constant.id,
+            "Constant",
+            facts.name,
+            unit.path,
+            facts.start,
+            facts.end,
+            unit.language.name,
+            facts.kind,
+            facts.signature,
+            facts.doc,
+            parent,
+        )
 
     def _symbol(self, entity: Entity) -> Symbol:
         definition, unit, home = entity.definition, entity.unit, entity.home
         assert entity.parent
         home = entity.parent if entity.parent.kind == "class" and not entity.owner else home
         parent = home.id if home and home.id and home.unit is unit else entity.parent.node
-        is_method = entity.kind == "function" and home is not None and bool(home.id) and home.kind == "class"
+        is_method = entity.kind == "function" and home is not None and bool(home.id) and home.kind != "object"
         if is_method and home:
             self._edges[home.id, "HAS_METHOD", entity.id] = definition.start if home.unit is unit else None
         if not (is_method and home and parent == home.id):
@@ -182,7 +203,7 @@ class Symbols:
 
 def comments_of(unit: Unit, symbols: list[Symbol]) -> Iterator[Comment]:
     around: list[Symbol] = []
-    waiting = symbols[::-1]
+    waiting = [symbol for symbol in reversed(symbols) if not symbol.is_constant]
     for remark in unit.facts.remarks:
         while waiting and waiting[-1].start <= remark.start:
             around.append(waiting.pop())

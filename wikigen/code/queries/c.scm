@@ -42,3 +42,9 @@
 (type_descriptor type: (_) @value) @expr.same
 (subscript_expression argument: (_) @object) @expr.index
 (conditional_expression consequence: (_) @value alternative: (_) @value) @expr.either
+
+; Constants
+(preproc_def name: (_) @constant value: (_) (#set! kind "macro") (#set! global)) @statement
+(declaration (type_qualifier ["const" "constexpr"]) declarator: (init_declarator) @constant @extent) @statement
+(enumerator name: (_) @constant (#set! kind "enum member") (#set! declares) (#set! outer)) @statement
+(preproc_arg) @mention

@@ -52,3 +52,9 @@
 (compound_statement (declaration type: (_) @type . declarator: (identifier)) @expr.new)
 (field_initializer . (field_identifier) @name (argument_list) @arguments (#set! text "base")) @expr.call
 ([(true) (false)] @expr.literal (#set! text "bool"))
+
+; Constants
+(field_declaration (storage_class_specifier "static") (type_qualifier ["const" "constexpr"]) declarator: (_) @constant) @statement
+(field_declaration (type_qualifier ["const" "constexpr"]) (storage_class_specifier "static") declarator: (_) @constant) @statement
+(enum_specifier ["class" "struct"] body: (enumerator_list (enumerator name: (_) @constant) @statement)
+  (#set! kind "enum member") (#set! declares) (#set! replaces))

@@ -88,3 +88,9 @@
 ((integer_literal) @expr.literal (#match? @expr.literal "^[0-9]+$") (#set! text "int"))
 ((boolean_literal) @expr.literal (#set! text "bool"))
 ((character_literal) @expr.literal (#set! text "char"))
+
+; Constants
+(field_declaration (modifier "const") (variable_declaration (variable_declarator name: (_) @constant) @extent)) @statement
+(field_declaration (modifier ["static" "readonly"]) (modifier ["static" "readonly"])
+  (variable_declaration (variable_declarator name: (_) @constant) @extent)) @statement
+(enum_member_declaration name: (_) @constant (#set! kind "enum member")) @statement

@@ -107,3 +107,7 @@
 (list_literal (_) @value . ["," "]"]) @expr.list
 (list_literal (type_arguments (_) @value .) (#set! text "list")) @expr.generic
 ((string_literal) @expr.literal (#set! text "String"))
+
+; Constants
+(static_final_declaration . (identifier) @constant) @statement
+(enum_constant name: (_) @constant (#set! kind "enum member")) @statement

@@ -37,6 +37,15 @@
 (assignment_expression
   left: (member_expression object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
   right: [(arrow_function) (function_expression)] @function (#eq? @_prototype "prototype")) @extent
+(assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @_prototype) right: (object) @record (#eq? @_prototype "prototype"))
+; `req.get = req.header = function () {}` goes by its last name.
+(program (expression_statement (assignment_expression right: (assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [(arrow_function) (function_expression)] @function)) @extent) (#not-match? @owner "^(module|exports)$"))
+; `defineGetter(req, "path", function path() {})` is all one definition.
+(program (expression_statement (call_expression
+  function: (identifier) arguments: (arguments . (identifier) . (string) . (function_expression name: (_)) @function .)) @extent))
 (program (expression_statement (assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function) (function_expression)] @function) @extent) (#not-match? @owner "^(module|exports)$"))
@@ -109,3 +118,13 @@
 (binary_expression operator: "&&" right: (_) @value) @expr.same
 (ternary_expression consequence: (_) @value alternative: (_) @value) @expr.either
 (array) @expr.list
+
+; Constants
+; Frameworks take an export that is named for an HTTP method as its handler.
+(_ (variable_declarator name: (identifier) @constant value: (_)) @extent
+  (#not-match? @constant "^(GET|HEAD|POST|PUT|PATCH|DELETE)$") (#set! capitals)) @statement
+(lexical_declaration "const" (variable_declarator name: (identifier) @constant value: [(string) (number) (true) (false) (regex)]) @extent (#set! replaces)) @statement
+(lexical_declaration "const" (variable_declarator name: (identifier) @constant value: [(template_string) (unary_expression) (binary_expression)] @_value) @extent
+  (#match? @_value "^(`[^$]*`|[-+*/<() 0-9._]+)$") (#set! replaces)) @statement
+(assignment_expression left: (member_expression object: (_) @_exports property: (_) @constant) right: (_) @_value
+  (#match? @_exports "^(module[.])?exports$") (#not-eq? @_value @constant) (#set! capitals) (#set! exports)) @statement

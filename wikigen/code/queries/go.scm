@@ -48,7 +48,7 @@
 (field_declaration !name type: [(type_identifier) @pattern (qualified_type name: (_) @pattern)] @type) @bind
 (var_spec name: (_) @pattern type: (_)? @type value: (_)? @value (#set! unpacks)) @bind
 (field_declaration tag: (_) @tag) @bind
-(const_spec name: (_) @pattern type: (_)? @type value: (_)? @value (#set! unpacks)) @bind
+(const_spec (identifier) @pattern type: (_)? @type value: (_)? @value (#set! unpacks)) @bind
 (short_var_declaration left: (expression_list (_) @pattern) right: (_) @value (#set! unpacks)) @bind
 (range_clause left: (expression_list . (_) @pattern .)) @bind
 (range_clause left: (expression_list . (_) . (_) .) @pattern right: (_) @value (#set! via "entry")) @bind
@@ -82,3 +82,8 @@
 (parameter_list . (parameter_declaration) @value .) @expr.same
 ([(slice_type element: (_) @value) (array_type element: (_) @value) (implicit_length_array_type element: (_) @value) (channel_type value: (_) @value)] @expr.generic (#set! text "list"))
 (map_type key: (_) @value value: (_) @value (#set! text "map")) @expr.generic
+
+; Constants
+(const_spec (identifier) @constant) @statement
+(composite_literal type: [(map_type) (array_type) (slice_type) (implicit_length_array_type)]
+  body: (literal_value (keyed_element key: (literal_element (identifier) @mention))))

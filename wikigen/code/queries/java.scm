@@ -68,3 +68,9 @@
 ((decimal_integer_literal) @expr.literal (#match? @expr.literal "[0-9]$") (#set! text "int"))
 ([(true) (false)] @expr.literal (#set! text "boolean"))
 ((character_literal) @expr.literal (#set! text "char"))
+
+; Constants
+(field_declaration (modifiers) @_marks declarator: (variable_declarator name: (_) @constant) @extent
+  (#match? @_marks "\\bstatic\\b") (#match? @_marks "\\bfinal\\b")) @statement
+(constant_declaration declarator: (variable_declarator name: (_) @constant) @extent) @statement
+(enum_constant name: (_) @constant (#set! kind "enum member")) @statement

@@ -5,3 +5,6 @@
 (formal_parameters [(identifier) (object_pattern) (array_pattern)] @pattern @parameter)
 (formal_parameters (assignment_pattern left: (_) @pattern right: (_) @value) @parameter)
 (formal_parameters (rest_pattern (_) @pattern) @parameter (#set! rest "list"))
+
+; Constants
+(field_definition "static" property: (_) @constant value: (_) (#set! capitals)) @statement

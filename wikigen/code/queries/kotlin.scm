@@ -95,3 +95,8 @@
 ((string_literal) @expr.literal (#set! text "String"))
 ((integer_literal) @expr.literal (#set! text "Int"))
 ((boolean_literal) @expr.literal (#set! text "Boolean"))
+
+; Constants
+(property_declaration (binding_pattern_kind "val") (variable_declaration . (simple_identifier) @constant) "=" (#set! capitals)) @statement
+(property_declaration (modifiers (property_modifier)) (variable_declaration . (simple_identifier) @constant) (#set! replaces)) @statement
+(enum_entry (simple_identifier) @constant (#set! kind "enum member")) @statement

@@ -72,3 +72,10 @@
 (conditional_expression body: (_) @value alternative: (_) @value) @expr.either
 (array_creation_expression) @expr.list
 ((null) @expr.literal (#set! text "null"))
+
+; Constants
+(const_declaration (const_element . (name) @constant) @extent) @statement
+(enum_case name: (_) @constant (#set! kind "enum member")) @statement
+(function_call_expression function: (name) @_define arguments: (arguments . (argument (_ . (string_content) @constant .)))
+  (#eq? @_define "define") (#set! global)) @statement
+(primary_expression/name) @mention

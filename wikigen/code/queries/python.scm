@@ -105,3 +105,8 @@
 ([(list_comprehension body: (_) @value) (set_comprehension body: (_) @value) (generator_expression body: (_) @value)] @expr.list)
 (dictionary_comprehension body: (_) @value (#set! text "map")) @expr.list
 [(tuple) (expression_list)] @expr.tuple
+
+; Constants
+(assignment left: [(identifier) @constant (pattern_list (identifier) @constant)] right: (_) @_value
+  (#not-match? @_value "^([a-z_]+[.])?(TypeVar|TypeVarTuple|ParamSpec|NewType)[(]") (#set! capitals)) @statement
+(assignment left: (identifier) @constant type: (_) @_type right: (_) (#match? @_type "^([a-z_]+[.])?Final\\b") (#set! replaces)) @statement

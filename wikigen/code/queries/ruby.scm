@@ -59,3 +59,7 @@
 (conditional consequence: (_) @value alternative: (_) @value) @expr.either
 [(array) (symbol_array) (string_array)] @expr.list
 ((nil) @expr.literal (#set! text "null"))
+
+; Constants
+(assignment left: (constant) @constant) @statement
+([(assignment left: (left_assignment_list (constant) @constant)) (operator_assignment left: (constant) @constant)] @statement (#set! declares))

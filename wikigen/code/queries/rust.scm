@@ -87,3 +87,10 @@
 (array_type element: (_) @value (#set! text "list")) @expr.generic
 ((tuple_type) @arguments @expr.generic (#set! text "tuple"))
 ([(identifier) (type_identifier)] @expr.self_type (#eq? @expr.self_type "Self"))
+
+; Constants
+(const_item name: (_) @constant) @statement
+(static_item "static" . name: (_) @constant) @statement
+((token_tree (identifier) @mention) (#match? @mention "^[A-Z][A-Z0-9_]+$"))
+([(match_pattern (identifier) @pattern.none) (or_pattern (identifier) @pattern.none) (tuple_struct_pattern (identifier) @pattern.none)]
+  (#match? @pattern.none "^[A-Z][A-Z0-9_]+$"))

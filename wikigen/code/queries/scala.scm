@@ -76,3 +76,7 @@
 ((identifier) @expr.self (#eq? @expr.self "this"))
 ((identifier) @expr.super (#eq? @expr.super "super"))
 (call_expression function: (identifier) @expr.self_type (#eq? @expr.self_type "this"))
+
+; Constants
+(val_definition pattern: (identifier) @constant (#match? @constant "^[A-Z]")) @statement
+(val_definition (modifiers "final") pattern: (identifier) @constant) @statement

@@ -99,3 +99,7 @@
 ((dictionary_type) @arguments @expr.generic (#set! text "map"))
 ((line_string_literal) @expr.literal (#set! text "String"))
 ((boolean_literal) @expr.literal (#set! text "Bool"))
+
+; Constants
+(source_file (property_declaration (value_binding_pattern "let") name: (pattern . (simple_identifier) @constant .)) @statement)
+(property_declaration (modifiers (property_modifier "static")) (value_binding_pattern "let") name: (pattern . (simple_identifier) @constant .)) @statement

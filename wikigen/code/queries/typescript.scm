@@ -63,3 +63,10 @@
 (as_expression . (_) @value "const") @expr.same
 (as_expression (_) (type) @type .) @expr.instance
 (as_expression . (parenthesized_expression [(arrow_function) (function_expression)]) @value) @expr.same
+
+; Constants
+(lexical_declaration "const" (variable_declarator name: (identifier) @constant value: (as_expression "const")) @extent (#set! replaces)) @statement
+(public_field_definition ["static" "readonly"] name: (_) @constant value: (_) (#set! capitals)) @statement
+(public_field_definition "static" "readonly" name: (_) @constant value: (_) (#set! replaces)) @statement
+(enum_body name: (property_identifier) @constant (#set! kind "enum member") (#set! declares))
+(enum_assignment name: (property_identifier) @constant (#set! kind "enum member")) @statement

@@ -123,6 +123,9 @@ class CRules(PackageRules):
                 found += _bodies(prototype, named)
         return tuple(dict.fromkeys(found)) if seen else None
 
+    def can_name(self, unit: Unit, other: Unit) -> bool:
+        return other in self._seen_from(unit)
+
     def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         # In a constructor's list, fields are initialised in the same way as bases.
         builds = call.op == "new" or call.text == "base"
