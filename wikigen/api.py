@@ -52,9 +52,12 @@ class WikiReader:
     ) -> Answer:
         from wikigen.answer.ask import answer_question
         from wikigen.answer.graph_answers import answer_structure
+        from wikigen.answer.part_answers import answer_about_parts
 
         def answer_from(store: PublishedBuild) -> Answer:
-            if exact := answer_structure(store, question, limit):
+            if exact := answer_about_parts(store, question, limit) or answer_structure(
+                store, question, limit
+            ):
                 return exact
             if self._explorer:
                 return self._explorer.answer(store, question, limit, on_step)
@@ -64,9 +67,11 @@ class WikiReader:
         return self._from_newest(answer_from)
 
     def explain(self, target: str, limit: int = DEFAULT_CITATIONS) -> Answer:
-        from wikigen.answer.why import explain
+        from wikigen.answer.part_reasons import explain_target
 
-        return self._from_newest(lambda store: explain(store, resolve_target(store.catalog, target), limit))
+        return self._from_newest(
+            lambda store: explain_target(store, resolve_target(store.catalog, target), limit)
+        )
 
     def _from_newest(self, answer_from: Callable[[PublishedBuild], Answer]) -> Answer:
         """A build that newly keeps something out removes the last one at once, perhaps during a request."""

@@ -13,8 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from wikigen.errors import UsageError
 
 MainPage = Literal[
-    "start-here", "architecture", "decisions", "glossary", "recent-changes", "knowledge-at-risk"
-]
+    "start-here", "architecture", "routes", "data-model", "settings", "jobs", "decisions", "glossary",
+    "recent-changes", "knowledge-at-risk",
+]  # fmt: skip
 PROVIDERS = ("openai", "anthropic", "ollama")
 
 
@@ -38,8 +39,8 @@ class RepositorySettings(BaseModel):
     hidden_decisions: tuple[str, ...] = Field((), description="Ids of decisions to leave out.")
     hidden_pages: tuple[MainPage, ...] = Field(
         (),
-        description="Main pages to turn off: `start-here`, `architecture`, `decisions`, `glossary`, "
-        "`recent-changes`, `knowledge-at-risk`.",
+        description="Main pages to turn off: `start-here`, `architecture`, `routes`, `data-model`, "
+        "`settings`, `jobs`, `decisions`, `glossary`, `recent-changes`, `knowledge-at-risk`.",
     )
     team_pages: str | None = Field(
         None, description="A folder of the repository whose Markdown joins the wiki."

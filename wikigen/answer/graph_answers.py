@@ -8,7 +8,8 @@ from wikigen.model.answers import Answer, Line, Piece, Question
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import Edge
-from wikigen.model.ids import NodeId
+from wikigen.model.ids import NodeId, PartId
+from wikigen.model.walk import backwards
 from wikigen.text.tokens import terms
 
 _MOST_NAMED = 12
@@ -29,7 +30,9 @@ _OUTGOING: dict[Form, tuple[tuple[str, ...], str]] = {
     "bases": (("INHERITS_FROM",), "inherits from"),
 }
 _VERBS = {"CALLS": "calls", "IMPORTS": "imports", "USES": "uses", "INHERITS_FROM": "inherits from"}
-_CONFIDENCE = 0.95  # The answer is read off the graph, in which a few links are wrong.
+_VERBS |= {"OVERRIDDEN_BY": "is overridden by", "HANDLED_BY": "is handled by", "REFERENCES": "refers to"}
+_VERBS |= {"READS": "reads", "WRITES": "writes", "REQUESTS": "requests"}
+CONFIDENCE = 0.95  # The answer is read off the graph, in which a few links are wrong.
 _CAVEAT = "Calls that cannot be resolved from the source are not in the graph."
 
 
@@ -38,7 +41,7 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
     asked = read_structure_question(store.catalog, question)
     if asked is None:
         return None
-    reply = _AnswerBuilder(store, limit)
+    reply = AnswerBuilder(store, limit)
     if asked.form == "chain":
         return _chain(reply, asked)
     if len(asked.subjects) > 1:
@@ -48,10 +51,10 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
     if not reply.citations:
         reply.say(_CAVEAT)
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
-    return Answer("answered", reply.lines, tuple(reply.citations), confidence=_CONFIDENCE)
+    return Answer("answered", reply.lines, tuple(reply.citations), confidence=CONFIDENCE)
 
 
-class _AnswerBuilder:
+class AnswerBuilder:
     def __init__(self, store: PublishedBuild, limit: int) -> None:
         self.store, self._limit = store, limit
         self.lines: list[Line] = []
@@ -60,24 +63,33 @@ class _AnswerBuilder:
     def say(self, *pieces: Piece) -> None:
         self.lines.append(Line.of(*pieces))
 
-    def listing(self, entries: list[tuple[str, Edge]]) -> list[Piece]:
+    def listing(
+        self, entries: list[tuple[str, Edge]], cites: bool = True, at_target: bool = False
+    ) -> list[Piece]:
         """The nodes by name, each with a citation of its edge for as long as there is room."""
-        named = [[_name(node), *self.cite(edge)] for node, edge in entries[:_MOST_NAMED]]
+        named = [
+            [name_of(node), *(self.cite(edge, at_target) if cites else ())]
+            for node, edge in entries[:_MOST_NAMED]
+        ]
         if len(entries) > _MOST_NAMED:
             named.append([f"{len(entries) - _MOST_NAMED:,} more"])
         joints = ["", *[", "] * (len(named) - 2), " and "]
         return [piece for joint, pieces in zip(joints, named, strict=False) for piece in (joint, *pieces)]
 
-    def cite(self, edge: Edge) -> list[Piece]:
-        source = self.store.catalog.symbols.get(edge.source)
-        if source is None or edge.type not in _VERBS or len(self.citations) >= self._limit:
-            return []
-        title = f"{NodeId.parse(edge.source).short} {_VERBS[edge.type]} {NodeId.parse(edge.target).short}"
-        self.citations.append(self._line(source.path, edge.line or source.start, title))
-        return [" ", len(self.citations)]
+    def cite(self, edge: Edge, at_target: bool = False) -> list[Piece]:
+        """The line that the edge comes from, or with `at_target` the line that it leads to."""
+        is_full = edge.type not in _VERBS or len(self.citations) >= self._limit
+        for node in () if is_full else self.store.graph.nodes([edge.target if at_target else edge.source]):
+            if node.path and node.lines:
+                title = f"{_short(edge.source)} {_VERBS[edge.type]} {_short(edge.target)}"
+                self.citations.append(
+                    self.line(node.path, (not at_target and edge.line) or node.lines[0], title)
+                )
+                return [" ", len(self.citations)]
+        return []
 
     def definition(self, symbol: Symbol) -> Citation:
-        return self._line(symbol.path, symbol.start, symbol.node_id.short)
+        return self.line(symbol.path, symbol.start, symbol.node_id.short)
 
     def source_of(self, symbol: Symbol) -> list[str]:
         return self._lines_of(symbol.path)[symbol.start - 1 : symbol.end]
@@ -85,14 +97,14 @@ class _AnswerBuilder:
     def _lines_of(self, path: str) -> list[str]:
         return self.store.catalog.files.many([path])[path].text.split("\n")
 
-    def _line(self, path: str, line: int, title: str) -> Citation:
+    def line(self, path: str, line: int, title: str) -> Citation:
         catalog = self.store.catalog
         quote = "".join(self._lines_of(path)[line - 1 : line]).strip()[:_LONGEST_QUOTE]
         url = catalog.forge.file_url(catalog.commit, path, (line, line))
         return Citation("code", path, title, quote, (line, line), catalog.commit, url=url)
 
 
-def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
+def _neighbours(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
     graph, incoming = reply.store.graph, asked.form in _INCOMING
     types, verb = (_INCOMING | _OUTGOING)[asked.form]
     inside = members(graph, subject.id)
@@ -100,19 +112,22 @@ def _neighbours(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion
         types, verb = _INCOMING["users"]
     if asked.form == "imports" and subject.is_file:
         types = ("IMPORTS",)
+    if asked.form == "callers":  # A call through a base class may run the override.
+        inside += [node for level in backwards(graph, inside, ["OVERRIDDEN_BY"]) for node in level]
+        types = (*types, "HANDLED_BY")
     edges = graph.edges_to(inside, types) if incoming else graph.edges_from(inside, types)
     own = set(inside)
     far_ends = [(edge.source if incoming else edge.target, edge) for edge in edges]
     found = dict(reversed([(node, edge) for node, edge in far_ends if node not in own]))
-    entries = _product_first(reply.store, found)
+    entries = product_first(reply.store, found)
     if entries and asked.topic:
         verb = f"{verb} {len(entries):,} in all. Nearest to “{asked.topic}”:"
         entries = _on_topic(reply, entries, asked.topic)
     listed = reply.listing(entries) if entries else ["nothing in the graph"]
-    reply.say(f"{_name(subject.id)} {verb} ", *listed, ".")
+    reply.say(f"{name_of(subject.id)} {verb} ", *listed, ".")
 
 
-def _on_topic(reply: _AnswerBuilder, entries: list[tuple[str, Edge]], topic: str) -> list[tuple[str, Edge]]:
+def _on_topic(reply: AnswerBuilder, entries: list[tuple[str, Edge]], topic: str) -> list[tuple[str, Edge]]:
     symbols = reply.store.catalog.symbols.many(node for node, _ in entries)
     texts = {
         node: "\n".join([symbol.name, symbol.doc, *reply.source_of(symbol)])
@@ -129,8 +144,8 @@ def _on_topic(reply: _AnswerBuilder, entries: list[tuple[str, Edge]], topic: str
     return sorted(near, key=lambda entry: -scores[entry[0]])
 
 
-def _impact(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
-    graph, name = reply.store.graph, _name(subject.id)
+def _impact(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
+    graph, name = reply.store.graph, name_of(subject.id)
     reached = dependents(graph, members(graph, subject.id))
     tests = {node.id for node in graph.nodes(reached) if is_test(node)}
     code = [(node, found.edge) for node, found in reached.items() if node not in tests]
@@ -147,34 +162,40 @@ def _impact(reply: _AnswerBuilder, subject: Symbol, asked: StructureQuestion) ->
         reply.say(f"No test reaches {name} in the graph.")
 
 
-def _chain(reply: _AnswerBuilder, asked: StructureQuestion) -> Answer:
+def _chain(reply: AnswerBuilder, asked: StructureQuestion) -> Answer:
     starts, goals = asked.subjects[:_MOST_MEANINGS], asked.goals[:_MOST_MEANINGS]
     chains = [chain(reply.store.graph, start.id, goal.id) for start in starts for goal in goals]
     steps = min(
         ([edge for edge in found if edge.type not in HOLDS] for found in chains if found), key=len, default=[]
     )
     if not steps:
-        text = f"The graph has no chain from {_name(starts[0].id)} to {_name(goals[0].id)}. {_CAVEAT}"
+        text = f"The graph has no chain from {name_of(starts[0].id)} to {name_of(goals[0].id)}. {_CAVEAT}"
         return Answer(
             "not_recorded", [Line.of(text)], leads=(reply.definition(starts[0]), reply.definition(goals[0]))
         )
-    pieces: list[Piece] = [_name(steps[0].source)]
+    pieces: list[Piece] = [name_of(steps[0].source)]
     for edge in steps:
         pieces += [
             " " if edge is steps[0] else ", which ",
-            f"{_VERBS[edge.type]} {_name(edge.target)}",
+            f"{_VERBS[edge.type]} {name_of(edge.target)}",
             *reply.cite(edge),
         ]
-    return Answer("answered", [Line.of(*pieces, ".")], tuple(reply.citations), confidence=_CONFIDENCE)
+    return Answer("answered", [Line.of(*pieces, ".")], tuple(reply.citations), confidence=CONFIDENCE)
 
 
-def _product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[str, Edge]]:
+def product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[str, Edge]]:
     nodes = sorted(
         store.graph.nodes(found), key=lambda node: (is_test(node), node.details.get("role") != "product")
     )
     return [(node.id, found[node.id]) for node in nodes]
 
 
-def _name(node: str) -> str:
+def _short(node: str) -> str:
+    return part.name if (part := PartId.parse(node)) else NodeId.parse(node).short
+
+
+def name_of(node: str) -> str:
+    if part := PartId.parse(node):
+        return f"`{part.name}`"
     path, name = NodeId.parse(node)
     return f"`{name}` ({path})" if name else f"`{path}`"

@@ -75,7 +75,7 @@ def read_structure_question(catalog: Catalog, question: Question) -> StructureQu
     for form, pattern in _FORMS:
         if found := re.fullmatch(pattern, text, re.IGNORECASE):
             parts = found.groupdict()
-            subjects, goals = (_named(catalog, parts.get(key), question) for key in ("first", "second"))
+            subjects, goals = (code_named(catalog, parts.get(key), question) for key in ("first", "second"))
             topic = parts.get("topic") or ""
             # "What uses session cookies?" is not about a symbol called `session`.
             is_one_phrase = (
@@ -86,7 +86,7 @@ def read_structure_question(catalog: Catalog, question: Question) -> StructureQu
     return None
 
 
-def _named(catalog: Catalog, name: str | None, question: Question) -> list[Symbol]:
+def code_named(catalog: Catalog, name: str | None, question: Question) -> list[Symbol]:
     if not name:
         return []
     if name.lower() in _THIS:

@@ -1,5 +1,7 @@
 """`impact`, `path` and `unused` on a published build, as the contract's JSON."""
 
+import sys
+
 from wikigen.answer.json_output import Json, edge_json, node_json
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.targets import resolve_target
@@ -8,7 +10,7 @@ from wikigen.graph.paths import chain
 from wikigen.graph.unused import unused_symbols
 from wikigen.model.answers import Target
 from wikigen.model.evidence import Decision
-from wikigen.model.ids import NodeId, is_inside
+from wikigen.model.ids import NodeId, PartId, is_inside
 from wikigen.runtime import collector_paused
 
 
@@ -45,6 +47,27 @@ def unused_report(store: PublishedBuild) -> list[Json]:
 
 def changed_nodes(store: PublishedBuild, target: Target) -> list[str]:
     """What changes when the target does."""
+    return list(dict.fromkeys([*_changed_code(store, target), *_declared_in(store, target)]))
+
+
+def _declared_in(store: PublishedBuild, target: Target) -> list[str]:
+    """A model or a schema file stands for its tables. A file that is not code stands for its settings too."""
+    if PartId.parse(target.node):
+        return []
+    start, end = target.lines or (1, sys.maxsize)
+    labels = ("Table",) if store.catalog.symbols.get(target.path) else ("Table", "Setting", "Service")
+    catalog = store.catalog
+    return [
+        key
+        for key, places in catalog.parts.many(catalog.part_ids(*labels)).items()
+        for place in places
+        # One method of a model is not its table.
+        if place.path == target.path and place.end >= start and place.start <= end
+        if target.form != "symbol" or start <= place.start
+    ]
+
+
+def _changed_code(store: PublishedBuild, target: Target) -> list[str]:
     if target.form == "lines" and target.lines:
         start, end = target.lines
         symbols = store.catalog.symbols_in.get(target.path)[1:] + store.catalog.constants_in.get(target.path)

@@ -3,23 +3,29 @@
 import difflib
 import re
 
+from wikigen.code.application.route_names import route_name, route_shape
 from wikigen.errors import UsageError
 from wikigen.model.answers import Target
 from wikigen.model.code import Symbol, innermost
-from wikigen.model.ids import NodeId
+from wikigen.model.ids import NodeId, PartId
 from wikigen.storage.catalog import Catalog
 
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
+_ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) /")
 _MOST_CANDIDATES = 20
 
 
 def resolve_target(catalog: Catalog, text: str) -> Target:
-    """Takes `path`, `path:line`, `path:start-end`, `path::Symbol`, `Class.method` or a bare name."""
+    """Takes `path`, `path:line`, `path:start-end`, `path::Symbol`, `Class.method`, `table:name` or a name."""
     text = text.strip().removesuffix("()")
     if not text:
         raise UsageError("The target is empty; give a path, path:line, path::Symbol or a symbol's name.")
     if text.removeprefix("./") in catalog.roles:
         return _file(text.removeprefix("./"))
+    if part := PartId.parse(text):
+        return _part(catalog, text, part.label)
+    if _ROUTE.match(text):
+        return _part(catalog, f"route:{text}", "Route")
     if found := _LINES.fullmatch(text):
         return _lines(catalog, _path(catalog, found[1]), int(found[2]), int(found[3] or found[2]))
     if exact := catalog.symbols.get(text):
@@ -35,7 +41,38 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
     targets = [target_of(symbol) for symbol in catalog.resolver.symbols(text)]
     targets = targets or [_file(path) for path in catalog.resolver.paths(text)]
     targets = targets or [target_of(constant) for constant in catalog.resolver.constants(text)]
+    named = (key for label in ("setting", "table", "job") for key in parts_named(catalog, f"{label}:{text}"))
+    targets = targets or [_part_target(catalog, key) for key in named]
     return _only(text, targets, [] if targets else _similar(catalog, text))
+
+
+def parts_named(catalog: Catalog, text: str) -> list[str]:
+    """The ids that `table:Users` or `route:get /users/:id` may mean. A route may be given without its method."""
+    label, _, name = text.partition(":")
+    keys = catalog.part_ids(label)
+    if text in keys:
+        return [text]
+    if label != "route":
+        return [key for key in keys if key.lower() == text.lower()]
+    method, _, path = name.strip().rpartition(" ")
+    shape = route_shape(route_name("ANY", path))
+    same = [key for key in keys if route_shape(key) == shape]
+    fitting = ([key for key in same if key.startswith(f"route:{each} ")] for each in (method.upper(), "ANY"))
+    return next(filter(None, fitting), []) if method else same
+
+
+def _part(catalog: Catalog, text: str, label: str) -> Target:
+    found = parts_named(catalog, text)
+    if not found:
+        keys = catalog.part_ids(label)
+        remedy = "did you mean one of these?" if keys else f"no {label.lower()} was found in the repository."
+        raise UsageError(f"The wiki has no `{text}`; {remedy}", _nearest(text, keys, cutoff=0))
+    return _only(text, [_part_target(catalog, key) for key in found], [])
+
+
+def _part_target(catalog: Catalog, key: str) -> Target:
+    declared = catalog.parts.many([key])[key][0]
+    return Target(key, declared.path, (declared.start, declared.end), "symbol")
 
 
 def _file(path: str) -> Target:

@@ -11,7 +11,7 @@ from wikigen.learned import LEAD, STATED_FOR_LINES
 from wikigen.model import distinct
 from wikigen.model.answers import Target
 from wikigen.model.evidence import Evidence
-from wikigen.model.ids import NodeId, is_inside
+from wikigen.model.ids import NodeId, PartId, is_inside
 from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
 from wikigen.reasons.line_reasons import NAMED, LineJudge, LineReason, with_verdicts
@@ -210,7 +210,8 @@ class TargetEvidence:
         # Whatever explains a commit is about all that the commit changed, without having named it.
         if item.spans or item.kind == "commit" or (not item.traits.is_record and item.explains):
             return 0.0
-        name = NodeId.parse(node).short.rpartition(".")[2]
+        part = PartId.parse(node)
+        name = part.name if part else NodeId.parse(node).short.rpartition(".")[2]
         is_subject = item.traits.is_part_of_whole or name in item.reason
         names_it = node == self.target.node and self.target.form != "lines" and is_subject and not only_a_part
         few = math.sqrt(min(1.0, _FEW_SUBJECTS / max(len(item.about), 1)))

@@ -17,6 +17,7 @@ from wikigen.runtime import tune_own_process
 app = typer.Typer()
 
 _MOST_WARNINGS = 40
+_PARTS = ("route", "table", "setting", "job", "service")
 _MOST_PLACES = 5
 
 
@@ -107,6 +108,14 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
     )
     read = ", ".join(counted(report[f"{noun}s"], noun) for noun in ("file", "symbol", "commit"))
     say(f"  {counted(report['pages'], 'page')} and {counted(report['decisions'], 'decision')}, from {read}")
+    mapped = report.get("application", {})
+    if parts := [counted(mapped[f"{noun}s"], noun) for noun in _PARTS if mapped.get(f"{noun}s")]:
+        unresolved = (
+            f"; {counted(mapped['unresolved'], 'place')} could not be resolved"
+            if mapped["unresolved"]
+            else ""
+        )
+        say(f"  Mapped {', '.join(parts)}{unresolved}")
     if report["skipped"]:
         say("  Skipped: " + ", ".join(f"{number:,} {reason}" for reason, number in report["skipped"].items()))
     for reason in ("vendored", "generated"):

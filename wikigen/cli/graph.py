@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 @app.command()
 def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
-    """List what a change would affect: callers, subclasses, importers, tests and decisions."""
+    """List what a change would affect: callers, subclasses, importers, routes, jobs, tests and decisions."""
     from wikigen.api import Wiki
 
     opened = Wiki(wiki)
@@ -32,7 +32,9 @@ def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: Jso
     if as_json:
         return print_json(report)
     tests = {node["id"] for node in report["tests"]}
-    others = [node for node in report["affected"] if node["id"] not in tests]
+    entries = [node for node in report["affected"] if node["label"] in ("Route", "Job")]
+    others = [node for node in report["affected"] if node["id"] not in tests and node not in entries]
+    _section("Routes and jobs that reach it", (node["id"] for node in entries))
     for distance, nodes in groupby(others, key=lambda node: node["distance"]):
         _section("Directly" if distance == 1 else f"At distance {distance}", map(_place, nodes))
     _section("Tests that reach it", map(_place, report["tests"]))
@@ -45,12 +47,12 @@ def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: Jso
 
 @app.command()
 def path(
-    start: Annotated[str, typer.Argument(metavar="FROM", help="A module or a function.")],
-    goal: Annotated[str, typer.Argument(metavar="TO", help="Another.")],
+    start: Annotated[str, typer.Argument(metavar="FROM", help="A module, a function, a route or a job.")],
+    goal: Annotated[str, typer.Argument(metavar="TO", help="Another, or a table, a setting or a service.")],
     wiki: WikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the chain of imports or calls from one module or function to another."""
+    """Show the chain of imports or calls from one module, function or route to another, or to a table."""
     from wikigen.api import Wiki
 
     report = Wiki(wiki).path(start, goal)

@@ -6,6 +6,7 @@ from wikigen.code.build_application import map_application
 from wikigen.code.link.edges import EdgeLines, FileEdges
 from wikigen.code.link.language import Rules
 from wikigen.code.link.linker import link
+from wikigen.code.link.overrides import overrides
 from wikigen.code.link.program import Unit
 from wikigen.code.link.symbols import Symbols, comments_of
 from wikigen.code.parse import parse
@@ -50,12 +51,14 @@ def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeG
             f"{path} could not be linked in full ({cause}), so some of its edges are missing."
             for path, cause in sorted(evaluator.failures.items())
         ]
+    by_id = {symbol.id: symbol for unit in units for symbol in symbols[unit.path]}
     return CodeGraph(
-        {symbol.id: symbol for unit in units for symbol in symbols[unit.path]},
+        by_id,
         [Edge(kind, source, target, lines[source, kind, target]) for source, kind, target in sorted(lines)],
         [comment for unit in units for comment in comments_of(unit, symbols[unit.path])],
         {path: found for path, found in sorted(references.items()) if found},
         {path: found for path, found in sorted(externals.items()) if found},
+        overrides=overrides(lines, by_id, snapshot.files),
         application=application,
     ), warnings
 

@@ -3,11 +3,20 @@
 from collections.abc import Collection
 
 from wikigen.graph.impact import DEPENDS, HOLDS, members
+from wikigen.graph.reach import RUNS, onwards
 from wikigen.model.graph import Edge, Graph
-from wikigen.model.walk import forwards
 
-# The plainest kind of chain that exists is the one shown.
-_KINDS_OF_CHAIN = (("IMPORTS",), ("CALLS",), DEPENDS)
+_RUNS = (*RUNS, "REQUESTS")
+# The plainest kind of chain that exists is the one shown. Of those to a table, a write says more than a read.
+_KINDS_OF_CHAIN = (
+    ("IMPORTS",),
+    ("CALLS",),
+    (*_RUNS, "WRITES"),
+    (*_RUNS, "READS"),
+    DEPENDS,
+    (*DEPENDS, *_RUNS, "WRITES", "READS"),
+    ("REFERENCES",),
+)
 
 
 def chain(graph: Graph, start: str, goal: str) -> list[Edge] | None:
@@ -28,7 +37,7 @@ def shortest(
     graph: Graph, starts: list[str], goals: Collection[str], types: Collection[str]
 ) -> list[Edge] | None:
     arrived_by: dict[str, Edge] = {}
-    for level in forwards(graph, starts, types):
+    for level in onwards(graph, starts, types):
         arrived_by |= level
         if found := [edge for node, edge in level.items() if node in goals][:1]:
             while found[0].source in arrived_by:

@@ -59,9 +59,18 @@ def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
         lines = (symbol.start, symbol.end)
         filled = {key: value for key, value in details.items() if value}
         nodes[symbol.id] = Node(symbol.id, symbol.label, symbol.name, symbol.path, lines, filled)
+    code = corpus.code
+    nodes |= {part.id: part.node() for part in code.application}
+    every = [
+        *code.edges,
+        *code.constant_edges,
+        *code.overrides,
+        *code.application.edges,
+        *corpus.knowledge.edges,
+    ]
     edges = {
         (edge.source, edge.type, edge.target): edge
-        for edge in reversed([*corpus.code.edges, *corpus.code.constant_edges, *corpus.knowledge.edges])
+        for edge in reversed(every)
         if edge.source in nodes and edge.target in nodes
     }
     return list(nodes.values()), list(edges.values())

@@ -19,7 +19,7 @@ def unused_symbols(graph: Graph, symbols: Iterable[Symbol], files: Iterable[Sour
     # A class lives as long as any of its methods is used from outside it; using oneself does not count.
     used = {
         node
-        for edge in graph.edges_typed(DEPENDS)
+        for edge in graph.edges_typed((*DEPENDS, "HANDLED_BY"))
         for node in [edge.target, *_holders(by_id, edge.target)]
         if edge.source != node and not (NodeId.parse(node).name and is_inside(edge.source, node))
     }

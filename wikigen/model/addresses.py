@@ -18,6 +18,14 @@ _FOLDERS = {
     "module": "modules",
     "decision": "decisions",
     "team": "team",
+    "table": "tables",
+}
+PART_PAGES = {
+    "table": "data-model",
+    "route": "routes",
+    "setting": "settings",
+    "job": "jobs",
+    "service": "jobs",
 }
 _LONGEST_NAME = 110  # leaves room for the wiki's own folder within Windows' 260 characters
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.-]+")
@@ -55,6 +63,18 @@ def citation_address(citation: Citation) -> str:
     if citation.traits.is_thread:
         return thread_address(citation.ref)
     return source_address(citation.ref, citation.lines)
+
+
+def part_address(part: str) -> str:
+    """A table has a page, and any other part of an application a place in a list."""
+    label = part.partition(":")[0]
+    return (
+        page_address(part) if label == "table" else f"{page_address(PART_PAGES[label])}#{part_anchor(part)}"
+    )
+
+
+def part_anchor(part: str) -> str:
+    return f"{anchor_of(part.replace('/', ' ').replace(':', ' '))}-{hashlib.sha256(part.encode(errors='replace')).hexdigest()[:6]}"
 
 
 def twin_address(address: str) -> str:

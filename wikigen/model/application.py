@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
+from wikigen.model import distinct
 from wikigen.model.graph import Edge, Node
 from wikigen.model.ids import part_id
 
@@ -28,6 +29,11 @@ class ApplicationPart:
     @property
     def id(self) -> str:
         return part_id(self.label, self.name)
+
+    @property
+    def places(self) -> tuple[Location, ...]:
+        """Its declaration, and then the other places that may say why it is there."""
+        return (self.declared,)
 
     def details(self) -> dict[str, str]:
         return {}
@@ -78,6 +84,10 @@ class DatabaseTable(ApplicationPart):
     models: tuple[str, ...] = ()  # the classes that stand for its rows
     changes: tuple[SchemaChange, ...] = ()  # its migrations, in order
 
+    @property
+    def places(self) -> tuple[Location, ...]:
+        return distinct([self.declared], (change.location for change in self.changes[:1]))
+
     def details(self) -> dict[str, str]:
         return {"columns": ", ".join(column.name for column in self.columns)}
 
@@ -89,6 +99,10 @@ class Setting(ApplicationPart):
     description: str = ""
     is_secret: bool = False
     mentions: tuple[Location, ...] = ()  # the other places that read or list it
+
+    @property
+    def places(self) -> tuple[Location, ...]:
+        return (self.declared, *self.mentions)
 
     def details(self) -> dict[str, str]:
         return {"default": self.default, "description": self.description}

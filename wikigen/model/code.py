@@ -98,6 +98,7 @@ class CodeGraph:
     externals: dict[str, tuple[str, ...]] = field(default_factory=dict)  # outside dependencies, by module
     constants: dict[str, Symbol] = field(default_factory=dict)  # by id, in order of path and line
     constant_edges: list[Edge] = field(default_factory=list)  # those with a constant at either end
+    overrides: list[Edge] = field(default_factory=list)
     application: Application = field(default_factory=Application)
 
     def __post_init__(self) -> None:

@@ -8,7 +8,11 @@ from wikigen.model.kinds import NODE_KINDS
 
 CODE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind != "record")
 KNOWLEDGE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind == "record")
-CODE_EDGES = ("CONTAINS", "HAS_METHOD", "IMPORTS", "INHERITS_FROM", "CALLS", "USES")
+PART_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind == "part")
+CODE_EDGES = (
+    "CONTAINS", "HAS_METHOD", "IMPORTS", "INHERITS_FROM", "CALLS", "USES", "OVERRIDDEN_BY",
+    "HANDLED_BY", "READS", "WRITES", "REFERENCES", "REQUESTS",
+)  # fmt: skip
 KNOWLEDGE_EDGES = (
     "CHANGED", "MERGED_IN", "CLOSES", "MENTIONS", "AFFECTS", "SUPPORTED_BY", "SUPERSEDES", "AUTHORED",
 )  # fmt: skip
@@ -17,7 +21,9 @@ KNOWLEDGE_EDGES = (
 @dataclass(frozen=True, slots=True)
 class Node:
     """Ids: a path (Module, Document), `path::name`, a commit's id, `owner/name#1`, a chat thread's ref,
-    a decision's id, `person:Name`. A text file that is not code is a Document, or a Decision if an ADR.
+    a decision's id, `person:Name`, `table:users`.
+
+    A text file that is not code is a Document, or a Decision if an ADR.
     """
 
     id: str

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from wikigen.model.kinds import NODE_KINDS
+
 _OVERLOAD = re.compile(r"#\d+")
 
 
@@ -43,6 +45,21 @@ def is_inside(node: str, outer: str) -> bool:
 
 def person_id(name: str) -> str:
     return f"person:{name}"
+
+
+class PartId(NamedTuple):
+    label: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> "PartId | None":
+        """None for the id of anything but a route, table, setting, job or service."""
+        prefix, _, name = text.partition(":")
+        return (
+            cls(prefix.title(), name)
+            if name and prefix.islower() and NODE_KINDS.get(prefix.title()) == "part"
+            else None
+        )
 
 
 def part_id(label: str, name: str) -> str:

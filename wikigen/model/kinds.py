@@ -60,11 +60,13 @@ KINDS: dict[str, EvidenceKind] = {
     "chat": EvidenceKind("chat", "chat", "a chat thread", "chat", "thread", "Thread"),
 }
 
-# A "file", a "definition" and a "constant" are code. A "record" tells how the code came to be.
-NODE_KINDS: dict[str, Literal["file", "definition", "constant", "record"]] = {
+# A "file", a "definition" and a "constant" are code, and a "part" is what an application makes of it.
+# A "record" tells how the code came to be.
+NODE_KINDS: dict[str, Literal["file", "definition", "constant", "part", "record"]] = {
     "Module": "file",
     "Class": "definition",
     "Function": "definition",
     "Constant": "constant",
+    **dict.fromkeys(("Route", "Table", "Setting", "Job", "Service"), "part"),
     **dict.fromkeys(("Commit", "PullRequest", "Issue", "Thread", "Document", "Decision", "Person"), "record"),
 }

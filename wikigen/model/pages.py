@@ -100,6 +100,8 @@ class Box:
     link: Link
     note: str = ""
     emphasised: bool = False
+    is_outside: bool = False  # a store or a service, as against code
+    rows: tuple[str, ...] = ()  # beneath its name, as the columns of a table
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +124,13 @@ class Item:
     folded: tuple[Text, ...] = ()  # a line, and the lines that a click on it shows
     status: str = ""  # a word or two that must not be missed
     anchor: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: tuple[Text, ...]
+    anchor: str = ""
+    facets: dict[str, str] = field(default_factory=dict)  # what the page's filters choose by
 
 
 @dataclass(frozen=True, slots=True)

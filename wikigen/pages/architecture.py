@@ -12,7 +12,7 @@ from wikigen.model.pages import Item, Link, Page, Subsystem
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import call_flow, hierarchies, subsystem_diagram, system_diagram
-from wikigen.pages.entry_points import EntryPoint, entry_item
+from wikigen.pages.entry_points import EntryPoint, entry_item, entry_items
 from wikigen.pages.linker import folder_address
 from wikigen.pages.modules import externals_of, tests_of
 from wikigen.pages.phrases import count, lines, listed, say, sentence, words_of
@@ -87,11 +87,11 @@ def architecture_page(context: PageContext, entries: Sequence[EntryPoint], parts
             "The project describes its own design in",
             listed([context.linker.source(path) for path in design_documents(context)]),
         ),
-        "offer": f"{count(len(parts), 'part')}, and where control enters." if parts else "No code was found.",
+        "offer": f"{count(len(parts), 'part')}, and the entry points." if parts else "No code was found.",
         "unread": context.unread_code(),
         "diagram": system_diagram(context),
         "parts": parts,
-        "entries": [entry_item(context, entry) for entry in entries],
+        "entries": entry_items(context, entries),
         "flows": list(flows)[:_MOST_FLOWS],
         "externals": sentence("From outside, the product mostly uses", externals_of(context, product)),
         "apart": _apart(context),

@@ -13,12 +13,14 @@ from wikigen.model.pages import Outline, Page, Prose
 from wikigen.pages.architecture import Purposes, architecture_page, subsystem_page
 from wikigen.pages.code_usage import CodeUsage
 from wikigen.pages.context import PageContext
+from wikigen.pages.data_model import DataModel
 from wikigen.pages.decisions import decision_page, timeline_page
 from wikigen.pages.entry_points import find_entries
 from wikigen.pages.glossary import glossary_page
 from wikigen.pages.home import home_page
 from wikigen.pages.knowledge_at_risk import risk_page
 from wikigen.pages.modules import module_page, package_page
+from wikigen.pages.part_lists import jobs_page, routes_page, settings_page
 from wikigen.pages.recent_changes import changes_page
 from wikigen.pages.start_here import start_page
 from wikigen.pages.subsystems import find_subsystems
@@ -52,9 +54,18 @@ def write_pages(
     context = PageContext(corpus, graph, outline, prose, forge, settings)
     entries, purposes = find_entries(context), Purposes(context)
     parts = [purposes.item(subsystem) for subsystem in outline.subsystems]
+    data_model = DataModel(context)
+    of_parts: dict[str, Callable[[], Page]] = {
+        "routes": lambda: routes_page(context),
+        "data-model": data_model.overview,
+        "settings": lambda: settings_page(context),
+        "jobs": lambda: jobs_page(context),
+    }
+    tables = data_model.tables.values() if "data-model" in context.part_pages else ()
     writers: dict[str, Callable[[], Page]] = {
         "start-here": lambda: start_page(context, entries),
         "architecture": lambda: architecture_page(context, entries, parts),
+        **{name: write for name, write in of_parts.items() if name in context.part_pages},
         "decisions": lambda: timeline_page(context),
         "glossary": lambda: glossary_page(context),
         "recent-changes": lambda: changes_page(context),
@@ -67,6 +78,7 @@ def write_pages(
         home_page(context, entries, parts, main),
         *main,
         *(subsystem_page(context, subsystem, purposes, entries) for subsystem in outline.subsystems),
+        *map(data_model.page, tables),
         *(package_page(context, folder, inner[folder]) for folder in outline.packages),
         *(module_page(context, path) for path in outline.modules),
         *(decision_page(context, decision) for decision in corpus.knowledge.decisions),

@@ -17,6 +17,7 @@ from wikigen.model.evidence import Decision
 from wikigen.model.graph import Graph
 from wikigen.model.kinds import KINDS
 from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
+from wikigen.pages.application import ApplicationUsage
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.linker import Linker
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
@@ -26,6 +27,10 @@ from wikigen.pages.subsystems import INDEX_FILES, stem_of
 MAIN_PAGES = {
     "start-here": "Start here",
     "architecture": "Architecture",
+    "routes": "Routes",
+    "data-model": "Data model",
+    "settings": "Settings",
+    "jobs": "Jobs and services",
     "decisions": "Decisions",
     "glossary": "Glossary",
     "recent-changes": "Recent changes",
@@ -48,7 +53,9 @@ class PageContext:
         self.corpus, self.outline, self.settings, self._prose = corpus, outline, settings, prose
         self.symbols = corpus.code.symbols
         self.structure = CodeUsage(corpus, graph)
-        self.linker = Linker(corpus, outline, forge)
+        self.application = ApplicationUsage(corpus, graph)
+        self.part_pages = [page for page in self.application.pages if page not in settings.hidden_pages]
+        self.linker = Linker(corpus, outline, forge, self.part_pages)
         self.quoter = Quoter(corpus, self.linker)
         self.root = settings.path or ""
         self.subsystem_of = {path: part for part in outline.subsystems for path in part.modules}

@@ -3,16 +3,21 @@
 import heapq
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from wikigen.model.evidence import Decision
+from wikigen.model.graph import Edge
+from wikigen.model.ids import NodeId
 from wikigen.model.pages import Box, Diagram, Subsystem
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, standing_of
+from wikigen.pages.phrases import count
 from wikigen.pages.subsystems import is_tool
 
 MOST_BOXES = 15
+_MOST_SERVICES = 5
 _MOST_MODULES = 12
 _MOST_ARROWS_OUT = 3
 _WEAKEST_ARROW = 0.25  # the least weight of an arrow, as a share of the strongest from the same box
@@ -41,7 +46,55 @@ def system_diagram(context: PageContext) -> Diagram | None:
     boxes = {part.slug: Box(context.subsystem(part)) for part in parts}
     whole = len(parts) == len(product)
     title = f"The {'parts' if whole else 'largest parts'} and their main dependencies"
-    return _dependencies(title, boxes, subsystem_ties(context))
+    diagram = _dependencies(title, boxes, subsystem_ties(context))
+    return _with_services(context, diagram or Diagram(title, (), (), "uses"), boxes) or diagram
+
+
+def _with_services(context: PageContext, diagram: Diagram, parts: Mapping[str, Box]) -> Diagram | None:
+    """The diagram with the application's stores and services, each under the parts that use it most."""
+    usage, boxes, arrows = context.application, list(diagram.boxes), list(diagram.arrows)
+    services, tables = usage.parts.services, usage.parts.tables
+    databases = [each for each in services if each.kind == "database"] if tables else []
+    hosts = [each for each in services if each.kind == "host"]
+    outside: list[tuple[Box, list[Edge]]] = []
+    if tables:
+        link = context.main_page("data-model", count(len(tables), "table")) or context.linker.part(
+            tables[0].id
+        )
+        edges = [
+            edge
+            for table in tables
+            for kind in ("READS", "WRITES")
+            for edge in usage.edges_to(table.id, kind)
+        ]
+        outside.append((Box(link, ", ".join(each.name for each in databases[:2]), is_outside=True), edges))
+    for service in [each for each in services if each not in (*databases, *hosts)][:_MOST_SERVICES]:
+        outside.append(
+            (
+                Box(context.linker.part(service.id), service.kind, is_outside=True),
+                usage.edges_to(service.id, "REQUESTS"),
+            )
+        )
+    if hosts:
+        link = replace(
+            context.linker.part(hosts[0].id),
+            text=count(len(hosts), "outside host") if hosts[1:] else hosts[0].name,
+        )
+        outside.append(
+            (
+                Box(link, is_outside=True),
+                [edge for host in hosts for edge in usage.edges_to(host.id, "REQUESTS")],
+            )
+        )
+    for box, edges in outside if usage.exists else ():
+        users = (context.subsystem_of.get(NodeId.parse(edge.source).path) for edge in edges)
+        weights = Counter(part.slug for part in users if part and part.slug in parts)
+        main = [
+            slug for slug in ranked(weights)[:2] if weights[slug] >= _WEAKEST_ARROW * max(weights.values())
+        ]
+        boxes += [each for each in (*(parts[slug] for slug in main), box) if each not in boxes]
+        arrows += [(boxes.index(parts[slug]), boxes.index(box)) for slug in main]
+    return replace(diagram, boxes=tuple(boxes), arrows=tuple(arrows)) if arrows else None
 
 
 def subsystem_diagram(context: PageContext, subsystem: Subsystem) -> Diagram | None:

@@ -3,13 +3,16 @@
 import math
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wikigen.model.addresses import page_address
 from wikigen.model.code import Symbol
-from wikigen.model.pages import Item
+from wikigen.model.pages import Item, Link
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext
-from wikigen.pages.phrases import lines, say
+from wikigen.pages.part_lists import route_groups
+from wikigen.pages.phrases import code, count, lines, listed, say, sentence
 from wikigen.pages.subsystems import is_tool
 
 _MOST_ENTRIES = 6
@@ -38,6 +41,9 @@ _FILE_ROLES = {
     "asgi.py": ("application", "An ASGI server loads the application from here"),
     "urls.py": ("urlpatterns", "Requests are routed to their views here"),
 }
+_DEPLOYMENT = re.compile(
+    r"(?i)procfile|dockerfile|compose|gunicorn|uwsgi|supervisor|(^|/)(fly|render|app|railway)\.\w+$|\.(sh|service)$"
+)
 _ASIDE = re.compile(r"(^|/)(fuzz\w*|migrations|adapters?)/")
 
 
@@ -66,6 +72,9 @@ def find_entries(context: PageContext) -> list[EntryPoint]:
         (n for n in main if n in firsts or merits[n] >= merits[main[0]] / 2), key=lambda n: n not in firsts
     )
     entries = [EntryPoint(node, roles[node]) for node in main]
+    if context.application.exists:
+        entries = _deployed_first(context, entries)[: _MOST_ENTRIES // 2]
+        entries += [each for each in _handlers(context) if each.node not in main]
     entries += _offered(context) if not entries else []
     return (entries or [EntryPoint(node, roles[node]) for node in chosen])[:_MOST_ENTRIES]
 
@@ -75,6 +84,69 @@ def entry_item(context: PageContext, entry: EntryPoint) -> Item:
     place = say("in ", context.linker.file(path)) if entry.node != path else None
     head = context.linker.node(entry.node) if place else context.linker.file(path)
     return Item(say(head), lines(place), notes=lines(f"{entry.role}."))
+
+
+def entry_items(context: PageContext, entries: Sequence[EntryPoint]) -> list[Item]:
+    """In an application, its routes and jobs come after the server that serves them."""
+    parts, lists = context.application.parts, []
+    if "routes" in context.part_pages:
+        groups = route_groups(parts.routes)
+        largest = [
+            code(each)
+            for each in ranked({prefix: len(found) for prefix, found in groups.items() if prefix != "/"})[:5]
+        ]
+        lists.append(
+            Item(
+                say(Link(count(len(parts.routes), "route"), page_address("routes"))),
+                notes=lines(sentence("Most are under", listed(largest))),
+            )
+        )
+    if parts.jobs and "jobs" in context.part_pages:
+        jobs = [
+            context.linker.part(job.id) for job in sorted(parts.jobs, key=lambda job: job.kind != "scheduled")
+        ]
+        lists.append(
+            Item(say(Link(count(len(jobs), "job"), page_address("jobs"))), notes=lines(listed(jobs, 4)))
+        )
+    items = [entry_item(context, entry) for entry in entries]
+    servers = int(bool(entries) and not entries[0].role.startswith("It handles"))
+    return [*items[:servers], *lists, *items[servers:]]
+
+
+def _deployed_first(context: PageContext, entries: list[EntryPoint]) -> list[EntryPoint]:
+    """Django makes both `wsgi.py` and `asgi.py`. The one that is started is named where the site is deployed."""
+    files = context.corpus.snapshot.files
+    deployment = "\n".join(
+        file.text for path, file in files.items() if _DEPLOYMENT.search(path) and file.role != "test"
+    )
+    modules = {entry: posixpath.splitext(context.symbols[entry.node].path)[0] for entry in entries}
+    servers = [entry for entry in entries if posixpath.basename(modules[entry]) in ("wsgi", "asgi")]
+    started = [
+        each
+        for each in servers
+        if re.search(r"[./]".join(map(re.escape, modules[each].split("/")[-2:])) + r"\b", deployment)
+    ]
+    started = started or sorted(servers, key=lambda entry: not modules[entry].endswith("wsgi"))[:1]
+    return [*started, *(entry for entry in entries if entry not in servers)]
+
+
+def _handlers(context: PageContext) -> list[EntryPoint]:
+    """The handlers that set most code going, one of each file."""
+    structure = context.structure
+    routes = {
+        node: route
+        for route in context.application.parts.routes
+        for node in route.handlers
+        if structure.is_product(node)
+    }
+    # A page reaches many components, and tells less of the system than a request that stores something.
+    merits = {
+        node: math.log1p(structure.reach(node)) + 2 * bool(context.application.tables_of(route.id)[0])
+        for node, route in routes.items()
+        if structure.reach(node) >= _LEAST_REACH
+    }
+    best = _one_of_each(context, ranked(merits), dict.fromkeys(merits, ""))
+    return [EntryPoint(node, f"It handles {routes[node].name}") for node in best]
 
 
 def _is_aside(context: PageContext, path: str) -> bool:

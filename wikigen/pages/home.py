@@ -8,7 +8,7 @@ from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import MOST_BOXES, system_diagram
-from wikigen.pages.entry_points import EntryPoint, entry_item
+from wikigen.pages.entry_points import EntryPoint, entry_items
 from wikigen.pages.phrases import count, lines, listed, say, sentence
 from wikigen.pages.setup_commands import find_commands
 
@@ -43,7 +43,7 @@ def home_page(
         "diagram": system_diagram(context),
         "parts": parts[:_MOST_PARTS],
         "other_parts": sentence("Also", listed(rest, 4 * MOST_BOXES)),
-        "entries": [entry_item(context, entry) for entry in entries[:3]],
+        "entries": entry_items(context, entries[:3])[:4],
         **context.prose("overview"),
     }
     return context.page("overview", context.outline.title, said(quote), content)

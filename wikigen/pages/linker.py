@@ -3,12 +3,19 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from urllib.parse import unquote
 
 from wikigen.git.forge import Forge
-from wikigen.model.addresses import commit_address, page_address, source_address, thread_address
+from wikigen.model.addresses import (
+    PART_PAGES,
+    commit_address,
+    page_address,
+    part_address,
+    source_address,
+    thread_address,
+)
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence
@@ -61,7 +68,10 @@ def message_anchor(item: Evidence) -> str:
 
 
 class Linker:
-    def __init__(self, corpus: Corpus, outline: Outline, forge: Forge) -> None:
+    def __init__(
+        self, corpus: Corpus, outline: Outline, forge: Forge, part_pages: Collection[str] = ()
+    ) -> None:
+        self._part_pages = part_pages
         self.resolver = Resolver.of(corpus.snapshot, corpus.code, corpus.history.renames)
         # Pages name and quote the same things many times over.
         self.node, self.text = cache(self._node), cache(self._text)
@@ -105,6 +115,23 @@ class Linker:
         if not symbol or symbol.is_file:
             return self.file(node, short=True)
         return Link(symbol.qualified_name, source_address(symbol.path, (symbol.start, symbol.start)), True)
+
+    def part(self, part: str) -> Link:
+        """A route, a table or the like: on its page, or at its declaration where that page is not there."""
+        found = self._corpus.code.application.by_id[part]
+        if PART_PAGES[found.label.lower()] in self._part_pages:
+            return Link(found.name, part_address(part), code=True)
+        return Link(found.name, source_address(found.declared.path, (found.declared.start,) * 2), code=True)
+
+    def handler(self, node: str) -> Link:
+        """A handler that is named for its route or its method alone is better known by its file."""
+        symbol, link = self._corpus.code.symbols[node], self.node(node)
+        is_plain = (
+            " " in symbol.name
+            or symbol.name.isupper()
+            or symbol.name in ("default", "handler", "load", "handle")
+        )
+        return Link(self._short_path(symbol.path), link.address, code=True) if is_plain else link
 
     def commit(self, commit: str) -> Link:
         is_here = commit in self._corpus.history.commits

@@ -15,6 +15,7 @@ from wikigen.model.pages import Item, Link, Page, Text
 from wikigen.pages.code_usage import MOST_REACHED, ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
+from wikigen.pages.part_lists import part_notes
 from wikigen.pages.phrases import (
     code,
     count,
@@ -89,6 +90,7 @@ def module_page(context: PageContext, path: str) -> Page:
             replace(item, quote=None) if len(reasons) > 2 else item
             for item in _decision_items(context, decisions)
         ],
+        "parts": [Item(Text(), notes=(note,)) for note in part_notes(context, path)],
         "symbols": [symbol_item(context, symbol) for symbol in main],
         "other_symbols": sentence("Also defined here:", context.names(others, _MOST_NAMED)),
         "constants": sentence("Constants:", context.names(context.constants(path), _MOST_CONSTANTS)),

@@ -182,6 +182,7 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
 
 
 def _report(corpus: Corpus, pages: int) -> dict[str, Any]:
+    application = corpus.code.application
     return {
         "commit": corpus.snapshot.commit,
         "files": len(corpus.snapshot.files),
@@ -189,6 +190,13 @@ def _report(corpus: Corpus, pages: int) -> dict[str, Any]:
         "commits": corpus.history.read,
         "decisions": len(corpus.knowledge.decisions),
         "pages": pages,
+        "application": {
+            **{
+                name: len(getattr(application, name))
+                for name in ("routes", "tables", "settings", "jobs", "services")
+            },
+            "unresolved": sum(map(len, application.unresolved.values())),
+        },
         "skipped": corpus.snapshot.skipped,
         **kept_out(corpus),
     }

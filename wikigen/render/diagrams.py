@@ -88,8 +88,13 @@ def _label(box: Box) -> list[str]:
     return [line.replace("\0 ", "").replace("\0", "") for line in lines]
 
 
+def _notes(box: Box) -> list[str]:
+    rows = [row if len(row) <= _LINE_LENGTH else row[: _LINE_LENGTH - 1] + "…" for row in box.rows]
+    return [box.note, *rows] if box.note else rows
+
+
 def _box_size(box: Box) -> Point:
-    lines = [*_label(box), box.note] if box.note else _label(box)
+    lines = [*_label(box), *_notes(box)]
     columns = [sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in line) for line in lines]
     return max(columns, default=1) * _CHARACTER_WIDTH + 2 * _PADDING, len(
         lines
@@ -99,14 +104,13 @@ def _box_size(box: Box) -> Point:
 def _box(box: Box, centre: Point, root: str) -> str:
     (x, y), (width, height) = centre, _box_size(box)
     lines = [(line, "") for line in _label(box)]
-    if box.note:
-        lines.append((box.note, ' class="wg-aside"'))
+    lines += [(note, ' class="wg-aside"') for note in _notes(box)]
     top = y - (len(lines) - 1) * _LINE_HEIGHT / 2
     texts = "".join(
         f'<text x="{x:.0f}" y="{top + row * _LINE_HEIGHT:.0f}"{style}>{html_of(line, root)}</text>'
         for row, (line, style) in enumerate(lines)
     )
-    style = ' class="wg-emphasised"' if box.emphasised else ""
+    style = ' class="wg-emphasised"' if box.emphasised else ' class="wg-outside"' if box.is_outside else ""
     corner = f'x="{x - width / 2:.0f}" y="{y - height / 2:.0f}"'
     frame = f'<rect {corner} width="{width:.0f}" height="{height:.0f}" rx="5"/>'
     name = html_of(box.link.text, root)

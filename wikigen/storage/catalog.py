@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -9,11 +10,13 @@ import msgspec
 
 from wikigen.git.forge import Forge
 from wikigen.model import distinct, grouped
+from wikigen.model.application import Location
 from wikigen.model.code import Symbol, comment_lines
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence, References
 from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, LineRun, Owner
+from wikigen.model.ids import part_id
 from wikigen.model.pages import Page
 from wikigen.storage.database import ReadOnlyDatabase, new_database
 from wikigen.text.resolver import Resolver, possible_names
@@ -42,6 +45,7 @@ def _tables(
     yield "symbol", code.with_constants.items()
     yield "symbols_in", _ids(code.by_path)
     yield "constants_in", _ids(code.constants_by_path)
+    yield "part", ((part.id, part.places) for part in code.application)
     yield "symbols_named", _ids(code.by_name)
     # Of the diffs, `why` needs only the small ones, to see which lines they moved.
     commits = history.commits.items()
@@ -57,7 +61,7 @@ def _tables(
         ((key, replace(item, references=References())) for key, item in knowledge.evidence.items()),
     )
     yield "evidence_for_commit", _ids(knowledge.by_commit)
-    yield "evidence_about", _ids(knowledge.by_node | grouped(_reasons_naming_constants(corpus)))
+    yield "evidence_about", _ids(knowledge.by_node | grouped(_reasons_by_name(corpus)))
     yield "evidence_spanning", _ids(knowledge.by_span_path)
     yield "evidence_from", grouped((item.ref, item.id) for item in knowledge.evidence.values()).items()
     yield "decision", ((decision.id, decision) for decision in knowledge.decisions)
@@ -65,12 +69,15 @@ def _tables(
     yield "page", ((page.id, replace(page, content={})) for page in pages)
 
 
-def _reasons_naming_constants(corpus: Corpus) -> Iterator[tuple[str, Evidence]]:
-    """Comments and commits are left out, since they reach a constant through its lines."""
+def _reasons_by_name(corpus: Corpus) -> Iterator[tuple[str, Evidence]]:
+    """Comments and commits are left out, since they reach a constant or a setting through its lines."""
     resolver = Resolver.of(corpus.snapshot, corpus.code, {})
+    known = corpus.code.application.by_id
     for item in corpus.knowledge.evidence.values():
         if item.reason and not item.spans and item.kind != "commit":
-            named = map(resolver.only_constant, possible_names(f"{item.title}\n{item.reason}"))
+            names = possible_names(f"{item.title}\n{item.reason}")
+            parts = (part_id(label, name) for name in names for label in ("Setting", "Table", "Job"))
+            named = [*map(resolver.only_constant, names), *(each for each in parts if each in known)]
             yield from ((constant, item) for constant in distinct(filter(None, named)))
 
 
@@ -127,6 +134,7 @@ class Catalog:
         self.symbols_in = Index(database, "symbols_in", self.symbols)  # by path, without constants
         self.constants_in = Index(database, "constants_in", self.symbols)  # by path
         self.symbols_named = Index(database, "symbols_named", self.symbols)  # by name in lower case
+        self.parts = Table(database, "part", list[Location])  # the places of each route, table and the like
         self.commits = Table(database, "commit", Commit)
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
         self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
@@ -142,6 +150,14 @@ class Catalog:
         self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
         self.resolver = Resolver(self.roles, self.symbols_named.get, {})
         self.pages = Table(database, "page", Page)  # without their `content`
+
+    def part_ids(self, *labels: str) -> list[str]:
+        prefixes = tuple(part_id(label, "") for label in labels)
+        return [key for key in self._part_ids if key.startswith(prefixes)]
+
+    @cached_property
+    def _part_ids(self) -> list[str]:
+        return self.parts.keys()
 
     def about(self, key: str, record_type: type[Record]) -> Record:
         [record] = Table(self._database, "about", record_type).many([key]).values()

@@ -35,3 +35,8 @@ def path_of_regex(pattern: str) -> str:
     """Django's `re_path`."""
     named = _GROUP.sub(lambda group: "{" + (group[1] or "arg") + "}", pattern)
     return _REGEX_SYNTAX.sub("", re.sub(r"\.[*+]", "{path}", re.sub(r"\[[^\]]+\][*+]", "{arg}", named)))
+
+
+def route_shape(name: str) -> str:
+    """A route's path without what may be spelt either way: the names of parameters, and a last slash."""
+    return re.sub(r"\{[^{}]*\}", "{}", name.partition(" ")[2]).rstrip("/")

@@ -9,7 +9,7 @@ from itertools import pairwise
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from wikigen.code.application.schema import Step
 from wikigen.code.facts import HOLE

@@ -186,7 +186,8 @@ class Term:
 
     def trail(self, from_callers: bool = True) -> Iterator[tuple["Term", bool]]:
         """It and all that its value is taken from, each with whether the trail ends there."""
-        pending, seen = [self], set()
+        pending = [self]
+        seen: set[Term] = set()
         while pending and len(seen) < _MAX_STEPS:
             term = pending.pop()
             if term and term not in seen:

@@ -64,7 +64,8 @@ class ValueTracer:
 
     def in_contexts(self, term: Term) -> list[Term]:
         """A string that depends on a parameter, once for each chain of calls that fills it in."""
-        found, pending = [], [term]
+        found: list[Term] = []
+        pending = [term]
         while pending and len(found) < _MAX_CONTEXTS:
             each = pending.pop()
             is_open = HOLE in each.text and len(each.context) < _MAX_CONTEXT

@@ -12,6 +12,7 @@ from wikigen.code.application.handlers import handler_of, label_of
 from wikigen.code.application.route_names import METHODS, joined_path
 from wikigen.code.application.routers import Branch, Endpoint, Router, RouterRules
 from wikigen.code.application.terms import Term
+from wikigen.code.facts import ABSENT
 from wikigen.code.link.program import Entity
 from wikigen.model.application import Location
 
@@ -78,7 +79,7 @@ def _controller(code: Codebase, found: Findings, entity: Entity) -> None:
         guards = tuple(
             label_of(m) for each in (*ancestors, method) for m in code.annotations(each) if m.name in _GUARDS
         )
-        for verb in verbs or [None]:
+        for verb in verbs or [code.term(method.unit, ABSENT)]:
             own = (_templates([verb], verb.name) if verb else []) or _templates(marks, "Route")
             paths = [
                 path if path.startswith(("/", "~/")) else joined_path(base, path)

@@ -34,14 +34,12 @@ def of_python(code: Codebase, found: Findings) -> None:
     for call in code.calls("add_job", "enqueue", "async_task", "add_periodic_task", "do"):
         is_queued = call.name in ("enqueue", "async_task")
         given = call.argument(call.name == "add_periodic_task", "func")
-        function = (given.receiver if given.name == "s" else given).entity
-        if function and function.kind == "function" and function.id and not call.target:
+        work = (given.receiver if given.name == "s" else given).entity
+        if work and work.kind == "function" and work.id and not call.target:
             schedule = (
                 "" if is_queued else label_of(call.receiver) if call.name == "do" else _arguments(call, given)
             )
-            found.job(
-                function.name, "queued" if is_queued else "scheduled", extent_of(function), function, schedule
-            )
+            found.job(work.name, "queued" if is_queued else "scheduled", extent_of(work), work, schedule)
     for entity in code.classes:
         if entity.name == "Command" and (command := _COMMAND.search(entity.unit.path)):
             found.job(command[1], "command", extent_of(entity), code.member(entity, "handle") or entity)

@@ -188,12 +188,12 @@ def _django_step(code: Codebase, call: Term) -> Step:
 
 def _alembic_step(code: Codebase, call: Term) -> Step:
     batches = [each.argument(0) for each in call.receiver.origins() if each.name == "batch_alter_table"]
-    table, *given = [*batches[:1], *call.arguments, call.nothing, call.nothing]
+    table, second = [*batches[:1], *call.arguments, call.nothing, call.nothing][:2]
     if call.name in _ALEMBIC:
-        column = column_of(given[0], "") if given[0].is_call else TableColumn(given[0].word)
+        column = column_of(second, "") if second.is_call else TableColumn(second.word)
         return Step(_ALEMBIC[call.name], table.word, (column,))
     return (
         Step("create", table.word)
         if call.name == "create_table"
-        else Step("rename", table.word, new_name=given[0].word)
+        else Step("rename", table.word, new_name=second.word)
     )

@@ -105,7 +105,7 @@ def _struct_of(code: Codebase, owner: Entity, field: str) -> Entity | None:
         for each in code.term(owner.unit, owner.scope.bindings[field][0].type).values
         if each.entity
     ]
-    return found[0] if found and next(code.fields(found[0]), None) else None
+    return found[0] if found and any(code.fields(found[0])) else None
 
 
 def _tagged(code: Codebase, found: Findings, entity: Entity, prefix: str, depth: int) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikigen.model.addresses import source_address
+from wikigen.model.addresses import PART_PAGES, part_address, source_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Outline, Page
@@ -21,8 +21,9 @@ _TAG = re.compile(r"<[^<>]*>")
 _MARKUP = re.compile(r"(?::\w{2,20}:)?`+~?|^\s*(?:#+:?|//+|\*)(?= )", re.MULTILINE)
 _ROLE_WEIGHTS = {"product": 0.5, "doc": 0.4, "support": 0.25, "example": 0.2, "test": 0.0}
 _MAIN_PAGE_WEIGHT = 2.0
+_PART_WEIGHT = 0.9
 _CONSTANT_SHARE = 0.8  # Of results that match equally well, classes and functions come first.
-_KINDS_WITH_OWN_NAME = ("subsystem", "package", "module", "decision")
+_KINDS_WITH_OWN_NAME = ("subsystem", "package", "module", "decision", "table")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class SearchEntry:
 
 def search_entries(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> list[SearchEntry]:
     weighed = [*_pages(site, corpus, outline, pages), *_symbols(corpus, outline), *_files(corpus, outline)]
+    weighed += _parts(corpus, pages)
     return [entry for _, entry in sorted(weighed, key=lambda pair: -pair[0])]
 
 
@@ -58,6 +60,8 @@ def _pages(
             weight = 0.3 + _weight(corpus, outline, subject, subject)
         elif page.kind == "package":
             name, context, weight = posixpath.basename(subject), subject, 0.55
+        elif page.kind == "table":
+            weight = _PART_WEIGHT
         elif page.kind == "decision":
             weight = standing.get(subject, 0.0)
         kind = page.kind if page.kind in _KINDS_WITH_OWN_NAME else "page"
@@ -100,6 +104,31 @@ def _symbol_entry(symbol: Symbol) -> SearchEntry:
         f"{title} {_stem(symbol.path)}",
         symbol.doc[:_LONGEST_DOC].partition("\n\n")[0],
     )
+
+
+def _parts(corpus: Corpus, pages: list[Page]) -> Iterator[tuple[float, SearchEntry]]:
+    """Routes, settings, jobs and services. A table is found as its page."""
+    listed = {page.id for page in pages}
+    for part in corpus.code.application:
+        kind, place = part.label.lower(), part.declared
+        is_listed = PART_PAGES[kind] in listed
+        if not (is_listed and kind == "table"):
+            address = (
+                part_address(part.id) if is_listed else source_address(place.path, (place.start, place.start))
+            )
+            title = _cut(part.name, _LONGEST_TITLE)
+            yield (
+                _PART_WEIGHT,
+                SearchEntry(
+                    kind,
+                    title,
+                    visible(str(place)),
+                    address,
+                    title,
+                    kind,
+                    part.details().get("description", ""),
+                ),
+            )
 
 
 def _files(corpus: Corpus, outline: Outline) -> Iterator[tuple[float, SearchEntry]]:

@@ -1,10 +1,11 @@
-// The filters of the timeline. They are kept in the address, so that a selection can be linked to.
+// The filters of the timeline and of the lists of routes, tables and settings.
+// They are kept in the address, so that a selection can be linked to.
 
 (() => {
   const form = document.querySelector(".wg-filters");
   if (!form) return;
   const fields = [...form.elements];
-  const rows = [...document.querySelectorAll(".wg-timeline li")];
+  const rows = [...document.querySelectorAll(".wg-timeline li, .wg-table tbody tr, .wg-as-terms > li")];
 
   function matches(row, { name, value }) {
     if (name !== "words") return !value || row.dataset[name].split(" ").includes(value);
@@ -14,11 +15,11 @@
 
   function filter() {
     for (const row of rows) row.hidden = !fields.every((field) => matches(row, field));
-    for (const year of document.querySelectorAll(".wg-timeline section")) {
-      year.hidden = !year.querySelector("li:not([hidden])");
+    for (const group of document.querySelectorAll(":is(.wg-timeline, .wg-table) section")) {
+      group.hidden = !group.querySelector(":is(li, tbody tr):not([hidden])");
     }
     const shown = rows.filter((row) => !row.hidden).length;
-    const all = `${rows.length} ${rows.length === 1 ? "decision" : "decisions"}`;
+    const all = `${rows.length} ${form.dataset.noun}${rows.length === 1 ? "" : "s"}`;
     form.querySelector("[role=status]").textContent = shown === rows.length ? all : `${shown} of ${all}`;
   }
 

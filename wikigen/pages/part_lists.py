@@ -1,0 +1,205 @@
+"""The pages that list an application's routes, its settings, and its jobs and services."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wikigen.model import distinct, grouped
+from wikigen.model.addresses import part_anchor
+from wikigen.model.application import ApplicationPart, Location, Route, Setting
+from wikigen.model.pages import Item, Link, Page, Quote, Row, Text
+from wikigen.pages.application import overlapping
+from wikigen.pages.code_usage import ranked
+from wikigen.pages.context import MAIN_PAGES, PageContext
+from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
+
+_MOST_TABLES = 5
+_MOST_USERS = 3
+_LEAST_GROUP = 3
+_LARGEST_GROUP = 25
+
+
+def routes_page(context: PageContext) -> Page:
+    routes = context.application.parts.routes
+    sections = []
+    for prefix, members in route_groups(routes).items():
+        shared = [guard for guard in members[0].guards if all(guard in each.guards for each in members)]
+        note = sentence("Each passes through", listed([code(guard) for guard in shared], 12))
+        sections.append((prefix, note, [_route_row(context, each, shared) for each in members]))
+    frameworks = listed(ranked(Counter(route.framework for route in routes)))
+    content = {
+        "offer": f"{count(len(routes), 'route')}, each with its handler.",
+        "facts": lines(count(len(routes), "route"), frameworks),
+        "sections": sections,
+        "filters": {"method": [(each, each) for each in sorted({route.method for route in routes})]},
+        "unresolved": unresolved_note(context, "Route", "declare a route whose path"),
+    }
+    summary = words_of(sentence("The application serves", listed([prefix for prefix, _, _ in sections], 20)))
+    return context.page("routes", MAIN_PAGES["routes"], summary, content)
+
+
+def route_groups(routes: Sequence[Route], depth: int = 1) -> dict[str, list[Route]]:
+    """By the start of their paths. A large group is split further, and very small ones are put together."""
+
+    def start(route: Route) -> str:
+        return "/" + "/".join(route.pattern.strip("/").split("/")[:depth])
+
+    found: dict[str, list[Route]] = {}
+    rest: list[Route] = []
+    for prefix, members in grouped((start(route), route) for route in routes).items():
+        if len(members) > _LARGEST_GROUP and any(start(each) != each.pattern.rstrip("/") for each in members):
+            found |= route_groups(members, depth + 1)
+        elif len(members) >= _LEAST_GROUP:
+            found[prefix] = members
+        else:
+            rest += members
+    above = "/" + "/".join(routes[0].pattern.strip("/").split("/")[: depth - 1])
+    return {above: rest + found.pop(above, [])} | found if rest else found
+
+
+def _route_row(context: PageContext, route: Route, shared: Sequence[str]) -> Row:
+    guards = [code(guard) for guard in route.guards if guard not in shared]
+    handlers = listed([context.linker.handler(each) for each in route.handlers], _MOST_USERS)
+    cells = (
+        say(code(route.method), " ", replace(_declaration(context, route), text=route.pattern)),
+        joined([handlers, say("behind ", listed(guards, 4)) if guards else None], "\n\n"),
+        _tables(context, route),
+    )
+    return Row(cells, part_anchor(route.id), {"method": route.method})
+
+
+def settings_page(context: PageContext) -> Page:
+    settings = context.application.parts.settings
+    items = [_setting_item(context, each) for each in settings]
+    content = {
+        "offer": f"{count(len(settings), 'setting')}, with defaults and readers.",
+        "facts": lines(count(len(settings), "setting"), "a secret's value is never shown"),
+        "items": items,
+        "unresolved": unresolved_note(context, "Setting", "read a setting whose name"),
+    }
+    summary = words_of(sentence("It is configured by", listed([each.name for each in settings], 40)))
+    return context.page("settings", MAIN_PAGES["settings"], summary, content)
+
+
+def _setting_item(context: PageContext, setting: Setting) -> Item:
+    readers = distinct(edge.source for edge in context.application.edges_to(setting.id, "READS"))
+    places = [context.linker.source(each.path, (each.start, each.start)) for each in setting.mentions]
+    used = sentence("Read by", context.names(readers, _MOST_USERS)) or sentence(
+        "Also named in", listed(places, 2)
+    )
+    quote = reason_at(context, [setting.declared])
+    is_said = quote and " ".join(words_of(quote.text).split()[:6]) in setting.description
+    return Item(
+        say(_declaration(context, setting)),
+        lines(say("default ", code(setting.default)) if setting.default else None),
+        None if is_said else quote,
+        lines(context.linker.text(setting.description) if setting.description else None, used),
+        status="secret" if setting.is_secret else "",
+        anchor=part_anchor(setting.id),
+    )
+
+
+def jobs_page(context: PageContext) -> Page:
+    parts = context.application.parts
+    kinds = {"scheduled": "Scheduled", "queued": "Queued", "command": "Commands"}
+    jobs = grouped(
+        (
+            job.kind,
+            Item(
+                say(_declaration(context, job)),
+                lines(
+                    code(job.schedule) if job.schedule else None,
+                    say("runs ", context.linker.handler(job.handler)) if job.handler else None,
+                ),
+                context.quoter.brief_doc(job.handler) if job.handler in context.symbols else None,
+                lines(_tables(context, job)),
+                anchor=part_anchor(job.id),
+            ),
+        )
+        for job in parts.jobs
+    )
+    services = [
+        Item(
+            say(_declaration(context, service)),
+            lines(service.kind),
+            notes=lines(
+                sentence(
+                    "Used by",
+                    context.names(
+                        distinct(e.source for e in context.application.edges_to(service.id, "REQUESTS")),
+                        _MOST_USERS,
+                    ),
+                )
+            ),
+            anchor=part_anchor(service.id),
+        )
+        for service in sorted(parts.services, key=lambda service: service.kind == "host")
+    ]
+    counts = [
+        count(len(found), noun)
+        for found, noun in ((parts.jobs, "job"), (services, "outside service"))
+        if found
+    ]
+    content = {
+        "offer": " and ".join(counts) + ".",
+        "facts": lines(*counts),
+        "jobs": [(title, jobs[kind]) for kind, title in kinds.items() if kind in jobs],
+        "services": services,
+        "unresolved": unresolved_note(context, "Job", "declare a job whose name"),
+    }
+    names = listed([each.name for each in (*parts.services, *parts.jobs)], 40)
+    return context.page(
+        "jobs", MAIN_PAGES["jobs"], words_of(sentence("Its services and jobs are", names)), content
+    )
+
+
+def part_notes(context: PageContext, path: str) -> tuple[Text, ...]:
+    """For a module's page."""
+    usage, link = context.application, context.linker.part
+    if not usage.exists:
+        return ()
+    written = usage.used_in(path, "WRITES")
+    read = [each for each in usage.used_in(path, "READS", "table:") if each not in written]
+    rows = (
+        ("Handles", usage.handled_in(path)),
+        ("Writes", written),
+        ("Reads", read),
+        ("Is configured by", usage.used_in(path, "READS", "setting:")),
+        ("Requests", usage.used_in(path, "REQUESTS")),
+    )
+    templates = listed([context.linker.file(each, short=True) for each in usage.used_in(path, "USES")], 8)
+    return lines(
+        *(sentence(verb, listed([link(each) for each in parts], 8)) for verb, parts in rows),
+        sentence("Renders", templates),
+    )
+
+
+def unresolved_note(context: PageContext, label: str, doing: str) -> Text:
+    places = context.application.parts.unresolved.get(label, ())
+    links = [context.linker.source(each.path, (each.start, each.start)) for each in places]
+    return sentence(
+        f"These places {doing} could not be worked out without running the code:", listed(links, 8)
+    )
+
+
+def reason_at(context: PageContext, places: Sequence[Location]) -> Quote | None:
+    for key, passage in overlapping(places, context.corpus)[:1]:
+        return context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
+    return None
+
+
+def _declaration(context: PageContext, part: ApplicationPart) -> Link:
+    place = part.declared
+    return replace(context.linker.source(place.path, (place.start, place.start)), text=part.name)
+
+
+def _tables(context: PageContext, entry: ApplicationPart) -> Text:
+    written, read = (
+        [context.linker.part(each) for each in tables] for tables in context.application.tables_of(entry.id)
+    )
+    told = [
+        say(verb, listed(tables, _MOST_TABLES))
+        for verb, tables in (("writes ", written), ("reads ", read))
+        if tables
+    ]
+    return joined(told, "; ")
