@@ -131,6 +131,7 @@ class Row:
     cells: tuple[Text, ...]
     anchor: str = ""
     facets: dict[str, str] = field(default_factory=dict)  # what the page's filters choose by
+    note: Text = Text()  # small print beneath the first cell
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,9 @@
 """What the pages about an application share: whether there is one, and who uses each of its parts."""
 
-from collections.abc import Iterable, Sequence
-
 from wikigen.graph.reach import touched
 from wikigen.model import distinct, grouped
 from wikigen.model.application import Location
-from wikigen.model.corpus import Corpus
+from wikigen.model.corpus import Corpus, Mark
 from wikigen.model.graph import Edge, Graph
 from wikigen.model.ids import NodeId
 
@@ -63,12 +61,11 @@ class ApplicationUsage:
         return written, distinct(edge.target for edge in self._touched[entry] if edge.target not in written)
 
 
-def overlapping(places: Iterable[Location], corpus: Corpus) -> Sequence[tuple[str, str]]:
-    """The reasons that the gutter marks on these places, as ids of evidence with passages. The surest first."""
-    marks = [
+def marks_on(place: Location, corpus: Corpus) -> list[Mark]:
+    """The gutter's marks on these lines, the surest first."""
+    marks = (
         mark
-        for place in places
         for mark in corpus.marks.get(place.path, ())
         if mark.start <= place.end and mark.end >= place.start
-    ]
-    return distinct(mark.reasons[0] for mark in sorted(marks, key=lambda mark: -mark.confidence))
+    )
+    return sorted(marks, key=lambda mark: -mark.confidence)

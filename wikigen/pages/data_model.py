@@ -10,10 +10,10 @@ from wikigen.model.application import DatabaseTable, Location
 from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId, part_id
 from wikigen.model.pages import Box, Diagram, Item, Link, Page, Row, Text
-from wikigen.pages.application import overlapping
+from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import MAIN_PAGES, PageContext, said
-from wikigen.pages.part_lists import unresolved_note
+from wikigen.pages.part_lists import reason_of, unresolved_note
 from wikigen.pages.phrases import code, count, first_items, joined, lines, listed, say, sentence, words_of
 
 _MOST_BOXES = 14
@@ -180,18 +180,21 @@ class DataModel:
         return first_items(items, _MOST_FILES, "file")
 
     def _reasons(self, table: DatabaseTable, shown: str) -> list[Item]:
-        context = self._context
+        """Those for a whole declaration or migration come before those for one of its lines."""
+        named = [(table.declared, "its declaration")]
+        named += [(each.location, f"the migration that {each.summary}") for each in table.changes]
+        marks = [
+            (mark, place, name) for place, name in named for mark in marks_on(place, self._context.corpus)
+        ]
         items: dict[str, Item] = {}
-        for place, name in [
-            (table.declared, "Its declaration"),
-            *((each.location, f"The migration that {each.summary}") for each in table.changes),
-        ]:
-            for key, passage in overlapping([place], context.corpus):
-                quote = context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
-                if said(quote) not in shown:
-                    items.setdefault(
-                        key, Item(say(replace(self._source(place), text=name, code=False)), quote=quote)
-                    )
+        for mark, place, name in sorted(marks, key=lambda each: each[0].start > each[1].start):
+            head = name if mark.start <= place.start else f"line {mark.start} of {name}"
+            link = replace(self._source(replace(place, start=max(mark.start, place.start))), code=False)
+            quote = reason_of(self._context, mark)
+            if said(quote) not in shown:
+                items.setdefault(
+                    mark.reasons[0][0], Item(say(replace(link, text=head[0].upper() + head[1:])), quote=quote)
+                )
         return list(items.values())[:_MOST_REASONS]
 
     def _history(self, table: DatabaseTable) -> list[Item]:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from wikigen.model import distinct, grouped
 from wikigen.model.addresses import part_anchor
 from wikigen.model.application import ApplicationPart, Location, Route, Setting
+from wikigen.model.corpus import Mark
 from wikigen.model.pages import Item, Link, Page, Quote, Row, Text
-from wikigen.pages.application import overlapping
+from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import MAIN_PAGES, PageContext
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
@@ -23,8 +24,14 @@ def routes_page(context: PageContext) -> Page:
     routes = context.application.parts.routes
     sections = []
     for prefix, members in route_groups(routes).items():
-        shared = [guard for guard in members[0].guards if all(guard in each.guards for each in members)]
-        note = sentence("Each passes through", listed([code(guard) for guard in shared], 12))
+        guards = Counter(guard for each in members for guard in each.guards)
+        shared = [guard for guard, times in guards.items() if 2 * times > len(members) > 1]
+        opening = (
+            "Each passes"
+            if all(guards[each] == len(members) for each in shared)
+            else "Unless it says otherwise, each passes"
+        )
+        note = sentence(f"{opening} through", listed([code(guard) for guard in shared], 12))
         sections.append((prefix, note, [_route_row(context, each, shared) for each in members]))
     frameworks = listed(ranked(Counter(route.framework for route in routes)))
     content = {
@@ -59,13 +66,17 @@ def route_groups(routes: Sequence[Route], depth: int = 1) -> dict[str, list[Rout
 
 def _route_row(context: PageContext, route: Route, shared: Sequence[str]) -> Row:
     guards = [code(guard) for guard in route.guards if guard not in shared]
+    spared = [code(guard) for guard in shared if guard not in route.guards]
+    told = [
+        say(verb, listed(names, 4)) for verb, names in (("behind ", guards), ("not behind ", spared)) if names
+    ]
     handlers = listed([context.linker.handler(each) for each in route.handlers], _MOST_USERS)
     cells = (
         say(code(route.method), " ", replace(_declaration(context, route), text=route.pattern)),
-        joined([handlers, say("behind ", listed(guards, 4)) if guards else None], "\n\n"),
+        handlers,
         _tables(context, route),
     )
-    return Row(cells, part_anchor(route.id), {"method": route.method})
+    return Row(cells, part_anchor(route.id), {"method": route.method}, joined(told, "; "))
 
 
 def settings_page(context: PageContext) -> Page:
@@ -87,7 +98,7 @@ def _setting_item(context: PageContext, setting: Setting) -> Item:
     used = sentence("Read by", context.names(readers, _MOST_USERS)) or sentence(
         "Also named in", listed(places, 2)
     )
-    quote = reason_at(context, [setting.declared])
+    quote = _reason_at(context, replace(setting.declared, end=setting.declared.start))
     is_said = quote and " ".join(words_of(quote.text).split()[:6]) in setting.description
     return Item(
         say(_declaration(context, setting)),
@@ -182,10 +193,15 @@ def unresolved_note(context: PageContext, label: str, doing: str) -> Text:
     )
 
 
-def reason_at(context: PageContext, places: Sequence[Location]) -> Quote | None:
-    for key, passage in overlapping(places, context.corpus)[:1]:
-        return context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
+def _reason_at(context: PageContext, place: Location) -> Quote | None:
+    for mark in marks_on(place, context.corpus)[:1]:
+        return reason_of(context, mark)
     return None
+
+
+def reason_of(context: PageContext, mark: Mark) -> Quote:
+    key, passage = mark.reasons[0]
+    return context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
 
 
 def _declaration(context: PageContext, part: ApplicationPart) -> Link:

@@ -16,9 +16,10 @@ _NAME = rf"[`*]*(?P<name>{VARIABLE.pattern})[`*]*"
 _DOCUMENTED = [
     re.compile(rf"^\|? *{_NAME} *\|(?P<cells>.+)$", re.MULTILINE),
     re.compile(rf"^ *[-*] +{_NAME} *[:–—-] +(?P<text>.+)$", re.MULTILINE),
-    re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[a-z].+)*)", re.MULTILINE),
+    re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[^\n.#|`*-].*)*)", re.MULTILINE),
 ]
 _DECORATION = re.compile(r"^[\s/*|]*(?:[-=]{4,})?|\*/\s*$", re.MULTILINE)
+_ROFF = re.compile(r"\\(?:f[BIRP]|&|(?=-))")
 _DOCUMENT = re.compile(r"\.(mdx?|[1-8])$")
 _HISTORY = re.compile(r"change|release|history|news", re.IGNORECASE)
 
@@ -52,5 +53,5 @@ class Descriptions:
                 for each in (match for pattern in _DOCUMENTED for match in pattern.finditer(file.text)):
                     cells = each.groupdict().get("cells", "").split("|")
                     text = each.groupdict().get("text") or max(cells, key=lambda cell: len(cell.split()))
-                    found.setdefault(each["name"], text.strip())
+                    found.setdefault(each["name"], _ROFF.sub("", text).strip())
         return found

@@ -71,7 +71,7 @@ def read_queries(code: Codebase, cache: Cache, found: Findings) -> None:
     for string, text in texts:
         for kind, name in accesses[text]:
             if table := found.schema.find(name):
-                for scope, line in _users(code, string):
+                for scope, line in _users(code, string, _line_of(string, name)):
                     found.access(scope, kind, part_id("Table", table), line)
             elif name == HOLE and kind == "WRITES":
                 found.unresolved.append(("Table", string.location))
@@ -132,7 +132,7 @@ def _strings(code: Codebase, word: str, pattern: re.Pattern[str]) -> Iterator[Te
         yield from (whole for whole in dict.fromkeys(wholes) if pattern.search(whole.text))
 
 
-def _users(code: Codebase, string: Term) -> list[tuple[Entity, int]]:
+def _users(code: Codebase, string: Term, line: int) -> list[tuple[Entity, int]]:
     """A query that is kept in a constant is run by the functions that name the constant."""
     scope = string.scope
     if scope.holder.kind != "function":
@@ -142,4 +142,12 @@ def _users(code: Codebase, string: Term) -> list[tuple[Entity, int]]:
         ]
         if users := [(each.scope, each.expr.line) for each in naming if each.expr.want != "import"]:
             return users
-    return [(scope, string.expr.line)]
+    return [(scope, line)]
+
+
+def _line_of(string: Term, table: str) -> int:
+    """The line on which the query names the table."""
+    named = re.search(rf"(?i)\b(?:from|join|into|update)\W+(?:\w+\W+)?{re.escape(table)}\b", string.source)
+    return string.expr.line + (
+        string.source.count("\n", 0, named.end()) if named and string.op == "literal" else 0
+    )
