@@ -44,7 +44,8 @@ def panel_json(answer: Answer) -> Json:
     for key, citations in (("citations", answer.citations), ("leads", answer.leads)):
         for fields, citation in zip(shown[key], citations, strict=True):
             fields["card"] = asdict(Card.of(citation))
-    return shown | {"lines": [line.pieces for line in answer.lines if line.pieces and not line.only_quotes]}
+    lines = [line.pieces for line in answer.lines if line.pieces and not line.only_quotes]
+    return shown | {"lines": lines, "subject": answer.subject}
 
 
 def decision_json(decision: Decision) -> Json:

@@ -14,16 +14,20 @@ DEFAULT_CITATIONS = 5
 class Target:
     """A place in the repository that the user named."""
 
-    node: str  # id of the symbol; for lines, of the innermost symbol around them; else the path
-    path: str
+    # The id of the symbol; for lines, of the innermost symbol around them; for a file, its path.
+    # For a page that is no file or symbol, the page's id, or `commit:<id>`.
+    node: str
+    path: str  # for a page, its main file, or ""
     lines: tuple[int, int] | None  # None for a whole file
-    form: Literal["file", "symbol", "lines"]
+    form: Literal["file", "symbol", "lines", "page"]
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
     question: str
     answer: str
+    target: str | None = None  # the TARGET that was in focus when the question was asked
+    focus: Target | None = None  # what that names in this build
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +64,7 @@ class Answer:
     by_model: bool = False
     confidence: float = 0.0  # the probability that the first citation is the answer, or else the first lead
     lacks_its_subject: bool = False  # The question names something that the repository never mentions.
+    subject: str = ""  # what the question was taken to be about, in words for the reader
 
     @property
     def answer(self) -> str:
