@@ -11,13 +11,13 @@ the key drew. The blind keys give totals only.
 
 import argparse
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from benchmarks.call_graph import code_of
+from wikigen.code.application.route_names import route_shape
 from wikigen.model.application import Application
 from wikigen.model.ids import NodeId
 
@@ -75,9 +75,8 @@ def _tally(drawn: set[str], wanted: set[str], is_same: Callable[[str, str], bool
 
 
 def _is_same_route(one: str, other: str) -> bool:
-    methods, paths = zip(*(each.split(" ", 1) for each in (one, other)), strict=True)
-    shapes = {re.sub(r"\{[^{}]*\}", "{}", path).rstrip("/") for path in paths}
-    return len(shapes) == 1 and (len(set(methods)) == 1 or "ANY" in methods)
+    methods = {each.partition(" ")[0] for each in (one, other)}
+    return route_shape(one) == route_shape(other) and (len(methods) == 1 or "ANY" in methods)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from tests.support.github import GitHub
 from tests.support.keeping import Keeper
 from tests.support.repos import Repo
 from tests.support.sample import shop
+from tests.support.webshop import webshop
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "a1B2c3"
 _PERSONAL = ("WIKIGEN_", "GITHUB_", "GH_", "NEO4J_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
@@ -26,6 +27,13 @@ def repo(tmp_path):
 def built_shop(tmp_path_factory):
     """The sample project with its wiki, for tests that change neither."""
     project = shop(tmp_path_factory.mktemp("built") / "shop")
+    project.opened = project.build()
+    return project
+
+
+@pytest.fixture(scope="session")
+def built_webshop(tmp_path_factory):
+    project = webshop(tmp_path_factory.mktemp("built") / "webshop")
     project.opened = project.build()
     return project
 

@@ -51,7 +51,12 @@ VIEW = "function View() {}\n" + "".join(
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("constants") / "shop")
-    files = {"shop/__init__.py": "", "shop/limits.py": LIMITS, "shop/client.py": CLIENT, "shop/VERSION": "1\n"}
+    files = {
+        "shop/__init__.py": "",
+        "shop/limits.py": LIMITS,
+        "shop/client.py": CLIENT,
+        "shop/VERSION": "1\n",
+    }
     repo.commit("Start", files | {"shop/view.js": VIEW})
     repo.raised = repo.commit(
         "Raise the timeout to 45 seconds\n\nThe gateway needs 40 seconds for refunds, so a timeout of 30 "
@@ -67,7 +72,9 @@ def site_text(shop, address):
     return (shop.wiki / "site" / address).read_text()
 
 
-@pytest.mark.parametrize("target", ["TIMEOUT", "limits.TIMEOUT", "shop/limits.py::TIMEOUT", "limits.py::TIMEOUT"])
+@pytest.mark.parametrize(
+    "target", ["TIMEOUT", "limits.TIMEOUT", "shop/limits.py::TIMEOUT", "limits.py::TIMEOUT"]
+)
 def test_why_gives_the_reason_for_its_line(shop, target):
     answer = shop.opened.why(target)
     assert (answer["status"], answer["citations"][0]["ref"]) == ("answered", shop.raised)

@@ -17,6 +17,7 @@ from tests.support.needs import free_port
 from tests.support.neo4j import neo4j_server
 from tests.support.repos import ROOT, cli
 from tests.support.sample import PAUSE_LINE, differences, published, shop
+from tests.support.webshop import webshop
 from wikigen.graph.neo4j import reader
 from wikigen.graph.sqlite import SqliteGraph
 from wikigen.graph.stores import graph_draft
@@ -321,3 +322,13 @@ def test_a_connection_lost_in_the_middle_of_a_build_changes_nothing(tmp_path, ne
         assert (wikigen.Wiki(project.wiki).export(), published(project.wiki)) == before
         relay.cut_at = None
         assert project.build(**settings).export() != before[0]
+
+
+def test_the_parts_of_an_application_are_in_neo4j(tmp_path, neo4j_url):
+    wiki = webshop(tmp_path / "webshop").build(neo4j=neo4j_url, neo4j_wiki=secrets.token_hex(4))
+    rows = wiki.cypher(
+        "MATCH (r:Route {wiki: $wiki})-[:HANDLED_BY]->()-[:CALLS|OVERRIDDEN_BY*]->()-[:WRITES]->(t:Table) "
+        "RETURN r.name AS route, t.name AS name"
+    )
+    assert rows == [{"route": "POST /orders/{number}", "name": "orders"}]
+    assert "route:GET /me" in [node["id"] for node in wiki.impact("table:users")["affected"]]

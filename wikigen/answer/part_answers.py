@@ -63,7 +63,7 @@ def _subject_in(reply: AnswerBuilder, text: str, question: Question) -> str:
         for word in _WORD.findall(text)[1:]
         if looks_like_code(word) or word[0].isupper() or f"`{word}" in text
     ]
-    names += re.findall(r"\b(this|it)\b", text)
+    names += [*re.findall(r"(\w+)\(\)", text), *re.findall(r"\b(this|it)\b", text), *_WORD.findall(text)[-1:]]
     found = next(filter(None, (code_named(reply.store.catalog, name, question) for name in names)), [])
     return found[0].id if len(found) == 1 else ""
 

@@ -47,7 +47,7 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
 
 
 def parts_named(catalog: Catalog, text: str) -> list[str]:
-    """The ids that `table:Users` or `route:get /users/:id` may mean. A route may be given without its method."""
+    """The ids that `table:Users` or `route:get /users/:id` may mean. A route needs no method."""
     label, _, name = text.partition(":")
     keys = catalog.part_ids(label)
     if text in keys:

@@ -74,7 +74,9 @@ def part_address(part: str) -> str:
 
 
 def part_anchor(part: str) -> str:
-    return f"{anchor_of(part.replace('/', ' ').replace(':', ' '))}-{hashlib.sha256(part.encode(errors='replace')).hexdigest()[:6]}"
+    """The digest tells apart names that differ only in case or in signs."""
+    digest = hashlib.sha256(part.encode(errors="replace")).hexdigest()[:6]
+    return f"{anchor_of(re.sub('[/:]', ' ', part))}-{digest}"
 
 
 def twin_address(address: str) -> str:

@@ -114,7 +114,7 @@ def entry_items(context: PageContext, entries: Sequence[EntryPoint]) -> list[Ite
 
 
 def _deployed_first(context: PageContext, entries: list[EntryPoint]) -> list[EntryPoint]:
-    """Django makes both `wsgi.py` and `asgi.py`. The one that is started is named where the site is deployed."""
+    """Django makes both `wsgi.py` and `asgi.py`. The files that deploy the site name the one in use."""
     files = context.corpus.snapshot.files
     deployment = "\n".join(
         file.text for path, file in files.items() if _DEPLOYMENT.search(path) and file.role != "test"

@@ -71,7 +71,7 @@ class Codebase(ValueTracer):
         return {name: self.term(unit, each[-1].value) for name, each in bindings.items()}
 
     def nearest(self, unit: Unit, terms: list[Term]) -> Term:
-        """Of terms in several applications of one repository, that which shares most folders with the file."""
+        """Of terms in several applications of one repository, the one whose file is nearest to this one."""
         return max(
             terms,
             key=lambda each: len(commonpath([unit.path, each.unit.path])),

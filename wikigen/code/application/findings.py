@@ -1,4 +1,4 @@
-"""What the rules of frameworks report. Scopes stand for their symbols, since a handler may get its name late."""
+"""What the rules of frameworks report. It holds scopes and not ids, as a handler may be named late."""
 
 import re
 from dataclasses import dataclass, field

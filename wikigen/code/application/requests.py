@@ -57,7 +57,7 @@ class Requests:
                 self._request(code, call)
 
     def read_addresses(self, code: Codebase) -> None:
-        """An API's address is often kept in a constant, and reaches the client by ways that are not followed."""
+        """An API's address is often in a constant, and reaches its client by ways that are not followed."""
         for unit in (each for each in code.units if "https://" in each.text):
             scopes = (entity.scope.bindings.items() for entity in unit.entities)
             named = {

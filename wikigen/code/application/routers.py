@@ -139,9 +139,10 @@ class RouterRules:
 
     def wrapped_routers(self, term: Term, depth: int = _MAX_DEPTH) -> list[tuple[Router, list[Term]]]:
         """The routers that a value is or wraps, each with the calls around it."""
-        if direct := [each for each in self.routers_of(term) if each.is_made]:
-            return [(router, []) for router in direct]
         calls = [each for each, _ in term.trail(False) if each.op == "call"] if depth else []
+        if direct := [each for each in self.routers_of(term) if each.is_made]:
+            around = [each for each in calls if each.target and any(map(self.routers_of, each.arguments))]
+            return [(router, around) for router in direct]
         for call in calls:
             inner = [pair for each in call.arguments for pair in self.wrapped_routers(each, depth - 1)]
             if inner:
@@ -174,6 +175,19 @@ class RouterRules:
         key = (call.site, *shared)
         if key in self._routers:
             return self._routers[key]
+        if not (call.name in self.groups or self.is_ours(call, self.applications + self.routers)):
+            return None
+        # Where the prefix is a parameter, the callers of the function around it say what it is.
+        function = call.scope.holder
+        takes_prefix = not call.context and any(
+            self.code.parameter(each) for part in call.parts[1:] for each in part.origins(False)
+        )
+        callers = (
+            [replace(call, context=((function, each),)) for each in self.code.callers(function)]
+            if takes_prefix
+            else []
+        )
+        call = callers.pop() if len(callers) == 1 else call
         if self.is_ours(call, self.applications + self.routers):
             router = self._routers[key] = self.made(call)
             router.is_root = self.is_ours(call, self.applications)
@@ -183,6 +197,8 @@ class RouterRules:
             return None
         if shared and (original := self._made_at(self.code.term(*call.site))):
             original.copies.append(router)
+        for each in callers[:_MAX_PATHS]:
+            self._made_at(each)
         return router
 
     def _typed(self, term: Term) -> Router | None:
@@ -211,12 +227,14 @@ class RouterRules:
             within = replace(call, context=path.context) if path.site == endpoint.path.site else call
             handler, wrappers = self._handler(within, endpoint)
             place = within.context[0][1] if within.context else call
+            passed = [each.name for function, _ in within.context for each in function.definition.parameters]
+            own_guards = [each for each in endpoint.guards if each not in passed]
             method, text = self.split(path.text)
             routers = self.routers_of(within.receiver)
             whole = [each for router in routers for each in self._paths(router, call, text, _MAX_DEPTH)]
             for full, guards in whole[:_MAX_PATHS] if text != HOLE else [(UNKNOWN_PATH, ())]:
                 for each in [method] if method else endpoint.methods:
-                    all_guards = (*guards, *endpoint.guards, *wrappers)
+                    all_guards = (*guards, *own_guards, *wrappers)
                     self.found.route(self.name, each, full, place.location, handler, all_guards)
 
     def _handler(self, call: Term, endpoint: Endpoint) -> Handler:

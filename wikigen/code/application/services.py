@@ -7,38 +7,79 @@ from wikigen.code.application.findings import Findings
 from wikigen.model.application import Location
 from wikigen.model.files import Snapshot
 
-# By service: its kind, the names of its images, and the packages of its clients.
-_SERVICES = {
-    "PostgreSQL": ("database", "postgres postgis timescaledb pgvector", "psycopg psycopg2 asyncpg pg postgres @prisma/adapter-pg @neondatabase/serverless github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres Npgsql tokio_postgres sqlx.postgres sqlx.PgPool"),
-    "MySQL": ("database", "mysql mariadb", "pymysql MySQLdb aiomysql mysql mysql2 @fastify/mysql github.com/go-sql-driver/mysql gorm.io/driver/mysql MySqlConnector"),
-    "SQLite": ("database", "", "sqlite3 aiosqlite better-sqlite3 @libsql/client github.com/mattn/go-sqlite3 modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite"),
-    "SQL Server": ("database", "mssql azure-sql-edge", "mssql Microsoft.Data.SqlClient"),
-    "MongoDB": ("database", "mongo", "pymongo motor mongoengine mongodb mongoose go.mongodb.org/mongo-driver MongoDB.Driver com.mongodb"),
-    "ClickHouse": ("database", "clickhouse clickhouse-server", "clickhouse_driver clickhouse_connect @clickhouse/client github.com/ClickHouse/clickhouse-go"),
-    "Redis": ("cache", "redis valkey redis-stack", "redis aioredis django_redis ioredis @upstash/redis github.com/redis/go-redis github.com/go-redis/redis github.com/gomodule/redigo StackExchange.Redis Predis org.springframework.data.redis"),
-    "Memcached": ("cache", "memcached", "pymemcache memjs github.com/bradfitz/gomemcache"),
-    "Kafka": ("broker", "kafka cp-kafka redpanda", "kafka aiokafka confluent_kafka kafkajs github.com/segmentio/kafka-go github.com/IBM/sarama org.apache.kafka org.springframework.kafka Confluent.Kafka rdkafka"),
-    "RabbitMQ": ("broker", "rabbitmq", "pika aio_pika amqplib github.com/rabbitmq/amqp091-go org.springframework.amqp RabbitMQ.Client lapin"),
-    "NATS": ("broker", "nats", "nats github.com/nats-io/nats"),
-    "Elasticsearch": ("search", "elasticsearch opensearch", "elasticsearch opensearchpy @elastic/elasticsearch github.com/elastic/go-elasticsearch org.elasticsearch"),
-    "Meilisearch": ("search", "meilisearch", "meilisearch github.com/meilisearch/meilisearch-go"),
-    "S3": ("storage", "minio", "minio @aws-sdk/client-s3 github.com/minio/minio-go github.com/aws/aws-sdk-go-v2/service/s3 Amazon.S3"),
-    "AWS": ("API", "", "boto3 aws-sdk"),
-    "SMTP": ("mail", "mailhog mailpit maildev", "smtplib flask_mail nodemailer net/smtp github.com/emersion/go-smtp MailKit org.springframework.mail lettre"),
-    "LDAP": ("directory", "openldap", "ldap ldap3 ldapjs github.com/go-ldap/ldap"),
-    "Stripe": ("API", "", "stripe github.com/stripe/stripe-go Stripe com.stripe"),
-    "Sentry": ("API", "", "sentry_sdk @sentry/node @sentry/nextjs github.com/getsentry/sentry-go"),
-    "Slack": ("API", "", "slack_sdk slack_bolt @slack/web-api @slack/bolt github.com/slack-go/slack"),
-    "OpenAI": ("API", "", "openai github.com/sashabaranov/go-openai"),
-    "Twilio": ("API", "", "twilio"),
-}  # fmt: skip
-_BY_IMAGE = {image: name for name, (_, images, _) in _SERVICES.items() for image in images.split()}
-_BY_PACKAGE = {package: name for name, (_, _, packages) in _SERVICES.items() for package in packages.split()}
+_KINDS = {
+    **dict.fromkeys(("PostgreSQL", "MySQL", "SQLite", "SQL Server", "MongoDB", "ClickHouse"), "database"),
+    **dict.fromkeys(("Redis", "Memcached"), "cache"),
+    **dict.fromkeys(("Kafka", "RabbitMQ", "NATS"), "broker"),
+    **dict.fromkeys(("Elasticsearch", "Meilisearch"), "search"),
+    "S3": "storage",
+    **dict.fromkeys(("AWS", "Stripe", "Sentry", "Slack", "OpenAI", "Twilio"), "API"),
+    "SMTP": "mail",
+    "LDAP": "directory",
+}
+_IMAGES = {
+    "PostgreSQL": "postgres postgis timescaledb pgvector",
+    "MySQL": "mysql mariadb",
+    "SQL Server": "mssql azure-sql-edge",
+    "MongoDB": "mongo",
+    "ClickHouse": "clickhouse clickhouse-server",
+    "Redis": "redis valkey redis-stack",
+    "Memcached": "memcached",
+    "Kafka": "kafka cp-kafka redpanda",
+    "RabbitMQ": "rabbitmq",
+    "NATS": "nats",
+    "Elasticsearch": "elasticsearch opensearch",
+    "Meilisearch": "meilisearch",
+    "S3": "minio",
+    "SMTP": "mailhog mailpit maildev",
+    "LDAP": "openldap",
+}
+# The packages of their clients, in all languages.
+_PACKAGES = {
+    "PostgreSQL": "psycopg psycopg2 asyncpg pg postgres @prisma/adapter-pg @neondatabase/serverless "
+    "github.com/lib/pq github.com/jackc/pgx gorm.io/driver/postgres Npgsql tokio_postgres "
+    "sqlx.postgres sqlx.PgPool",
+    "MySQL": "pymysql MySQLdb aiomysql mysql mysql2 @fastify/mysql github.com/go-sql-driver/mysql "
+    "gorm.io/driver/mysql MySqlConnector",
+    "SQLite": "sqlite3 aiosqlite better-sqlite3 @libsql/client github.com/mattn/go-sqlite3 "
+    "modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite",
+    "SQL Server": "mssql Microsoft.Data.SqlClient",
+    "MongoDB": "pymongo motor mongoengine mongodb mongoose go.mongodb.org/mongo-driver MongoDB.Driver "
+    "com.mongodb",
+    "ClickHouse": "clickhouse_driver clickhouse_connect @clickhouse/client "
+    "github.com/ClickHouse/clickhouse-go",
+    "Redis": "redis aioredis django_redis ioredis @upstash/redis github.com/redis/go-redis "
+    "github.com/go-redis/redis github.com/gomodule/redigo StackExchange.Redis Predis "
+    "org.springframework.data.redis",
+    "Memcached": "pymemcache memjs github.com/bradfitz/gomemcache",
+    "Kafka": "kafka aiokafka confluent_kafka kafkajs github.com/segmentio/kafka-go github.com/IBM/sarama "
+    "org.apache.kafka org.springframework.kafka Confluent.Kafka rdkafka",
+    "RabbitMQ": "pika aio_pika amqplib github.com/rabbitmq/amqp091-go org.springframework.amqp "
+    "RabbitMQ.Client lapin",
+    "NATS": "nats github.com/nats-io/nats",
+    "Elasticsearch": "elasticsearch opensearchpy @elastic/elasticsearch github.com/elastic/go-elasticsearch "
+    "org.elasticsearch",
+    "Meilisearch": "meilisearch github.com/meilisearch/meilisearch-go",
+    "S3": "minio @aws-sdk/client-s3 github.com/minio/minio-go github.com/aws/aws-sdk-go-v2/service/s3 "
+    "Amazon.S3",
+    "AWS": "boto3 aws-sdk",
+    "SMTP": "smtplib flask_mail nodemailer net/smtp github.com/emersion/go-smtp MailKit "
+    "org.springframework.mail lettre",
+    "LDAP": "ldap ldap3 ldapjs github.com/go-ldap/ldap",
+    "Stripe": "stripe github.com/stripe/stripe-go Stripe com.stripe",
+    "Sentry": "sentry_sdk @sentry/node @sentry/nextjs github.com/getsentry/sentry-go",
+    "Slack": "slack_sdk slack_bolt @slack/web-api @slack/bolt github.com/slack-go/slack",
+    "OpenAI": "openai github.com/sashabaranov/go-openai",
+    "Twilio": "twilio",
+}
+_BY_IMAGE = {image: name for name, images in _IMAGES.items() for image in images.split()}
+_BY_PACKAGE = {package: name for name, packages in _PACKAGES.items() for package in packages.split()}
 _SEPARATOR = re.compile(r"[./]")
 _COMPOSE = re.compile(r"(^|/)(docker-)?compose[\w.-]*\.ya?ml$")
 # Rails, Django and Prisma name their database in configuration, and no code imports its client.
 _CONFIGURED = re.compile(
-    r"""(?:^\s*adapter: |\bprovider\s*=\s*"|django\.db\.backends\.|\bjdbc:)(postgres|mysql|trilogy|sqlite|mongo)""",
+    r"""(?:^\s*adapter: |\bprovider\s*=\s*"|django\.db\.backends\.|\bjdbc:)"""
+    r"""(postgres|mysql|trilogy|sqlite|mongo)""",
     re.M,
 )
 _ADAPTERS = {
@@ -61,7 +102,7 @@ def read(code: Codebase, found: Findings) -> None:
                     each for each in code.terms(term.unit, "call", "new") if _service_of(each.outside) == name
                 ]
                 for each in calls or [term]:
-                    found.service(name, _SERVICES[name][0], each.location, each.scope)
+                    found.service(name, _KINDS[name], each.location, each.scope)
 
 
 def read_service_files(snapshot: Snapshot, found: Findings) -> None:
@@ -71,7 +112,7 @@ def read_service_files(snapshot: Snapshot, found: Findings) -> None:
         for image, line in _images(file.text) if _COMPOSE.search(path) else ():
             names = re.split(r"[/:@]", image)
             if name := next((_BY_IMAGE[each] for each in names if each in _BY_IMAGE), None):
-                found.service(name, _SERVICES[name][0], Location(path, line, line))
+                found.service(name, _KINDS[name], Location(path, line, line))
         for each in _CONFIGURED.finditer(file.text) if _CONFIGURATION.search(path) else ():
             line = file.text.count("\n", 0, each.end()) + 1
             if not file.text.split("\n")[line - 1].lstrip().startswith("#"):

@@ -1,4 +1,4 @@
-"""An expression as the rules of a framework read it: its name, its arguments, and where its value comes from."""
+"""An expression as a framework's rules read it: its name, its arguments, and what it stands for."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where an expression's value comes from: through variables, imports, returns and the arguments of callers."""
+"""Where an expression's value comes from: variables, imports, returns and the arguments of callers."""
 
 from dataclasses import replace
 from functools import cached_property

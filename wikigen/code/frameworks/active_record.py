@@ -11,7 +11,9 @@ _WRITES = (
     "save create update destroy delete increment decrement toggle insert insert_all upsert upsert_all "
     "find_or_create_by create_or_find_by first_or_create update_attribute update_attributes"
 ).split()
-_PLAIN_WRITES = "update_all delete_all destroy_all delete_by destroy_by update_column update_columns touch touch_all".split()
+_PLAIN_WRITES = (
+    "update_all delete_all destroy_all delete_by destroy_by update_column update_columns touch touch_all"
+).split()
 _PLAIN_WRITES += "increment_counter decrement_counter update_counters".split()
 _IN_MEMORY = ("increment", "decrement", "toggle")
 _ASSOCIATIONS = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")

@@ -17,9 +17,9 @@ class Eloquent(OrmRules):
         "where whereIn find findOrFail first firstOrFail all get paginate count exists pluck with".split()
     )
     writes = frozenset(
-        "save saveQuietly saveOrFail create forceCreate createMany saveMany update updateQuietly delete forceDelete "
-        "destroy restore insert insertGetId insertOrIgnore upsert updateOrCreate updateOrInsert firstOrCreate "
-        "increment decrement touch truncate".split()
+        "save saveQuietly saveOrFail create forceCreate createMany saveMany update updateQuietly "
+        "delete forceDelete destroy restore insert insertGetId insertOrIgnore upsert updateOrCreate "
+        "updateOrInsert firstOrCreate increment decrement touch truncate".split()
     )
     links = frozenset({"attach", "detach", "sync", "syncWithoutDetaching", "toggle", "updateExistingPivot"})
 

@@ -9,8 +9,12 @@ from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 from wikigen.model.application import TableColumn
 
-_WRITES = "Add AddRange Update UpdateRange Remove RemoveRange Delete DeleteRange ExecuteDelete ExecuteUpdate".split()
-_READS = "Find First FirstOrDefault Single SingleOrDefault Where Any Count ToList Include Select List GetById".split()
+_WRITES = (
+    "Add AddRange Update UpdateRange Remove RemoveRange Delete DeleteRange ExecuteDelete ExecuteUpdate"
+).split()
+_READS = (
+    "Find First FirstOrDefault Single SingleOrDefault Where Any Count ToList Include Select List GetById"
+).split()
 _STORE = re.compile(r"(?i)(context|db|repo|repository)$")
 
 
@@ -43,7 +47,7 @@ class EntityFramework(OrmRules):
         return None
 
     def _properties(self, term: Term) -> list[Entity]:
-        getter = term.unit.accessors.get(term.index) if term.values or term.op == "member" else None
+        getter = term.unit.accessors.get(term.index) if term.values else None
         return [getter] if getter else []
 
     def declare(self) -> None:
@@ -51,8 +55,10 @@ class EntityFramework(OrmRules):
         for context in (
             each for each in code.classes if any(base.name.endswith("DbContext") for base in code.bases(each))
         ):
-            for name, binding in code.fields(context):
-                written = code.term(context.unit, binding.type)
+            typed = [(name, binding.type) for name, binding in code.fields(context)]
+            typed += [(each.name, each.definition.type) for each in code.methods(context) if each.has("get")]
+            for name, index in typed:
+                written = code.term(context.unit, index)
                 if written.name == "DbSet" and (entity := written.part(1).entity):
                     sets[entity] = name
         for call in code.calls("ToTable"):

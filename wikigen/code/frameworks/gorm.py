@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from inflection import pluralize, singularize, underscore
+from inflection import pluralize, underscore
 
 from wikigen.code.application.codebase import extent_of, tag_of
 from wikigen.code.application.models import Model, OrmRules
@@ -62,7 +62,7 @@ class Gorm(OrmRules):
         embedded = {base.entity for each in code.classes for base in code.bases(each)}
         named = {each for each in code.classes if "TableName" in (each.attached or {})}
         keyed = {each for each in code.classes if each.parent is each.unit.top and self._has_key(each)}
-        # A struct that embeds a model is a view of its rows, and one that others embed may be only their base.
+        # A struct that embeds a model is a view of its rows. One that others embed may be only their base.
         own = {each for each in keyed - embedded if not migrated.intersection(code.ancestors(each))}
         own |= {each for each in keyed & embedded if each.name.lower() not in _BASE_NAMES and not migrated}
         own -= {each for each in own if own.intersection(code.ancestors(each)[1:])}
@@ -88,9 +88,7 @@ class Gorm(OrmRules):
         return {key.strip().lower(): value for key, _, value in pairs}
 
     def _columns(self, model: Model, owner: Entity, depth: int) -> Iterator[TableColumn]:
-        bases = {
-            base.name: base for base in map(lambda each: self.code.term(owner.unit, each), owner.scope.bases)
-        }
+        bases = {self.code.term(owner.unit, each).name for each in owner.scope.bases}
         for name, binding in self.code.fields(owner) if depth else ():
             tag, written = self._tag(owner, name), self.code.term(owner.unit, binding.type)
             if "-" in tag or not name[:1].isupper():
@@ -101,7 +99,12 @@ class Gorm(OrmRules):
                 model.relations[name] = other.entity or "", tag.get("many2many", "")
                 if "many2many" in tag:
                     keys = [
-                        TableColumn(f"{singularize(each.table)}_id", "", True, each.table)
+                        TableColumn(
+                            f"{underscore(each.entity.name if each.entity else each.table)}_id",
+                            "",
+                            True,
+                            each.table,
+                        )
                         for each in (model, other)
                     ]
                     self.found.schema.declare(

@@ -13,6 +13,7 @@ from wikigen.model.application import TableColumn
 _WRITING = re.compile(r"(save|delete|remove|insert|update|persist|merge)([A-Z]|$)")
 _READING = re.compile(r"(find|get|read|query|search|stream|count|exists)([A-Z]|$)")
 _COLLECTING = ("add", "addAll", "remove", "removeIf", "clear")
+_UNSTORED = re.compile(rb"\b(static|transient) [\w\s.,<>?\[\]]*$")
 _JPQL = re.compile(r"\b(update|delete\s+from|from|join)\s+(\w+)", re.IGNORECASE)
 
 
@@ -47,7 +48,6 @@ class Jpa(OrmRules):
     def _columns(self, entity: Entity) -> list[TableColumn]:
         code, model, columns = self.code, self.models[entity], []
         for owner in reversed(code.ancestors(entity)):
-            lines = owner.unit.text.split("\n")
             for name, binding in code.fields(owner):
                 marks = {each.name: each for each in code.annotations(owner, binding)}
                 written = code.term(owner.unit, binding.type)
@@ -55,7 +55,9 @@ class Jpa(OrmRules):
                     (marks[each].option("name").word for each in ("Column", "JoinColumn") if each in marks),
                     "",
                 )
-                if "Transient" in marks or re.search(r"\b(static|transient)\b", lines[binding.line - 1]):
+                if "Transient" in marks or _UNSTORED.search(
+                    code.source_bytes(owner.unit)[max(0, binding.start - 200) : binding.start]
+                ):
                     continue
                 if many := next(
                     filter(None, map(marks.get, ("ManyToMany", "OneToMany", "ElementCollection"))), None

@@ -16,8 +16,9 @@ from wikigen.model.application import TableColumn
 
 _TIMESTAMPS = (TableColumn("created_at", "timestamp"), TableColumn("updated_at", "timestamp"))
 _RAILS = (
-    "create_table change_table drop_table rename_table create_join_table add_column remove_column rename_column "
-    "change_column add_reference remove_reference add_timestamps add_foreign_key create_virtual_table"
+    "create_table change_table drop_table rename_table create_join_table add_column remove_column "
+    "rename_column change_column add_reference remove_reference add_timestamps add_foreign_key "
+    "create_virtual_table"
 ).split()
 _NO_COLUMNS = re.compile(
     r"index|unique\w*|primary|fullText|spatialIndex|comment|engine|drop\w+|renameIndex|\w+_constraint|remove_\w+"

@@ -25,7 +25,8 @@ class SqlAlchemy(OrmRules):
     writes = frozenset({"update", "delete", "insert", "create", "save"})
     reads_argument = frozenset({"query", "select", "get", "get_or_404", "join", "outerjoin", "select_from"})
     writes_argument = frozenset(
-        "add add_all merge delete insert update bulk_save_objects bulk_insert_mappings bulk_update_mappings".split()
+        "add add_all merge delete insert update bulk_save_objects "
+        "bulk_insert_mappings bulk_update_mappings".split()
     )
     links = frozenset({"append", "remove", "add", "extend", "clear"})
     queries = ("query", "__table__")

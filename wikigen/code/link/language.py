@@ -188,7 +188,7 @@ class Rules:
         return function.parent is function.unit.top or function.has("static")
 
     def is_special(self, function: Entity) -> bool:
-        """Whether the language or its library calls the function by its name."""
+        """Whether the language or a framework finds the class or function by its name or its file."""
         return False
 
     # For subclasses

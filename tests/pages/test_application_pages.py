@@ -1,0 +1,59 @@
+from tests.support.webshop import ORDERS_REASON, webshop
+
+
+def twin(project, name):
+    return (project.wiki / "site" / f"{name}.md").read_text()
+
+
+def test_a_route_leads_to_its_handler_and_its_tables(built_webshop):
+    [row] = [line for line in twin(built_webshop, "routes").splitlines() if "/orders/" in line]
+    assert "[`order`](source/shop/web.py.html#L14)" in row and "writes [`orders`](tables/orders.md)" in row
+
+
+def test_a_table_has_its_columns_users_reason_and_history(built_webshop):
+    page = twin(built_webshop, "tables/orders")
+    assert "| `buyer` | int | → [`users`](../tables/users.md) |" in page and "| `total` | int |" in page
+    assert ORDERS_REASON in page and "SqlStore.save" in page.partition("## What writes it")[2]
+    history = page.partition("## History of its schema")[2]
+    assert (
+        history.index("Creates the table")
+        < history.index(built_webshop.orders[:8])
+        < history.index("Adds total")
+    )
+    assert "[`orders`](tables/orders.md) refers to [`users`](tables/users.md)" in twin(
+        built_webshop, "data-model"
+    )
+
+
+def test_settings_jobs_and_modules(built_webshop):
+    settings = twin(built_webshop, "settings")
+    assert "default `9`" in settings and "(secret)" in settings and "letmein" not in settings
+    assert "tidy_names" in twin(built_webshop, "jobs") and "api.bank.io" in twin(built_webshop, "jobs")
+    assert "Writes [`orders`]" in twin(built_webshop, "modules/shop/store.py")
+    assert built_webshop.opened.check()["broken"] == []
+
+
+def test_the_deployed_server_and_the_routes_are_the_entry_points(built_webshop):
+    entries = twin(built_webshop, "index").partition("## Entry points")[2]
+    assert entries.index("wsgi.py") < entries.index("2 routes") < entries.index("1 job")
+    assert "asgi.py" not in entries
+    assert "uses [2 tables](data-model.md)" in twin(built_webshop, "architecture")
+
+
+def test_hidden_pages_leave_no_broken_links(tmp_path):
+    project = webshop(tmp_path / "webshop")
+    wiki = project.build(hidden_pages=["data-model", "routes", "jobs"])
+    assert not (project.wiki / "site/tables").exists() and not (project.wiki / "site/routes.html").exists()
+    assert wiki.check()["broken"] == []
+
+
+def test_a_library_gets_none_of_these_pages(repo):
+    library = 'import os\n\n\ndef fetch():\n    return os.getenv("PROXY")\n'
+    repo.commit("Start", {"lib/__init__.py": "from lib.core import fetch\n", "lib/core.py": library})
+    wiki = repo.build()
+    assert not [
+        name
+        for name in ("routes", "data-model", "settings", "jobs")
+        if (repo.wiki / f"site/{name}.html").exists()
+    ]
+    assert [node["name"] for node in wiki.impact("setting:PROXY")["affected"]][:1] == ["fetch"]
