@@ -88,7 +88,7 @@ def build(
     if unlisted := report["warnings"][_MOST_WARNINGS:]:
         tell(f"And {counted(len(unlisted), 'more warning')}; --json lists them all.")
     if summary and not dry_run:
-        append_summary(summary, before, contents_of(wiki), report["warnings"])
+        append_summary(summary, before, contents_of(wiki, before), report["warnings"])
     if as_json:
         print_json(report)
     elif dry_run:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wikigen.cli.output import counted, inert
 from wikigen.errors import WikigenError
+from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
 from wikigen.model.evidence import Decision
 from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
@@ -19,11 +20,12 @@ _MOST_LISTED = 20
 class Contents:
     commit: str = ""
     commits: frozenset[str] = frozenset()
+    changes: list[LoggedChange] = field(default_factory=list)  # those that the build before did not have
     decisions: list[Decision] = field(default_factory=list)
     pages: dict[str, int] = field(default_factory=dict)  # a checksum, by path
 
 
-def contents_of(wiki: Path) -> Contents:
+def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
     """Empty where there is no build to compare with."""
     try:
         generation = WikiFolder(wiki).published()
@@ -33,7 +35,9 @@ def contents_of(wiki: Path) -> Contents:
                 for file in sorted(generation.markdown.rglob("*.md"))
                 if file.is_file()
             }
-            return Contents(catalog.commit, frozenset(catalog.commits.keys()), catalog.decisions.all(), pages)
+            commits = frozenset(catalog.commits.keys())
+            new = catalog.changes.many(sorted(commits - before.commits) if before and before.commit else ())
+            return Contents(catalog.commit, commits, list(new.values()), catalog.decisions.all(), pages)
     except (WikigenError, OSError, ValueError):
         return Contents()
 
@@ -44,6 +48,10 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
     moved = [item for item in after.decisions if status_before.get(item.id, item.status) != item.status]
     changed = [path for path, value in after.pages.items() if before.pages.get(path, value) != value]
     sections = {
+        **{
+            HEADINGS[consequence]: [f"{change.subject} ({change.commit[:8]})" for change in changes]
+            for consequence, changes in by_consequence(after.changes).items()
+        },
         "New decisions": [item.title for item in new],
         "Decisions with a new status": [f"{item.title}: now {item.status}" for item in moved],
         "New pages": [path for path in after.pages if path not in before.pages],

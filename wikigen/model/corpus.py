@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from wikigen.model.changes import LoggedChange
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
@@ -27,3 +28,4 @@ class Corpus:
     marks: dict[str, tuple[Mark, ...]]  # by path, in order and without overlaps
     # By path and by the id of a tie: whether a language model takes the passage for the lines' reason.
     tie_verdicts: dict[str, dict[str, bool]] = field(default_factory=dict)
+    changes: dict[str, LoggedChange] = field(default_factory=dict)  # by commit, parents first

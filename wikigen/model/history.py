@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from functools import cached_property
 
 _SHORT_ID = 7
+_ACTIVE_FOR = timedelta(days=365)
 _FEW_LINES = 8
 
 
@@ -105,9 +107,40 @@ class History:
         return found[0] if len(found) == 1 else None
 
     @cached_property
+    def first_releases(self) -> dict[str, str]:
+        """By commit, the name of the first release that has it."""
+        found: dict[str, str] = {}
+        for release in self.releases:
+            waiting = [release.commit]
+            while waiting:
+                if (key := waiting.pop()) in self.commits and key not in found:
+                    found[key] = release.name
+                    waiting += self.commits[key].parents
+        return found
+
+    @cached_property
+    def last_active(self) -> dict[str, str]:
+        """By person, the date of their last commit."""
+        dates: dict[str, str] = {}
+        for commit in self.commits.values():
+            if commit.date and commit.by_person and commit.date > dates.get(commit.author, ""):
+                dates[commit.author] = commit.date
+        return dates
+
+    def today(self, head: str) -> str:
+        """The date of the commit that is described. The clock is not asked, so that builds repeat."""
+        commit = self.commits.get(head)
+        return (commit and commit.date) or max(self.last_active.values(), default="")
+
+    @cached_property
     def _sorted_ids(self) -> list[str]:
         return sorted(self.commits)
 
 
 def commits_starting(sorted_ids: list[str], prefix: str) -> list[str]:
     return sorted_ids[bisect_left(sorted_ids, prefix) : bisect_left(sorted_ids, prefix + "~")]
+
+
+def active_since(today: str) -> str:
+    """Whoever has made a commit since this date is still active."""
+    return (date.fromisoformat(today) - _ACTIVE_FOR).isoformat() if today else ""

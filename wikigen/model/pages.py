@@ -57,6 +57,9 @@ class Page:
     content: dict[str, Any] = field(default_factory=dict)  # what its template is given
     section: str = ""  # address of the entry in the navigation that it belongs under
     aliases: tuple[str, ...] = ()  # other addresses that lead to it
+    paths: tuple[str, ...] = ()  # the files that it is about, where its id does not say
+    # What `ask` answers with: a glossary's definitions by term, and the home page's commands by task.
+    answers: dict[str, tuple[Citation, ...]] = field(default_factory=dict)
 
 
 # What a page's content is made of, besides strings, numbers, lists and tables. None of it is markup.

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import quote_plus
 
 from wikigen.model.addresses import page_address
@@ -144,7 +145,8 @@ def subsystem_page(
         **context.prose(f"subsystem:{subsystem.slug}"),
     }
     summary = "\n".join(filter(None, [said(quote), words_of(sentence("Made of", context.names(modules, 6)))]))
-    return context.page(f"subsystem:{subsystem.slug}", subsystem.name, summary, content, modules[:3])
+    page = context.page(f"subsystem:{subsystem.slug}", subsystem.name, summary, content, modules[:3])
+    return replace(page, paths=tuple(modules))
 
 
 def _members(context: PageContext, subsystem: Subsystem) -> list[Link]:

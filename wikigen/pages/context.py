@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +12,9 @@ from wikigen.git.forge import Forge
 from wikigen.model.addresses import page_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
-from wikigen.model.evidence import Decision
+from wikigen.model.evidence import Citation, Decision
 from wikigen.model.graph import Graph
+from wikigen.model.history import active_since
 from wikigen.model.kinds import KINDS
 from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
 from wikigen.pages.application import ApplicationUsage
@@ -36,7 +36,6 @@ MAIN_PAGES = {
     "recent-changes": "Recent changes",
     "knowledge-at-risk": "Knowledge at risk",
 }
-_ACTIVE_FOR = timedelta(days=365)
 _LEADING_SHARE = 0.4  # a symbol with this share of a module's lines may describe the module with its doc
 _LEAST_OWNED = 0.03
 _PROGRAM_ENDINGS = re.findall(
@@ -51,6 +50,7 @@ class PageContext:
         self, corpus: Corpus, graph: Graph, outline: Outline, prose: Prose, forge: Forge, settings: Settings
     ) -> None:
         self.corpus, self.outline, self.settings, self._prose = corpus, outline, settings, prose
+        self._forge = forge
         self.symbols = corpus.code.symbols
         self.structure = CodeUsage(corpus, graph)
         self.application = ApplicationUsage(corpus, graph)
@@ -59,6 +59,8 @@ class PageContext:
         self.quoter = Quoter(corpus, self.linker)
         self.root = settings.path or ""
         self.subsystem_of = {path: part for part in outline.subsystems for path in part.modules}
+        self.last_active = corpus.history.last_active
+        self.active_since = active_since(corpus.history.today(corpus.snapshot.commit))
         self.warnings: list[str] = []
         self._decision_items: dict[str, Item] = {}
 
@@ -109,6 +111,13 @@ class PageContext:
         claims = self.claims(page_id)
         summary = claims.pop("summary", [])
         return {"model_summary": summary, "model_reasons": [c for topic in claims.values() for c in topic]}
+
+    def cite(self, excerpt: FileExcerpt, title: str) -> Citation:
+        lines, commit = (excerpt.line, excerpt.line + excerpt.text.count("\n")), self.corpus.snapshot.commit
+        url = self._forge.file_url(commit, excerpt.path, lines)
+        return Citation(
+            KINDS[excerpt.kind].cited_as, excerpt.path, title, excerpt.text, lines, commit, url=url
+        )
 
     def main_page(self, page_id: str, text: str = "", query: str = "") -> Link | None:
         hidden = page_id in self.settings.hidden_pages
@@ -268,21 +277,6 @@ class PageContext:
 
     def is_active(self, author: str) -> bool:
         return self.last_active.get(author, "") >= self.active_since
-
-    @cached_property
-    def last_active(self) -> dict[str, str]:
-        dates: dict[str, str] = {}
-        for commit in self.corpus.history.commits.values():
-            if commit.date and commit.by_person and commit.date > dates.get(commit.author, ""):
-                dates[commit.author] = commit.date
-        return dates
-
-    @cached_property
-    def active_since(self) -> str:
-        """A year before the commit that is described. The clock is not asked, so that builds repeat."""
-        head = self.corpus.history.commits.get(self.corpus.snapshot.commit)
-        newest = (head and head.date) or max(self.last_active.values(), default=None)
-        return (date.fromisoformat(newest) - _ACTIVE_FOR).isoformat() if newest else ""
 
     @cached_property
     def decisions(self) -> dict[str, Decision]:

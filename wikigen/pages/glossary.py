@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wikigen.model.addresses import anchor_of
 from wikigen.model.files import SourceFile
@@ -95,7 +95,10 @@ def glossary_page(context: PageContext) -> Page:
         if entries
         else "The project defines none."
     )
-    return context.page("glossary", "Glossary", summary, {"offer": offer, "terms": entries})
+    page = context.page("glossary", "Glossary", summary, {"offer": offer, "terms": entries})
+    return replace(
+        page, answers={term.word: (context.cite(term.passage, term.word),) for term in terms.values()}
+    )
 
 
 def _key(word: str) -> str:

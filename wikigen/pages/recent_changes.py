@@ -1,24 +1,25 @@
 """Recent changes: by release where the project makes them, and else by month."""
 
 import calendar
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from wikigen.learned import STATED_FOR_LINES
+from wikigen.model import grouped
+from wikigen.model.changes import HEADINGS, by_consequence
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit, History
 from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
-from wikigen.pages.phrases import count, lines, say, with_rest, words_of
-from wikigen.text.commit_subject import change_kind
+from wikigen.pages.phrases import count, lines, listed, say, with_rest, words_of
 
 _MOST_PERIODS = 6
 _MOST_PARTS = 12
 _MOST_COMMITS = 5
+_MOST_GRAVE = 15
 _MOST_UNRELEASED = 400  # with more commits since the last tag, the project no longer goes by releases
 
 Period = tuple[str, str | None, list[Commit]]  # its name, its date, and its commits
@@ -28,27 +29,17 @@ def changes_page(context: PageContext) -> Page:
     by_release = _by_release(context.corpus.history)
     periods = [_period(context, *period) for period in by_release or _by_month(context.corpus.history)]
     unit = "release" if by_release else "month"
-    offer = f"What changed lately, by {unit} and by part." if periods else "Nothing has changed yet."
+    offer = f"What changed lately, by {unit}, the gravest first." if periods else "Nothing has changed yet."
     return context.page("recent-changes", "Recent changes", offer, {"offer": offer, "periods": periods})
 
 
 def _by_release(history: History) -> list[Period]:
-    """A commit belongs to the first release that has it."""
-    periods: list[Period] = []
-    taken: set[str] = set()
-    releases = [release for release in history.releases if any(sign.isdigit() for sign in release.name)]
-    for release in releases:
-        waiting, own = [release.commit], []
-        while waiting:
-            if (key := waiting.pop()) in history.commits and key not in taken:
-                taken.add(key)
-                own.append(history.commits[key])
-                waiting += history.commits[key].parents
-        periods.append((release.name, release.date, [commit for commit in own if commit.changes]))
-    unreleased = [commit for commit in history.commits.values() if commit.id not in taken and commit.changes]
-    if not taken or len(unreleased) > _MOST_UNRELEASED:
+    commits = (commit for commit in history.commits.values() if commit.changes)
+    own = grouped((history.first_releases.get(commit.id, ""), commit) for commit in commits)
+    if not history.releases or len(own.get("", ())) > _MOST_UNRELEASED:
         return []
-    periods.append((f"Since {releases[-1].name}", None, unreleased))
+    periods: list[Period] = [(each.name, each.date, own.get(each.name, [])) for each in history.releases]
+    periods.append((f"Since {history.releases[-1].name}", None, own.get("", [])))
     return [period for period in reversed(periods) if period[2]][:_MOST_PERIODS]
 
 
@@ -62,23 +53,29 @@ def _by_month(history: History) -> list[Period]:
 
 
 def _period(context: PageContext, name: str, date: str | None, commits: Sequence[Commit]) -> dict[str, Any]:
+    known = context.corpus.history.commits
+    report = by_consequence(context.corpus.changes[commit.id] for commit in commits)
+    grave = [
+        (say(HEADINGS[consequence]), _items(context, [known[each.commit] for each in changes], _MOST_GRAVE))
+        for consequence, changes in report.items()
+        if consequence != "other"
+    ]
     by_part: dict[str, list[Commit]] = defaultdict(list)
     aside: list[Commit] = []
-    for commit in commits:
+    for commit in (known[each.commit] for each in report.get("other", ())):
         changed: Counter[str] = Counter()
         for change in commit.changes:
             if part := context.subsystem_of.get(change.today or ""):
                 changed[part.slug] += change.added + change.removed
-        if not commit.bot and not commit.cosmetic and change_kind(commit.subject) != "chore":
-            (by_part[ranked(changed)[0]] if changed else aside).append(commit)
+        (by_part[ranked(changed)[0]] if changed else aside).append(commit)
     parts = {part.slug: context.subsystem(part) for part in context.outline.subsystems}
     slugs = ranked({slug: len(found) for slug, found in by_part.items()})
-    groups = [(say(parts[slug]), _items(context, by_part[slug])) for slug in slugs[:_MOST_PARTS]]
+    groups = grave + [(say(parts[slug]), _items(context, by_part[slug])) for slug in slugs[:_MOST_PARTS]]
     if others := [commit for slug in slugs[_MOST_PARTS:] for commit in by_part[slug]]:
         groups.append((say("Other parts"), _items(context, others)))
     if aside:
         groups.append((say("Elsewhere" if parts else "Files"), _items(context, aside)))
-    chores = len(commits) - len(aside) - sum(map(len, by_part.values()))
+    chores = len(commits) - sum(map(len, report.values()))
     left_out = f"{chores:,} of them routine and left out" if chores else None
     return {"name": name, "facts": lines(date, count(len(commits), "commit"), left_out), "groups": groups}
 
@@ -100,20 +97,10 @@ def _reason(context: PageContext, commit: Commit) -> Evidence | None:
     )
 
 
-def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
+def _items(context: PageContext, commits: Sequence[Commit], most: int = _MOST_COMMITS) -> list[Item]:
     """Entries for the most significant commits, newest first."""
-    knowledge = context.corpus.knowledge
-
-    def merit(commit: Commit) -> float:
-        size = sum(
-            c.added + c.removed
-            for c in commit.changes
-            if not context.subsystem_of or c.today in context.subsystem_of
-        )
-        strength = max((item.strength for item in knowledge.by_commit.get(commit.id, ())), default=0)
-        return math.log1p(size) + 2 * strength + 3 * (commit.id in knowledge.decision_of)
-
-    chosen = set(ranked({commit.id: merit(commit) for commit in commits})[:_MOST_COMMITS])
+    knowledge, changes = context.corpus.knowledge, context.corpus.changes
+    chosen = set(ranked({commit.id: changes[commit.id].weight for commit in commits})[:most])
     items = []
     for commit in sorted((c for c in commits if c.id in chosen), key=lambda c: (-c.time, c.id)):
         best = _reason(context, commit)
@@ -123,6 +110,7 @@ def _items(context: PageContext, commits: Sequence[Commit]) -> list[Item]:
         facts = lines(
             context.linker.commit(commit.id),
             commit.date,
+            listed([context.linker.part(each) for each in changes[commit.id].parts], 3),
             say("reason from ", context.quoter.place(best.cite(best.reason)))
             if best and best.id != commit.id
             else None,

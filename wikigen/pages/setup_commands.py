@@ -82,7 +82,7 @@ _LOCKS = {"bun.lock": "bun", "pnpm-workspace.yaml": "pnpm", ".yarnrc.yml": "yarn
 
 
 @dataclass(frozen=True, slots=True)
-class _Found:
+class SetupCommand:
     task: Task
     merit: float
     passage: FileExcerpt
@@ -90,8 +90,8 @@ class _Found:
     remark: str = ""
 
 
-def find_commands(context: PageContext) -> dict[Task, list[Item]]:
-    found: list[_Found] = []
+def find_commands(context: PageContext) -> dict[Task, list[SetupCommand]]:
+    found: list[SetupCommand] = []
     for path, file in context.corpus.snapshot.files.items():
         name = path.removeprefix(f"{context.root}/") if context.root else path
         if _is_guide(name) and file.role != "example":
@@ -106,7 +106,7 @@ def find_commands(context: PageContext) -> dict[Task, list[Item]]:
         ):
             found += _from_ci(file)
     found += _by_custom(context)
-    chosen: dict[Task, list[_Found]] = {"install": [], "run": [], "test": []}
+    chosen: dict[Task, list[SetupCommand]] = {"install": [], "run": [], "test": []}
     found = [replace(one, merit=one.merit / 5) if _ASIDE.search(one.passage.text) else one for one in found]
     for one in sorted(found, key=lambda one: -one.merit):
         others = chosen[one.task]
@@ -116,10 +116,10 @@ def find_commands(context: PageContext) -> dict[Task, list[Item]]:
         )
         if is_new and len(others) < _MOST_SHOWN and (not others or one.merit >= others[0].merit / 2):
             others.append(one)
-    return {task: [_item(context, one) for one in ones] for task, ones in chosen.items() if ones}
+    return {task: ones for task, ones in chosen.items() if ones}
 
 
-def _item(context: PageContext, found: _Found) -> Item:
+def command_item(context: PageContext, found: SetupCommand) -> Item:
     quote = context.quoter.passage(found.passage, "verbatim")
     quote = replace(quote, source=joined([quote.source, found.remark], " · "))
     return Item(
@@ -141,7 +141,7 @@ def _passage(file: SourceFile, first_line: int, text: str, start: int, end: int)
     return FileExcerpt("doc" if file.role == "doc" else "code", file.path, line, words, file.path)
 
 
-def _from_guide(file: SourceFile, weight: float) -> Iterator[_Found]:
+def _from_guide(file: SourceFile, weight: float) -> Iterator[SetupCommand]:
     # A library's "Testing" chapter is about its users' tests, and its quick start about their programs.
     is_for_users = re.search(r"docs?/(testing|quick-?start)", file.path.lower())
     for position, section in enumerate(split_sections(file.path, file.text[:100_000])):
@@ -183,7 +183,7 @@ def _from_guide(file: SourceFile, weight: float) -> Iterator[_Found]:
                     / (1 + position / 60)
                 )
                 merit *= 0.3 if task == "test" and "==== " in words else 1  # a sample of a tool's output
-                yield _Found(task, merit * (0.4 if is_for_users else 1), passage, remark=section.title)
+                yield SetupCommand(task, merit * (0.4 if is_for_users else 1), passage, remark=section.title)
 
 
 def _snippets(path: str, section: Section) -> Iterator[tuple[str, int, int, bool]]:
@@ -205,9 +205,9 @@ def _snippets(path: str, section: Section) -> Iterator[tuple[str, int, int, bool
     yield from (("", *found.span(1), False) for found in _INLINE.finditer(section.body))
 
 
-def _from_recipes(file: SourceFile, runner: str) -> Iterator[_Found]:
+def _from_recipes(file: SourceFile, runner: str) -> Iterator[SetupCommand]:
     for found in _RECIPE.finditer(file.text):
-        yield _Found(
+        yield SetupCommand(
             _TARGETS[found[1]],
             0.9,
             _passage(file, 1, file.text, *found.span()),
@@ -216,7 +216,7 @@ def _from_recipes(file: SourceFile, runner: str) -> Iterator[_Found]:
         )
 
 
-def _from_scripts(context: PageContext, file: SourceFile) -> Iterator[_Found]:
+def _from_scripts(context: PageContext, file: SourceFile) -> Iterator[SetupCommand]:
     manifest, files = read_manifest(file), context.corpus.snapshot.files
     locked = (tool for name, tool in _LOCKS.items() if posixpath.join(context.root, name) in files)
     tool = str(manifest.get("packageManager") or "").partition("@")[0] or next(locked, "npm")
@@ -225,22 +225,22 @@ def _from_scripts(context: PageContext, file: SourceFile) -> Iterator[_Found]:
         line = re.compile(rf'"{name}": *"(?:[^"\\\n]|\\.)*"').search(file.text, file.text.find('"scripts"'))
         if isinstance(script, str) and line and "no test specified" not in script:
             passage = _passage(file, 1, file.text, *line.span())
-            yield _Found(_TARGETS[name], 0.8, passage, f"{tool} run {name}", "defined here")
+            yield SetupCommand(_TARGETS[name], 0.8, passage, f"{tool} run {name}", "defined here")
 
 
-def _by_custom(context: PageContext) -> Iterator[_Found]:
+def _by_custom(context: PageContext) -> Iterator[SetupCommand]:
     for name, sign, command in _CUSTOMS:
         file = context.corpus.snapshot.files.get(posixpath.join(context.root, name))
         if file and (found := re.search(sign, file.text, re.MULTILINE)):
             passage = _passage(file, 1, file.text, *found.span())
-            yield _Found("test", 0.35, passage, command, "the usual command, given this")
+            yield SetupCommand("test", 0.35, passage, command, "the usual command, given this")
 
 
-def _from_ci(file: SourceFile) -> Iterator[_Found]:
+def _from_ci(file: SourceFile) -> Iterator[SetupCommand]:
     is_main = re.search(r"\b(ci|tests?|main|build)\b", posixpath.basename(file.path))
     text = file.text[:100_000]
     for start, end in yaml_strings(text) if file.path.endswith(("yml", "yaml")) else [(0, len(text))]:
         for line in _LINE.finditer(text, start, end):
             if _COMMANDS["test"].match(line[0]):
                 passage = _passage(file, 1, text, *line.span())
-                yield _Found("test", 0.6 if is_main else 0.3, passage, remark="as CI runs them")
+                yield SetupCommand("test", 0.6 if is_main else 0.3, passage, remark="as CI runs them")

@@ -1,13 +1,14 @@
 """The stages of a build, in order."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wikigen.code.build_graph import read_code
 from wikigen.connectors.collect import published_scope
 from wikigen.decisions.build_knowledge import find_decisions, index_repository, tie_evidence
 from wikigen.decisions.changed_methods import with_methods
+from wikigen.decisions.consequences import log_changes
 from wikigen.decisions.knowledge_graph import knowledge_graph
 from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge, forge_of
@@ -58,6 +59,8 @@ def run_stages(job: Job) -> dict[str, Any]:
         corpus, referee = job.collect_warnings(
             judge_doubts(corpus, settings, job.kept, job.dry_run, progress.detail)
         )
+
+        corpus = replace(corpus, changes=log_changes(corpus))
 
         progress.stage("Storing the graph")
         nodes, edges = whole_graph(corpus)

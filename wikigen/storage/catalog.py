@@ -11,11 +11,12 @@ import msgspec
 from wikigen.git.forge import Forge
 from wikigen.model import distinct, grouped
 from wikigen.model.application import Location
+from wikigen.model.changes import LoggedChange
 from wikigen.model.code import Symbol, comment_lines
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence, References
 from wikigen.model.files import Role, SourceFile
-from wikigen.model.history import Commit, LineRun, Owner
+from wikigen.model.history import Commit, LineRun, Owner, Release
 from wikigen.model.ids import part_id
 from wikigen.model.pages import Page
 from wikigen.storage.database import ReadOnlyDatabase, new_database
@@ -41,6 +42,14 @@ def _tables(
     snapshot, code, history, knowledge = corpus.snapshot, corpus.code, corpus.history, corpus.knowledge
     roles = {path: file.role for path, file in snapshot.files.items()}
     yield "about", [("commit", snapshot.commit), ("name", snapshot.name), ("roles", roles), ("forge", forge)]
+    yield "about", [("today", history.today(snapshot.commit)), ("releases", history.releases)]
+    changes = corpus.changes.values()
+    yield "change", corpus.changes.items()
+    yield "changes_in", grouped((path, one.commit) for one in changes for path in one.paths).items()
+    yield "changes_of_month", grouped(((one.date or "")[:7], one.commit) for one in changes).items()
+    yield "changes_of_release", grouped((one.release or "", one.commit) for one in changes).items()
+    yield "last_active", history.last_active.items()
+    yield "code_owners", history.code_owners.items()
     yield "file", snapshot.files.items()
     yield "symbol", code.with_constants.items()
     yield "symbols_in", _ids(code.by_path)
@@ -136,6 +145,12 @@ class Catalog:
         self.symbols_named = Index(database, "symbols_named", self.symbols)  # by name in lower case
         self.parts = Table(database, "part", list[Location])  # the places of each route, table and the like
         self.commits = Table(database, "commit", Commit)
+        self.changes = Table(database, "change", LoggedChange)  # by commit
+        self.changes_in = Index(database, "changes_in", self.changes)  # by path
+        self.changes_of_month = Index(database, "changes_of_month", self.changes)  # as 2024-05
+        self.changes_of_release = Index(database, "changes_of_release", self.changes)  # "" for the unreleased
+        self.last_active = Table(database, "last_active", str)  # by person
+        self.code_owners = Table(database, "code_owners", tuple[str, ...])  # by path
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
         self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
         self.tie_verdicts = Table(database, "tie_verdicts", dict[str, bool])  # by path
@@ -150,6 +165,14 @@ class Catalog:
         self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
         self.resolver = Resolver(self.roles, self.symbols_named.get, {})
         self.pages = Table(database, "page", Page)  # without their `content`
+
+    @cached_property
+    def today(self) -> str:
+        return self.about("today", str)
+
+    @cached_property
+    def releases(self) -> tuple[Release, ...]:
+        return self.about("releases", tuple[Release, ...])
 
     def part_ids(self, *labels: str) -> list[str]:
         prefixes = tuple(part_id(label, "") for label in labels)
