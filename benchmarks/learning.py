@@ -2,11 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from wikigen import learned
 from wikigen.config import user_settings
@@ -21,6 +23,8 @@ from wikigen.storage.cache import Cache
 LABELS = Path(__file__).parent / "labels"
 _FOLDS = 5
 _BANDS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 1.01)
+
+Choice = tuple[Sequence[Features], Sequence[bool]]  # the options of one question, and which are wanted
 
 
 @dataclass(frozen=True)
@@ -50,13 +54,13 @@ class Example(NamedTuple):
     repository: str
 
 
-def repositories(checkouts: Path, wikis: Path, split: str) -> list[Labelled]:
+def repositories(checkouts: Path, wikis: Path, split: str, folder: Path = LABELS) -> list[Labelled]:
     """Those of the split, "tuning" or "blind". Each checkout's folder is called OWNER+NAME."""
-    listed = json.loads((LABELS / "repositories.json").read_bytes())
+    listed = json.loads((folder / "repositories.json").read_bytes())
     found = [
         Labelled(name := key.replace("/", "+"), row["commit"], checkouts / name, wikis / name)
         for key, row in listed.items()
-        if row["split"] == split
+        if row.get("split", "blind") == split
     ]
     if missing := [one.name for one in found if not one.checkout.is_dir()]:
         raise SystemExit(f"{checkouts} has no checkout of {', '.join(missing)}.")
@@ -82,6 +86,38 @@ def fit(examples: Sequence[Example], freedom: float = 1.0, fewest_repositories: 
     return Model({learned.BIAS: round(float(fitted.intercept_[0]), 3)} | weights)
 
 
+def fit_order(choices: Sequence[Choice], only: Sequence[str] = (), penalty: float = 0.5) -> Model:
+    """A softmax over each question's options, fitted so that the wanted ones together are most likely."""
+    from scipy.optimize import minimize
+
+    choices = [choice for choice in choices if any(choice[1])]
+    names = only or sorted({name for options, _ in choices for one in options for name in one})
+    rows = np.array(
+        [[one.get(name, 0.0) for name in names] for options, _ in choices for one in options], float
+    )
+    wanted = np.concatenate([labels for _, labels in choices])
+    owner = np.repeat(np.arange(len(choices)), [len(labels) for _, labels in choices])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(rows @ weights)
+        total, right = np.bincount(owner, odds), np.bincount(owner, odds * wanted)
+        slope = rows.T @ (odds / total[owner] - odds * wanted / right[owner])
+        return np.log(total / right).sum() + penalty * weights @ weights / 2, slope + penalty * weights
+
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    return Model(
+        {learned.BIAS: 0.0} | {name: round(float(one), 3) for name, one in zip(names, fitted, strict=True)}
+    )
+
+
+def save(name: str, weights: Mapping[str, Any]) -> None:
+    (learned.FOLDER / f"{name}.json").write_text(
+        json.dumps(weights, indent=0, ensure_ascii=False) + "\n", "utf-8"
+    )
+    learned.model.cache_clear()
+    learned.choice.cache_clear()
+
+
 def folds(names: Iterable[str]) -> Iterator[set[str]]:
     """The repositories to leave out, in turn."""
     ordered = sorted(set(names))
@@ -105,9 +141,7 @@ def train(name: str, examples: Sequence[Example], freedom: float = 1.0) -> list[
     probabilities, labels = cross_validated(examples, freedom), [one.label for one in examples]
     area = roc_auc_score(labels, probabilities)
     print(f"{name}: {sum(labels)} of {len(labels)} are true; cross-validated AUC {area:.3f}")
-    weights = json.dumps(fit(examples, freedom).weights, indent=0, ensure_ascii=False)
-    (learned.FOLDER / f"{name}.json").write_text(weights + "\n", "utf-8")
-    learned.model.cache_clear()
+    save(name, fit(examples, freedom).weights)
     return probabilities
 
 

@@ -11,7 +11,7 @@ from types import ModuleType
 from benchmarks.learning import repositories
 
 # Each is a module of `benchmarks.judgements`. A later step uses what the earlier ones have learned.
-STEPS = ("passages", "lines", "decisions", "answers")
+STEPS = ("passages", "lines", "decisions", "kinds", "answers", "first_week")
 
 
 def parse_options(description: str, steps: tuple[str, ...]) -> argparse.Namespace:

@@ -114,6 +114,11 @@ class Wiki:
     def path(self, start: str, goal: str) -> dict[str, Any]:
         return graph_reports.path_report(self._reader.store(), start, goal)
 
+    def changes(self, since: str | None = None, path: str | None = None) -> dict[str, Any]:
+        from wikigen.answer.changes import changes_report
+
+        return changes_report(self._reader.store().catalog, since, path)
+
     def unused(self) -> list[dict[str, Any]]:
         return graph_reports.unused_report(self._reader.store())
 

@@ -1,16 +1,12 @@
 """Learns the order of the passages that may answer a question, and how likely the first is right."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 import wikigen
 from benchmarks import learning, questions
 from benchmarks.learning import Example, Labelled, share
 from benchmarks.questions import Json, is_gold
-from wikigen import learned
 from wikigen.answer.abstention import may_come_first
 from wikigen.answer.code_search import find_places
 from wikigen.answer.evidence_ranking import AnswerCandidate, candidates, ranked
@@ -20,11 +16,8 @@ from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.verification import VERIFIED_FEATURES, confidence_features, finalists, verified
 from wikigen.api import WikiReader
-from wikigen.learned import Model
-from wikigen.model.answers import Question
 from wikigen.text.tokens import terms
 
-_PENALTY = 0.5
 _FREEDOM = 3.0
 
 
@@ -79,42 +72,20 @@ def score(repositories: list[Labelled]) -> str:
 def cases(repository: Labelled, store: PublishedBuild, by_meaning: bool = True) -> Iterator[Case]:
     for row in repository.labels("questions"):
         if row["kind"] in ("why", "unanswerable"):
-            query = read_question(Question(row["question"]), store.catalog.name)
+            query = read_question(row["question"], store.catalog.name)
             found = Retrieval(store, query, None, by_meaning)
             if options := candidates(found, find_evidence(found, find_places(found))):
                 yield Case(repository.name, row, found, options)
 
 
-def fit_order(choices: Sequence[tuple[list[AnswerCandidate], list[bool]]], only: Sequence[str] = ()) -> Model:
-    """A softmax over each question's passages, fitted so that the wanted ones together are most likely."""
-    from scipy.optimize import minimize
-
-    choices = [choice for choice in choices if any(choice[1])]
-    names = only or sorted({name for options, _ in choices for one in options for name in one.features})
-    rows = np.array(
-        [[one.features.get(name, 0.0) for name in names] for options, _ in choices for one in options]
-    )
-    wanted = np.concatenate([labels for _, labels in choices])
-    owner = np.repeat(np.arange(len(choices)), [len(labels) for _, labels in choices])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(rows @ weights)
-        total, right = np.bincount(owner, odds), np.bincount(owner, odds * wanted)
-        slope = rows.T @ (odds / total[owner] - odds * wanted / right[owner])
-        return np.log(total / right).sum() + _PENALTY * weights @ weights / 2, slope + _PENALTY * weights
-
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
-    return Model(
-        {learned.BIAS: 0.0} | {name: round(float(one), 3) for name, one in zip(names, fitted, strict=True)}
-    )
-
-
 def _train_order(name: str, asked: Sequence[Case], only: Sequence[str] = ()) -> list[Case]:
     """Writes the model, and returns each case as ordered by a model that never saw its repository."""
-    choices = [(case.repository, (case.options, case.wanted())) for case in asked]
+    choices = [(case.repository, ([one.features for one in case.options], case.wanted())) for case in asked]
     ordered = []
     for left_out in learning.folds(case.repository for case in asked):
-        model = fit_order([choice for repository, choice in choices if repository not in left_out], only)
+        model = learning.fit_order(
+            [choice for repository, choice in choices if repository not in left_out], only
+        )
         ordered += [
             replace(case, options=ranked(case.options, model))
             for case in asked
@@ -123,8 +94,7 @@ def _train_order(name: str, asked: Sequence[Case], only: Sequence[str] = ()) -> 
     hits = [[case.is_right(one) for one in case.options[:5]] for case in ordered if case.row["gold"]]
     first, among = sum(hit[0] for hit in hits), sum(map(any, hits))
     print(f"{name}: cross-validated, first {share(first, len(hits))}, among five {share(among, len(hits))}")
-    weights = json.dumps(fit_order([choice for _, choice in choices], only).weights, indent=0)
-    (learned.FOLDER / f"{name}.json").write_text(weights + "\n", "utf-8")
+    learning.save(name, learning.fit_order([choice for _, choice in choices], only).weights)
     return ordered
 
 

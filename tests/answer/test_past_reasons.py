@@ -7,7 +7,6 @@ from wikigen.answer.format import commit_lead
 from wikigen.answer.question import read_question
 from wikigen.api import WikiReader
 from wikigen.llm.prompt_sources import from_evidence
-from wikigen.model.answers import Question
 
 SWEEP = "def sweep(pool):\n    return {}\n"
 
@@ -104,7 +103,7 @@ def test_the_code_ties_a_question_to_a_reason_in_another_script(wiki):
     ],
 )
 def test_only_the_main_verb_claims_a_removal(question, claims):
-    assert read_question(Question(question), "shop").claims_removal == claims
+    assert read_question(question, "shop").claims_removal == claims
 
 
 def test_a_reason_whose_code_is_gone_is_marked_for_readers_and_models(project, wiki):

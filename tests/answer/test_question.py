@@ -1,7 +1,6 @@
 import pytest
 
 from wikigen.answer.question import read_question
-from wikigen.model.answers import Question
 
 
 @pytest.mark.parametrize(
@@ -15,4 +14,4 @@ from wikigen.model.answers import Question
     ],
 )
 def test_a_word_inside_a_term_does_not_ask_why(text, asks_why):
-    assert (read_question(Question(text), "shop").intent == "why") == asks_why
+    assert (read_question(text, "shop").intent == "why") == asks_why

@@ -5,19 +5,34 @@ from dataclasses import replace
 
 from wikigen.answer import format
 from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
+from wikigen.answer.areas import named_area
+from wikigen.answer.changes import answer_changes
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
+from wikigen.answer.commands import answer_run, names_only_a_task
+from wikigen.answer.conversation import in_conversation, label_of
+from wikigen.answer.corrections import corrected
 from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
+from wikigen.answer.part_reasons import explain_target
+from wikigen.answer.periods import stretch_in
+from wikigen.answer.place_ranking import is_on_subject, rank_places
+from wikigen.answer.precedents import answer_add
+from wikigen.answer.premises import never_mentioned, unknown_names
 from wikigen.answer.published_build import PublishedBuild
-from wikigen.answer.question import read_question
+from wikigen.answer.question import Query
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import target_of
-from wikigen.answer.where_how import describe
-from wikigen.answer.why import explain
+from wikigen.answer.what import answer_what
+from wikigen.answer.when import answer_when
+from wikigen.answer.where_how import answer_how, answer_where
+from wikigen.answer.who import answer_who
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 
+_NO_SUBJECT = "The question does not say what it is about; name the code or what it does."
+_NOT_ABOUT_IT = "This does not seem to be a question about the repository, which is all that wikigen knows."
+_ON_SUBJECT = 0.7
 _LEAST_PLACE = 0.2
 _ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
@@ -25,22 +40,79 @@ _ABOUT_A_CONSTANT = "constant value define defined definition declare declared s
 def answer_question(
     store: PublishedBuild, question: Question, limit: int, pick: Picker | None = None
 ) -> Answer:
-    query = read_question(question, store.catalog.name)
-    pointed_at = question.focus if query.points else None
+    query, pointed_at = in_conversation(question, store.catalog.name)
+    answer = _answer(store, query, pointed_at, question.focus, limit, pick)
+    subject = label_of(store.catalog, pointed_at) if pointed_at else answer.subject or query.subject
+    return replace(answer, subject=subject)
+
+
+def _answer(
+    store: PublishedBuild,
+    query: Query,
+    pointed_at: Target | None,
+    focus: Target | None,
+    limit: int,
+    pick: Picker | None,
+) -> Answer:
     if pointed_at and query.intent == "why":
-        return explain(store, pointed_at, limit)
-    if not (query.terms or pointed_at or query.is_about_the_project):
-        return Answer(
-            "not_recorded",
-            [Line.of("The question does not say what it is about; name the code or what it does.")],
-        )
-    found = Retrieval(store, query, question.focus)
+        return explain_target(store, pointed_at, limit)
+    needs_subject = query.intent not in ("who", "changed", "run", "off") and not query.is_about_the_project
+    if needs_subject and not (query.terms or pointed_at):
+        return Answer("not_recorded", [Line.of(_NO_SUBJECT)])
+    found = Retrieval(store, query, pointed_at or focus)
+    if correction := corrected(found):
+        return correction
+    if query.intent == "why":
+        return _answer_why(store, found, limit, pick)
+    if query.is_about_the_project:
+        return answer_what(found, None, limit)
+    if not pointed_at and (refusal := _off_the_subject(found, limit)):
+        return refusal
+    match query.intent:
+        case "who":
+            return answer_who(found, pointed_at, limit)
+        case "when":
+            return answer_when(found, pointed_at, limit)
+        case "changed":
+            return answer_changes(found, pointed_at, limit)
+        case "what":
+            return answer_what(found, pointed_at, limit)
+        case "add":
+            return answer_add(found, limit)
+        case "run":
+            return answer_run(found, limit)
+    targets = [pointed_at] if pointed_at and pointed_at.path else map(target_of, _sole_constants(found))
+    places = [place_of(store.catalog, one) for one in targets] or rank_places(found)
+    return (answer_how if query.intent == "how" else answer_where)(found, places, limit)
+
+
+def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
+    query = found.query
+    if query.intent == "off" and not found.named:
+        return Answer("not_recorded", [Line.of(_NOT_ABOUT_IT)], lacks_its_subject=True)
+    # The words of "How do I run the tests?" or "What changed in 2.0?" need not stand in the repository.
+    is_general = not query.terms or (query.intent == "run" and names_only_a_task(query))
+    is_general = is_general or (
+        query.intent == "changed" and stretch_in(found.catalog, query.text) is not None
+    )
+    if is_general or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
+        return None
+    strangers = unknown_names(found)
+    statement = (
+        never_mentioned(strangers) if strangers else "Nothing in the repository seems to be about this."
+    )
+    leads = [
+        cite_place(found.catalog, each, found.code) for each in rank_places(found)[: 0 if strangers else 2]
+    ]
+    return replace(
+        format.not_recorded(found.catalog, statement, leads, limit), lacks_its_subject=bool(strangers)
+    )
+
+
+def _answer_why(store: PublishedBuild, found: Retrieval, limit: int, pick: Picker | None) -> Answer:
     constants = [target_of(constant) for constant in _sole_constants(found)]
-    if query.intent != "why":
-        known = [place_of(store.catalog, one) for one in ([pointed_at] if pointed_at else constants)]
-        return describe(found, known or find_places(found), limit)
     if target := constants[0] if len(constants) == 1 else _sole_subject(found):
-        return explain(store, target, limit)
+        return explain_target(store, target, limit)
 
     places = find_places(found)
     verdict = judge(found, candidates(found, find_evidence(found, places)), pick)

@@ -47,7 +47,7 @@ def find_places(found: Retrieval) -> list[Place]:
     keys = dict.fromkeys([*found.named, *([focus.node] if focus else []), *matcher.best(_CANDIDATES), *near])
     rows, symbols = matcher.rows(keys), catalog.symbols.many(keys)
     spans = {key: _span(key, symbols.get(key)) for key in rows}
-    by_evidence = _evidence_scores(found)
+    by_evidence = evidence_scores(found)
     places = []
     for key, row in rows.items():
         path, start, end = spans[key]
@@ -103,6 +103,11 @@ def cite_place(catalog: Catalog, place: Place, matcher: Bm25) -> Citation:
     return Citation("code", place.path, place_name(place), quote, lines, catalog.commit, url=url)
 
 
+def place_key(place: Place) -> str:
+    """Its key in the index."""
+    return place.symbol.id if place.symbol else f"{place.path}:{place.start}"
+
+
 def place_name(place: Place) -> str:
     return place.symbol.node_id.short if place.symbol else place.path
 
@@ -113,7 +118,7 @@ def _role_weight(role: str, query: Query) -> float:
     return max(_ROLE_WEIGHT[role], 0.8 * asked_for)
 
 
-def _evidence_scores(found: Retrieval) -> dict[str, float]:
+def evidence_scores(found: Retrieval) -> dict[str, float]:
     """Score code by how near the evidence about it is to the question.
 
     Code seldom says what it is for in a newcomer's words, but the commits that wrote it do.

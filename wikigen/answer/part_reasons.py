@@ -1,18 +1,24 @@
-"""Why a route, a table, a setting or a job is as it is."""
+"""Why any target is as it is: code, a part of the application, or the subject of a page."""
 
 from dataclasses import replace
 
+from wikigen.answer import format
+from wikigen.answer.conversation import label_of
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.targets import target_of
 from wikigen.answer.why import explain
+from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.ids import PartId
+from wikigen.reasons.passages import best_passage
 
 _MOST_PLACES = 6
 
 
 def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     """A part's reason may stand at its declaration, at its handler, or where it is first made or read."""
+    if target.form == "page":
+        return _of_page(store, target, limit)
     first = explain(store, target, limit)
     part = PartId.parse(target.node)
     if part is None or not target.lines:
@@ -34,3 +40,36 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
                 answer, lines=[Line.of(f"{declared} A reason is recorded for {name}:"), *answer.lines]
             )
     return replace(first, lines=[*first.lines, Line.of(declared)])
+
+
+def _of_page(store: PublishedBuild, target: Target, limit: int) -> Answer:
+    catalog, name = store.catalog, target.node.partition(":")[2]
+    decision = catalog.decisions.get(name) if target.node.startswith("decision:") else None
+    if decision or catalog.commits.get(name):
+        items = (
+            list(catalog.evidence.many(decision.evidence).values())
+            if decision
+            else catalog.evidence_for_commit.get(name)
+        )
+        stated = decision.reason.quote if decision and decision.reason else None
+        explaining = [
+            each
+            for each in items
+            if each.reason
+            and (each.reason == stated if decision else each.strength * each.relevance >= STATED)
+        ]
+        if explaining:
+            best = sorted(explaining, key=lambda each: -each.strength)
+            answer = format.answered(
+                catalog, (format.Finding(each, each.reason) for each in best), limit, spoken=1
+            )
+            return replace(answer, confidence=best[0].strength)
+        leads = [format.citation_of(format.Finding(each, best_passage(each.text))) for each in items]
+        return format.not_recorded(
+            catalog, f"wikigen found no reason for “{label_of(catalog, target)}”.", leads, limit
+        )
+    if target.path:
+        return explain(store, Target(target.path, target.path, None, "file"), limit)
+    return Answer(
+        "not_recorded", [Line.of("This page is about no one thing; name the code or what it does.")]
+    )

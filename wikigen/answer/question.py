@@ -2,33 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
-from wikigen.model.answers import Question
+from wikigen.answer.kinds import Intent, intent_odds
+from wikigen.answer.periods import without_times
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms, terms_of_word, words
-
-Intent = Literal["why", "where", "how"]
 
 _MOST_TERMS = 40
 _MOST_NAMES = 8
 _CONTRAST_EMPHASIS = 0.6
 _PART_EMPHASIS = 0.5
-_EARLIER_EMPHASIS = 0.4
+_SURE_INTENT = 0.7
+_SURELY_OFF = 0.9  # Below this, the repository decides whether it has the subject.
 
-_WHY = re.compile(
-    r"\b(?:why|how come|reasons?(?! (?:phrase|code|field|string|text|header|argument|parameter)s?\b)"
-    r"|rationale|motivat\w+|justif\w+|what (?:problem )?(?:led|made|drove|prompted)|purpose of"
-    r"|(?:the|any) point of"
-    r"|what was wrong|what happened to|thinking behind|ever (?:consider|tr[yi])\w*"
-    r"|(?:did|have) (?:we|they|you|anyone) (?:consider|tr[yi])\w*)\b|为什么|为何|為什麼|原因|理由|なぜ|왜"
-)
-_WHERE = re.compile(
-    r"\bwhere(?:'s| (?:is|are|do|does|did|can|should|would|in|to))\b|在哪|哪里|どこ|어디"
-    r"|\b(?:which|what) (?:code|file|module|function|class|method|part|package)s?\b"
-    r"|^(?:what|who) (?!is\b|was\b|does\b|happens\b)\w+s\b"
-)
-_HOW = re.compile(r"(?:and |so )?(?:how|what (?:is|are|does|do))\b")
 _PROPOSAL = re.compile(
     r"\bwhy (?:not|(?:do|ca|could|did|should|would)n['’]?t (?:we|you|they|i)|(?:do|did) \w+ not)\b"
     r"|\b(?:consider(?:ed)?|tried|rejected|turned down)\b|为什么不|为何不"
@@ -62,8 +49,12 @@ _THE_PROJECT = re.compile(
     r"what(?:'s| is| does)(?: (?:this|the) (?:project|repo\w*|library|package|tool)| \0)"
     r"(?: do| for| about)?\W*"
 )
-_POINTING = re.compile(r"\b(?:this|that|these|those|it|its|they|them|here|there|so)\b|这|那|它")
-_GOING_ON = ("and ", "but ", "so ", "what about", "how about", "then ")
+_AT_THE_PAGE = re.compile(r"\b(?:this|these|here)\b|这")
+_THE_WHOLE = re.compile(
+    r"\b(?:this|the) (?:project|repo\w*|code ?base|app\w*|library|tool|thing)\b|\b(?:this|these) (?:week|month|year|sprint|days)\b"
+)
+_AT_THE_LAST = re.compile(r"\b(?:that|those|it|its|they|them|there|so)\b|那|它")
+_GOING_ON = re.compile(r"(?:(?:and|but|so|ok|then),? )*(?:what about|how about|same for|and)\b")
 # Words about asking, and about code in general: they do not say which part of it is meant.
 _ASKING = frozenset(
     terms(
@@ -72,6 +63,36 @@ _ASKING = frozenset(
         "consider actually thing"
     )
 )
+# Words that only frame a question of each other kind.
+_CHAT = (
+    "quick question q hey hi anyone someone somebody people everyone colleague show point give help trying try find "
+    "looking want understand idea sure thanks pls exactly basically currently today repo repository codebase "
+    "project stuff part bit piece spot area live got keep seeing saying talk"
+)
+_FRAMING: dict[Intent, frozenset[str]] = {
+    intent: frozenset(terms(f"{_CHAT} {words}"))
+    for intent, words in {
+        "who": "ask person expert own owner maintain maintainer author main best good right contact ping reviewer "
+        "review wrote knows knowledgeable familiar responsible charge behind originally first last implemented added "
+        "introduced contributed built created made brought put together looks days touched changed support team still "
+        "active go feature",
+        "when": "added introduced landed land first release version date commit long old ago since year start started "
+        "appear arrive ship shipped created exist existed support supported removed dropped rid deleted "
+        "changed last switch made became become gain go went feature option",
+        "changed": "changed changes new recent recently lately latest last past since between release version commit "
+        "merged landed went going summary summarize rundown overview catch miss missed away back vacation different "
+        "difference differences updates activity touched master main yet fix anything everything notable shipped "
+        "history log list upgrade upgrading bring brought speed folder directory crate package module",
+        "what": "mean meant meaning definition define term concept represent refer stand word called counts class folder",
+        "where": "defined definition implemented implementation located location file function method place logic",
+        "how": "works walk through hood step steps flow end internally goes going overview under",
+        "add": "add adding new create implement another steps involved touch files start way best like similar go "
+        "extend own support right introduce",
+        "run": "command way locally local machine right whole",
+        "off": "",
+    }.items()
+    for intent in [cast(Intent, intent)]
+}
 _ASKING_IN_CHINESE = re.compile(
     "为什么|为何|為什麼|什么|原因|理由|在哪里?|哪里|怎么|如何|我们|这[样个里]|[的了吗呢]"
 )
@@ -79,8 +100,10 @@ _ASKING_IN_CHINESE = re.compile(
 
 @dataclass(frozen=True)
 class Query:
-    text: str  # what is embedded
+    text: str
+    subject: str  # the words that say what it is about
     intent: Intent
+    is_off: float  # the probability, by its wording alone, that it is about no code at all
     terms: dict[str, float]  # each with its emphasis, at most 1
     names: tuple[str, ...]  # words that may be the names of symbols or files
     proper_names: tuple[str, ...]  # of products and formats, as far as capitals tell
@@ -89,7 +112,8 @@ class Query:
     proposes: bool  # "why don't we just ...?"
     misses: bool  # "why is it gone?"
     claims_removal: bool  # "why was it removed?": only what tells of a removal can answer
-    points: bool  # "why is this so?": its subject is whatever the reader is looking at
+    refers: Literal["nothing", "page", "earlier"]  # what it leaves its subject to
+    goes_on: bool  # "what about cookies?": it is of the same kind as the last
     is_about_the_project: bool  # "what is this project?"
 
     def terms_beyond(self, names: list[str]) -> set[str]:
@@ -103,37 +127,28 @@ class Query:
         return text
 
 
-def read_question(question: Question, project: str) -> Query:
-    text = " ".join(question.text.split())
-    lowered = text.lower()
-    size, intent = _size(text, project), _intent(lowered)
-    pointing = bool(_POINTING.search(lowered))
-    has_subject = any(looks_like_code(name) for name in _names(text, project))
-    is_open = not has_subject and (size < 2 or (pointing and size < 4))
-    points = not has_subject and (size == 0 or (pointing and size < 3))
-    emphasis = _emphasised_terms(text, project)
-    if question.earlier and (is_open or lowered.startswith(_GOING_ON)):
-        earlier = [" ".join(turn.question.split()) for turn in reversed(question.earlier)]
-        intent = intent or next(filter(None, (_intent(asked.lower()) for asked in earlier)), None)
-        # A follow-up is joined to the last question that could stand alone, if there is one.
-        last = next((asked for asked in earlier if _size(asked, project) >= 2), "")
-        if last and (is_open or size < 3):
-            text, points = f"{text} {last}", False
-            fading = 1.0 if is_open else _EARLIER_EMPHASIS
-            carried = {term: fading * weight for term, weight in _emphasised_terms(last, project).items()}
-            emphasis = carried | emphasis
+def read_question(text: str, project: str) -> Query:
+    text = " ".join(text.split())
+    lowered, odds = text.lower(), intent_odds(text)
+    intent = max(odds, key=lambda each: odds[each] * (each != "off" or odds[each] >= _SURELY_OFF))
+    about = without_times(text) if intent == "changed" else text
+    subject = " ".join(_subject_words(about, project, intent))
+    names = _names(about, project)
     return Query(
         text=text,
-        intent=intent or "how",
-        terms=emphasis,
-        names=_names(text, project),
-        proper_names=_proper_names(text, project),
+        subject=subject,
+        intent=intent,
+        is_off=odds["off"],
+        terms=_emphasised_terms(about, project, intent),
+        names=names,
+        proper_names=_proper_names(about, project),
         value=_value(text),
         alternative=" ".join(_CONTRAST.findall(text)),
         proposes=bool(_PROPOSAL.search(lowered)),
         misses=speaks_of_absence(_HABIT.sub(r"\1", text)),
         claims_removal=bool(_REMOVAL.search(lowered)),
-        points=points,
+        refers=_refers(lowered, subject, names, intent, about != text),
+        goes_on=bool(_GOING_ON.match(lowered)) and (odds[intent] < _SURE_INTENT or " about " in lowered),
         is_about_the_project=bool(_THE_PROJECT.fullmatch(lowered.replace(project.lower(), "\0"))),
     )
 
@@ -147,33 +162,42 @@ def _value(text: str) -> str:
     return (found[1] or found[2]) if found else ""
 
 
-def _intent(lowered: str) -> Intent | None:
-    if lowered.startswith("where"):
-        return "where"
-    if _WHY.search(lowered):
-        return "why"
-    if _WHERE.search(lowered):
-        return "where"
-    return "how" if _HOW.match(lowered) else None
+def _refers(
+    lowered: str, subject: str, names: tuple[str, ...], intent: Intent, has_time: bool
+) -> Literal["nothing", "page", "earlier"]:
+    """A question that has a subject of its own stands alone."""
+    rest = _THE_WHOLE.sub("", lowered)
+    size, is_whole = len(subject.split()), rest != lowered
+    if any(map(looks_like_code, names)) or size > 2 or intent == "off":
+        return "nothing"
+    # "This" before a word of the subject, as in "this retry limit", still points; "here" after one does not.
+    if _AT_THE_PAGE.search(rest) and not (size and re.search(r"\bhere\W*$", rest)):
+        return "page"
+    if (
+        intent in ("run", "add")
+        or is_whole
+        or (intent == "changed" and (has_time or not _AT_THE_LAST.search(rest)))
+    ):
+        return "nothing"
+    return (
+        "earlier" if not size or (_AT_THE_LAST.search(rest) and size < 2 + (intent == "why")) else "nothing"
+    )
 
 
-def _subject_words(text: str, project: str) -> list[tuple[str, ...]]:
-    """The terms of each word. The project's own name is in many questions and says nothing about any."""
+def _subject_words(text: str, project: str, intent: Intent) -> list[str]:
+    """The project's own name is in many questions and says nothing about any."""
+    framing = _ASKING | _FRAMING.get(intent, frozenset())
     spoken = (word for word in words(_ASKING_IN_CHINESE.sub(" ", text)) if word.lower() != project.lower())
-    return [found for found in map(terms_of_word, spoken) if len(found) > 1 or set(found) - _ASKING]
+    return [word for word in spoken if len(found := terms_of_word(word)) > 1 or set(found) - framing]
 
 
-def _size(text: str, project: str) -> int:
-    return len({term for found in _subject_words(text, project) for term in found})
-
-
-def _emphasised_terms(text: str, project: str) -> dict[str, float]:
+def _emphasised_terms(text: str, project: str, intent: Intent) -> dict[str, float]:
     emphasis: dict[str, float] = {}
     for part, weight in (
         (_CONTRAST.sub(" ", text), 1.0),
         (" ".join(_CONTRAST.findall(text)), _CONTRAST_EMPHASIS),
     ):
-        for found in _subject_words(part, project):
+        for found in map(terms_of_word, _subject_words(part, project, intent)):
             for place, term in enumerate(found):
                 # The parts of `parseURL` are one mention between them, and pairs of Chinese letters overlap.
                 share = _PART_EMPHASIS if len(found) > 1 and (place or not term.isascii()) else 1.0

@@ -10,10 +10,11 @@ from wikigen.index.documents import Group
 from wikigen.index.keywords import FIELDS, Terms
 from wikigen.index.reader import Nearest
 from wikigen.model.answers import Target
+from wikigen.model.graph import Graph
 from wikigen.text.tokens import terms, terms_of_word, words
 
 # Prose is nearer to any question than code is, so a question about code has to look further.
-_NEIGHBOURS = {"why": 300, "where": 800, "how": 800}
+_NEIGHBOURS, _NEIGHBOURS_OF_CODE = 300, 800
 _MOST_NAMESAKES = 8
 _RARE_ROWS = 20
 _PAGES = 5
@@ -29,7 +30,11 @@ class Retrieval:
     ) -> None:
         self.catalog, self.search, self.query, self.focus = store.catalog, store.search, query, focus
         self.said, self.context, self.code = (Bm25(self.search.keywords, field, query) for field in FIELDS)
-        self._nearest = self.search.nearest(query.text, _NEIGHBOURS[query.intent]) if by_meaning else None
+        self._store = store
+        # The wording of a question about people or dates would draw it towards texts on those.
+        meant = query.text if query.intent in ("why", "where", "how", "run") else query.subject or query.text
+        most = _NEIGHBOURS if query.intent == "why" else _NEIGHBOURS_OF_CODE
+        self._nearest = self.search.nearest(meant, most) if by_meaning else None
         self.has_vectors = self._nearest is not None
         # How near an entry is taken to be that is not among the nearest, or has no vector.
         self.far = _BELOW_THE_LAST * self._nearest.floor if self._nearest else 0.0
@@ -38,6 +43,15 @@ class Retrieval:
         self.named = {
             key: len(keys) ** -0.5 for keys in self.called.values() for key in keys[:_MOST_NAMESAKES]
         }
+
+    @property
+    def graph(self) -> Graph:
+        return self._store.graph
+
+    @property
+    def means(self) -> str:
+        """Which of two learned models fits: that for vectors, or that for words alone."""
+        return "vectors" if self.has_vectors else "words"
 
     def near(self, group: Group) -> dict[str, float]:
         """Nearness in meaning, by key. The sources of a page inherit most of that page's nearness."""
@@ -81,10 +95,12 @@ class Retrieval:
 
     def names_in(self, *rows: Terms) -> float:
         """The share of the question's names that the rows hold. A name has no synonym."""
-        return sum(any(name in row for row in rows) for name in self._names) / max(len(self._names), 1)
+        return sum(any(name in row for row in rows) for name in self.rare_names) / max(
+            len(self.rare_names), 1
+        )
 
     @cached_property
-    def _names(self) -> set[str]:
+    def rare_names(self) -> set[str]:
         last_words = (terms_of_word(word) for name in self.query.names for word in words(name)[-1:])
         rare = (term for term in self.jargon if self.said.frequencies[term] <= _RARE_ROWS)
         return {term for term in (*(found[0] for found in last_words if found), *rare) if self.is_known(term)}

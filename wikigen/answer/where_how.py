@@ -1,103 +1,149 @@
-"""Answers to "where" and "how": the code, and what the documents say of it."""
-
-import math
+"""Where something is, and how it works."""
 
 from wikigen.answer import format
 from wikigen.answer.code_search import Place, cite_place, place_name
-from wikigen.answer.premises import never_mentioned, unknown_names
 from wikigen.answer.retrieval import Retrieval
-from wikigen.model.answers import Answer, Line
-from wikigen.model.evidence import Citation, Evidence
-from wikigen.reasons.passages import best_passage, opening
+from wikigen.answer.sections import cite_section, coverage_of, find_sections
+from wikigen.model import grouped
+from wikigen.model.answers import Answer, Line, Piece
+from wikigen.model.evidence import Citation
+from wikigen.model.graph import Edge
+from wikigen.model.walk import forwards
+from wikigen.reasons.passages import opening
 
-Scored = tuple[float, Place | Evidence]
-
-_CANDIDATES = 200
-_LEAST_SCORE = 0.24
-_WORTH_CITING = 0.5  # a result is cited if it has at least this share of the best score
-_WORTH_SAYING = 0.85
-_CLEAR_LEAD = 0.08  # A result that scores this much more than another has e times its odds.
+_LEAST_SHARE = 0.08  # of the odds, for the best place or the best file
+_WORTH_CITING = 0.08  # as a share of the best's odds
+_WORTH_SAYING = 0.6
+_WORTH_A_STEP = 0.015
+_MOST_STEPS = 7
 _MOST_CONFIDENCE = 0.9
-_MOST_SECTIONS = 2
-_MEANING_WEIGHT = 0.8
-_TITLE_WEIGHT = 0.2
-_OVERVIEWS = ("readme", "readme.md", "readme.rst", "readme.txt", "readme.adoc")
+_SECTION_COVERS = 0.6
+_LINKS = ("CALLS", "OVERRIDDEN_BY")
+_LONGEST_DETOUR = 3  # calls between two steps
 
 
-def describe(found: Retrieval, places: list[Place], limit: int) -> Answer:
-    query, catalog = found.query, found.catalog
-    is_pointed_at = query.points and found.focus is not None
-    is_located = query.intent == "where" and places and places[0].score >= _LEAST_SCORE
-    sections = [] if is_pointed_at or is_located else _sections(found)
-    scored = _best_of_each_file([*((place.score, place) for place in places), *sections])
-    chosen = [(score, item) for score, item in scored[:limit] if score >= _WORTH_CITING * scored[0][0]]
-    citations = tuple(_cite(found, item) for _, item in chosen)
-
-    if strangers := unknown_names(found):
-        return format.not_recorded(catalog, never_mentioned(strangers), citations, limit)
-    if not chosen or chosen[0][0] < _LEAST_SCORE:
-        return format.not_recorded(
-            catalog, "Nothing in the code or the documents fits this.", citations, limit
-        )
-    spoken = [item for score, item in chosen[:2] if score >= _WORTH_SAYING * chosen[0][0]]
-    lines = [Line.of(_statement(item, citations[place]), " ", place + 1) for place, item in enumerate(spoken)]
-    return Answer("answered", lines, citations, confidence=1.0 if is_pointed_at else _confidence(scored))
-
-
-def _confidence(scored: list[Scored]) -> float:
-    """The first result's share of the odds, among all results and the chance that none is right.
-
-    Too few such questions are labelled to calibrate this.
-    """
-    odds = [
-        math.exp((score - scored[0][0]) / _CLEAR_LEAD)
-        for score in (*(pair[0] for pair in scored), _LEAST_SCORE)
+def answer_where(found: Retrieval, places: list[Place], limit: int) -> Answer:
+    best = _best_of_each_file(places)
+    chosen = [each for each in best[:limit] if each.score >= _WORTH_CITING * best[0].score]
+    citations = tuple(cite_place(found.catalog, each, found.code) for each in chosen)
+    if not chosen or _odds_of_file(places, chosen[0].path) < _LEAST_SHARE:
+        return format.not_recorded(found.catalog, "Nothing in the code surely fits this.", citations, limit)
+    spoken = [each for each in chosen[:2] if each.score >= _WORTH_SAYING * chosen[0].score]
+    lines = [
+        Line.of("See " if not at else "Or see ", *_described(each, citations[at], at + 1))
+        for at, each in enumerate(spoken)
     ]
-    return round(min(1 / sum(odds), _MOST_CONFIDENCE), 4)
+    return Answer("answered", lines, citations, confidence=min(chosen[0].score, _MOST_CONFIDENCE))
 
 
-def _best_of_each_file(scored: list[Scored]) -> list[Scored]:
-    """The best result from each file or source, so that one file cannot fill the answer."""
-    best: dict[str, Scored] = {}
-    for score, item in sorted(scored, key=lambda pair: -pair[0]):
-        best.setdefault(item.path if isinstance(item, Place) else item.ref, (score, item))
-    return list(best.values())
+def answer_how(found: Retrieval, places: list[Place], limit: int) -> Answer:
+    """The citations are in order of relevance, and the steps in the order in which they run."""
+    catalog = found.catalog
+    sections = [
+        each
+        for _, each in find_sections(found)[:1]
+        if coverage_of(found, each) >= _SECTION_COVERS and limit > 1
+    ]
+    worthy = [each for each in places if each.score >= _WORTH_A_STEP * places[0].score]
+    files = sorted(_best_of_each_file(worthy), key=lambda each: -_odds_of_file(places, each.path))
+    cited = list(dict.fromkeys([*files[: limit - len(sections)], *worthy]))[: limit - len(sections)]
+    citations = [cite_place(catalog, each, found.code) for each in cited]
+    citations += [cite_section(found, each) for each in sections]
+    if not cited or _odds_of_file(places, cited[0].path) < _LEAST_SHARE:
+        if sections:
+            return Answer(
+                "answered", [_section_line(citations[-1], 1)], (citations[-1],), confidence=_SECTION_COVERS
+            )
+        return format.not_recorded(
+            catalog, "Nothing in the code or the documents surely fits this.", citations, limit
+        )
+
+    def described(place: Place) -> list[Piece]:
+        number = cited.index(place) + 1 if place in cited else None
+        return _described(place, citations[number - 1] if number else None, number)
+
+    steps = _steps(found, cited[0], [*cited, *worthy[: 2 * _MOST_STEPS]])
+    lines = [
+        Line.of(f"{number}. ", *described(place), f" {link}") for number, (place, link) in enumerate(steps, 1)
+    ]
+    lines = lines if len(steps) > 1 else [Line.of("See ", *described(cited[0]))]
+    shown = {place for place, _ in steps}
+    lines += [
+        Line.of("See also ", *described(each))
+        for each in cited
+        if each not in shown and each.score >= _WORTH_CITING * cited[0].score
+    ]
+    lines += [_section_line(citations[-1], len(citations))] if sections else []
+    return Answer(
+        "answered",
+        lines,
+        tuple(citations),
+        confidence=min(_odds_of_file(places, cited[0].path), _MOST_CONFIDENCE),
+    )
 
 
-def _sections(found: Retrieval) -> list[tuple[float, Evidence]]:
-    catalog, said = found.catalog, found.said
-    if found.query.is_about_the_project:
-        readme = next((path for path in catalog.roles if path.lower() in _OVERVIEWS), "")
-        return [(2.0, item) for item in catalog.evidence_from.get(readme)[:1]]
-    near = found.near("evidence")
-    # A section's id is its file's path and then its heading.
-    keys = [key for key in (*said.best(_CANDIDATES), *near) if key.partition("#")[0] in catalog.roles]
-    rows = said.rows(keys)
-    scored = []
-    for key, item in catalog.evidence.many(rows).items():
-        if item.traits.cited_as in ("doc", "adr") and item.standing != "outdated":
-            by_words = said.score(rows[key]) + _TITLE_WEIGHT * said.coverage(rows[key].heading)
-            # Only sections that give a reason have vectors.
-            scored.append((by_words + _MEANING_WEIGHT * near.get(key, max(found.far, by_words / 2)), item))
-    return sorted(scored, key=lambda pair: (-pair[0], pair[1].id))[:_MOST_SECTIONS]
+def _steps(found: Retrieval, best: Place, candidates: list[Place]) -> list[tuple[Place, str]]:
+    """The best place with those that lead to it and that it leads to, each with how it is reached."""
+    by_id = {
+        each.symbol.id: each for each in reversed(candidates) if each.symbol and each.symbol.is_definition
+    }
+    start = best.symbol.id if best.symbol else ""
+    if start not in by_id:
+        return [(best, "")]
+    onward = {key: _reached(found, key, set(by_id)) for key in by_id}
+    entry, above = start, {start}
+    while callers := [key for key in by_id if entry in onward[key] and key not in above]:
+        entry = max(callers, key=lambda key: by_id[key].score)
+        above.add(entry)
+    routes = [edge.source.partition(":")[2] for edge in found.graph.edges_to([entry], ["HANDLED_BY"])]
+    steps = {entry: f"It handles `{routes[0]}`." if routes else ""}
+
+    def follow(caller: str) -> None:
+        for key, line in sorted(onward[caller].items(), key=lambda pair: pair[1]):
+            if key not in steps and (len(steps) < _MOST_STEPS or key in above):
+                steps[key] = (
+                    f"Reached from line {line} of step {list(steps).index(caller) + 1}." if line else ""
+                )
+                follow(key)
+
+    follow(entry)
+    return [(by_id[key], link) for key, link in steps.items()]
 
 
-def _cite(found: Retrieval, item: Place | Evidence) -> Citation:
-    if isinstance(item, Place):
-        return cite_place(found.catalog, item, found.code)
-    return item.cite(_instructions(item.text) or best_passage(item.text, found.query.terms))
+def _reached(found: Retrieval, start: str, wanted: set[str]) -> dict[str, int]:
+    """The wanted symbols that a few calls lead to, each with the line at which the first call stands."""
+    first: dict[str, Edge] = {}
+    reached: dict[str, int] = {}
+    passing = {start}
+    for distance, level in zip(range(_LONGEST_DETOUR), forwards(found.graph, [start], _LINKS), strict=False):
+        for node, edge in level.items():
+            if edge.source in passing:
+                first[node] = first.get(edge.source, edge) if distance else edge
+                if node in wanted:
+                    reached[node] = first[node].line or 0
+                else:
+                    passing.add(node)
+    return reached
 
 
-def _instructions(text: str) -> str:
-    """A short section is quoted whole, since the commands that answer a "how" are not prose."""
-    return text.strip() if len(text) <= 600 else ""
+def _best_of_each_file(places: list[Place]) -> list[Place]:
+    return [own[0] for own in grouped((each.path, each) for each in places).values()]
 
 
-def _statement(item: Place | Evidence, citation: Citation) -> str:
-    if isinstance(item, Evidence):
-        return f"“{format.flowing(opening(citation.quote) or citation.quote)}” ({item.ref})"
-    name = place_name(item)
-    lines = citation.lines or (item.start, item.end)
-    where = f"{item.path}, line {lines[0]}" if name == item.path else f"{name} in {item.path}"
-    summary = opening(item.symbol.doc) if item.symbol else ""
-    return f"See {where}: “{format.flowing(summary)}”" if summary else f"See {where}."
+def _odds_of_file(places: list[Place], path: str) -> float:
+    return sum(each.score for each in places if each.path == path)
+
+
+def _described(place: Place, citation: Citation | None, number: int | None) -> list[Piece]:
+    name = place_name(place)
+    line = citation.lines[0] if citation and citation.lines and name == place.path else place.start
+    where = f"{place.path}:{line}" if name == place.path else f"`{name}` in {place.path}:{line}"
+    summary = opening(place.symbol.doc) if place.symbol else ""
+    return [
+        f"{where}: “{format.flowing(summary)}”" if summary else f"{where}.",
+        *([" ", number] if number else []),
+    ]
+
+
+def _section_line(citation: Citation, number: int) -> Line:
+    return Line.of(f"The documents have a section on it, “{citation.title}” in {citation.ref} ", number, ".")

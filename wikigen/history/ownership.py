@@ -40,17 +40,22 @@ def owners_of(
     }
     owners = {}
     for path, runs in lineage.items():
-        lines: dict[str, float] = {}
-        for run in runs:
-            authors = [people[commit] for commit in run.commits if commit in people]
-            for author in authors:
-                lines[author] = lines.get(author, 0) + (run.end - run.start + 1) / len(authors)
-        if lines:
+        if lines := line_shares(runs, people):
             ranked = sorted(lines, key=lambda name: (-lines[name], name))[:_MOST_OWNERS]
             owners[path] = tuple(
                 Owner(name, round(lines[name] / runs[-1].end, 4), last_active.get(name)) for name in ranked
             )
     return owners
+
+
+def line_shares(runs: Iterable[LineRun], credited: Mapping[str, str]) -> dict[str, float]:
+    """How many of the lines each name has. `credited` gives the name for each commit that counts."""
+    lines: dict[str, float] = {}
+    for run in runs:
+        names = [credited[commit] for commit in run.commits if commit in credited]
+        for name in names:
+            lines[name] = lines.get(name, 0) + (run.end - run.start + 1) / len(names)
+    return lines
 
 
 def code_owners_of(

@@ -41,6 +41,14 @@ def model(name: str) -> Model:
     return Model(json.loads((FOLDER / f"{name}.json").read_bytes()))
 
 
+@cache
+def choice(name: str) -> dict[str, Model]:
+    """One model for each class. Their logits go through a softmax."""
+    return {
+        label: Model(weights) for label, weights in json.loads((FOLDER / f"{name}.json").read_bytes()).items()
+    }
+
+
 def logit(probability: float) -> float:
     """For one judgement as a feature of another."""
     bounded = min(max(probability, 0.005), 0.995)

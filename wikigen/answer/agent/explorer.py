@@ -12,8 +12,8 @@ from typing import Any
 from wikigen.answer.agent.notebook import Notebook
 from wikigen.answer.agent.picker import ModelPicker
 from wikigen.answer.ask import answer_question
+from wikigen.answer.conversation import in_conversation
 from wikigen.answer.published_build import PublishedBuild
-from wikigen.answer.question import read_question
 from wikigen.config import Settings
 from wikigen.learned import ANSWER_LEAD, ANSWERED
 from wikigen.llm.page_results import statement
@@ -87,7 +87,9 @@ class Explorer:
         if passed is None:
             return _not_recorded(retrieved, limit)
         # However true, a description of the code does not say why it is so.
-        if read_question(question, store.catalog.name).intent == "why" and not any(map(_has_reason, passed)):
+        if in_conversation(question, store.catalog.name)[0].intent == "why" and not any(
+            map(_has_reason, passed)
+        ):
             passed = []
         if not passed:
             on_step("Nothing that the model wrote passed the check, so the answer is quoted")

@@ -1,0 +1,131 @@
+"""The files or lines that a question about people or history is about."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from wikigen.answer.conversation import label_of
+from wikigen.answer.place_ranking import rank_places
+from wikigen.answer.retrieval import Retrieval
+from wikigen.answer.targets import parts_named, resolve_target, target_of
+from wikigen.index.keywords import Terms
+from wikigen.model.answers import Target
+from wikigen.storage.catalog import Catalog
+from wikigen.text.tokens import terms
+
+_PATH = re.compile(r"[\w.@/-]*[\w/]")
+_LEAST_COVERED = 0.45  # of the question, by the path of a folder or file that it names in plain words
+_ROLE_BONUS = {"product": 0.15, "support": 0.05, "doc": 0.05, "example": 0.0, "test": 0.0}
+_RIVAL = 0.5  # A file with this share of the best file's odds is part of the area too.
+_MOST_FILES = 3
+
+
+@dataclass(frozen=True)
+class Area:
+    label: str
+    paths: tuple[str, ...]
+    target: Target | None = None  # where it is one file, one symbol or some lines
+    is_named: bool = True  # as against found by searching
+
+
+def area_of(found: Retrieval, pointed_at: Target | None) -> Area | None:
+    """None where the question is about the whole repository, or about nothing in it."""
+    if pointed_at:
+        return area_of_target(found.catalog, pointed_at)
+    return named_area(found) or _in_plain_words(found) or _searched(found)
+
+
+def area_of_target(catalog: Catalog, target: Target) -> Area | None:
+    label = label_of(catalog, target)
+    if target.form != "page":
+        return Area(label, (target.path,), target)
+    kind, _, name = target.node.partition(":")
+    page, change, decision = (
+        catalog.pages.get(target.node),
+        catalog.changes.get(name),
+        catalog.decisions.get(name),
+    )
+    paths = [path for path in catalog.roles if posixpath.dirname(path) == name] if kind == "package" else []
+    paths += [*(page.paths if page else ()), *(change.paths if change else ())]
+    paths += [node.partition("::")[0] for node in decision.affects] if decision else []
+    known = tuple(dict.fromkeys(path for path in (*paths, target.path) if path in catalog.roles))
+    return Area(label, known) if known else None
+
+
+def named_area(found: Retrieval) -> Area | None:
+    """What the question names as the code does."""
+    catalog = found.catalog
+    for word in _PATH.findall(found.query.text):
+        is_marked = "/" in word or "." in word.strip(".")
+        if paths := catalog.resolver.paths(word) if is_marked or word in catalog.roles else []:
+            paths = catalog.resolver.preferring_product({path: path for path in paths})
+            return Area(paths[0], (paths[0],), Target(paths[0], paths[0], None, "file"))
+        if is_marked and (area := folder_area(catalog, word)):
+            return area
+    symbols = catalog.symbols.many(found.named)
+    chosen = catalog.resolver.preferring_product({key: each.path for key, each in symbols.items()})
+    # `Session` in "the Session cookie" names a class, but the question is about more.
+    beyond = found.query.terms_beyond(list(found.query.names))
+    if chosen and len(beyond) <= 1:
+        return area_of_target(
+            catalog, target_of(symbols[max(chosen, key=lambda key: symbols[key].end - symbols[key].start)])
+        )
+    for name in found.query.names:
+        parts = [
+            key
+            for label in ("setting", "table")
+            for key in parts_named(catalog, f"{label}:{name}")
+            if "_" in name
+        ]
+        constant = catalog.resolver.only_constant(name)
+        if parts or constant:
+            return area_of_target(catalog, resolve_target(catalog, parts[0] if parts else constant or ""))
+    return None
+
+
+def folder_area(catalog: Catalog, name: str) -> Area | None:
+    """The folder that this path is, or ends."""
+    ending = f"/{name.removeprefix('./').strip('/')}/"
+    folders = {f"/{path}".partition(ending)[0] + ending for path in catalog.roles if ending in f"/{path}"}
+    folder = min(folders, key=lambda each: (len(each), each), default="/")[1:]
+    return Area(folder, tuple(path for path in catalog.roles if path.startswith(folder))) if folder else None
+
+
+def _in_plain_words(found: Retrieval) -> Area | None:
+    """A folder or file whose name the question says, as "the Google Reader API" does for `googlereader/`."""
+    asked = set(found.query.terms)
+    plain = found.query.subject.lower().split()
+    joined = {
+        term: set(terms(" ".join(pair))) for pair in pairwise(plain) for term in terms("".join(pair))[:1]
+    }
+    merits: dict[str, float] = {}
+    for path, role in found.catalog.roles.items():
+        pieces = path.split("/")
+        for depth, piece in enumerate(pieces, 1):
+            own = terms(piece.lstrip(".").partition(".")[0])
+            if own and (own[0] in asked or own[0] in joined or set(own[len(own) > 2 :]) <= asked):
+                name = "/".join(pieces[:depth]) + "/" * (depth < len(pieces))
+                covered = found.code.coverage(
+                    Terms.of(name), Terms(body=f" {' '.join(joined.get(own[0], ()))} ")
+                )
+                merit = covered + _ROLE_BONUS[role] + 0.02 * name.endswith("/") - 0.002 * depth
+                merits[name] = max(merits.get(name, 0.0), merit if covered >= _LEAST_COVERED else 0.0)
+    best = max(sorted(merits), key=merits.__getitem__, default="")
+    if not merits.get(best):
+        return None
+    paths = (
+        tuple(path for path in found.catalog.roles if path.startswith(best))
+        if best.endswith("/")
+        else (best,)
+    )
+    return Area(best, paths, None if best.endswith("/") else Target(best, best, None, "file"), is_named=False)
+
+
+def _searched(found: Retrieval) -> Area | None:
+    odds: dict[str, float] = {}
+    for place in rank_places(found) if found.query.terms else ():
+        odds[place.path] = odds.get(place.path, 0.0) + place.score
+    best = sorted(odds, key=lambda path: -odds[path])[:_MOST_FILES]
+    paths = tuple(path for path in best if odds[path] >= _RIVAL * odds[best[0]])
+    return Area(" and ".join(paths), paths, is_named=False) if paths else None

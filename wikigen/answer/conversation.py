@@ -1,0 +1,54 @@
+"""What a question is about when it does not say: the page, the selection, or the last subject."""
+
+from dataclasses import replace
+
+from wikigen.answer.question import Query, read_question
+from wikigen.model.answers import Question, Target
+from wikigen.model.ids import NodeId, PartId
+from wikigen.storage.catalog import Catalog
+
+_CARRIED = 0.7  # the emphasis of the last subject's words, beside the few of a follow-up
+
+
+def in_conversation(question: Question, project: str) -> tuple[Query, Target | None]:
+    """The question with the subject that it leaves unsaid, and the code that it points at, if any."""
+    query = read_question(question.text, project)
+    earlier = [(read_question(turn.question, project), turn.focus) for turn in reversed(question.earlier)]
+    if query.goes_on and earlier:
+        query = replace(
+            query, intent=next((each.intent for each, _ in earlier if not each.goes_on), query.intent)
+        )
+    if query.refers == "nothing":
+        return query, None
+    if question.focus and (query.refers == "page" or not earlier):
+        return query, question.focus
+    for last, focus in earlier:
+        if last.refers == "nothing":
+            return _joined(query, last), None
+        if focus and (last.refers == "page" or last is earlier[-1][0]):
+            return query, focus
+    return query, question.focus
+
+
+def _joined(query: Query, last: Query) -> Query:
+    share = _CARRIED if query.terms else 1.0
+    return replace(
+        query,
+        text=f"{query.text} {last.text}",
+        subject=f"{last.subject} {query.subject}".strip(),
+        terms={term: share * weight for term, weight in last.terms.items()} | query.terms,
+        names=(*query.names, *last.names),
+        proper_names=(*query.proper_names, *last.proper_names),
+        is_about_the_project=last.is_about_the_project,
+    )
+
+
+def label_of(catalog: Catalog, target: Target) -> str:
+    """What a reader calls the target."""
+    if target.form == "lines" and target.lines:
+        start, end = target.lines
+        return f"{target.path}:{start}" + (f"-{end}" if end > start else "")
+    if target.form == "page":
+        page = catalog.pages.get(target.node)
+        return page.title if page else target.node.replace(":", " ")[: len("commit ") + 8]
+    return part.name if (part := PartId.parse(target.node)) else NodeId.parse(target.node).short

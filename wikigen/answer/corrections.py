@@ -1,0 +1,129 @@
+"""What is true, where a question takes for granted something that the repository contradicts."""
+
+import re
+
+from wikigen.answer.code_search import Place, cite_place
+from wikigen.answer.retrieval import Retrieval
+from wikigen.model.answers import Answer, Line
+from wikigen.model.evidence import Citation
+from wikigen.model.graph import Node
+from wikigen.text.commit_subject import withdraws
+from wikigen.text.tokens import terms
+
+_NUMBER = re.compile(r"(?<![\w.-])\d+(?:\.\d+)?(?![\w.]*\w)")
+_STATED_VALUE = re.compile(r"(?i)\b(?:is|to|of|at|=|only|exactly|default\w*) (\d+)\b|\b[A-Z][A-Z_]+ (\d+)\b")
+_REMOVAL = re.compile(
+    r"(?i)\b(?:was|were|did \w+|got|get|been) (?:\S+ ){0,3}(?:removed?|deleted?|dropp?(?:ed)?)\b"
+)
+_USE = re.compile(
+    r"(?i)\b(?:us(?:e|es|ing|ed)|chose|choose|pick(?:ed)?|stor(?:e|ed)|connect\w*|built on|runs? on|our|the)\b"
+)
+# Systems that do the same job. The names are those of services.
+_RIVALS = (
+    ("PostgreSQL", "MySQL", "SQLite", "SQL Server", "MongoDB", "Oracle", "DynamoDB", "Cassandra"),
+    ("Redis", "Memcached"),
+    ("Kafka", "RabbitMQ", "NATS"),
+    ("Elasticsearch", "Meilisearch", "Solr"),
+)
+_SPELLINGS = {"PostgreSQL": "postgres(?:ql)?", "MongoDB": "mongo(?:db)?", "MySQL": "(?:mysql|mariadb)"}
+
+
+def corrected(found: Retrieval) -> Answer | None:
+    """None unless the premise is surely false."""
+    for check in (_other_value, _still_there, _other_system):
+        if told := check(found):
+            return Answer("not_recorded", [Line.of(told[0])], leads=(told[1],), lacks_its_subject=True)
+    return None
+
+
+def _other_value(found: Retrieval) -> tuple[str, Citation] | None:
+    query = found.query
+    stated = _STATED_VALUE.search(query.text.partition(query.alternative or "\0")[0])
+    if (
+        not stated
+        or query.proposes
+        or query.intent != "why"
+        or re.search(r"(?i)\b(?:was|did|used to|from)\b", query.text)
+    ):
+        return None
+    for node, value in _values(found):
+        if _NUMBER.fullmatch(value) and value not in _NUMBER.findall(query.text):
+            # "30 seconds" may be written as 30000, and "5 minutes" as 300.
+            if all(
+                float(value) != int(stated[1] or stated[2]) * unit
+                for unit in (60, 1000, 1024, 3600, 86400, 1 << 20)
+            ):
+                return f"`{node.name}` is {value}, not {stated[1] or stated[2]}.", _declaration(found, node)
+    return None
+
+
+def _values(found: Retrieval) -> list[tuple[Node, str]]:
+    """The settings and constants that the question names, with their values."""
+    names = [name for name in found.query.names if name.isupper() or "_" in name]
+    settings = found.graph.nodes([f"setting:{name}" for name in names])
+    constants = found.graph.nodes(
+        [key for name in names if (key := found.catalog.resolver.only_constant(name))]
+    )
+    written = [(each, each.details.get("signature", "").rpartition("=")[2].strip(" ;")) for each in constants]
+    values = [(each, each.details.get("default", "")) for each in settings] or written
+    return values if len(values) == 1 else []
+
+
+def _still_there(found: Retrieval) -> tuple[str, Citation] | None:
+    query = found.query
+    if (
+        not _REMOVAL.search(query.text)
+        or len(query.names) != 1
+        or len(query.terms_beyond([*query.names, "remove delete drop"])) > 0
+    ):
+        return None
+    keys = [
+        *found.named,
+        f"setting:{query.names[0]}",
+        found.catalog.resolver.only_constant(query.names[0]) or "",
+    ]
+    nodes = [
+        each for each in found.graph.nodes(keys) if each.path and found.catalog.roles[each.path] == "product"
+    ]
+    # Of a name that several things have, one may well have been removed.
+    if len(nodes) != 1 or any(_says_removed(found, nodes[0].name)):
+        return None
+    return f"`{nodes[0].name}` has not been removed: it is in {nodes[0].path}.", _declaration(found, nodes[0])
+
+
+def _says_removed(found: Retrieval, name: str) -> list[bool]:
+    texts = found.catalog.evidence.many(found.said.best(20)).values()
+    return [name in each.title and withdraws(each.title) for each in texts if each.tells_of_a_change]
+
+
+def _other_system(found: Retrieval) -> tuple[str, Citation] | None:
+    query = found.query
+    if (
+        query.proposes
+        or query.misses
+        or query.alternative
+        or not _USE.search(query.text)
+        or re.search(r"(?i)\b(?:not|no|n't|support\w*|did|was)\b", query.text)
+    ):
+        return None
+    for rivals in _RIVALS if query.intent in ("why", "where", "how") else ():
+        asked = [name for name in rivals if re.search(rf"(?i)\b{_SPELLINGS.get(name, name)}\b", query.text)]
+        used = found.graph.nodes([f"service:{name}" for name in rivals]) if asked else []
+        if used and not any(each.name in asked for each in used) and not _is_in_product(found, asked[0]):
+            names = " and ".join(each.name for each in used)
+            return f"The code uses {names}, not {asked[0]}.", _declaration(found, used[0])
+    return None
+
+
+def _is_in_product(found: Retrieval, name: str) -> bool:
+    keys = found.search.keywords.best(
+        "code", terms(name)[:1] + terms(name.lower().removesuffix("ql"))[:1], 20
+    )
+    return any(found.catalog.roles.get(re.split("::|:", key)[0]) == "product" for key in keys)
+
+
+def _declaration(found: Retrieval, node: Node) -> Citation:
+    start, end = node.lines or (1, 1)
+    return cite_place(
+        found.catalog, Place(node.path or "", start, min(end, start + 3), None, 1.0), found.code
+    )

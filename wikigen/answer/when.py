@@ -1,0 +1,216 @@
+"""When something was added, changed or removed: the commit, its date, and the first release that had it."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from wikigen.answer import format
+from wikigen.answer.areas import Area, area_of
+from wikigen.answer.place_ranking import rank_places
+from wikigen.answer.question import speaks_of_absence
+from wikigen.answer.retrieval import Retrieval
+from wikigen.answer.targets import target_of
+from wikigen.answer.why_evidence import TargetEvidence
+from wikigen.index.keywords import Terms
+from wikigen.learned import Features, model
+from wikigen.model import grouped
+from wikigen.model.answers import Answer, Line, Target
+from wikigen.model.evidence import Evidence
+from wikigen.model.history import Commit
+from wikigen.storage.catalog import Catalog
+from wikigen.text.commit_subject import change_kind, dropped_terms, is_revert, withdraws
+from wikigen.text.tokens import terms
+
+Event = Literal["added", "changed", "removed"]
+
+_TEXTS = 80
+_NEAREST = 40
+_MOST_WITH_NAME = 300
+_LEAST_SHARE = 0.15
+_CHANGING = re.compile(
+    r"(?i)\b(?:chang|switch|mov|migrat|renam|replac|updat|modif|touch|edit|becom|became|bump|rais|lower|fix)"
+)
+_LAST = re.compile(r"(?i)\b(?:last|latest|most recent)")
+_ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
+
+
+def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
+    catalog, event = found.catalog, event_of(found.query.text)
+    area = area_of(found, pointed_at)
+    is_exact = (
+        area is not None
+        and area.is_named
+        and (pointed_at is not None or not found.query.terms_beyond([area.label]))
+    )
+    if area and is_exact and (event == "changed" or _LAST.search(found.query.text)):
+        ranked = [(commit, 1.0) for commit in _latest(catalog, area)]
+    elif area and pointed_at:
+        ranked = [(commit, 1.0) for commit in catalog.commits.many([_origin(catalog, area) or ""]).values()]
+    else:
+        ranked = rank_commits(found, area, event)
+    leads = [lead for commit, _ in ranked[:limit] if (lead := format.commit_lead(catalog, commit.id))]
+    subject = area.label if area and area.is_named else ""
+    if not leads or ranked[0][1] < _LEAST_SHARE:
+        return format.not_recorded(catalog, "No commit was found that surely did this.", leads[:3], limit)
+    commit, share = ranked[0]
+    change = catalog.changes.get(commit.id)
+    if change and change.release:
+        released = f"The first release that had it is {change.release}."
+    else:
+        released = (
+            f"No release has it yet; the latest is {catalog.releases[-1].name}." if catalog.releases else ""
+        )
+    entries = [
+        each
+        for each in catalog.evidence_for_commit.get(commit.id)
+        if each.kind == "changelog" and len(each.explains) <= 3
+    ]
+    citations = (leads[0], *(each.cite(each.text) for each in entries[:1]))
+    told = f"On {commit.date}, in commit {commit.id[:8]} by {commit.author}: “{commit.subject}” "
+    return Answer(
+        "answered",
+        [Line.of(told, 1, ". ", released)],
+        citations[:limit],
+        confidence=min(share, 0.95),
+        subject=subject,
+    )
+
+
+def says_it_adds(subject: str) -> bool:
+    return bool(_ADDS.search(subject))
+
+
+def event_of(text: str) -> Event:
+    return "removed" if speaks_of_absence(text) else "changed" if _CHANGING.search(text) else "added"
+
+
+def rank_commits(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, float]]:
+    """The commits that may have done it, each with its share of the odds, the likeliest first."""
+    ranker = model(f"commit_by_{found.means}")
+    logits = [(commit, ranker.logit(features)) for commit, features in commit_features(found, area, event)]
+    top = max((each for _, each in logits), default=0.0)
+    total = sum(math.exp(each - top) for _, each in logits)
+    return sorted(
+        ((commit, math.exp(each - top) / total) for commit, each in logits),
+        key=lambda pair: (-pair[1], pair[0].time),
+    )
+
+
+def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, Features]]:
+    catalog, said, near = found.catalog, found.said, found.near("evidence")
+    keys = [
+        *said.best(_TEXTS),
+        *sorted(near, key=lambda key: (-near[key], key))[:_NEAREST],
+        *found.context.best(_TEXTS),
+    ]
+    texts = catalog.evidence.many(dict.fromkeys(keys)).values()
+    entries = _entries(texts)
+    naming = _naming(found)
+    origin = _origin(catalog, area) if area else None
+    places = rank_places(found)[:2]
+    origins = [
+        _origin(catalog, Area("", (each.path,), target_of(each.symbol))) for each in places if each.symbol
+    ]
+    commits = catalog.commits.many(
+        dict.fromkeys([*keys, *entries, *naming[:3], *naming[-3:], origin or "", *filter(None, origins)])
+    )
+    commits = {key: each for key, each in commits.items() if each.changes}
+    rows, diffs = (
+        said.rows([*commits, *(each.id for own in entries.values() for each in own)]),
+        found.context.rows(commits),
+    )
+    titled = {key: said.coverage(Terms.of(each.subject)) for key, each in commits.items()}
+    best_title = max(titled.values(), default=0.0)
+    leading = sorted(
+        (each for key, each in commits.items() if titled[key] >= 0.8 * best_title), key=lambda each: each.time
+    )
+    asked, inside = set(found.query.terms), set(area.paths if area else ())
+
+    def features(commit: Commit) -> Features:
+        key, subject = commit.id, commit.subject
+        row, own = rows.get(key, Terms()), entries.get(key, [])
+        added, removed = (
+            sum(getattr(each, name) for each in commit.changes) for name in ("added", "removed")
+        )
+        roles = {catalog.roles.get(each.today or "", "gone") for each in commit.changes}
+        made, deleted = (
+            Terms.of(" ".join(c.path for c in commit.changes[:40] if c.status == status)) for status in "AD"
+        )
+        own_terms = set(terms(subject))
+        of_event = {
+            "is the origin": key == origin and bool(area and area.is_named),
+            "is the origin of what was found": key == origin and not (area and area.is_named),
+            "is the origin of the best code": key in origins[:1],
+            "first has the name": key in naming[:1],
+            "last has the name": key in naming[-1:],
+            "is the first that fits": bool(leading) and commit is leading[0],
+            "is the last that fits": bool(leading) and commit is leading[-1],
+            "says that it adds": says_it_adds(subject),
+            "says that it removes": withdraws(subject) or is_revert(subject),
+            "drops what is asked": bool(dropped_terms(subject) & asked),
+            "repairs": change_kind(subject) == "repair",
+            "makes such a file": found.code.coverage(made),
+            "deletes such a file": found.code.coverage(deleted),
+            "share removed": removed / max(added + removed, 1),
+        }
+        return {
+            "words": said.score(row),
+            "covered": said.coverage(row),
+            "covered by its subject": titled[key],
+            "its subject is asked": len(own_terms & asked) / max(len(own_terms), 1),
+            "meaning": near.get(key, found.far),
+            "covered by its diff": found.context.coverage(diffs.get(key, Terms())),
+            "covered by both": said.coverage(row, diffs.get(key, Terms())),
+            "has the names": found.names_in(row, diffs.get(key, Terms())),
+            "covered by its entry": max(
+                (said.coverage(rows.get(each.id, Terms())) for each in own), default=0.0
+            ),
+            "meaning of its entry": max((near.get(each.id, 0.0) for each in own), default=0.0),
+            "is in the area": any(each.today in inside for each in commit.changes),
+            "changes the product": bool(roles & {"product", "gone"}),
+            "only documents or tests": roles <= {"doc", "test", "example"},
+            "is routine": commit.bot or commit.cosmetic or change_kind(subject) == "chore",
+            "size": math.log1p(min(added + removed, 500)) / 6,
+            "files": math.log1p(len(commit.changes)) / 4,
+            **{f"{event}: {name}": value for name, value in of_event.items()},
+        }
+
+    return [(commit, features(commit)) for commit in commits.values()]
+
+
+def _entries(texts: Iterable[Evidence]) -> dict[str, list[Evidence]]:
+    """By commit, the changelog entries and pull requests among the texts that tell of it."""
+    return grouped(
+        (key, each)
+        for each in texts
+        if each.kind in ("changelog", "pull_request") and len(each.explains) <= 4
+        for key in each.explains
+    )
+
+
+def _naming(found: Retrieval) -> list[str]:
+    """The commits whose diffs have the question's rarest name, the earliest first."""
+    counts = found.context.frequencies
+    names = [term for term in (*found.rare_names, *found.jargon) if counts.get(term)]
+    rarest = min(names, key=lambda term: (counts[term], term), default=None)
+    keys = found.search.keywords.best("context", [rarest], _MOST_WITH_NAME) if rarest else []
+    return [
+        each.commit for each in sorted(found.catalog.changes.many(keys).values(), key=lambda each: each.time)
+    ]
+
+
+def _origin(catalog: Catalog, area: Area) -> str | None:
+    if area.target and area.target.form != "file":
+        return TargetEvidence(catalog, area.target).origin
+    firsts = (keys[0] for keys in catalog.changes_in.ids.many(area.paths[:_MOST_WITH_NAME]).values())
+    oldest = min(catalog.changes.many(firsts).values(), key=lambda change: change.time, default=None)
+    return oldest.commit if oldest else None
+
+
+def _latest(catalog: Catalog, area: Area) -> list[Commit]:
+    if area.target and area.target.form != "file":
+        keys = [run.commits[-1] for run in TargetEvidence(catalog, area.target).runs if run.commits]
+    else:
+        keys = [keys[-1] for keys in catalog.changes_in.ids.many(area.paths).values()]
+    return sorted(catalog.commits.many(dict.fromkeys(keys)).values(), key=lambda commit: -commit.time)[:1]
