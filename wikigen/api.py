@@ -73,6 +73,13 @@ class WikiReader:
             lambda store: explain_target(store, resolve_target(store.catalog, target), limit)
         )
 
+    def changes(self, since: str | None, path: str | None) -> dict[str, Any]:
+        from wikigen.answer.changes import changes_report
+        from wikigen.answer.revisions import without_steps
+
+        catalog = self.store().catalog
+        return changes_report(catalog, without_steps(catalog, since), path)
+
     def _from_newest(self, answer_from: Callable[[PublishedBuild], Answer]) -> Answer:
         """A build that newly keeps something out removes the last one at once, perhaps during a request."""
         store = self.store()
@@ -103,6 +110,11 @@ class Wiki:
     def why(self, target: str) -> dict[str, Any]:
         return json_output.answer_json(self._reader.explain(target))
 
+    def search(self, text: str) -> list[dict[str, Any]]:
+        from wikigen.answer.lookup import hit_json, lookup
+
+        return [hit_json(hit) for hit in lookup(self._reader.store(), text)]
+
     def decisions(self) -> list[dict[str, Any]]:
         return [
             json_output.decision_json(decision) for decision in self._reader.store().catalog.decisions.all()
@@ -115,9 +127,7 @@ class Wiki:
         return graph_reports.path_report(self._reader.store(), start, goal)
 
     def changes(self, since: str | None = None, path: str | None = None) -> dict[str, Any]:
-        from wikigen.answer.changes import changes_report
-
-        return changes_report(self._reader.store().catalog, since, path)
+        return self._reader.changes(since, path)
 
     def unused(self) -> list[dict[str, Any]]:
         return graph_reports.unused_report(self._reader.store())

@@ -23,6 +23,9 @@ CALLS = [
     ("read_lines", {"target": "settings.cfg"}, "token = [redacted]"),
     ("search", {"text": "time.sleep(", "folder": "shop"}, "shop/retry.py"),
     ("search", {"text": "goods customer"}, "shop/checkout.py"),
+    ("search", {"text": "with_retries", "limit": 1}, "'title': 'with_retries'"),
+    ("changes", {}, "'total': "),
+    ("changes", {"since": "2024-01-01", "path": "shop/retry.py", "limit": 1}, "since 2024-01-01"),
     ("graph", {"target": "charge"}, "shop/gateway.py::Gateway.send"),
     ("graph", {"target": "shop/main.py::main", "to": "with_retries"}, "shop/checkout.py::charge"),
 ]
@@ -35,6 +38,8 @@ WRONG = [
     ("file_tree", {"folder": "private"}, "no folder"),
     ("search", {"text": "x", "folder": ".."}, "no folder"),
     ("search", {}, "text"),
+    ("changes", {"since": "v9"}, "no `v9`"),
+    ("changes", {"path": "private"}, "no file or folder"),
 ]
 
 
@@ -59,9 +64,8 @@ def test_a_client_calls_every_tool(guarded_shop):
             for target in guarded_shop.out_of_reach:
                 assert (await client.call_tool("read_lines", {"target": target})).is_error, target
             for text in ("unmentionable", guarded_shop.secret):
-                assert (await client.call_tool("search", {"text": text})).structured_content == {
-                    "matches": []
-                }
+                found = await client.call_tool("search", {"text": text})
+                assert found.structured_content == {"citations": [], "matches": []}
 
     asyncio.run(session())
 

@@ -28,14 +28,14 @@ COMMANDS = [
     ("ask", QUESTION), ("ask", "Why do we use Kafka for orders?"), ("why", PAUSE_LINE),
     ("why", "shop/main.py"), ("decisions",), ("impact", "with_retries"),
     ("path", "shop/main.py::main", "with_retries"), ("unused",), ("check",),
-    ("imports", "list"), ("prose",), ("prose", "shop/retry.py"),
+    ("imports", "list"), ("prose",), ("prose", "shop/retry.py"), ("search", "retries"), ("changes",),
 ]  # fmt: skip
 TOOL_CALLS = [
     ("ask", {"question": QUESTION}), ("why", {"target": PAUSE_LINE}), ("impact", {"target": "with_retries"}),
     ("decisions", {}), ("pages", {}), ("page", {}), ("file_tree", {}),
     ("file_outline", {"path": "shop/retry.py"}),
     ("read_lines", {"target": PAUSE_LINE}),
-    ("search", {"text": "time.sleep("}), ("graph", {"target": "charge"}),
+    ("search", {"text": "time.sleep("}), ("graph", {"target": "charge"}), ("changes", {}),
 ]  # fmt: skip
 
 

@@ -14,6 +14,7 @@ from pydantic import Field
 from wikigen.answer import graph_reports, json_output
 from wikigen.answer.agent import tools
 from wikigen.answer.json_output import Json
+from wikigen.answer.lookup import hit_json, lookup
 from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
 from wikigen.errors import UsageError, WikigenError
@@ -28,13 +29,16 @@ _INSTRUCTIONS = (
 )
 _TOOLS = (
     "ask", "why", "impact", "decisions", "pages", "page",
-    "file_tree", "file_outline", "read_lines", "search", "graph",
+    "file_tree", "file_outline", "read_lines", "search", "changes", "graph",
 )  # fmt: skip
 
 Target = Annotated[
     str, Field(description="A path, path:line, path:start-end, path::Symbol, or a symbol's name.")
 ]
 Folder = Annotated[str, Field(description="From the repository's root. Default: all of it.")]
+Since = Annotated[
+    str, Field(description="A tag, a commit id, HEAD~5 or a date. Default: the latest commits.")
+]
 Limit = Annotated[int, Field(ge=1, le=500, description="The most to list.")]
 
 
@@ -117,10 +121,30 @@ class _Tools:
             "text": passage.text,
         }
 
-    def search(self, text: str, folder: Folder = "") -> Json:
-        """Up to 30 lines that hold a text, in any case. It is not a regular expression."""
-        matches = tools.search(self._reader.store(), text, folder)
-        return {"matches": [{"path": m.span.path, "line": m.span.start, "text": m.text} for m in matches]}
+    def search(self, text: str, folder: Folder = "", limit: Limit = 5) -> Json:
+        """Find an error as it was printed, a name, a commit's subject or id, or a ticket such as #12.
+
+        `citations` are the best hits in files, commits and discussions; `matches` are up to 30 lines that
+        hold the text, in any case. A `partial` match lacks some of it. It is not a regular expression.
+        """
+        store = self._reader.store()
+        matches = [
+            {"path": line.span.path, "line": line.span.start, "text": line.text}
+            | {"match": "full" if text.strip().lower() in line.text.lower() else "partial"}
+            for line in tools.search(store, text, folder)
+        ]
+        hits = lookup(store, text, limit, folder)
+        return {"citations": [hit_json(hit) for hit in hits], "matches": matches}
+
+    def changes(self, since: Since = "", path: Folder = "", limit: Limit = 5) -> Json:
+        """What changed, by consequence: breaking, security, migrations, new settings and routes, the rest.
+
+        Each group lists its weightiest changes, and gives their `total`.
+        """
+        report = self._reader.changes(since or None, path or None)
+        for group in report["groups"]:
+            group |= {"changes": group["changes"][:limit], "total": len(group["changes"])}
+        return report
 
     def graph(self, target: Target, to: str = "") -> Json:
         """A file's or symbol's edges: calls, imports, commits, decisions. With `to`, the chain to it."""

@@ -9,9 +9,9 @@ from itertools import chain
 from Stemmer import Stemmer
 
 # Chinese, Japanese and Korean, where spaces do not say where a word ends.
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[^\W{_UNSPACED}]+|[{_UNSPACED}]+")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]+")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _LONGEST_WORD = 64  # anything longer is data
 

@@ -1,0 +1,49 @@
+"""`search`."""
+
+import textwrap
+from typing import Annotated, Any
+
+import typer
+
+from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
+from wikigen.cli.output import print_json, say
+from wikigen.model.kinds import KINDS
+
+app = typer.Typer()
+
+_MARKS = {"full": "", "message": "with its values filled in", "partial": "partial match"}
+
+
+@app.command()
+def search(
+    text: Annotated[str, typer.Argument(help="An error, a name, a commit's subject or id, or a ticket.")],
+    wiki: WikiOption = DEFAULT_WIKI,
+    as_json: JsonOption = False,
+) -> None:
+    """Find a text in the files, the commit messages and the discussions."""
+    from wikigen.answer.lookup import DEFAULT_HITS
+    from wikigen.api import Wiki
+
+    hits = Wiki(wiki).search(text)
+    if as_json:
+        return print_json(hits)
+    if not hits:
+        say("Nothing found.")
+    elif all(hit["match"] == "partial" for hit in hits):
+        say("Nothing has this very text. These have part of it:\n")
+    for hit in hits:
+        _print_hit(hit)
+    if len(hits) == DEFAULT_HITS:
+        say(f"\nThese are the best {DEFAULT_HITS}; there may be more.", "dim")
+    return None
+
+
+def _print_hit(hit: dict[str, Any]) -> None:
+    if hit["lines"]:
+        place = f"{hit['ref']}:{hit['lines'][0]}"
+    else:
+        place = f"{KINDS[hit['kind']].label} {hit['ref'][:8] if hit['kind'] == 'commit' else hit['ref']}"
+    title = "" if hit["title"] in (hit["ref"], hit["quote"]) else hit["title"]
+    facts = (place, title, hit["author"], hit["date"], _MARKS[hit["match"]])
+    say(" · ".join(filter(None, facts)), "bold")
+    say(textwrap.indent(textwrap.dedent(hit["quote"]), "    "))
