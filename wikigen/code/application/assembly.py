@@ -50,8 +50,10 @@ def assembled(found: Findings, descriptions: Descriptions) -> Application:
 def _route(same: list[FoundRoute]) -> Route:
     first = next((each for each in same if each.handler), same[0])
     handlers = distinct(each.handler.node for each in same if each.handler)
+    # Two applications may serve one path, and a guard of one must not seem to protect the other.
+    shared = (guard for guard in first.guards if all(guard in each.guards for each in same))
     # A guard is shown as it is written, and joined strings may spell what no line of the file does.
-    return Route(first.name, first.location, first.framework, handlers, tuple(map(redact, first.guards)))
+    return Route(first.name, first.location, first.framework, handlers, tuple(map(redact, shared)))
 
 
 def _setting(same: list[FoundSetting], descriptions: Descriptions) -> Setting:

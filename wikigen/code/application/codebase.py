@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import commonpath
 
+from wikigen.code.application.route_names import UNKNOWN_PATH
 from wikigen.code.application.terms import CALLS, Term, name_of
 from wikigen.code.application.tracing import ValueTracer
-from wikigen.code.facts import ABSENT, EXPORT_SCOPE, Binding
+from wikigen.code.facts import ABSENT, EXPORT_SCOPE, HOLE, Binding
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Unit, Value
 from wikigen.model import grouped
@@ -17,6 +18,7 @@ from wikigen.model.application import Location
 _OF_TOOLS = re.compile(
     r"(^|/)(\.[^/]+/|(playwright|cypress|jest|vitest|karma|eslint)[^/]*\.conf(ig)?\.|bin/bundle$)"
 )
+_MAX_STACK = 6
 
 
 class Codebase(ValueTracer):
@@ -125,6 +127,24 @@ class Codebase(ValueTracer):
         """The call that a lambda or a block is written in, as an argument."""
         expected = self.term(function.unit, function.definition.expected)
         return expected.part(0) if expected.op == "expected" else expected.at(ABSENT)
+
+    def path_of(self, term: Term) -> str:
+        """Its text. What a parameter or a loop leaves open must not pass for a base path."""
+        text = term.text
+        return UNKNOWN_PATH if HOLE in text and self.is_variable(term) else text
+
+    def stack_of(self, call: Term) -> list[Term]:
+        """It and the calls that lead to it, innermost first, as far as there is only one way."""
+        stack = [call, *(each for _, each in reversed(call.context))]
+        while len(stack) < _MAX_STACK and len(callers := self.callers(frame_of(stack[-1].scope))) == 1:
+            stack += callers
+        return stack
+
+    def decorators_inside(self, entity: Entity, call: Term) -> list[Term]:
+        """Those that wrap it before the call takes it. One that stands above the call comes too late."""
+        marks = self.annotations(entity)
+        is_decorator = any(each.site == call.site for each in marks)
+        return [each for each in marks if not is_decorator or each.expr.start > call.expr.start]
 
     def decorated_by(self, decorator: Term) -> Entity | None:
         marked = self._annotated.get(decorator.name, ())

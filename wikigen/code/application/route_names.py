@@ -31,6 +31,16 @@ def joined_path(prefix: str, path: str, keeps_slash: bool = False) -> str:
     return f"{prefix.rstrip('/')}/{path.lstrip('/')}" if prefix else path
 
 
+def lies_under(path: str, prefix: str) -> bool:
+    """`/api/users` lies under `/api` and `/api/*`, and `/apidocs` does not."""
+    given, wanted = (
+        [part for part in route_shape(route_name("", each)).split("/") if part]
+        for each in (path, re.sub(r"/?\*+$", "", prefix))
+    )
+    pairs = zip(given, wanted, strict=False)
+    return len(given) >= len(wanted) and all(other in (one, "{}") for one, other in pairs)
+
+
 def path_of_regex(pattern: str) -> str:
     """Django's `re_path`."""
     named = _GROUP.sub(lambda group: "{" + (group[1] or "arg") + "}", pattern)

@@ -1,13 +1,15 @@
 """Frameworks in which a router is an object: routes are added to it, and it is mounted in another."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import ClassVar
 
-from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.codebase import Codebase, frame_of
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import Handler, handler_of, labels_of
-from wikigen.code.application.route_names import METHODS, UNKNOWN_PATH, joined_path
+from wikigen.code.application.route_names import METHODS, UNKNOWN_PATH, joined_path, lies_under
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
 from wikigen.code.link.program import Entity
@@ -15,6 +17,7 @@ from wikigen.code.link.program import Entity
 LOWER_VERBS = {method.lower(): method for method in METHODS}
 _MAX_DEPTH = 12  # of routers in routers
 _MAX_PATHS = 20  # of one route
+_LOADERS = re.compile(r"(require|import|importlib|__import__|getattr)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,7 @@ class RouterRules:
         self._routers: dict[object, Router] = {}
         self._open: set[Term] = set()
         self._callbacks: dict[Entity, list[Branch]] = {}
+        self._parents: dict[Term, list[Router]] = {}
         self._has_lost_mount = False
 
     # What a framework may override
@@ -95,7 +99,7 @@ class RouterRules:
 
     def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
         """Each router that the call puts into another, or what may be one."""
-        yield call.argument(1), Branch(call, call.receiver, call.argument(0).text)
+        yield call.argument(1), Branch(call, call.receiver, self.code.path_of(call.argument(0)))
 
     def middleware(self, call: Term) -> Branch:
         return Branch(call, call.receiver, "", labels_of(call.arguments))
@@ -116,16 +120,21 @@ class RouterRules:
         for call in self.code.calls(*self.groups):
             for function, branch in self.callbacks(call):
                 self._callbacks.setdefault(function, []).append(branch)
-        for call in self.code.calls(*self.mounts):
-            for child, branch in self.mounted(call) if self.routers_of(call.receiver) else ():
+        for call in self._runs(self.mounts):
+            for child, branch in self.mounted(call):
                 self._mount(child, branch)
-        for call in self.code.calls(*self.uses):
+        for call in self._runs(self.uses):
             for router in self.routers_of(call.receiver):
                 router.middleware.append(self.middleware(call))
         for call in self.code.calls(*self.verbs):
             if call.receiver and not call.target and self.routers_of(call.receiver):
                 for endpoint in self.endpoints(call):
                     self._add(call, endpoint)
+
+    def _runs(self, names: tuple[str, ...]) -> list[Term]:
+        """A helper's call is read for each caller, or all its parents would get all its children."""
+        calls = (each for each in self.code.calls(*names) if self.routers_of(each.receiver))
+        return [run for call in calls for run in self.code.runs(call)]
 
     def routers_of(self, term: Term) -> list[Router]:
         if term in self._open or len(self._open) > 40 * _MAX_DEPTH:
@@ -217,22 +226,34 @@ class RouterRules:
             guards = labels_of([each.callee for each in around if each.name != "StripPrefix"])
             prefix = branch.prefix or stripped
             router.branches.append(replace(branch, prefix=prefix, guards=branch.guards + guards))
-        is_ours = not all(each.outside for each in child.origins()) and not handler_of(child).entity
-        self._has_lost_mount |= not wrapped and is_ours and bool(branch.prefix.strip("/"))
+        if wrapped and HOLE in branch.prefix:
+            self.found.unresolved.append(("Route", branch.call.location))
+        elif not wrapped and self._may_hide_router(child, branch):
+            self._has_lost_mount = True
+
+    def _may_hide_router(self, child: Term, branch: Branch) -> bool:
+        origins = child.origins()
+        has_prefix = bool(branch.prefix.strip("/"))
+        if any(_LOADERS.match(each.outside) or each.op in ("element", "entry") for each in origins):
+            return has_prefix or not all(each.is_root for each in self.routers_of(branch.parent))
+        return has_prefix and not all(each.outside for each in origins) and not handler_of(child).entity
 
     def _add(self, call: Term, endpoint: Endpoint) -> None:
         paths = endpoint.path.items or [endpoint.path]
         for path in (each for one in paths for each in self.code.in_contexts(one)):
             # Where a helper adds the route, its caller gives the handler and the router too.
-            within = replace(call, context=path.context) if path.site == endpoint.path.site else call
+            within = call.within(path) if path.site == endpoint.path.site else call
             handler, wrappers = self._handler(within, endpoint)
             place = within.context[0][1] if within.context else call
             passed = [each.name for function, _ in within.context for each in function.definition.parameters]
             own_guards = [each for each in endpoint.guards if each not in passed]
-            method, text = self.split(path.text)
+            method, text = self.split(self.code.path_of(path))
             routers = self.routers_of(within.receiver)
-            whole = [each for router in routers for each in self._paths(router, call, text, _MAX_DEPTH)]
-            for full, guards in whole[:_MAX_PATHS] if text != HOLE else [(UNKNOWN_PATH, ())]:
+            walk = (each for router in routers for each in self._paths(router, within, text, ()))
+            whole = list(islice(walk, _MAX_PATHS + 1))
+            if whole[_MAX_PATHS:]:
+                whole[-1] = UNKNOWN_PATH, ()
+            for full, guards in whole if text != HOLE else [(UNKNOWN_PATH, ())]:
                 for each in [method] if method else endpoint.methods:
                     all_guards = (*guards, *own_guards, *wrappers)
                     self.found.route(self.name, each, full, place.location, handler, all_guards)
@@ -242,7 +263,7 @@ class RouterRules:
             return Handler(endpoint.handler)
         if decorated := self.code.decorated_by(call):
             return Handler(decorated)
-        handler, wrappers = handler_of(replace(endpoint.handler, context=call.context))
+        handler, wrappers = handler_of(endpoint.handler.within(call))
         given = call.context[0][1].arguments if call.context else []
         others = [each for each in given if handler_of(each).entity not in (None, handler)]
         return Handler(handler, labels_of(others) or wrappers)
@@ -252,20 +273,37 @@ class RouterRules:
         method, _, path = pattern.partition(" ")
         return (method, path.strip()) if method in METHODS else ("", pattern)
 
+    def _is_reached(self, middleware: Term, position: Term) -> bool:
+        """Calls in different functions come in the order of the calls that lead to them."""
+        if (
+            frame_of(middleware.scope) is not frame_of(position.scope)
+            or middleware.context
+            or position.context
+        ):
+            for one in self.code.stack_of(middleware):
+                for other in self.code.stack_of(position):
+                    if frame_of(one.scope) is frame_of(other.scope) and one.site != other.site:
+                        return self.applies(one, other)
+        return self.applies(middleware, position)
+
     def _paths(
-        self, router: Router, position: Term, path: str, depth: int
+        self, router: Router, position: Term, path: str, below: tuple[Router, ...]
     ) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Every way up gives a path, even an unknown one, so that a limit on paths also limits the work."""
+        if router in below or len(below) > _MAX_DEPTH:
+            yield UNKNOWN_PATH, ()
+            return
+        below = (*below, router)
         guards = router.guards + tuple(
             guard
             for each in router.middleware
-            if self.applies(each.call, position)
-            and ("/" + path.lstrip("/")).startswith(each.prefix.rstrip("/*"))
+            if each.guards
+            and (not each.prefix or lies_under(path, each.prefix))
+            and self._is_reached(each.call, position)
             for guard in each.guards
         )
-        for copy in router.copies if depth else ():
-            yield from (
-                (whole, outer + guards) for whole, outer in self._paths(copy, position, path, depth - 1)
-            )
+        for copy in router.copies:
+            yield from ((whole, outer + guards) for whole, outer in self._paths(copy, position, path, below))
         if router.copies:
             return
         own = joined_path(router.prefix, path, self.keeps_slash)
@@ -273,9 +311,13 @@ class RouterRules:
             # A router that nothing is seen to mount may be the one that a mount was not followed to.
             is_sure = router.is_root or (router.is_made and not self._has_lost_mount)
             yield own if is_sure else UNKNOWN_PATH, guards
-        for branch in router.branches if depth else ():
+        for branch in router.branches:
             longer = joined_path(branch.prefix, path if branch.replaces else own, self.keeps_slash)
-            parents = [each for each in self.routers_of(branch.parent) if each is not router]
-            above = [pair for each in parents for pair in self._paths(each, branch.call, longer, depth - 1)]
-            for whole, outer in above[:_MAX_PATHS] or [(longer, ())]:
-                yield whole, outer + branch.guards + guards
+            if branch.parent not in self._parents:
+                self._parents[branch.parent] = self.routers_of(branch.parent)
+            parents = [each for each in self._parents[branch.parent] if each is not router]
+            if not parents:
+                yield longer, branch.guards + guards
+            for parent in parents:
+                for whole, outer in self._paths(parent, branch.call, longer, below):
+                    yield whole, outer + branch.guards + guards

@@ -26,6 +26,8 @@ _SAME = ("freeze", "to_s", "to_string", "to_owned", "into", "as_str", "strip", "
 
 # Functions, each with the call that is running it, the outermost first.
 Context = tuple[tuple[Entity, "Term"], ...]
+# The variables of loops, by their sites, each with the item that it holds in this turn.
+Turns = tuple[tuple[tuple[Unit, int], "Term"], ...]
 
 
 class Tracer(Protocol):
@@ -44,6 +46,7 @@ class Term:
     unit: Unit
     index: int
     context: Context = ()
+    turns: Turns = ()
 
     def __bool__(self) -> bool:
         return self.index != ABSENT
@@ -78,7 +81,11 @@ class Term:
         return Location(self.unit.path, expr.line, expr.line + source.count(b"\n", start, expr.end))
 
     def at(self, index: int) -> "Term":
-        return Term(self.tracer, self.unit, index, self.context)
+        return Term(self.tracer, self.unit, index, self.context, self.turns)
+
+    def within(self, other: "Term") -> "Term":
+        """It, in the same calls and the same turns of loops as the other."""
+        return Term(self.tracer, self.unit, self.index, other.context, other.turns)
 
     @property
     def nothing(self) -> "Term":

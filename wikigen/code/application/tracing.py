@@ -1,9 +1,10 @@
 """Where an expression's value comes from: variables, imports, returns and the arguments of callers."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from wikigen.code.application.terms import Context, Term
+from wikigen.code.application.terms import Context, Term, name_of
 from wikigen.code.facts import ABSENT, HOLE, Binding
 from wikigen.code.languages import dialect_of
 from wikigen.code.link.declarations import Declarations
@@ -14,6 +15,8 @@ from wikigen.model import grouped
 from wikigen.text.notebooks import is_notebook
 
 _PASSED_ON = ("keyword", "either", "unwrap", "enter")
+_LOOPS = ("forEach", "each", "map", "flatMap", "each_with_index")
+_COLLECTIONS = ("Set", "set", "frozenset", "tuple", "list", "sorted", "freeze")
 _MAX_CONTEXT = 5  # calls, one inside the other
 _MAX_CONTEXTS = 2000  # of one string
 
@@ -63,25 +66,92 @@ class ValueTracer:
         return [*self._callers.get(function, ()), *self._callers.get(shape, ())]
 
     def in_contexts(self, term: Term) -> list[Term]:
-        """A string that depends on a parameter, once for each chain of calls that fills it in."""
+        """A string that depends on a parameter or a loop, once for each way in which it is filled in."""
+        return self._unfolded(term, lambda each: [each] if HOLE in each.text else [])
+
+    def runs(self, call: Term) -> list[Term]:
+        """A call, once for each caller and each turn of a loop that gives it other arguments."""
+        return self._unfolded(call, lambda each: each.parts[1:])
+
+    def turns(self, loop: Term) -> list[Term]:
+        """The block of `items.each`, once for each item. Nothing if those are not known."""
+        block = loop.argument(-1)
+        sites = [site for site, call in self._looping.items() if call[0].site == loop.site]
+        items = self._elements(loop.receiver) if sites else []
+        return [replace(block, turns=(*loop.turns, (sites[0], each))) for each in items]
+
+    def is_variable(self, term: Term) -> bool:
+        """Whether a string takes a part from a parameter or a loop, as against from a setting."""
+        return any(self._inputs(replace(term, turns=()), _MAX_CONTEXT, through_objects=False))
+
+    def _unfolded(self, term: Term, needed: Callable[[Term], list[Term]]) -> list[Term]:
         found: list[Term] = []
         pending = [term]
-        while pending and len(found) < _MAX_CONTEXTS:
+        while pending:
             each = pending.pop()
-            is_open = HOLE in each.text and len(each.context) < _MAX_CONTEXT
-            function = self._awaited(each, _MAX_CONTEXT) if is_open else None
-            if function and (callers := self.callers(function)):
-                pending += [
-                    replace(each, context=((function, call), *each.context)) for call in reversed(callers)
-                ]
+            has_room = len(found) + len(pending) < _MAX_CONTEXTS
+            is_open = has_room and len(each.context) + len(each.turns) < _MAX_CONTEXT
+            inputs = (one for part in needed(each) if is_open for one in self._inputs(part, _MAX_CONTEXT))
+            if filled := next(filter(None, (self._filled(each, one) for one in inputs)), None):
+                pending += reversed(filled)
             else:
                 found.append(each)
         return found
 
+    def _inputs(self, term: Term, depth: int, through_objects: bool = True) -> Iterator[Term]:
+        """The parameters and the variables of loops that its value still waits for."""
+        for step, is_end in term.trail(from_callers=False) if depth else ():
+            if not is_end and step.op != "member":
+                continue
+            found = self.parameter(step)
+            if step.op in ("element", "entry") or (found and not _running(step.context, found[0])):
+                yield step
+            elif step.op in ("literal", "item"):
+                for part in step.parts:
+                    yield from self._inputs(part, depth - 1, through_objects)
+            elif step.op in ("call", "member", "index"):
+                for part in (step.receiver, *step.parts[1:]):
+                    for each in self._inputs(part, depth - 1):
+                        is_looped = each.op in ("element", "entry") or each.site in self._looping
+                        if is_looped or (through_objects and step.op == "call"):
+                            yield each
+
+    def _filled(self, term: Term, waiting: Term) -> list[Term]:
+        """The term, once for each value of one of its inputs."""
+        if waiting.site in dict(term.turns):
+            return []
+        loops = [each.receiver.within(term) for each in self._looping.get(waiting.site, ())]
+        listed = [waiting.part(0)] if waiting.op == "element" else loops
+        items = [item for each in listed for item in self._elements(each)]
+        found = [replace(term, turns=(*term.turns, (waiting.site, each))) for each in items]
+        if (parameter := self.parameter(waiting)) and not _running(term.context, parameter[0]):
+            calls = self.callers(parameter[0])
+            found += [replace(term, context=((parameter[0], each), *term.context)) for each in calls]
+        return found
+
+    def _elements(self, collection: Term) -> list[Term]:
+        """Those of a list that is written out, and those that its file adds to it."""
+        found = []
+        for origin in collection.origins():
+            listed = origin.argument(0) or origin.receiver if origin.name in _COLLECTIONS else origin
+            if listed.expr.text == "map" or (items := listed.items) == [listed]:
+                return []
+            found += items
+        declared = collection.declarations
+        return found + [
+            each.argument(0)
+            for each in (self.terms(collection.unit, "call") if declared else ())
+            if each.name in ("add", "push", "append") and each.receiver.declarations == declared
+        ]
+
     def _step(self, term: Term, from_callers: bool) -> list[Term]:
-        op = term.op
+        op, is_placed = term.op, bool(term.context or term.turns)
+        if term.turns and (item := dict(term.turns).get(term.site)):
+            return [item]
+        if op == "index" and term.turns:
+            return [term.part(0).fields.get(term.part(1).word, term.nothing)]
         if op in ("name", "member"):
-            given = self._field_of_literal(term) if op == "member" and term.context else []
+            given = self._field_of_literal(term) if op == "member" and is_placed else []
             return given or [
                 each for pair in term.declarations for each in self._assigned(term, *pair, from_callers)
             ]
@@ -89,13 +159,16 @@ class ValueTracer:
             return term.parts
         if op == "call" and len(term.context) < _MAX_CONTEXT and (function := term.target):
             context = (*term.context, (function, self.term(*term.site)))
-            return [Term(self, function.unit, each, context) for each in function.definition.returns]
+            return [
+                Term(self, function.unit, each, context, term.turns) for each in function.definition.returns
+            ]
         if op == "argument":
             given = self._given(term, term.scope, int(term.expr.text), from_callers)
             return given or ([term.part(0)] if _running(term.context, term.scope) else [])
         if op == "item":
             position, whole = int(term.expr.text), term.part(0)
-            tuples = [each for each in self.sources(whole, from_callers) or [whole] if each.op == "tuple"]
+            kinds = ("tuple", "list") if term.turns else ("tuple",)
+            tuples = [each for each in self.sources(whole, from_callers) or [whole] if each.op in kinds]
             return [each.part(position) for each in tuples if position >= 0] or ([] if position else [whole])
         if op == "element" and from_callers:
             return [each for each in term.part(0).items if each != term.part(0)]
@@ -105,19 +178,10 @@ class ValueTracer:
             return [self.term(entity.unit, binding.value) for entity, binding in exported]
         return []
 
-    def _awaited(self, term: Term, depth: int) -> Entity | None:
-        """The function whose parameter leaves a hole in the text."""
-        for origin in term.origins(from_callers=False) if depth else ():
-            if (found := self.parameter(origin)) and not _running(origin.context, found[0]):
-                return found[0]
-            inner = origin.parts if origin.op == "literal" else [origin.receiver, *origin.arguments]
-            awaited = (self._awaited(each, depth - 1) for each in inner if origin.op in ("literal", "call"))
-            if function := next(filter(None, awaited), None):
-                return function
-        return None
-
     def _assigned(self, term: Term, entity: Entity, binding: Binding, from_callers: bool) -> list[Term]:
-        value = Term(self, entity.unit, binding.value, () if entity.holder.kind == "file" else term.context)
+        # A lambda at the top of a file has the file as its holder, and still has parameters of its own.
+        is_global = entity.holder.kind == "file" and binding.kind != "parameter"
+        value = Term(self, entity.unit, binding.value, () if is_global else term.context, term.turns)
         names = [each.name for each in entity.definition.parameters]
         if binding.kind == "parameter" and value.op != "argument" and term.name in names:
             return self._given(term, entity, names.index(term.name), from_callers)
@@ -131,6 +195,7 @@ class ValueTracer:
 
     def _given(self, term: Term, function: Entity, position: int, from_callers: bool) -> list[Term]:
         running, found = _running(term.context, function), []
+        running = running and replace(running, turns=term.turns)
         for call in [running] if running else self.callers(function) if from_callers else []:
             callee = next((each for each in call.part(0).values if each.entity is function), None)
             pairs = passed_to(callee or Value("function", function), call.unit, call.expr)
@@ -158,6 +223,18 @@ class ValueTracer:
         return found
 
     @cached_property
+    def _looping(self) -> dict[tuple[Unit, int], list[Term]]:
+        """Calls such as `items.forEach(f)`, by the site of the first parameter of `f`."""
+        found: dict[tuple[Unit, int], list[Term]] = {}
+        for unit in self.units if self.family in ("ecmascript", "ruby") else ():
+            for index, expr in enumerate(unit.expressions):
+                if expr.op == "call" and name_of(unit, expr) in _LOOPS:
+                    call = self.term(unit, index)
+                    if (function := call.argument(-1).entity) and (site := _first_parameter(function)):
+                        found.setdefault(site, []).append(call)
+        return found
+
+    @cached_property
     def _stored(self) -> dict[tuple[str, str], list[Term]]:
         """What a Go package puts into the fields of each name."""
         pairs = (each for unit in self.units for each in self.terms(unit, "pair") if each.part(1))
@@ -165,6 +242,18 @@ class ValueTracer:
             ((each.unit.folder, each.part(0).name or each.part(0).expr.spelling), each.part(1))
             for each in pairs
         )
+
+
+def _first_parameter(function: Entity) -> tuple[Unit, int] | None:
+    """It may have no name, where it is taken apart at once."""
+    expressions = function.unit.expressions
+    for binding in (each for group in function.scope.bindings.values() for each in group):
+        index = binding.value
+        while index != ABSENT and expressions[index].op in ("member", "item"):
+            index = expressions[index].parts[0]
+        if index != ABSENT and (expressions[index].op, expressions[index].text) == ("argument", "0"):
+            return function.unit, index
+    return None
 
 
 def _running(context: Context, function: Entity) -> Term | None:

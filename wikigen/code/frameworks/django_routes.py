@@ -3,13 +3,14 @@
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of, label_of, labels_of
-from wikigen.code.application.route_names import path_of_regex
+from wikigen.code.application.route_names import UNKNOWN_PATH, path_of_regex
 from wikigen.code.application.routers import LOWER_VERBS
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import ABSENT, HOLE
 from wikigen.code.link.program import Entity, Unit
 
 _MAX_DEPTH = 12
+_TRANSLATING = ("_", "gettext", "gettext_lazy", "ugettext_lazy")
 _WRAPPING = ("i18n_patterns", "format_suffix_patterns")
 # Each action of a view set: its method, whether it is of one object, and the classes that bring it.
 _ACTIONS = {
@@ -29,7 +30,10 @@ class _UrlConfigurations:
         self._units = [unit for unit in code.units if "urlpatterns" in unit.top.scope.bindings]
 
     def read(self) -> None:
-        included = {self._module(call.argument(0)) for call in self._code.calls("include")}
+        targets = [run.argument(0) for call in self._code.calls("include") for run in self._code.runs(call)]
+        included = {self._module(each) for each in targets}
+        # A module that nothing is seen to include may be the one whose name is made at run time.
+        has_lost = any(_is_computed(each) and not self._module(each) for each in targets)
         imported = {
             pair[0].unit
             for each in self._code.mentions("urlpatterns")
@@ -39,7 +43,8 @@ class _UrlConfigurations:
         roots = {self._module(self._code.field(unit.top, "ROOT_URLCONF")) for unit in self._code.units}
         for unit in self._units:
             if unit in roots or unit not in included | imported:
-                self._patterns(self._of_module(unit), "/", _MAX_DEPTH)
+                is_sure = unit in roots or not has_lost or any(each.unit is unit for each in targets)
+                self._patterns(self._of_module(unit), "/" if is_sure else UNKNOWN_PATH, _MAX_DEPTH)
 
     def _module(self, term: Term) -> Unit | None:
         if named := next((each.space.unit for each in term.values if each.space), None):
@@ -62,18 +67,24 @@ class _UrlConfigurations:
     def _patterns(self, patterns: list[Term], prefix: str, depth: int) -> None:
         for origin in (each for one in patterns for each in one.origins(from_callers=False)) if depth else ():
             if origin.name in ("path", "re_path", "url") and origin.is_call:
-                written = origin.argument(0, "route")
-                route = (
-                    written.text if written.text != HOLE else written.origins()[0].argument(0).text or HOLE
-                )
-                self._pattern(
-                    origin, prefix + (route if origin.name == "path" else path_of_regex(route)), depth
-                )
+                for call in self._code.runs(origin):
+                    self._pattern(call, prefix + self._route(call), depth)
             elif origin.name in _WRAPPING or origin.op == "spread":
                 inner = [origin.part(0)] if origin.op == "spread" else origin.arguments
                 self._patterns([item for each in inner for item in each.items], prefix, depth - 1)
             elif origin.name == "urls":
                 self._router(origin.receiver, prefix)
+
+    def _route(self, call: Term) -> str:
+        written = call.argument(0, "route")
+        translated = [each.argument(0) for each in written.origins(False) if each.name in _TRANSLATING]
+        route = self._code.path_of(translated[0] if translated else written)
+        if route.lstrip("^").startswith(HOLE):
+            self._found.unresolved.append(("Route", call.location))
+        # Only an include can stand for a base path. A view's own path is all that there is to know.
+        if route == UNKNOWN_PATH or (route == HOLE and call.argument(1, "view").name != "include"):
+            return UNKNOWN_PATH
+        return route if call.name == "path" else path_of_regex(route)
 
     def _pattern(self, call: Term, path: str, depth: int) -> None:
         view = call.argument(1, "view")
@@ -81,7 +92,10 @@ class _UrlConfigurations:
             target = view.argument(0) or view
             target = target.part(0) if target.op == "tuple" else target
             unit = self._module(target)
-            self._patterns(self._of_module(unit) if unit else target.items, path, depth - 1)
+            listed = self._of_module(unit) if unit else target.items
+            if not unit and listed == [target] and target.name != "urls":
+                self._found.unresolved.append(("Route", call.location))
+            self._patterns(listed, path, depth - 1)
         elif view.name != "urls":
             handler, wrappers = handler_of(view)
             actions = view.argument(0).fields if view.name == "as_view" else {}
@@ -148,6 +162,11 @@ class _UrlConfigurations:
             path = (f"{base}/{{{key}}}" if is_detail else base) + name + slash
             if not allowed or method in allowed:
                 self._found.route("Django REST framework", method, path, call.location, handler, its_guards)
+
+
+def _is_computed(module: Term) -> bool:
+    origins = module.origins(from_callers=False)
+    return HOLE in module.text and any(each.op in ("literal", "element", "argument") for each in origins)
 
 
 def read(code: Codebase, found: Findings) -> None:

@@ -1,13 +1,17 @@
 """Express, and Koa's router, which is used the same way."""
 
+import re
 from collections.abc import Iterable
 from typing import ClassVar
 
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
-from wikigen.code.application.handlers import labels_of
+from wikigen.code.application.handlers import handler_of, labels_of
+from wikigen.code.application.route_names import UNKNOWN_PATH
 from wikigen.code.application.routers import LOWER_VERBS, Branch, Endpoint, Router, RouterRules
 from wikigen.code.application.terms import Term
+
+_PATH_NAME = re.compile(r"(?i)(path|prefix|base|url|root)$")
 
 
 class ExpressRules(RouterRules):
@@ -47,18 +51,20 @@ class ExpressRules(RouterRules):
     def middleware(self, call: Term) -> Branch:
         prefixes, given = self._prefixed(call)
         is_mount = any(map(self.routers_of, given))
-        return Branch(call, call.receiver, prefixes[0], () if is_mount else labels_of(given))
+        guards = labels_of([each for each in given if each.name != "static"])
+        return Branch(call, call.receiver, next(iter(prefixes), UNKNOWN_PATH), () if is_mount else guards)
 
     def _prefixed(self, call: Term) -> tuple[list[str], list[Term]]:
         """The paths that `use` begins with, and its other arguments."""
         first = call.argument(0)
         is_path = any(each.op == "literal" for item in first.items for each in item.origins())
-        is_path = is_path or (
-            len(call.arguments) > 1 and first.op == "member" and not first.entity and not first.outside
-        )
-        return (
-            ([each.text for each in first.items], call.arguments[1:]) if is_path else ([""], call.arguments)
-        )
+        if not is_path and call.arguments[1:] and not first.entity and not self.routers_of(first):
+            is_set = any(each.outside.startswith("process.env") for each in first.origins())
+            is_field = first.op == "member" and not first.outside and not handler_of(first).entity
+            is_path = is_set or is_field or bool(_PATH_NAME.search(first.name))
+        if not is_path:
+            return [""], call.arguments
+        return [self.code.path_of(each) for each in first.items], call.arguments[1:]
 
 
 def read(code: Codebase, found: Findings) -> None:

@@ -27,26 +27,32 @@ class _FastApi(RouterRules):
 
     def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
         if call.name == "mount":
-            yield call.argument(1, "app"), Branch(call, call.receiver, call.argument(0, "path").text)
+            yield (
+                call.argument(1, "app"),
+                Branch(call, call.receiver, self.code.path_of(call.argument(0, "path"))),
+            )
         else:
-            prefix = call.option("prefix").text
+            prefix = self.code.path_of(call.option("prefix"))
             yield call.argument(0, "router"), Branch(call, call.receiver, prefix, _dependencies(call))
 
     def endpoints(self, call: Term) -> Iterable[Endpoint]:
         function, view = self.code.decorated_by(call), call.argument(1, "endpoint", "route")
         if function or view:
             methods = [each.upper() for each in call.option("methods").words] or [self.verbs[call.name]]
-            guards = _dependencies(call) + (self._guards(function) if function else ())
+            guards = _dependencies(call) + (self._guards(function, call) if function else ())
             yield Endpoint(methods, call.argument(0, "path"), view, guards)
 
-    def _guards(self, function: Entity) -> tuple[str, ...]:
+    def _guards(self, function: Entity, call: Term) -> tuple[str, ...]:
         """Its other decorators, and the dependencies among its parameters."""
-        marks = [label_of(each) for each in self.code.annotations(function) if each.name not in self.verbs]
+        inside = self.code.decorators_inside(function, call)
+        marks = [label_of(each) for each in inside if each.name not in self.verbs]
         header = [each for each in self.code.calls_in(function) if each.expr.end <= function.scope.body]
         for parameter in function.definition.parameters:
             aliases = self.code.term(function.unit, parameter.type).origins(from_callers=False)
             header += [part for each in aliases if each.name == "Annotated" for part in each.parts]
         needed = [each.argument(0) for each in header if each.name in ("Depends", "Security")]
+        # A generator lends a resource, such as a session of the database, and keeps nobody out.
+        needed = [each for each in needed if not (each.entity and each.entity.definition.yields)]
         return (*marks, *map(label_of, filter(None, needed)))
 
 

@@ -7,6 +7,7 @@ from wikigen.code.application.codebase import Codebase, extent_of
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of
 from wikigen.code.application.route_names import METHODS
+from wikigen.code.frameworks.request_methods import methods_of
 from wikigen.code.link.program import Unit
 from wikigen.code.rules.lookups import table
 from wikigen.model.application import Location
@@ -21,7 +22,6 @@ _NUXT_SERVER = re.compile(
 )
 _PARAMETER = re.compile(r"\[+(?:\.\.\.)?(\w*)(?:=\w+)?\]+")
 _UNNAMED_FOLDER = re.compile(r"(?:^|(?<=/))(?:\([^/)]*\)|@[\w-]+)/")
-_TESTED_METHOD = re.compile(rf"""(?:\bmethod\s*[=!]==?|\bcase)\s*["']({"|".join(METHODS)})["']""")
 
 _Served = Iterator[tuple[str, str, str]]  # a method, a path, and the export that handles them
 
@@ -64,11 +64,7 @@ def _next(code: Codebase, unit: Unit, path: str) -> _Served:
         else:
             yield from ((method, app[1], method) for method in METHODS if method in code.exports(unit))
     elif (page := _NEXT_PAGES.fullmatch(path)) and "default" in code.exports(unit):
-        methods = (
-            dict.fromkeys(_TESTED_METHOD.findall(unit.text) or ["ANY"])
-            if page[1].startswith("api/")
-            else ["GET"]
-        )
+        methods = methods_of(unit.text) if page[1].startswith("api/") else ["GET"]
         yield from ((method, page[1], "default") for method in methods)
 
 

@@ -47,7 +47,10 @@ class _Flask(RouterRules):
             yield call.receiver, Branch(call, call.argument(0))
         else:
             prefix = call.argument(1, "url_prefix", "path")
-            yield call.argument(0), Branch(call, call.receiver, prefix.text, replaces=bool(prefix))
+            yield (
+                call.argument(0),
+                Branch(call, call.receiver, self.code.path_of(prefix), replaces=bool(prefix)),
+            )
 
     def endpoints(self, call: Term) -> Iterable[Endpoint]:
         view = call.argument(0) if call.name == "add_resource" else call.argument(2, "view_func")
@@ -59,7 +62,7 @@ class _Flask(RouterRules):
             methods = methods or [
                 each for name, each in LOWER_VERBS.items() if self.code.member(entity, name)
             ]
-        marks = self.code.annotations(entity) if entity else []
+        marks = self.code.decorators_inside(entity, call) if entity else []
         guards = tuple(label_of(each) for each in marks if each.name not in (*self.verbs, *_DOCUMENTING))
         endpoint = Endpoint(methods or [self.verbs[call.name]], call.argument(0, "rule"), view, guards)
         if call.name == "add_resource":

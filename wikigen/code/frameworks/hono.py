@@ -38,7 +38,7 @@ class _Hono(ExpressRules):
             yield from super().endpoints(call)
 
     def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
-        yield call.argument(1), Branch(call, call.receiver, call.argument(0).text)
+        yield call.argument(1), Branch(call, call.receiver, self.code.path_of(call.argument(0)))
 
 
 def read(code: Codebase, found: Findings) -> None:

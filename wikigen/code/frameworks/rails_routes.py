@@ -10,7 +10,8 @@ from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import label_of
 from wikigen.code.application.route_names import joined_path
 from wikigen.code.application.routers import LOWER_VERBS
-from wikigen.code.application.terms import Term
+from wikigen.code.application.terms import Term, Turns
+from wikigen.code.frameworks.rails_filters import Filters
 from wikigen.code.link.program import Entity
 
 _MAX_DEPTH = 30
@@ -21,6 +22,7 @@ _ACTIONS = (
     ("update", "PUT", True, ""), ("destroy", "DELETE", True, ""),
 )  # fmt: skip
 _CONDITIONS = ("constraints", "authenticate", "authenticated")
+_ONLY_IN_TESTS = re.compile(r"""\bif \(?Rails\.env(\.test\?| == ["']test["'])\)?\s*(&&|#|$)""")
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,14 @@ class _Position:
     member: str = ""
     outside: str = ""  # the path before any resource, from which shallow members start
     is_shallow: bool = False
+    turns: Turns = ()
     depth: int = _MAX_DEPTH
 
 
 class _RoutesFile:
     def __init__(self, code: Codebase, found: Findings) -> None:
         self._code, self._found = code, found
+        self._filters = Filters(code)
         self._concerns: dict[str, Term] = {}
         self._controllers = {
             each.unit.path: each for each in reversed(code.classes) if each.name.endswith("Controller")
@@ -49,20 +53,29 @@ class _RoutesFile:
 
     def block(self, scope: Entity | None, at: _Position) -> None:
         for call in self._code.calls_in(scope) if scope and at.depth else ():
+            if _is_for_tests(call):
+                continue
+            placed, inner = replace(call, turns=at.turns), replace(at, depth=at.depth - 1)
             if not call.receiver or call.name in ("draw", "prepend", "append"):
-                self._call(call, replace(at, depth=at.depth - 1))
+                self._call(placed, inner)
+            elif call.expr.text == "trailing":
+                for block in self._code.turns(placed) or [placed.argument(-1)]:
+                    self.block(block.entity, replace(inner, turns=block.turns))
 
     def _call(self, call: Term, at: _Position) -> None:
         block = call.argument(-1).entity if call.expr.text == "trailing" else None
         given = call.arguments[:-1] if block else call.arguments
-        first, options = given[0].text if given and given[0].op != "pairs" else "", call.options
+        first, options = (
+            self._code.path_of(given[0]) if given and given[0].op != "pairs" else "",
+            call.options,
+        )
         if call.name in LOWER_VERBS or call.name in ("match", "root"):
             self._single(call, first, at)
         elif call.name in ("resources", "resource"):
-            for name in (each.text for each in given if each.op != "pairs"):
+            for name in (self._code.path_of(each) for each in given if each.op != "pairs"):
                 self._resource(call, name, block, at)
         elif call.name in ("namespace", "scope"):
-            path = options["path"].word if "path" in options else first
+            path = self._code.path_of(options["path"]) if "path" in options else first
             module = call.option("module").word or (first if call.name == "namespace" else "")
             inner = replace(at, path=joined_path(at.path, path), module=joined_path(at.module, module))
             inner = replace(inner, controller=call.option("controller").word or at.controller)
@@ -98,7 +111,7 @@ class _RoutesFile:
             path, target = "/", target or call.argument(0)
         elif not path:  # `get "about" => "pages#about"`
             pair = next((each for each in call.parts[1:] if each.op == "pair"), call.nothing)
-            path, target = pair.part(0).text, pair.part(1)
+            path, target = self._code.path_of(pair.part(0)), pair.part(1)
         controller, _, action = target.word.rpartition("#")
         if not target and "/" in path.strip("/") and not at.controller:
             controller, _, action = path.strip("/").rpartition("/")
@@ -148,27 +161,21 @@ class _RoutesFile:
     def _add(self, call: Term, method: str, path: str, controller: str, action: str, at: _Position) -> None:
         entity = self._controllers.get(f"{at.folder}app/controllers/{controller.strip('/')}_controller.rb")
         handler = self._code.member(entity, action) if entity else None
-        guards = at.guards + (self._filters(entity, action) if entity else ())
+        guards = at.guards + (self._filters.of(entity, action) if entity else ())
         path = re.sub(r"\(\.:format\)|[()]", "", path.replace("/(/", "/"))
         self._found.route("Rails", method, path, call.location, handler, guards)
 
-    def _filters(self, controller: Entity, action: str) -> tuple[str, ...]:
-        found: list[str] = []
-        for call in (
-            each
-            for entity in reversed(self._code.ancestors(controller))
-            for each in self._code.calls_in(entity)
-        ):
-            is_for_action = (
-                action in (call.option("only").words or [action])
-                and action not in call.option("except").words
-            )
-            names = [each.word for each in call.arguments if each.word] if is_for_action else []
-            if call.name in ("before_action", "prepend_before_action", "around_action"):
-                found += names
-            elif call.name == "skip_before_action":
-                found = [each for each in found if each not in names]
-        return tuple(found)
+
+def _is_for_tests(call: Term) -> bool:
+    """The facts of a file hold no conditions, so the `if` around a call is found by its indentation."""
+    *above, own = call.unit.text.split("\n")[: call.expr.line]
+    indent = len(own) - len(own.lstrip())
+    for line in reversed(above):
+        if line.strip() and (depth := len(line) - len(line.lstrip())) < indent:
+            if _ONLY_IN_TESTS.search(line):
+                return True
+            indent = depth
+    return bool(_ONLY_IN_TESTS.search(own))
 
 
 def read(code: Codebase, found: Findings) -> None:
