@@ -9,6 +9,8 @@ window.wikigen ??= {};
   const IMPORTANCE_BONUS = 0.6;
   const MOST_SHARDS_FOR_A_WORD = 3;
   const MOST_WORDS = 12;
+  const FEW_WORDS = 4; // A longer text that was found in some line needs no search by its words.
+  const LEADING_HITS = 3; // Lines with the very words come before names that only hold them.
 
   class StaleIndex extends Error {}
   const loading = new Map();
@@ -55,9 +57,11 @@ window.wikigen ??= {};
     while (numbers.length < MOST_SHARDS_FOR_A_WORD && starts[numbers.at(-1) + 1]?.startsWith(word)) {
       numbers.push(numbers.at(-1) + 1);
     }
+    // 666 is not the start of 6667.
+    const fits = (term) => term === word || (term.startsWith(word) && !/^\d+$/.test(term));
     const found = [];
     for (const terms of await Promise.all(numbers.map((number) => shard(`terms-${number}`, index)))) {
-      for (const [term, steps] of terms.filter(([term]) => term.startsWith(word))) {
+      for (const [term, steps] of terms.filter(([term]) => fits(term))) {
         let posting = 0;
         for (const step of steps) found.push([(posting += step) >> 2, posting & 3, term]);
       }
@@ -78,22 +82,24 @@ window.wikigen ??= {};
     return best;
   }
 
-  async function ranked(query, index) {
+  /** Entries, the best first. Their `fit` is "full" for a name or title, "apart" for a text, or "partial". */
+  async function ranked(query, index, byNameOnly) {
     const all = words(query).map((word) => word.slice(0, index.content.longest));
     const telling = all.filter((word) => !index.content.common.includes(word));
     const asked = [...new Set(telling.length ? telling : all)].slice(0, MOST_WORDS);
-    if (!asked.length) return { entries: [], partial: false };
+    if (!asked.length) return [];
     const name = all.join("").slice(0, index.content.longest);
     // So that `GitHub` finds `github`.
     const wholeOf = new Map(unsplitWords(query).flatMap((word) => pieces(word).map((piece) => [piece, word.toLowerCase()])));
     const [named, ...byWord] = await Promise.all([
       postings(name, index),
-      ...asked.map((word) => scores([word, wholeOf.get(word) ?? word], index)),
+      ...(byNameOnly ? [] : asked).map((word) => scores([word, wholeOf.get(word) ?? word], index)),
     ]);
 
     const totals = new Map();
-    const add = (entry, matched, score) => {
-      const total = totals.get(entry) ?? { entry, matched: 0, score: 0 };
+    const add = (entry, matched, score, isInTitle) => {
+      const total = totals.get(entry) ?? { entry, matched: 0, inTitle: 0, score: 0 };
+      total.inTitle += isInTitle ? matched : 0;
       total.matched = Math.min(asked.length, total.matched + matched);
       total.score += score;
       totals.set(entry, total);
@@ -101,30 +107,67 @@ window.wikigen ??= {};
     for (const best of byWord) {
       // Where a word is everywhere, it says little.
       const rarity = 1 - Math.log(1 + best.size) / Math.log(2 + index.content.count) / 2;
-      for (const [entry, score] of best) add(entry, 1, score * rarity);
+      for (const [entry, score] of best) add(entry, 1, score * rarity, score > LEVEL_WEIGHTS[0]);
     }
     for (const [entry, level, term] of named) {
-      if (level === WHOLE_NAME) add(entry, asked.length, term === name ? 12 * asked.length : 2);
+      if (level !== WHOLE_NAME) continue;
+      add(entry, asked.length, term === name ? 12 * asked.length : 2, true);
+      totals.get(entry).isNamed ||= term === name;
     }
 
     // Entries are numbered by importance.
     const worth = (total) => total.score * (1 + IMPORTANCE_BONUS * (1 - total.entry / index.content.count));
     const sorted = [...totals.values()].sort((a, b) => b.matched - a.matched || worth(b) - worth(a));
     const complete = sorted.filter((total) => total.matched === asked.length);
-    return { entries: (complete.length ? complete : sorted).map((total) => total.entry), partial: !complete.length };
+    const fitOf = (total) => (total.inTitle >= asked.length ? "full" : complete.length ? "apart" : "partial");
+    return (complete.length ? complete : sorted).map((total) => ({ entry: total.entry, isNamed: total.isNamed, fit: fitOf(total) }));
+  }
+
+  /** Entries and hits in texts as one list. What has only some of the words is a last resort. */
+  function merged(entries, hits, mayBeName) {
+    const having = (fit) => entries.filter((entry) => entry.fit === fit);
+    const [whole, partial] = [hits.filter((hit) => hit.fit !== "partial"), hits.filter((hit) => hit.fit === "partial")];
+    const isFound = whole.length > 0 || having("full").length > 0;
+    return [...new Set([
+      ...entries.filter((entry) => entry.isNamed),
+      ...hits.filter((hit) => hit.isNamed),
+      ...(whole.length ? hits : []).slice(0, mayBeName ? 0 : LEADING_HITS),
+      ...having("full"),
+      ...(whole.length ? hits : partial.filter((hit) => hit.isStrong).slice(0, LEADING_HITS)),
+      ...having("apart"),
+      ...(isFound ? [] : [...partial, ...having("partial")]),
+    ])];
+  }
+
+  async function shown(found, index) {
+    if (found.address) return found;
+    const size = index.content.chunk;
+    const chunk = await shard(`entries-${Math.floor(found.entry / size)}`, index);
+    const [kind, title, detail, address] = chunk[found.entry % size];
+    return { kind, title, detail, address, fit: found.fit, isNamed: found.isNamed };
   }
 
   async function find(query, limit) {
     const index = await load("index", Date.now());
     if (!index) throw new StaleIndex();
-    const { entries, partial } = await ranked(query, index);
-    const size = index.content.chunk;
-    const results = await Promise.all(entries.slice(0, limit).map(async (entry) => {
-      const chunk = await shard(`entries-${Math.floor(entry / size)}`, index);
-      const [kind, title, detail, address] = chunk[entry % size];
-      return { kind, title, detail, address };
-    }));
-    return { results, total: entries.length, partial, words: words(query) };
+    const { hits, hasMore } = await wikigen.searchTexts(query, limit, index.content.texts, (name) => shard(name, index));
+    const isSettled = unsplitWords(query).length > FEW_WORDS && hits.some((hit) => hit.fit !== "partial" || hit.isStrong);
+    const all = merged(await ranked(query, index, isSettled), hits, /^[\p{L}\p{N}_./:-]+$/u.test(query.trim()));
+    const best = await Promise.all(all.slice(0, limit).map((found) => shown(found, index)));
+    // The index knows no case, and `HOOKS` is not `hooks.py`.
+    const isSpelled = (found) => Boolean(found.isNamed) && found.title === query.trim();
+    best.sort((a, b) => isSpelled(b) - isSpelled(a));
+    // A definition is found both by its name and in its line.
+    const isRepeat = (found, at) => best.slice(0, at).some((other) => other.address === found.address && (other.excerpt || found.excerpt));
+    const results = best.filter((found, at) => !isRepeat(found, at))
+      .map((found) => ({ ...found, excerpt: hits.find(({ address }) => address === found.address)?.excerpt }));
+    return {
+      results,
+      total: all.length - (best.length - results.length),
+      hasMore,
+      partial: all.every(({ fit }) => fit === "partial" || fit === "apart"),
+      words: words(query),
+    };
   }
 
   /** The best entries for a query. If the site was published anew meanwhile, it starts over once. */

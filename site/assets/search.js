@@ -2,15 +2,17 @@
 "use strict";
 window.wikigen ??= {};
 
-/** A result as a list item, with the words that were searched for marked in its title. */
-wikigen.searchResult = ({ kind, title, detail, address }, words) => {
+/** A result as a list item, with the words that were searched for marked in its title or its excerpt. */
+wikigen.searchResult = ({ kind, title, detail, address, fit, excerpt }, words) => {
   const { element } = wikigen;
-  const longestFirst = words.filter((word) => word.length > 1).sort((a, b) => b.length - a.length);
+  const note = { message: "gives this message", apart: "words in its text", partial: "partial match" }[fit];
+  const longestFirst = (excerpt && !detail ? [] : words).filter((word) => word.length > 1).sort((a, b) => b.length - a.length);
   const parts = longestFirst.length ? title.split(new RegExp(`(${longestFirst.join("|")})`, "iu")) : [title];
   return element("li", { class: "wg-result" },
     element("a", { href: wikigen.address(address) },
       element("strong", {}, parts.map((part, at) => (at % 2 ? element("mark", {}, part) : part))),
-      element("span", { class: "wg-kind" }, kind),
+      element("span", {}, note && element("em", { class: "wg-fit" }, note), element("span", { class: "wg-kind" }, kind)),
+      excerpt && element("samp", {}, excerpt[0], element("mark", {}, excerpt[1]), excerpt[2]),
       detail && element("small", {}, detail)));
 };
 
@@ -24,10 +26,10 @@ document.addEventListener("DOMContentLoaded", () => {
   const [status, list] = box.children;
   let timer;
 
-  function summary({ total, partial }) {
+  function summary({ total, hasMore, partial }) {
     if (!total) return "Nothing found.";
-    const count = `${total.toLocaleString("en")} ${total === 1 ? "result" : "results"}`;
-    return partial ? `Nothing has all of these words. ${count} with some of them:` : count;
+    const count = `${hasMore ? "At least " : ""}${total.toLocaleString("en")} ${total === 1 ? "result" : "results"}`;
+    return partial ? `No full match. ${count} with these words or some of them:` : count;
   }
 
   function action(label, act) {
@@ -36,8 +38,9 @@ document.addEventListener("DOMContentLoaded", () => {
 
   async function showMore(limit) {
     field.focus();
+    const listed = list.querySelectorAll("a").length;
     await show(limit + 2 * PAGE_SIZE);
-    list.querySelectorAll("a")[limit]?.focus();
+    list.querySelectorAll("a")[listed]?.focus();
   }
 
   async function show(limit = PAGE_SIZE) {
@@ -48,7 +51,7 @@ document.addEventListener("DOMContentLoaded", () => {
     if (query !== field.value.trim() || !form.contains(document.activeElement)) return;
     status.textContent = found ? summary(found) : "The search index could not be loaded.";
     list.replaceChildren(...(found?.results ?? []).map((result) => wikigen.searchResult(result, found.words)));
-    if (found?.total > limit) list.append(action("More results", () => showMore(limit)));
+    if (found?.hasMore || found?.total > found?.results.length) list.append(action("More results", () => showMore(limit)));
     list.append(action(`Put “${query}” to the wiki as a question`, () => {
       close();
       wikigen.ask(query);

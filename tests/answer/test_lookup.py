@@ -67,7 +67,7 @@ def test_the_command(project):
 
     assert json.loads(search("#6667", "--json").stdout) == project.opened.search("#6667")
     assert search("Exceeded 9 redirects.").stdout.startswith(
-        'app/client.py:7 · fetch · with its values filled in\n    raise OverflowError(f"Exceeded {count}'
+        'app/client.py:7 · fetch · gives this message\n    raise OverflowError(f"Exceeded {count}'
     )
     assert "partial match" in search("Please check the proxy. It is on fire.").stdout
     assert search("zzzqqq").stdout == "Nothing found.\n"

@@ -90,6 +90,8 @@ def test_a_missing_part(site, shop):
         "assets/wikigen/ask.js",
         "search/terms-0.js",
         "search/entries-0.js",
+        "search/keys-0.js",
+        "search/texts-0.js",
         commit_address(shop.sorting).partition("#")[0],
         thread_address("example/shop#7"),
     ]

@@ -46,6 +46,7 @@ FILES = {
         throw new Error('Unknown view ' + view.name + ' in this layout');
         alert('支付网关超时了');
     """,
+    "app/alerts.py": '"""Please check the proxy. It is malformed, says the client."""\n',
     "app/long.txt": "filler line of no interest\n" * 1000 + "a needle far down the haystack\n",
     "tests/test_client.py": 'EXPECTED = "Exceeded 30 redirects."\n',
     "CHANGES.md": "# Changes\n\n## 1.1\n\n- Keep the header private (CVE-2023-32681).\n- See GH-6667.\n",
@@ -62,8 +63,10 @@ FIRST_HITS = [
     ("Timeout of 2.5 s is over the limit for http://a.example/b", "message", "app/client.py:14"),
     ("It is malformed and can't be reached.", "full", "app/client.py:16"),
     ("RuntimeError: Please check the proxy. It is malformed", "message", "app/client.py:16"),
-    ("12:00:03 [worker] Please check the proxy. It is malformed", "partial", "app/client.py:16"),
-    ("Please check the proxy. It is on fire.", "partial", "app/client.py:16"),
+    ("12:00:03 [worker] Please check the proxy. It is malformed and", "partial", "app/client.py:16"),
+    ("Please check the proxy. It is on fire.", "partial", "app/alerts.py:1"),
+    ("failed to load bookmark twice in a row", "partial", "app/store.go:5"),
+    ("in some frame " * 20 + "It is malformed and can't be reached", "partial", "app/client.py:16"),
     ('"drops the first request after it has been idle"', "full", "app/client.py:22"),
     ("failed to load bookmark 7: sql: no rows in result set", "message", "app/store.go:5"),
     ('reload the "main" shelf', "full", "app/store.go:4"),

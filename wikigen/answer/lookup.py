@@ -15,7 +15,7 @@ from wikigen.answer.json_output import Json, citation_json
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.errors import UsageError
 from wikigen.index.phrases import MANY_WORDS, Fit, Match, Phrase, plain_words, word_pairs
-from wikigen.index.texts import PLACES, Text, searched_texts, ticket_number, tickets_in
+from wikigen.index.texts import PLACES, Text, searched_texts, ticket_pattern, tickets_in
 from wikigen.model.answers import MAX_QUESTION_LENGTH
 from wikigen.model.evidence import Citation
 from wikigen.model.ids import part_id
@@ -23,6 +23,7 @@ from wikigen.storage.catalog import Catalog
 
 DEFAULT_HITS = 20
 _HITS_IN_A_FILE = 5
+_MOST_DECORATOR_LINES = 40  # A definition starts with them, and the line with its name is the hit.
 _LONGEST_QUOTE = 400
 _TEXTS_BY_WORDS = 400  # Of the texts with the rarest words, those with the most pairs are read closely.
 _TEXTS_READ_CLOSELY = 40
@@ -110,8 +111,7 @@ def _definitions(catalog: Catalog, name: str) -> Iterator[_Found]:
     files = catalog.files.many(path for path, _ in places)
     own_name = re.split(r"\.|::", name)[-1]
     for path, start in places:
-        # A definition may start with its decorators.
-        lines = files[path].text.split("\n")[start - 1 : start + 9] or [""]
+        lines = files[path].text.split("\n")[start - 1 : start + _MOST_DECORATOR_LINES] or [""]
         sought = r"\w" if path.endswith(name) else re.escape(own_name)
         below = next((at for at, line in enumerate(lines) if re.search(sought, line)), 0)
         match = Match(0, len(lines[below]), "full")
@@ -121,8 +121,8 @@ def _definitions(catalog: Catalog, name: str) -> Iterator[_Found]:
 def _identified(catalog: Catalog, phrase: Phrase, texts: list[Text]) -> Iterator[_Found]:
     """The commit or the thread of this id, and all that names this ticket in whatever spelling."""
     forge, asked = catalog.forge, phrase.text.lower()
-    whole = [each for each in forge.mentions(phrase.text) if each.end - each.start == len(phrase.text)]
-    number = ticket_number(whole[0].ref, forge) if whole else None
+    ticket = re.match(ticket_pattern(forge), phrase.text, re.IGNORECASE)
+    number = ticket[1] if ticket else None
     is_commit = _COMMIT_ID.fullmatch(asked)
     for text in texts:
         if (is_commit and text.place == "commit" and text.key.startswith(asked)) or text.ref.lower() == asked:
@@ -169,10 +169,11 @@ def _ranked(full: list[_Found], near: list[_Found]) -> list[_Found]:
         return sorted([*full, *messages], key=_order)
     to_beat = max((each.match.share for each in messages), default=0.0)
     partial = [each for each in near if each.match.fit == "partial" and each.match.share > to_beat]
-    return sorted(
-        [*messages, *partial],
-        key=lambda each: -each.match.share * (1 - _PLACE_DISCOUNT * PLACES.index(each.text.place)),
-    )
+    return sorted([*messages, *partial], key=_near_order)
+
+
+def _near_order(found: _Found) -> tuple[float, bool]:
+    return -found.match.share * (1 - _PLACE_DISCOUNT * PLACES.index(found.text.place)), found.match.is_loose
 
 
 def _order(found: _Found) -> tuple[bool, bool, bool, int, float]:

@@ -11,7 +11,7 @@ from wikigen.model.kinds import KINDS
 
 app = typer.Typer()
 
-_MARKS = {"full": "", "message": "with its values filled in", "partial": "partial match"}
+_MARKS = {"full": "", "message": "gives this message", "partial": "partial match"}
 
 
 @app.command()

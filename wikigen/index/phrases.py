@@ -15,7 +15,8 @@ from wikigen.text.tokens import FUNCTION_WORDS, UNSPACED
 
 Fit = Literal["full", "message", "partial"]
 
-MOST_WORDS = 40
+_WORDS_AT_AN_END = 20  # Of a longer text, such as a stack trace, only both ends are read.
+_LABEL_REACH = 100  # characters from an exception's name to its message
 _FEWEST_LETTERS = 8  # Fewer fixed letters than these fit too many messages.
 _LEAST_SHARE = 0.4  # A shorter run of the words counts only if it has `MANY_WORDS`.
 MANY_WORDS = 4
@@ -34,6 +35,9 @@ PATTERNS = {
     "value": r"%(?:\(\w+\)|\[\d\]|\d\$)?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdrvwqfxiuTpgc@]"
     r"|[#$]\{[^{}\n]{1,100}\}|\{\{[^{}\n]{1,60}\}\}|\{(?:[^\s{}][^{}\n]{0,80})?\}|\$[A-Za-z_]\w*(?:->\w+)*"
     rf"|\\\([^()\n]{{1,60}}\)|{_QUOTE}\s*(?:\+| \.)\s*(?![fFrRbuL]{_QUOTE}){_NAME}",
+    # What stands before a value that starts its message, and after one that ends it.
+    "opens": rf"{_QUOTE}[^\w\n]{{0,3}}$",
+    "closes": rf"(?:[^\w\s]|\\n| ){{0,4}}{_QUOTE}(?![^\w\n]{{0,2}}\w)|[),;]*(?:\n|$)|{_QUOTE},",
     # What a runtime or a logger puts before a message, such as `ValueError: `.
     "label": r"^(?:(?:\w+(?:(?:\.|::|\\)\w+)+|[A-Z]\w*[a-z][A-Z]\w*"
     r"|[Ee]rror|ERROR|Exception|panic|fatal): +)+",
@@ -42,8 +46,7 @@ _LETTER = rf"[^\W_{UNSPACED}]"
 _WORD = rf"{_LETTER}+|[{UNSPACED}]"
 _WORDS = re.compile(rf"{PATTERNS['noise']}|({_WORD})")
 _TOKENS = re.compile(rf"({PATTERNS['value']})|{PATTERNS['noise']}|({_WORD})")
-_OPENS = re.compile(rf"{_QUOTE}[^\w\n]{{0,3}}\Z")
-_CLOSES = re.compile(rf"(?:[^\w\s]|\\n| ){{0,4}}{_QUOTE}(?![^\w\n]{{0,2}}\w)|[),;]*(?:\n|\Z)|{_QUOTE},")
+_OPENS, _CLOSES = re.compile(PATTERNS["opens"]), re.compile(PATTERNS["closes"])
 _IS_LETTER = re.compile(_LETTER).match
 
 
@@ -54,7 +57,7 @@ class Match:
     fit: Fit
     share: float = 1.0  # of the phrase's letters, those that stand in the source
     words: int = 0  # how many words stand there, unless the match is full
-    is_loose: bool = False  # It differs in case, or lies inside a longer name.
+    is_loose: bool = False  # It differs in case, lies in a longer name, or is another exception's.
 
 
 class _Run(NamedTuple):
@@ -83,8 +86,9 @@ class Phrase:
         self.text = quoted[1].strip() or text if quoted else text
         self.all_words = plain_words(self.text)
         unlabelled = plain_words(re.sub(PATTERNS["label"], "", self.text))
-        self.words = unlabelled[:MOST_WORDS]
-        self._is_cut, self._has_label = unlabelled != self.words, unlabelled != self.all_words
+        self.words = unlabelled[:_WORDS_AT_AN_END] + unlabelled[_WORDS_AT_AN_END:][-_WORDS_AT_AN_END:]
+        self._is_cut = unlabelled != self.words
+        self._label = "".join(self.all_words[: len(self.all_words) - len(unlabelled)][-1:])
         self._letters = sum(map(len, self.words))
         self._telling = set(self.words) - FUNCTION_WORDS
 
@@ -136,7 +140,7 @@ class Phrase:
             else:
                 continue
             for position, run in ended.items():
-                if match := self._match_of(run, position == size and is_file, token.end()):
+                if match := self._match_of(run, source, token.end(), position == size and is_file):
                     yield match
 
     def _past_word(self, runs: dict[int, _Run], word: str, offset: int) -> dict[int, _Run]:
@@ -147,12 +151,16 @@ class Phrase:
                 longer[position + 1] = run._replace(letters=run.letters + len(word), words=run.words + 1)
         return longer
 
-    def _match_of(self, run: _Run, may_be_message: bool, end: int) -> Match | None:
+    def _match_of(self, run: _Run, source: str, end: int, may_be_message: bool) -> Match | None:
+        """`invalid token: %s` does not give "invalid token was sent", so a message's signs must agree too."""
         if run.words < 2 or run.letters < min(_FEWEST_LETTERS, self._letters):
             return None
         share = run.letters / self._letters
-        if may_be_message and not (run.first or self._is_cut) and (run.has_value or self._has_label):
-            return Match(run.start, end, "message", share, run.words)
+        if may_be_message and not (run.first or self._is_cut) and (run.has_value or self._label):
+            signs = set(re.sub(PATTERNS["value"], "", source[run.start : end])) & set(":=")
+            if signs.issubset(self.text):
+                before = source[max(run.start - _LABEL_REACH, 0) : run.start].lower()
+                return Match(run.start, end, "message", share, run.words, self._label not in before)
         if share >= _LEAST_SHARE or run.words >= MANY_WORDS:
             return Match(run.start, end, "partial", share, run.words)
         return None

@@ -48,15 +48,23 @@ def tickets_in(text: Text, forge: Forge) -> dict[str, tuple[int, int, bool]]:
     """By the number of each ticket of this repository: where the text names it, and whether the text is
     the ticket itself or the commit that merged it."""
     found = {}
-    if number := ticket_number(text.ref, forge):
+    if number := _ticket_number(text.ref, forge):
         found[number] = (0, len(text.body), True)
     for mention in forge.mentions(text.body) if _MAY_BE_TICKET.search(text.body) else ():
-        if number := ticket_number(mention.ref, forge):
+        if number := _ticket_number(mention.ref, forge):
             found.setdefault(number, (mention.start, mention.end, mention.merges and text.place == "commit"))
     return found
 
 
-def ticket_number(ref: str, forge: Forge) -> str | None:
+def ticket_pattern(forge: Forge) -> str:
+    """For a search that is one ticket of this repository. JavaScript reads it too."""
+    own = [f"{re.escape(forge.project)}[#!]", r"gh-|(?:pr|pull request|issue|ticket) ?#?|#"]
+    if forge.web:
+        own.append(f"{re.escape(forge.web)}/(?:-/)?(?:issues|pulls?|merge_requests|pull-requests)/")
+    return rf"^(?:{'|'.join(own)})([1-9]\d{{0,8}})$"
+
+
+def _ticket_number(ref: str, forge: Forge) -> str | None:
     number = re.split("[#!-]", ref)[-1]
     is_ours = number.isdigit() and ref in (forge.ref_of(number, False), forge.ref_of(number, True))
     return number if is_ours else None

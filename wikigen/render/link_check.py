@@ -108,10 +108,12 @@ class _LinkChecker:
     def _search_links(self) -> Iterator[str]:
         index = self._shard("index")
         yield from (f"terms-{number}.js" for number in range(len(index["starts"])))
-        for number in range(-(-index["count"] // index["chunk"])):
-            yield f"entries-{number}.js"
-            if f"{SEARCH_FOLDER}/entries-{number}.js" in self.files:
-                yield from (f"../{row[-1]}" for row in self._shard(f"entries-{number}"))
+        yield from (f"keys-{number}.js" for number in range(index["texts"]["shards"]))
+        counts = {"entries": -(-index["count"] // index["chunk"]), "texts": index["texts"]["chunks"]}
+        for name in (f"{kind}-{number}" for kind, count in counts.items() for number in range(count)):
+            yield f"{name}.js"
+            if f"{SEARCH_FOLDER}/{name}.js" in self.files:
+                yield from (f"../{row[-1]}" for row in self._shard(name))
 
     def _shard(self, name: str) -> Any:
         script = self._text(f"{SEARCH_FOLDER}/{name}.js")

@@ -12,6 +12,7 @@ from wikigen.render.views.file_list import write_file_list
 from wikigen.render.views.output import Frame, ViewWriter
 from wikigen.render.views.search_entries import search_entries
 from wikigen.render.views.search_index import write_search_index
+from wikigen.render.views.search_texts import text_index
 from wikigen.render.views.source_view import write_sources
 from wikigen.storage.cache import Cache
 
@@ -33,5 +34,5 @@ def render_views(
     write_records(output, corpus, linker, forge)
     # `wikigen serve` answers at this address itself, so the ask panel finds the file only on a static host.
     output.write("api/health", b'{"status": "static"}\n')
-    write_search_index(output, search_entries(site, corpus, outline, pages), cache)
+    write_search_index(output, search_entries(site, corpus, outline, pages), text_index(corpus, forge), cache)
     return warnings

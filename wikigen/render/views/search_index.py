@@ -2,6 +2,7 @@
 
 `index` names the first term of each `terms-N`. Those hold each term's postings, as steps from one to the
 next; a posting is an entry's number times four, plus its level. `entries-N` hold what a result shows.
+The files of `search_texts.py` are written with them, under the same version.
 """
 
 import itertools
@@ -14,6 +15,7 @@ import msgspec
 
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.search_entries import SearchEntry
+from wikigen.render.views.search_texts import TextIndex
 from wikigen.storage.cache import Cache, content_key
 
 FOLDER = "search"
@@ -38,10 +40,12 @@ _NO_WORD = re.compile(r"[0-9a-f]*[0-9][0-9a-f]{4,}|\d+")  # commit ids, counts a
 Terms = list[tuple[str, list[int]]]
 
 
-def write_search_index(output: ViewWriter, entries: list[SearchEntry], cache: Cache) -> None:
+def write_search_index(
+    output: ViewWriter, entries: list[SearchEntry], texts: TextIndex, cache: Cache
+) -> None:
     shards = list(_shards(_postings(entries, cache)))
     rows = [(entry.kind, entry.title, entry.detail, entry.address) for entry in entries]
-    files: dict[str, object] = {f"terms-{number}": shard for number, shard in enumerate(shards)}
+    files: dict[str, object] = texts.files | {f"terms-{at}": shard for at, shard in enumerate(shards)}
     for number, start in enumerate(range(0, len(rows), _ENTRIES_IN_A_CHUNK)):
         files[f"entries-{number}"] = rows[start : start + _ENTRIES_IN_A_CHUNK]
     files["index"] = {
@@ -50,6 +54,7 @@ def write_search_index(output: ViewWriter, entries: list[SearchEntry], cache: Ca
         "starts": [shard[0][0] if shard else "" for shard in shards],
         "common": sorted(_COMMON),
         "longest": _LONGEST_TERM,
+        "texts": texts.manifest,
     }
     version = content_key(files)[:12]
     for name, content in files.items():

@@ -1,0 +1,151 @@
+"""The text of files, commits and threads, in small files for site/assets/search-texts.js.
+
+`texts-N` hold the texts. `keys-N` say which of those files have a word, a pair of words, a subject, a commit
+or a ticket. A key is kept only as its hash, which names a slot. A posting is a slot times the number of
+`texts` files, plus one of them, and is written as the step from the posting before.
+"""
+
+import math
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from wikigen.git.forge import Forge
+from wikigen.index import phrases
+from wikigen.index.texts import PIECE_SIZE, PLACES, Text, searched_texts, ticket_pattern, tickets_in
+from wikigen.model.addresses import commit_address, source_address, thread_address
+from wikigen.model.corpus import Corpus
+from wikigen.model.files import SourceFile
+from wikigen.pages.linker import message_anchor
+from wikigen.text.lexers import LARGEST_FILE, LONGEST_LINE
+from wikigen.text.tokens import FUNCTION_WORDS
+
+_LARGEST_OTHER_FILE = 200_000  # characters; beyond that, what is not product or docs is mostly data
+_LONGEST_MESSAGE = 20_000  # as on the pages of commits and threads
+_LONGEST_TITLE = 160
+_SIZE_OF_A_ROW = 100  # without its text
+_POSTINGS_IN_A_SHARD = 1000  # about 4 KB
+_SMALL_PROJECT = 4_000_000  # characters; beyond that, files grow in size as much as in number
+_MOST_FILES_FOR_A_KEY = 100  # A commoner key tells little, and is kept for the first places only.
+_SLOTS_FOR_A_KEY = 16  # One absent key in so many loads a file in vain.
+_SHORT_ID = 7
+
+# Its place, title, detail, first line, text, the ref of its thread, its tickets, and its address.
+Row = tuple[int, str, str, int, str, str, dict[str, tuple[int, int, bool]], str]
+
+
+class TextIndex(NamedTuple):
+    manifest: dict[str, object]  # what the browser must know first
+    files: dict[str, object]  # their content, by name
+
+
+def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
+    files = map(_shown, corpus.snapshot.files.values())
+    texts = [
+        text if text.is_file else replace(text, body=text.body[:_LONGEST_MESSAGE])
+        for text in searched_texts(files, corpus.history.commits.values(), corpus.knowledge.threads.values())
+    ]
+    scale = max(1.0, math.sqrt(sum(len(text.body) for text in texts) / _SMALL_PROJECT))
+    chunks: list[list[Row]] = []
+    hashes = []
+    for group in _groups(texts, scale * PIECE_SIZE):
+        chunks.append([_row(text, corpus, forge) for text in group])
+        keys = {key for text in group for key in _keys(text)} - FUNCTION_WORDS
+        keys.update(f"#{number}" for row in chunks[-1] for number in row[6])
+        hashes.append(_hashes(keys))
+    width, shards = _shards(hashes, round(scale * _POSTINGS_IN_A_SHARD))
+    manifest: dict[str, object] = {
+        "chunks": len(chunks),
+        "shards": len(shards),
+        "width": width,
+        "places": PLACES,
+        "patterns": phrases.PATTERNS | {"ticket": ticket_pattern(forge)},
+        "common": " ".join(sorted(FUNCTION_WORDS)),
+    }
+    named: dict[str, object] = {f"texts-{number}": chunk for number, chunk in enumerate(chunks)}
+    return TextIndex(manifest, named | {f"keys-{number}": shard for number, shard in enumerate(shards)})
+
+
+def _shown(file: SourceFile) -> SourceFile:
+    text = file.text[: LARGEST_FILE if file.role in ("product", "doc") else _LARGEST_OTHER_FILE]
+    return replace(file, text="\n".join(line[:LONGEST_LINE] for line in text.split("\n")))
+
+
+def _groups(texts: list[Text], most: float) -> Iterator[list[Text]]:
+    group: list[Text] = []
+    size = 0
+    for text in texts:
+        if group and size + len(text.body) > most:
+            yield group
+            group, size = [], 0
+        group.append(text)
+        size += len(text.body) + _SIZE_OF_A_ROW
+    if group:
+        yield group
+
+
+def _row(text: Text, corpus: Corpus, forge: Forge) -> Row:
+    if text.is_file:
+        title, detail, address = text.key, "", source_address(text.key)
+    elif text.place == "commit":
+        commit = corpus.history.commits[text.key]
+        title, detail, address = (
+            commit.subject,
+            _byline(commit.author, commit.date),
+            commit_address(commit.id),
+        )
+    else:
+        message = corpus.knowledge.evidence[text.key]
+        title, detail = message.title or message.ref, _byline(message.ref, message.author, message.date)
+        address = thread_address(message.ref) + ("" if text.ref else f"#{message_anchor(message)}")
+    if not text.is_file:
+        title = "" if title == text.body.partition("\n")[0] else title[:_LONGEST_TITLE]
+    tickets = {
+        number: (_offset(text.body, start), _offset(text.body, end), is_named)
+        for number, (start, end, is_named) in tickets_in(text, forge).items()
+    }
+    return PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address
+
+
+def _byline(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
+
+
+def _offset(text: str, offset: int) -> int:
+    """As JavaScript counts."""
+    return offset if text.isascii() else len(text[:offset].encode("utf-16-le")) // 2
+
+
+def _keys(text: Text) -> list[str]:
+    words = phrases.plain_words(text.body)
+    keys = words + phrases.word_pairs(words)
+    if not text.is_file:
+        keys += [
+            "=" + " ".join(phrases.plain_words(name)) for name in (text.body.partition("\n")[0], text.ref)
+        ]
+    if text.place == "commit":
+        keys.append("@" + text.key[:_SHORT_ID])
+    return keys
+
+
+def _hashes(keys: Iterable[str]) -> bytes:
+    return array("I", map(zlib.crc32, map(str.encode, keys))).tobytes()
+
+
+def _shards(hashes: list[bytes], size: int) -> tuple[int, list[list[int]]]:
+    """How many slots a shard has, and the steps in each shard."""
+    import numpy as np
+
+    chunks = len(hashes)
+    keys = np.frombuffer(b"".join(hashes), np.uint32).astype(np.int64)
+    count = len(keys) // size + 1
+    width = _SLOTS_FOR_A_KEY * size // 2  # Half of the postings repeat a key.
+    owners = np.repeat(np.arange(chunks), [len(each) // 4 for each in hashes]).astype(np.int64)
+    postings = np.sort(keys % (count * width) * chunks + owners)
+    slots = postings // max(chunks, 1)
+    postings = postings[np.arange(len(slots)) - np.searchsorted(slots, slots) < _MOST_FILES_FOR_A_KEY]
+    starts = np.arange(count) * width * chunks
+    parts = np.split(postings, np.searchsorted(postings, starts[1:]))
+    return width, [np.diff(part, prepend=start).tolist() for part, start in zip(parts, starts, strict=True)]
