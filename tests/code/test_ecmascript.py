@@ -99,6 +99,16 @@ def test_commonjs_prototypes_and_this():
     check(code, "IMPORTS", "main.js -> queue.js tools.js more.js")
 
 
+def test_a_required_class_is_a_base():
+    code = read({
+        "base.js": "class Base { save() {} }\nmodule.exports = Base",
+        "users.js": "const Base = require('./base')\n"
+        "class Users extends Base {}\nmodule.exports = new Users()",
+        "main.js": "const users = require('./users')\nfunction run() { users.save() }",
+    })  # fmt: skip
+    check(code, "CALLS", "users.js -> Users \n run -> Base.save")
+
+
 def test_what_is_put_on_a_prototype_is_a_method():
     code = read({
         "view.js": """

@@ -20,5 +20,9 @@ LlmOption = Annotated[
 ]
 LlmUrlOption = Annotated[str | None, typer.Option("--llm-url", metavar="URL", help="The model's server.")]
 TargetArgument = Annotated[
-    str, typer.Argument(help="A path, path:line, path:start-end, path::Symbol, or a symbol's name.")
+    str,
+    typer.Argument(
+        help="A path, path:line, path:start-end, path::Symbol, a symbol's name, "
+        'table:NAME, setting:NAME, or "route:GET /path".'
+    ),
 ]

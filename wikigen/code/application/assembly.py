@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from posixpath import splitext
 
 from wikigen.code.application.descriptions import Descriptions
-from wikigen.code.application.findings import Findings, FoundRoute, FoundSetting
+from wikigen.code.application.findings import Findings, FoundJob, FoundRoute, FoundSetting
 from wikigen.code.application.schema import is_migration
 from wikigen.model import distinct, grouped
 from wikigen.model.application import Application, BackgroundJob, Route, Service, Setting
@@ -14,6 +15,11 @@ from wikigen.text.redaction import REDACTED, redact
 from wikigen.text.secrets.names import Secrecy, secrecy_of
 
 _CREDENTIALS = re.compile(r"://[^/\s]*:[^/\s]*@")
+# `TOKEN_EXPIRE_MINUTES` tells of a secret, and is none.
+_QUANTITY = re.compile(
+    r"(?i)[_.-](ms|millis|(milli)?seconds|secs?|minutes|mins?|hours|days|duration|interval)$"
+)
+_SIGNING_KEY = re.compile(r"(?i)(encrypt|signing|verification)(?!.*public).*_key$")
 _SETTINGS_FILE = re.compile(r"(^|/)(settings|config|conf|env|options)", re.IGNORECASE)
 
 
@@ -23,20 +29,14 @@ def assembled(found: Findings, descriptions: Descriptions) -> Application:
         _setting(each, descriptions)
         for each in grouped((each.name, each) for each in found.settings).values()
     ]
-    jobs = {}
-    for job in sorted(
-        found.jobs, key=lambda job: bool(job.schedule)
-    ):  # A schedule for a task says more than the task.
-        jobs[job.name] = BackgroundJob(
-            job.name, job.location, job.kind, job.schedule, job.handler.node if job.handler else ""
-        )
+    jobs = [job for same in grouped((each.name, each) for each in found.jobs).values() for job in _jobs(same)]
     services = {name: Service(name, place, kind) for name, kind, place in reversed(found.services)}
     unresolved = grouped(sorted(set(found.unresolved)))
     application = Application(
         tuple(sorted(routes, key=lambda route: (route.pattern, route.method))),
         found.schema.tables(),
         tuple(sorted(settings, key=lambda setting: setting.name)),
-        tuple(job for _, job in sorted(jobs.items())),
+        tuple(sorted(jobs, key=lambda job: job.name)),
         tuple(service for _, service in sorted(services.items())),
         unresolved={label: tuple(places) for label, places in unresolved.items()},
     )
@@ -56,6 +56,31 @@ def _route(same: list[FoundRoute]) -> Route:
     return Route(first.name, first.location, first.framework, handlers, tuple(map(redact, shared)))
 
 
+def _jobs(named: list[FoundJob]) -> Iterator[BackgroundJob]:
+    """Jobs of one name are told apart by their modules or lines. A command keeps the name that is typed."""
+    works = list(grouped((each.handler or each.location, each) for each in named).values())
+    paths = [same[0].location.path for same in works]
+    kinds = [same[0].kind for same in works]
+    for same in works:
+        # A schedule for a task says more than the task.
+        job = max(reversed(same), key=lambda each: (bool(each.schedule), each.kind == "scheduled"))
+        place, name = same[0].location, job.name
+        if len(works) > 1 and len(set(kinds)) == len(kinds) and "command" in kinds:
+            name = name if same[0].kind == "command" else f"{name} ({job.kind})"
+        elif len(works) > 1:
+            module = splitext(place.path)[0].replace("/", ".").removesuffix(f".{name}")
+            name = f"{module}.{name}" if len(set(paths)) > 1 else name
+            name += f" (line {place.start})" if paths.count(place.path) > 1 else ""
+        schedule = "; ".join(distinct(each.schedule for each in same if each.schedule not in ("", REDACTED)))
+        yield BackgroundJob(name, job.location, job.kind, schedule, job.handler.node if job.handler else "")
+
+
+def _secrecy(name: str) -> Secrecy:
+    if _QUANTITY.search(name):
+        return min(secrecy_of(name), Secrecy.POSSIBLE)
+    return Secrecy.CERTAIN if _SIGNING_KEY.search(name) else secrecy_of(name)
+
+
 def _setting(same: list[FoundSetting], descriptions: Descriptions) -> Setting:
     def rank(each: FoundSetting) -> tuple[bool, ...]:
         path = each.location.path
@@ -63,13 +88,14 @@ def _setting(same: list[FoundSetting], descriptions: Descriptions) -> Setting:
 
     same = sorted(same, key=rank)
     name, declared = same[0].name, same[0].location
-    default = next(
-        (each.default for each in same if each.default and each.is_listing == same[0].is_listing), ""
-    )
-    is_secret = secrecy_of(name) >= Secrecy.LIKELY
-    may_be_secret = secrecy_of(name) == Secrecy.POSSIBLE and not re.fullmatch(
-        r"(?i)true|false|\d{1,6}", default
-    )
+    stating = [each for each in same if each.default and each.is_listing == same[0].is_listing]
+    defaults = distinct(each.default for each in stating if each.location.path == stating[0].location.path)
+    # A file with a default for each environment has none that holds in all.
+    default = defaults[0] if len(defaults) == 1 else ""
+    is_plain = bool(re.fullmatch(r"(?i)true|false|\d{1,6}", default))
+    of_aliases = max(_secrecy(each.alias) for each in same)
+    is_secret = _secrecy(name) >= Secrecy.LIKELY or of_aliases == Secrecy.CERTAIN
+    may_be_secret = (_secrecy(name) == Secrecy.POSSIBLE or of_aliases == Secrecy.LIKELY) and not is_plain
     if is_secret or may_be_secret or REDACTED in redact(default) or _CREDENTIALS.search(default):
         default = ""
     stated = next((each.description for each in same if each.description), "")

@@ -19,6 +19,7 @@ _DOCUMENTED = [
     re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[^\n.#|`*-].*)*)", re.MULTILINE),
 ]
 _DECORATION = re.compile(r"^[\s/*|]*(?:[-=]{4,})?|\*/\s*$", re.MULTILINE)
+_VALUE = re.compile(r"^\s*`[^`]*`\s*$")  # a cell that holds a default
 _ROFF = re.compile(r"\\(?:f[BIRP]|&|(?=-))")
 _DOCUMENT = re.compile(r"\.(mdx?|[1-8])$")
 _HISTORY = re.compile(r"change|release|history|news", re.IGNORECASE)
@@ -42,7 +43,9 @@ class Descriptions:
         for remark in unit.facts.remarks if unit else ():
             # A comment on a whole function or block is about more than the setting.
             if remark.covers[0] == place.start and remark.covers[1] <= place.end + 1 and not remark.is_doc:
-                return _DECORATION.sub("", blank_markers(remark.text))
+                # An empty line parts it from the comments on other things.
+                own = re.split(r"\n\s*\n", remark.text.strip())[-1]
+                return _DECORATION.sub("", blank_markers(own))
         return ""
 
     @cached_property
@@ -51,7 +54,7 @@ class Descriptions:
         for path, file in self._snapshot.files.items():
             if _DOCUMENT.search(path) and file.role != "test" and not _HISTORY.search(path):
                 for each in (match for pattern in _DOCUMENTED for match in pattern.finditer(file.text)):
-                    cells = each.groupdict().get("cells", "").split("|")
+                    cells = [_VALUE.sub("", cell) for cell in each.groupdict().get("cells", "").split("|")]
                     text = each.groupdict().get("text") or max(cells, key=lambda cell: len(cell.split()))
                     found.setdefault(each["name"], _ROFF.sub("", text).strip())
         return found

@@ -9,6 +9,7 @@ from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
 from wikigen.code.link.program import Unit
 from wikigen.model.application import Location
+from wikigen.text.secrets.names import Secrecy
 
 VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)*")
 _KEY = re.compile(r"[\w.:-]+")
@@ -30,6 +31,9 @@ _READERS = (
 _TYPED = "str bool int float list tuple dict json url path db db_url cache cache_url email email_url".split()
 _TYPED += "search_url log_level timedelta decimal dj_db_url dj_email_url dj_cache_url get_value".split()
 _GETTERS = ("get", "pop", "fetch", "key?", "has_key?", "include?", "getOrThrow")
+_CONVERTING = ("parseInt", "parseFloat", "Number", "int", "float", "Integer", "to_i")
+_ASSIGNED_TO = re.compile(rb"""(\w+)["']?\]?(?:: ?[\w\[\]| ]+)? ?(?:=>|:=|=|:)\s*(?:\w+\()?$""")
+_ASSIGNMENT = re.compile(rb"\s*=(?![=~>])")
 _MAX_DEFAULT = 80
 _MIN_KEYS = 4  # of a table of options
 
@@ -62,14 +66,14 @@ def read_setting(
     """Where the key is a wrapper's parameter, each call of the wrapper is a reading."""
     for within in code.in_contexts(key):
         call = within.context[0][1] if within.context else at
-        given = Term(code, default.unit, default.index, within.context) if default else default
+        given = default.within(within)
         given = given or (call.argument(1, "default") if within.context else given) or _fallback(code, call)
         looped = (
             [each.word for each in within.origins()] if within.text == HOLE and not within.context else []
         )
         for name in looped if looped and all(looped) else [within.text]:
             if HOLE in name or _KEY.fullmatch(name):
-                found.setting(prefix + name, call.location, call.scope, default_of(given))
+                found.setting(prefix + name, call.location, call.scope, default_of(given), alias=_alias(call))
 
 
 def default_of(term: Term) -> str:
@@ -77,11 +81,20 @@ def default_of(term: Term) -> str:
     origins = term.origins(from_callers=False)
     if not origins or origins[0].op == "argument" or origins[0].expr.text == "null":
         return ""
+    if (term.secrecy >= Secrecy.LIKELY and not term.word.isdigit()) or term.secrecy == Secrecy.CERTAIN:
+        return ""
     written = term.word or (origins[0].source if origins[0].op != "literal" else "")
     is_plain = (
         len(written) <= _MAX_DEFAULT and "\n" not in written and written not in ("undefined", "null", "nil")
     )
     return written if is_plain and origins[0].op != "definition" else ""
+
+
+def _alias(reading: Term) -> str:
+    """The `password` of `password = getenv("LOGIN")`."""
+    start = reading.expr.start
+    found = _ASSIGNED_TO.search(reading.tracer.source_bytes(reading.unit)[max(0, start - 80) : start])
+    return found[1].decode() if found else ""
 
 
 def _is_environment(term: Term) -> bool:
@@ -94,7 +107,9 @@ def _read_mapping(code: Codebase, found: Findings, unit: Unit) -> None:
         if term.expr.want == "store" or term.index in called or not _is_environment(term.receiver):
             continue
         if term.op == "index":
-            read_setting(code, found, term, term.part(1), term.nothing)
+            # Ruby's facts do not tell the target of an assignment from a value.
+            if not _ASSIGNMENT.match(code.source_bytes(unit), term.expr.end):
+                read_setting(code, found, term, term.part(1), term.nothing)
         elif term.op == "call" and term.name in _GETTERS:
             # Ruby may give the default in a block, as in `ENV.fetch("PORT") { 3000 }`.
             block = (
@@ -103,22 +118,27 @@ def _read_mapping(code: Codebase, found: Findings, unit: Unit) -> None:
                 else None
             )
             if block:
-                found.setting(term.argument(0).text, term.location, term.scope, block[1] or block[2])
+                found.setting(
+                    term.argument(0).text, term.location, term.scope, block[1] or block[2], alias=_alias(term)
+                )
             else:
                 read_setting(code, found, term, term.argument(0), term.argument(1, "default"))
         elif term.op == "member" and code.family == "ecmascript":
-            found.setting(term.name, term.location, term.scope, default_of(_fallback(code, term)))
+            found.setting(
+                term.name, term.location, term.scope, default_of(_fallback(code, term)), alias=_alias(term)
+            )
 
 
 def _fallback(code: Codebase, reading: Term) -> Term:
-    """The `b` of `a || b`."""
-    choices = (each for each in code.terms(reading.unit, "either") if each.expr.parts[:1] == (reading.index,))
-    other = next(choices, reading.nothing)
-    return (
-        other.part(1)
-        if other.part(1).op == "literal" and "?" not in other.source.replace("??", "")
-        else reading.nothing
-    )
+    """The `b` of `a || b`, of `int(a) || b`, and of `a ? int(a) : b`."""
+    for choice in code.terms(reading.unit, "either"):
+        first, other = choice.part(0), choice.part(1)
+        value = first.argument(0) or first.receiver if first.name in _CONVERTING else first
+        if value.index == reading.index and other.op == "literal":
+            condition, mark, _ = choice.source.replace("??", "").partition("?")
+            if not mark or condition.strip() == reading.source:
+                return other
+    return reading.nothing
 
 
 def _read_through_library(code: Codebase, found: Findings) -> None:

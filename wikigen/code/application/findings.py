@@ -10,7 +10,9 @@ from wikigen.code.link.program import Entity
 from wikigen.model import distinct
 from wikigen.model.application import Location
 from wikigen.model.ids import part_id
+from wikigen.text.redaction import redact
 
+_LONG_WORD = re.compile(r"[\w-]{16}|[=@]")  # Redaction is slow, and other paths hold nothing for it.
 _NOT_IN_A_SYMBOL = re.compile(r"[.#:]")
 
 
@@ -30,6 +32,7 @@ class FoundSetting:
     default: str = ""
     description: str = ""
     is_listing: bool = False  # The place only lists it, as `.env.example` does.
+    alias: str = ""  # the variable or field that takes its value
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class FoundJob:
 
 
 @dataclass(frozen=True, slots=True)
-class Access:
+class FoundEdge:
     """An edge from the code in a scope to a part of the application, or to a template."""
 
     scope: Entity
@@ -57,7 +60,7 @@ class Findings:
     settings: list[FoundSetting] = field(default_factory=list)
     jobs: list[FoundJob] = field(default_factory=list)
     services: list[tuple[str, str, Location]] = field(default_factory=list)  # with name and kind
-    accesses: list[Access] = field(default_factory=list)
+    accesses: list[FoundEdge] = field(default_factory=list)
     schema: Schema = field(default_factory=Schema)
     unresolved: list[tuple[str, Location]] = field(default_factory=list)  # with the label
     warnings: list[str] = field(default_factory=list)
@@ -71,7 +74,8 @@ class Findings:
         handler: Entity | None,
         guards: tuple[str, ...] = (),
     ) -> None:
-        name = route_name(method, path)
+        # Joined strings may spell a secret that no line of the file does.
+        name = route_name(method, redact(path) if _LONG_WORD.search(path) else path)
         if HOLE in name:
             self.unresolved.append(("Route", location))
             return
@@ -84,16 +88,23 @@ class Findings:
         if not name or HOLE in name:
             self.unresolved.append(("Job", location))
             return
+        name, schedule = redact(name), "" if HOLE in schedule else redact(schedule)
         _ensure_symbol(handler, name)
-        self.jobs.append(FoundJob(name, kind, location, handler, "" if HOLE in schedule else schedule))
+        self.jobs.append(FoundJob(name, kind, location, handler, schedule))
 
     def setting(
-        self, name: str, location: Location, reader: Entity | None, default: str = "", description: str = ""
+        self,
+        name: str,
+        location: Location,
+        reader: Entity | None,
+        default: str = "",
+        description: str = "",
+        alias: str = "",
     ) -> None:
         if not name or HOLE in name:
             self.unresolved.append(("Setting", location))
             return
-        self.settings.append(FoundSetting(name, location, default, description))
+        self.settings.append(FoundSetting(name, location, default, description, alias=alias))
         if reader:
             self.access(reader, "READS", part_id("Setting", name), location.start)
 
@@ -103,7 +114,7 @@ class Findings:
             self.access(client, "REQUESTS", part_id("Service", name), location.start)
 
     def access(self, scope: Entity, edge_type: str, target: str, line: int) -> None:
-        self.accesses.append(Access(scope, edge_type, target, line))
+        self.accesses.append(FoundEdge(scope, edge_type, target, line))
 
 
 def _ensure_symbol(handler: Entity | None, name: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.schema import Step, fills_database
+from wikigen.code.application.sql_scripts import HAS_DEFINITION, forward_scripts, statements_in
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
 from wikigen.code.link.program import Entity
@@ -14,16 +15,20 @@ from wikigen.model.files import Snapshot
 from wikigen.model.ids import part_id
 from wikigen.storage.cache import Cache, content_key
 
-# Comments and strings are passed over, so that neither starts or ends a statement.
-_SKIPPED = r"--[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*+'"
-_DEFINING = r"(?:CREATE\s+(?:(?:VIRTUAL|UNLOGGED)\s+)?|ALTER\s+|DROP\s+|RENAME\s+)TABLE\s"
-_STATEMENT = re.compile(
-    rf"{_SKIPPED}|\b({_DEFINING}(?:{_SKIPPED}|(?!\nGO\b|\n{_DEFINING})[^;])*+)", re.I | re.S
+_DOWN_FUNCTION = re.compile(
+    r"_*(down(grade)?|undo|rollback|revert|reverse|backwards?|tear_?[dD]own|reset|drop_?[aA]ll)($|[_A-Z\d])"
+    r"|.*(_down|Down|_undo|Undo)$|Down"
 )
-_HAS_DEFINITION = re.compile(rf"(?:^|[;\n]|BEGIN)\s*{_DEFINING}", re.IGNORECASE)
-_DOWN_FILE = re.compile(r"(^|[/._-])(down|rollback|revert|undo)[/.]|(^|/)U\d[^/]*__", re.IGNORECASE)
-_DOWN_SECTION = re.compile(r"^--\s*(\+goose |\+migrate |migrate:|//\s*@|# --- !)(down|undo)", re.I | re.M)
-_DOWN_FUNCTION = re.compile(r"(down(grade)?|rollback|revert|backwards?)($|[_A-Z\d])|.*(_down|Down)$|Down")
+# What these are given is read by people, and not by a database.
+_REPORTING = re.compile(
+    r"([A-Z]\w*)?(Error|Exception|Warning)|raise|panic|abort|fail|puts|log|(?i:(error|warn|warning|info|debug"
+    r"|fatal|print|println|wrap|exception|critical)f?)"
+)
+# The other alterations change owners, policies, indexes and defaults, none of which is shown.
+_CHANGES_COLUMNS = re.compile(
+    r"(?i)\b(ADD|DROP|RENAME|CHANGE|MODIFY)\s+(?!CONSTRAINT|INDEX|KEY|UNIQUE|CHECK|DEFAULT|NOT\s|GENERATED"
+    r"|IDENTITY|PRIMARY|FOREIGN|FULLTEXT|PARTITION|PROJECTION|TTL|SETTING)"
+)
 # Prose has these words too, but seldom in capitals or in this order at its start.
 _QUERY = re.compile(
     r"\b(?:FROM|JOIN|INTO|UPDATE|TRUNCATE)\s+\S"
@@ -32,30 +37,29 @@ _QUERY = re.compile(
     re.DOTALL,
 )
 _QUERY_WORDS = re.compile(r"from|into|update|join|truncate", re.IGNORECASE)
-_MAX_STATEMENT = 100_000
 
 
 def read_definitions(codebases: list[Codebase], snapshot: Snapshot, cache: Cache, found: Findings) -> None:
-    statements: list[tuple[str, Location]] = []
-    for path, file in snapshot.files.items():
-        if path.endswith(".sql") and file.role in ("product", "support") and not _DOWN_FILE.search(path):
-            statements += _statements(_DOWN_SECTION.split(file.text)[0], path, 1)
+    statements: list[tuple[str, Location, object]] = []  # each with the file or function that runs it
+    for path, text in forward_scripts(snapshot):
+        statements += [(*each, path) for each in statements_in(text, path, 1)]
     for code in codebases:
-        for string in _strings(code, "table", _HAS_DEFINITION):
+        for string in _strings(code, "table", HAS_DEFINITION):
             if not undoes(string.scope) and not _is_undoing_argument(code, string):
-                statements += _statements(string.text, string.unit.path, string.expr.line)
+                inside = statements_in(string.text, string.unit.path, string.expr.line)
+                statements += [(*each, string.scope.holder) for each in inside]
 
     def parsed(texts: list[str]) -> Iterator[tuple[str, list[Step] | None]]:
         from wikigen.code.application.sql import steps_of
 
         return ((text, steps_of(text)) for text in texts)
 
-    keys = {text: content_key(text) for text, _ in statements}
+    keys = {text: content_key(text) for text, _, _ in statements}
     steps = cache.memoize("schema", list[Step] | None, keys, parsed) if keys else {}  # type: ignore[arg-type]
-    for text, location in statements:
+    for text, location, script in statements:
         for step in steps[text] or ():
-            found.schema.step(step, location)
-        if steps[text] is None and text[:5].upper() != "ALTER":
+            found.schema.step(step, location, script)
+        if steps[text] is None and (text[:5].upper() != "ALTER" or _CHANGES_COLUMNS.search(text)):
             found.unresolved.append(("Table", location))
 
 
@@ -92,15 +96,6 @@ def _is_undoing_argument(code: Codebase, string: Term) -> bool:
     return any(string in call.argument(1, "reverse_sql").items for call in calls)
 
 
-def _statements(text: str, path: str, line: int) -> Iterator[tuple[str, Location]]:
-    reached = 0
-    for found in _STATEMENT.finditer(text) if _HAS_DEFINITION.search(text) else ():
-        if found[1]:
-            line, reached = line + text.count("\n", reached, found.start()), found.start()
-            statement = found[1].rstrip()
-            yield statement[:_MAX_STATEMENT], Location(path, line, line + statement.count("\n"))
-
-
 def _strings(code: Codebase, word: str, pattern: re.Pattern[str]) -> Iterator[Term]:
     """The strings that look like SQL, each as the whole sum or format that it is a piece of."""
     for unit in code.units:
@@ -129,7 +124,18 @@ def _strings(code: Codebase, word: str, pattern: re.Pattern[str]) -> Iterator[Te
             while index in around:
                 index = around[index]
             wholes.append(code.term(unit, index))
-        yield from (whole for whole in dict.fromkeys(wholes) if pattern.search(whole.text))
+        fitting = [whole for whole in dict.fromkeys(wholes) if pattern.search(whole.text)]
+        messages = {
+            argument.index
+            for call in (code.terms(unit, "call", "new") if fitting else ())
+            if _REPORTING.fullmatch(call.name) or call.receiver.name == "errors" or _makes_error(call)
+            for argument in call.arguments
+        }
+        yield from (whole for whole in fitting if whole.index not in messages)
+
+
+def _makes_error(call: Term) -> bool:
+    return call.name == "new" and call.receiver.name.endswith(("Error", "Exception"))
 
 
 def _users(code: Codebase, string: Term, line: int) -> list[tuple[Entity, int]]:
@@ -147,7 +153,8 @@ def _users(code: Codebase, string: Term, line: int) -> list[tuple[Entity, int]]:
 
 def _line_of(string: Term, table: str) -> int:
     """The line on which the query names the table."""
-    named = re.search(rf"(?i)\b(?:from|join|into|update)\W+(?:\w+\W+)?{re.escape(table)}\b", string.source)
+    bare = re.escape(table.rpartition(".")[2])
+    named = re.search(rf"(?i)\b(?:from|join|into|update)\W+(?:\w+\W+)?{bare}\b", string.source)
     return string.expr.line + (
         string.source.count("\n", 0, named.end()) if named and string.op == "literal" else 0
     )

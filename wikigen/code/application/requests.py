@@ -10,6 +10,7 @@ from wikigen.code.application.terms import Term, name_of
 from wikigen.code.facts import HOLE
 from wikigen.model import grouped
 from wikigen.model.ids import part_id
+from wikigen.text.secrets.names import words_of
 
 _VERBS = {spelling: method for method in METHODS for spelling in (method.lower(), method.title())}
 _VERBS |= {
@@ -29,6 +30,14 @@ _ADDRESS = re.compile(r"(?i)endpoint$|api_?(base_?)?(ur[il]|base|host|root)$")
 _LOCAL = re.compile(r"(^|\.)(example\.\w+|localhost|local|test|invalid|internal)$")
 _BASE = re.compile(rf"^(?:https?://(?:localhost|127\.0\.0\.1|{HOLE})[^/]*|{HOLE}+)")
 _API_PREFIX = re.compile(r"api|v\d+")
+_ADDRESS_NAME = re.compile(r"(?i)(ur[il]|endpoint)$")
+_BASE_OPTIONS = ("baseURL", "baseUrl", "base_url", "base_uri", "prefixUrl", "url")
+# A base address whose name has any other word, as `BILLING_URL` has, is taken for another system's.
+_OWN_WORDS = frozenset(
+    "api app application backend server site web base root url uri path prefix host hostname origin endpoint "
+    "address instance domain port get build make to with full resolve create default internal local public "
+    "next nextauth nuxt vite react vue expo env config settings route v".split()
+)
 
 _Path = tuple[str, ...]
 
@@ -44,12 +53,14 @@ class Requests:
         whole = [(name, tuple(filter(None, name.partition(" ")[2].split("/")))) for name in names]
         # A client's base address often holds the prefix, so `/users` may mean `/api/v1/users`.
         short = [
-            (name, path[n:])
-            for name, path in whole
+            [
+                (name, path[n:])
+                for name, path in whole
+                if all(map(_API_PREFIX.fullmatch, path[:n])) and path[n:]
+            ]
             for n in (1, 2)
-            if all(map(_API_PREFIX.fullmatch, path[:n])) and path[n:]
         ]
-        self._tables = [grouped((len(path), (name, path)) for name, path in each) for each in (whole, short)]
+        self._tables = [grouped((len(path), (name, path)) for name, path in each) for each in (whole, *short)]
 
     def read(self, code: Codebase) -> None:
         for call in [*code.calls(*_VERBS, *_GENERAL), *(self._in_tests(code) if self._found.routes else ())]:
@@ -85,17 +96,30 @@ class Requests:
 
     def _request(self, code: Codebase, call: Term) -> None:
         given = call.arguments[:3] if call.name in _GENERAL else call.arguments[:1]
-        texts = [each.text for each in (*given, call.option("url"))]
-        address = next((text for text in texts if "/" in text), "")
-        if (host := _URL.match(address)) and not _LOCAL.search(host[1]):
-            if call.unit.role != "test":
-                self._found.service(host[1], "host", call.location, call.scope)
-        elif address and not code.decorated_by(call):
+        given = [each for each in (*given, call.option("url")) if each]
+        texts = [each.text for each in given]
+        written = next((each for each, text in zip(given, texts, strict=True) if "/" in text), call.nothing)
+        address, is_test = written.text, call.unit.role == "test"
+        if address.startswith("http") and not _BASE.match(address):
+            self._host(written, call)
+        elif address and (base := _base_of(call)):
+            self._host(base, call)
+        elif not code.decorated_by(call):
             stated = call.option("method") or (call.option("type") if call.name == "ajax" else call.nothing)
             named = next((text for text in texts if text in METHODS), "GET")
             method = _VERBS.get(call.name) or (stated.text.upper() if stated else named)
-            if route := self._route(method, address):
+            addresses = [address] if address and (is_test or _has_own_base(written)) else []
+            addresses += filter(None, map(_given_to_helper, given[:1]))
+            if route := next(filter(None, (self._route(method, each) for each in addresses)), ""):
                 self._found.access(call.scope, "REQUESTS", part_id("Route", route), call.expr.line)
+        # A wrapper is given its address by its callers.
+        for passed in (each for each in given if not address and _ADDRESS_NAME.search(each.name)):
+            for origin in passed.origins():
+                self._host(origin, origin)
+
+    def _host(self, address: Term, at: Term) -> None:
+        if (host := _URL.match(address.text)) and not _LOCAL.search(host[1]) and at.unit.role != "test":
+            self._found.service(host[1], "host", at.location, at.scope)
 
     def _route(self, method: str, address: str) -> str:
         path = _BASE.sub("", re.split("[?#]", address)[0])
@@ -114,6 +138,37 @@ class Requests:
             if best:
                 return best[0] if len(best) == 1 else ""
         return ""
+
+
+def _base_of(call: Term) -> Term | None:
+    """The outside address that the client was made with."""
+    for made in call.receiver.origins(from_callers=False):
+        base = made.option(*_BASE_OPTIONS) or made.argument(0)
+        if (host := _URL.match(base.text)) and not _LOCAL.search(host[1]):
+            return base
+    return None
+
+
+def _has_own_base(address: Term) -> bool:
+    """Whether an address that begins with an unknown part can be taken to lead to this application."""
+    if not re.match(rf"(https?://)?{HOLE}", address.text):
+        return True
+    # A server has no need to call itself, whereas a front end does little else.
+    if address.unit.language.family != "ecmascript":
+        return False
+    first = next((each for each in address.origins(False) if each.op == "literal"), address)
+    while first.op == "literal" and first.parts:
+        first = next((each for each in first.parts if HOLE in each.text), first.nothing)
+    return _OWN_WORDS.issuperset(words_of(first.name))
+
+
+def _given_to_helper(address: Term) -> str:
+    """The path in `fetch(apiPath("users"))`."""
+    for each, _ in address.trail(from_callers=False):
+        words = words_of(each.name) if each.op == "call" and len(each.arguments) == 1 else []
+        if words and _OWN_WORDS.issuperset(words) and {"api", "path", "url"}.intersection(words):
+            return each.argument(0).text
+    return ""
 
 
 def _fit(segments: _Path, pattern: _Path) -> int:

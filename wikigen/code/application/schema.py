@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from wikigen.model import grouped
 from wikigen.model.application import DatabaseTable, Location, SchemaChange, TableColumn
 
 Action = Literal["create", "drop", "rename", "add", "change", "remove", "rename column", "reference"]
@@ -16,7 +17,9 @@ _MIGRATION = re.compile(
 _SEED = re.compile(
     r"(?i:(^|[/_.-])(seed(s|ers?)?|factories|fake[rs]?|populate)([/_.-]|$))|[a-z]Seed(er|Data)?\."
 )
-_NAME = re.compile(r"(?!TABLE$)[\w$-]+")
+_NAME = re.compile(r"(?!TABLE$)[\w$-]+(\.[\w$-]+)?")
+_VERSIONED = re.compile(r"(^|/)[Vv]?\d[^/]*\.sql$")
+_RESET = re.compile(r"(?i)(^|/)(reset|clean|clear|wipe|teardown|drop)[^/\d]*$")
 _NUMBER = re.compile(r"(\d{1,30})")
 _VERBS = {"add": "adds", "change": "changes", "remove": "removes", "reference": "adds a foreign key on"}
 
@@ -51,21 +54,32 @@ def fills_database(path: str) -> bool:
 class Schema:
     def __init__(self) -> None:
         self._steps: list[tuple[Step, Location]] = []
+        self._made_by: set[tuple[object, str]] = set()
+        self._exact: set[str] = set()
         self._declared: dict[str, _Draft] = {}
         self._superseded: list[str] = []
         self._models: list[tuple[str, str]] = []
         self._tables: dict[str, _Draft] | None = None
 
-    def step(self, step: Step, location: Location) -> None:
-        if _NAME.fullmatch(step.table):
+    def step(self, step: Step, location: Location, script: object = None) -> None:
+        """Outside migrations a table is dropped to start afresh, unless the same script only just made it."""
+        path, key = location.path, (script, step.table.lower())
+        is_history = (is_migration(path) or _VERSIONED.search(path)) and not _RESET.search(path)
+        if step.action == "create" and script:
+            self._made_by.add(key)
+        if _NAME.fullmatch(step.table) and (step.action != "drop" or is_history or key in self._made_by):
             self._steps.append((step, location))
 
     def supersede(self, folder: str) -> None:
         """Today's schema is stated elsewhere, so the migrations in this folder only tell its history."""
         self._superseded.append(folder)
 
-    def declare(self, name: str, location: Location, columns: list[TableColumn]) -> None:
-        """A model that defines its table. Several may share one."""
+    def declare(
+        self, name: str, location: Location, columns: list[TableColumn], is_exact: bool = False
+    ) -> None:
+        """A model that defines its table. Several may share one. An exact one names each column as it is."""
+        if is_exact:
+            self._exact.add(name.lower())
         draft = self._declared.setdefault(name.lower(), _Draft(name, location))
         for column in columns:
             known = draft.columns.setdefault(column.name.lower(), column)
@@ -78,7 +92,8 @@ class Schema:
 
     def find(self, name: str) -> str:
         """The table's own spelling, or nothing. No step or declaration may follow this."""
-        draft = self._settled().get(name.lower())
+        drafts = self._settled()
+        draft = drafts.get(name.lower()) or drafts.get(_bare(name).lower())
         return draft.name if draft else ""
 
     def has_column(self, table: str, name: str) -> bool:
@@ -105,7 +120,7 @@ class Schema:
 
     def _settled(self) -> dict[str, _Draft]:
         if self._tables is None:
-            ordered = sorted(self._steps, key=lambda pair: _order(pair[1]))
+            ordered = sorted(_named_shortly(self._steps), key=lambda pair: _order(pair[1]))
             history = _replayed(ordered)
             superseded = tuple(self._superseded)
             today = _replayed(
@@ -116,7 +131,7 @@ class Schema:
                 ]
             )
             for key, declared in self._declared.items():
-                made = today.get(key)
+                made = None if key in self._exact else today.get(key)
                 today[key] = replace(
                     declared, columns=_merged(made.columns, declared.columns) if made else declared.columns
                 )
@@ -128,6 +143,23 @@ class Schema:
                 )
             self._tables = today
         return self._tables
+
+
+def _bare(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _named_shortly(steps: list[tuple[Step, Location]]) -> list[tuple[Step, Location]]:
+    """A table keeps its schema in its name only where another schema has a table of that name."""
+    made = {(step.new_name or step.table).lower() for step, _ in steps if step.action in ("create", "rename")}
+    namesakes = grouped((_bare(name), name) for name in made)
+
+    def short(name: str) -> str:
+        same = namesakes.get(_bare(name).lower(), [])
+        is_other = any("." in each and each != name.lower() for each in same)
+        return name if is_other or same[1:] else _bare(name)
+
+    return [(replace(step, table=short(step.table), new_name=short(step.new_name)), at) for step, at in steps]
 
 
 def _merged(made: dict[str, TableColumn], declared: dict[str, TableColumn]) -> dict[str, TableColumn]:

@@ -13,7 +13,8 @@ _KINDS = {
     **dict.fromkeys(("Kafka", "RabbitMQ", "NATS"), "broker"),
     **dict.fromkeys(("Elasticsearch", "Meilisearch"), "search"),
     "S3": "storage",
-    **dict.fromkeys(("AWS", "Stripe", "Sentry", "Slack", "OpenAI", "Twilio"), "API"),
+    **dict.fromkeys(("AWS", "Stripe", "Sentry", "Slack", "OpenAI", "Twilio", "Plaid"), "API"),
+    **dict.fromkeys(("Anthropic", "SendGrid"), "API"),
     "SMTP": "mail",
     "LDAP": "directory",
 }
@@ -71,6 +72,18 @@ _PACKAGES = {
     "Slack": "slack_sdk slack_bolt @slack/web-api @slack/bolt github.com/slack-go/slack",
     "OpenAI": "openai github.com/sashabaranov/go-openai",
     "Twilio": "twilio",
+    "Plaid": "plaid github.com/plaid/plaid-go",
+    "Anthropic": "anthropic @anthropic-ai/sdk github.com/anthropics/anthropic-sdk-go",
+    "SendGrid": "sendgrid @sendgrid/mail github.com/sendgrid/sendgrid-go",
+}
+# Bundler loads a gem without an import, so its client is known by its constant.
+_CONSTANTS = {
+    **{each: each for each, kind in _KINDS.items() if kind == "API"},
+    "Aws": "AWS",
+    "Redis": "Redis",
+    "Dalli": "Memcached",
+    "Bunny": "RabbitMQ",
+    "Elasticsearch": "Elasticsearch",
 }
 _BY_IMAGE = {image: name for name, images in _IMAGES.items() for image in images.split()}
 _BY_PACKAGE = {package: name for name, packages in _PACKAGES.items() for package in packages.split()}
@@ -103,6 +116,11 @@ def read(code: Codebase, found: Findings) -> None:
                 ]
                 for each in calls or [term]:
                     found.service(name, _KINDS[name], each.location, each.scope)
+    for each in code.mentions(*_CONSTANTS) if code.family == "ruby" else ():
+        is_used = code.source_bytes(each.unit).startswith((b"::", b"."), each.expr.end)
+        if is_used and each.source.lstrip(":") == each.name and all(v.kind == "outside" for v in each.values):
+            name = _CONSTANTS[each.name]
+            found.service(name, _KINDS[name], each.location, each.scope)
 
 
 def read_service_files(snapshot: Snapshot, found: Findings) -> None:

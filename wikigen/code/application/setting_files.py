@@ -18,7 +18,9 @@ _OF_TOOLS = re.compile(
 _REFERENCE = re.compile(
     r"(?<!\$)\$\{(?P<name>[A-Z][A-Z0-9_]+)(?::?-(?P<default>[^{}]*)|:?\?[^{}]*|:(?P<spring>[^{}]*))?\}"
     r"""|(?:\bENV(?:\[|\.fetch\(? ?)|\benv\()["']?(?P<called>[A-Z][A-Z0-9_]+)"""
+    r"""(?:["'](?:\) *\{|,|\] *\|\|) *(?P<ruby>\d+|"[^"#]*"|'[^']*'))?"""
 )
+_MAX_TITLE = 40
 _RULER = re.compile(r"^[\s#=*-]*$")
 
 
@@ -39,7 +41,7 @@ def _listed(file: SourceFile) -> Iterator[FoundSetting]:
             after = assigned[3].partition(" # ")[2]
             location = Location(file.path, number, number)
             # The value there is an example, which need not be the default.
-            yield FoundSetting(assigned[2], location, "", after or " ".join(comment), is_listing=True)
+            yield FoundSetting(assigned[2], location, "", after or _prose(comment), is_listing=True)
             comment = []
         elif line == "#" or (line.startswith("#") and not _RULER.match(line)):
             comment.append(line.lstrip("# "))
@@ -47,10 +49,17 @@ def _listed(file: SourceFile) -> Iterator[FoundSetting]:
             comment = []
 
 
+def _prose(lines: list[str]) -> str:
+    """A first line may be a title. One that ends in a colon introduces a group, and says nothing of one."""
+    if lines[1:] and lines[0][-1:].isalnum() and lines[1][:1].isupper() and len(lines[0]) < _MAX_TITLE:
+        lines = [lines[0] + ".", *lines[1:]]
+    return "" if len(lines) == 1 and lines[0].endswith(":") else " ".join(lines)
+
+
 def _referenced(file: SourceFile) -> Iterator[FoundSetting]:
     for number, line in enumerate(file.text.split("\n"), 1):
         for each in () if line.lstrip().startswith(("#", "//")) else _REFERENCE.finditer(line):
             is_compose = "compose" in file.path
-            default = each["default"] or each["spring"] or ""
+            default = each["default"] or each["spring"] or (each["ruby"] or "").strip("\"'")
             location = Location(file.path, number, number)
             yield FoundSetting(each["name"] or each["called"], location, default, is_listing=is_compose)

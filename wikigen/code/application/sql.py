@@ -17,6 +17,7 @@ from wikigen.model.application import TableColumn
 
 _DIALECTS = ("postgres", "mysql", "sqlite", "tsql", "clickhouse")
 _UNKNOWN = "unknown__"  # stands for a hole, as a name that no table has
+_DEFAULT_SCHEMAS = ("", "public", "dbo", "main")
 _RENAME = re.compile(r"\s*rename\s+table\s+", re.IGNORECASE)
 _CONSTRAINTS = frozenset(
     "CONSTRAINT PRIMARY FOREIGN UNIQUE KEY INDEX CHECK FULLTEXT EXCLUDE PROJECTION".split()
@@ -70,12 +71,23 @@ def _is_string(token: Token) -> bool:
 
 
 def _name_at(tokens: list[Token], position: int) -> str:
-    """The last part of `public.users`."""
+    """With its schema, as `audit.users`."""
     while position < len(tokens) and tokens[position].text.upper() in _MODIFIERS:
         position += 1
+    schema = ""
     while position + 2 < len(tokens) and tokens[position + 1].text == ".":
-        position += 2
-    return tokens[position].text if position < len(tokens) and not _is_string(tokens[position]) else ""
+        schema, position = tokens[position].text, position + 2
+    name = tokens[position].text if position < len(tokens) and not _is_string(tokens[position]) else ""
+    return _qualified(schema, name)
+
+
+def _qualified(schema: str, name: str) -> str:
+    is_stated = schema.lower() not in _DEFAULT_SCHEMAS and _UNKNOWN not in schema + name
+    return f"{schema}.{name}" if name and is_stated else name
+
+
+def _name_of(table: exp.Expression) -> str:
+    return _qualified(table.text("db"), table.name)
 
 
 def _listed_from(tokens: list[Token], position: int) -> Iterator[str]:
@@ -101,7 +113,8 @@ def _created_roughly(text: str) -> list[Step] | None:
             break
         if depth == 1 and token.text in "(," and following.text.upper().split(" ")[0] not in _CONSTRAINTS:
             columns.append(TableColumn(following.text))
-    return [Step("create", tokens[opening - 1].text, tuple(c for c in columns if _UNKNOWN not in c.name))]
+    name = _name_at(tokens, opening - (3 if tokens[opening - 2].text == "." else 1))
+    return [Step("create", name, tuple(c for c in columns if _UNKNOWN not in c.name))]
 
 
 def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[Step]:
@@ -109,7 +122,7 @@ def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[St
     if table is None or tree.find(exp.TemporaryProperty):
         return
     if isinstance(tree, exp.Drop):
-        yield from (Step("drop", each.name) for each in tree.find_all(exp.Table))
+        yield from (Step("drop", _name_of(each)) for each in tree.find_all(exp.Table))
     elif isinstance(tree, exp.Create):
         columns = {
             each.name: _column(each, dialect)
@@ -123,18 +136,22 @@ def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[St
                 )
         yield Step(
             "create",
-            tree.this.find(exp.Table).name,
+            _name_of(tree.this.find(exp.Table)),
             tuple(columns.values()),
             if_absent=bool(tree.args.get("exists")),
         )
     else:
         for action in tree.args.get("actions") or ():
-            yield from _alterations(tree.this.name, action, dialect)
+            yield from _alterations(_name_of(tree.this), action, dialect)
 
 
 def _alterations(table: str, action: exp.Expression, dialect: str) -> Iterator[Step]:
     if isinstance(action, exp.AlterRename):
-        yield Step("rename", table, new_name=action.this.name)
+        yield Step(
+            "rename",
+            table,
+            new_name=_qualified(action.this.text("db") or table.rpartition(".")[0], action.this.name),
+        )
     elif isinstance(action, exp.RenameColumn):
         yield Step("rename column", table, (TableColumn(action.this.name),), action.args["to"].name)
     elif isinstance(action, exp.Drop):
@@ -172,4 +189,4 @@ def _keys(tree: exp.Expression) -> Iterator[TableColumn]:
 def _referenced(tree: exp.Expression) -> str:
     reference = tree.find(exp.Reference)
     table = reference.find(exp.Table) if reference else None
-    return table.name if table else ""
+    return _name_of(table) if table else ""

@@ -12,6 +12,8 @@ from wikigen.code.link.declarations import Declaration, Declarations
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.program import Entity, Unit, Values
 from wikigen.model.application import Location
+from wikigen.text.secrets import REDACTED
+from wikigen.text.secrets.names import Secrecy, secrecy_of
 
 CALLS = ("call", "new", "annotation")
 _NOTHING = Expr("either", FILE_SCOPE, 0, 0, 0)
@@ -20,6 +22,7 @@ _MAX_NESTING = 8  # of strings in strings, and lists in lists
 _MAX_TEXT = 20_000
 _FORMATS = ("Sprintf", "sprintf", "format", "Format")
 _PLACEHOLDER = re.compile(r"%[sdvq]|\{\w*\}")
+_PATH_OR_NAME = re.compile(r"/|$|(?i:[a-z_/-]*(password|token|secret|key)s?$)")
 _WITH_DEFAULT = ("getenv", "env", "get", "fetch", "config", "str")  # take a variable, then its default
 # These give their receiver back, or the same text.
 _SAME = ("freeze", "to_s", "to_string", "to_owned", "into", "as_str", "strip", "trim", "squish", "toString")
@@ -207,6 +210,14 @@ class Term:
         return [term for term, is_end in self.trail(from_callers) if is_end]
 
     @property
+    def secrecy(self) -> Secrecy:
+        """By the names of the variables and settings that its value passes through."""
+        steps = [each for each, _ in self.trail(from_callers=False)]
+        keys = [each.part(1).expr.spelling for each in steps if each.op in ("call", "index")]
+        names = [each.name for each in steps if not each.is_call] + [key for key in keys if key.isupper()]
+        return max(map(secrecy_of, names), default=Secrecy.NONE)
+
+    @property
     def text(self) -> str:
         """The string that it spells, with a `HOLE` for what is not known. Empty if it is missing."""
         return self._text(_MAX_NESTING) if self else ""
@@ -300,10 +311,18 @@ def name_of(unit: Unit, expr: Expr) -> str:
 
 
 def _filled(pieces: list[str], given: list[Term], depth: int) -> str:
-    texts = [each._text(depth) if each else HOLE for each in given] + [HOLE] * len(pieces)
+    texts = [_piece(each, depth) for each in given] + [HOLE] * len(pieces)
     return (pieces[0] + "".join(text + piece for text, piece in zip(texts, pieces[1:], strict=False)))[
         :_MAX_TEXT
     ]
+
+
+def _piece(term: Term, depth: int) -> str:
+    """A secret that is joined from pieces escapes the redaction of its file, and is known by its name."""
+    text = term._text(depth) if term else HOLE
+    # A constant may as well hold the path for a password, or the name of its variable.
+    may_be_secret = term.op != "literal" and HOLE not in text and not _PATH_OR_NAME.match(text)
+    return REDACTED if may_be_secret and term.secrecy == Secrecy.CERTAIN else text
 
 
 def _is_sum(term: Term) -> bool:

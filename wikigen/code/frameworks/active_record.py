@@ -2,10 +2,10 @@
 
 from inflection import camelize, singularize, tableize, underscore
 
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.schema import is_migration
 from wikigen.code.application.terms import Term
-from wikigen.code.link.program import Entity
+from wikigen.code.link.program import Entity, Value
 
 _WRITES = (
     "save create update destroy delete increment decrement toggle insert insert_all upsert upsert_all "
@@ -55,15 +55,33 @@ class ActiveRecord(OrmRules):
                 and (model := self.subject(name))
             ):
                 self.touch(name.scope, "WRITES", model.table, name.expr.line)
+        self._link_class_methods()
 
-    def special(self, term: Term) -> Model | None:
-        """`build_profile` and `create_profile` give the associated row."""
+    def _link_class_methods(self) -> None:
+        """`team.tags.seed!` runs `Tag.seed!`, which only the association tells."""
+        classes = [each.entity for each in self.models.values() if each.entity]
+        names = {
+            each.name for entity in classes for each in entity.unit.entities if each.kind == "function"
+        } - {""}
+        for call in self.code.calls(*names):
+            owner = self.subject(call.receiver) if call.receiver and not call.target else None
+            relation = owner.relations.get(call.receiver.name) if owner else None
+            if relation and (model := self.related(relation[0])) and model.entity:
+                members = self.code.evaluator.members.find(Value("type", model.entity), call.name, "call")
+                for each in members or ():
+                    if each.entity and each.entity.id and each.kind == "function":
+                        self.found.access(call.scope, "CALLS", each.entity.id, call.expr.line)
+
+    def special(self, term: Term) -> OrmModel | None:
+        """`build_profile` and `create_profile` give the associated row, and `Current.user` the request's."""
+        if term.is_call and term.receiver.name == "Current":
+            return self.named(term.name)
         if term.is_call and term.name.startswith(("build_", "create_")) and (owner := self.subject(term)):
             relation = owner.relations.get(term.name.partition("_")[2].rstrip("!"))
             return self.related(relation[0]) if relation else None
         return None
 
-    def carried_by(self, entity: Entity) -> Model | None:
+    def carried_by(self, entity: Entity) -> OrmModel | None:
         """A concern stands for the one model that includes it."""
         if entity.definition.kind != "module":
             return None

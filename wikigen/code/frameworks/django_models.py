@@ -3,7 +3,7 @@
 import re
 
 from wikigen.code.application.codebase import Codebase, extent_of
-from wikigen.code.application.models import Model, OrmRules, word_of
+from wikigen.code.application.models import OrmModel, OrmRules, word_of
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 from wikigen.model.application import TableColumn
@@ -48,7 +48,7 @@ class DjangoModels(OrmRules):
                 kind = "WRITES" if self.code.extends(view, *_WRITING_VIEWS) else "READS"
                 self.touch(view, kind, model.table, view.definition.start)
 
-    def special(self, term: Term) -> Model | None:
+    def special(self, term: Term) -> OrmModel | None:
         if term.name == "get_user_model" or (term.name == "user" and term.receiver.name == "request"):
             return self._user()
         if term.name in (
@@ -65,17 +65,17 @@ class DjangoModels(OrmRules):
             return (self._of_view(home) or self.carried_by(home)) if home and is_own else None
         return None
 
-    def carried_by(self, entity: Entity) -> Model | None:
+    def carried_by(self, entity: Entity) -> OrmModel | None:
         meta = self.code.member(entity, "Meta")
         return self.models.get(self.code.field(meta, "model").entity) if meta else None
 
-    def _of_view(self, view: Entity) -> Model | None:
+    def _of_view(self, view: Entity) -> OrmModel | None:
         named = (
             self.code.field(view, name) for name in ("model", "queryset", "form_class", "serializer_class")
         )
         return next(filter(None, map(self.model_of, named)), None)
 
-    def _user(self) -> Model | None:
+    def _user(self) -> OrmModel | None:
         settings = (self.code.field(unit.top, "AUTH_USER_MODEL").word for unit in self.code.units)
         return self.named(next(filter(None, settings), "User"))
 

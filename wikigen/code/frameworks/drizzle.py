@@ -1,6 +1,6 @@
 """Drizzle."""
 
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
 from wikigen.model.application import TableColumn
@@ -36,7 +36,7 @@ class Drizzle(OrmRules):
             columns = [self._column(name, value) for name, value in fields.items()]
             self.found.schema.declare(self.models[call.site].table, call.location, columns)
 
-    def model_of(self, term: Term, depth: int = 0) -> Model | None:
+    def model_of(self, term: Term, depth: int = 0) -> OrmModel | None:
         """Only a table itself is ever given, so no row needs to be followed."""
         made = next((self.models[each.site] for each in term.origins() if each.site in self.models), None)
         is_listed = term.op == "member" and term.receiver.name in ("query", "schema", "tables", "table")

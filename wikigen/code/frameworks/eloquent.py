@@ -2,7 +2,7 @@
 
 from inflection import tableize, underscore
 
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 
@@ -49,7 +49,7 @@ class Eloquent(OrmRules):
             else ""
         )
 
-    def special(self, term: Term) -> Model | None:
+    def special(self, term: Term) -> OrmModel | None:
         if term.is_call and term.name == "table" and term.argument(0).word:
-            return Model(term.argument(0).word.partition(" ")[0])
+            return OrmModel(term.argument(0).word.partition(" ")[0])
         return self.named("User") if term.is_call and term.name == "user" and not term.target else None

@@ -3,7 +3,7 @@
 import re
 
 from wikigen.code.application.codebase import extent_of
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.schema import Step, is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
@@ -31,7 +31,7 @@ class EntityFramework(OrmRules):
     def is_session(self, receiver: Term) -> bool:
         return bool(_STORE.search(receiver.name))
 
-    def subject(self, call: Term) -> Model | None:
+    def subject(self, call: Term) -> OrmModel | None:
         """A list of rows has `Add` and `Where` too, so the chain must start at a set or a repository."""
         for link in call.chain[1:]:
             types = [

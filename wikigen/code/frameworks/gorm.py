@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from inflection import pluralize, underscore
 
 from wikigen.code.application.codebase import extent_of, tag_of
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.schema import is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
@@ -87,7 +87,7 @@ class Gorm(OrmRules):
         pairs = [each.partition(":") for tag in tags for each in tag_of(tag, "gorm").split(";")]
         return {key.strip().lower(): value for key, _, value in pairs}
 
-    def _columns(self, model: Model, owner: Entity, depth: int) -> Iterator[TableColumn]:
+    def _columns(self, model: OrmModel, owner: Entity, depth: int) -> Iterator[TableColumn]:
         bases = {self.code.term(owner.unit, each).name for each in owner.scope.bases}
         for name, binding in self.code.fields(owner) if depth else ():
             tag, written = self._tag(owner, name), self.code.term(owner.unit, binding.type)
@@ -132,13 +132,13 @@ class Gorm(OrmRules):
         )
         return model.table if model else ""
 
-    def subject(self, call: Term) -> Model | None:
+    def subject(self, call: Term) -> OrmModel | None:
         """`db.Model(&User{})` or `db.Table("users")` earlier in the chain."""
         for link in (link for each in call.chain[-1].origins(False) for link in (*call.chain, *each.chain)):
             if link.is_call and link.name == "Model":
                 return self.model_of(link.argument(0))
             if link.is_call and link.name == "Table":
-                return Model(link.argument(0).word.partition(" ")[0])
+                return OrmModel(link.argument(0).word.partition(" ")[0])
         return None
 
     def join_table(self, relation: Term) -> str:

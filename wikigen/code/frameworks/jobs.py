@@ -1,12 +1,14 @@
 """Work that runs outside a request: queued tasks, schedules and management commands."""
 
 import re
+from collections.abc import Iterator
 
 from wikigen.code.application.codebase import Codebase, extent_of
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of, label_of
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
+from wikigen.model import grouped
 
 _QUEUES = (
     "celery",
@@ -22,6 +24,8 @@ _QUEUES = (
 _TASKS = ("task", "shared_task", "actor", "job", "db_task")
 _PERIODIC = ("periodic_task", "db_periodic_task", "scheduled_job", "periodic", "repeat_every")
 _COMMAND = re.compile(r"management/commands/([a-z]\w*)\.py$")
+_SCHEDULE_FILE = re.compile(r"(^|/)config/(\w*schedule\w*|sidekiq\w*|recurring)\.ya?ml$")
+_MAX_NESTING = 3  # of a schedule in its file
 _NODE_SCHEDULERS = ("node-cron", "cron", "croner", "node-schedule")
 _GO_SCHEDULERS = ("github.com/robfig/cron", "github.com/go-co-op/gocron", "github.com/muety/artifex")
 
@@ -58,15 +62,16 @@ def of_python(code: Codebase, found: Findings) -> None:
 
 
 def _celery_beat(code: Codebase, found: Findings) -> None:
-    tasks = {job.name: job for job in found.jobs}
+    tasks = grouped((job.name, job) for job in found.jobs)
     for unit in (each for each in code.units if tasks and "schedule" in each.text):
         for entry in (each.fields for each in code.terms(unit, "list") if each.expr.text == "map"):
-            if (
-                "schedule" in entry
-                and "task" in entry
-                and (job := tasks.get(entry["task"].word.rpartition(".")[2]))
-            ):
-                found.job(job.name, "scheduled", job.location, job.handler, label_of(entry["schedule"]))
+            if "schedule" in entry and "task" in entry:
+                module, _, name = entry["task"].word.rpartition(".")
+                named, file = tasks.get(name, []), f"/{module.replace('.', '/')}.py"
+                fitting = [each for each in named if f"/{each.location.path}".endswith(file)] or named
+                if len({each.handler for each in fitting}) == 1:
+                    job = fitting[0]
+                    found.job(job.name, "scheduled", job.location, job.handler, label_of(entry["schedule"]))
 
 
 def of_node(code: Codebase, found: Findings) -> None:
@@ -76,6 +81,7 @@ def of_node(code: Codebase, found: Findings) -> None:
     for call in code.calls("schedule", "scheduleJob", "CronJob", "Cron"):
         if call.outside.partition(".")[0] in _NODE_SCHEDULERS:
             _scheduled(
+                code,
                 found,
                 call,
                 call.option("onTick") or call.argument(1),
@@ -90,7 +96,7 @@ def of_go(code: Codebase, found: Findings) -> None:
         code.calls("AddFunc", "DispatchCron", "DispatchEvery") if code.imports(*_GO_SCHEDULERS) else ()
     ):
         first = int(call.name == "AddFunc")
-        _scheduled(found, call, call.argument(first), call.argument(1 - first))
+        _scheduled(code, found, call, call.argument(first), call.argument(1 - first))
     # A function that `go` starts and that waits for a ticker is a schedule without a library.
     for call in code.calls("Tick", "NewTicker"):
         function, period = call.scope.holder, label_of(call.argument(0))
@@ -115,6 +121,11 @@ def of_ruby(code: Codebase, found: Findings) -> None:
         is_job = bases & {"ApplicationJob", "ActiveJob::Base", "Sidekiq::Job", "Sidekiq::Worker"}
         if is_job and (perform := code.inner(entity, "perform")):
             found.job(entity.definition.id.replace(".", "::"), "queued", extent_of(entity), perform)
+    queued = {job.name: job for job in found.jobs}
+    for file in (each for path, each in code.files.items() if _SCHEDULE_FILE.search(path)):
+        for name, schedule in _listed_schedules(file.text):
+            if job := queued.get(name):
+                found.job(name, "scheduled", job.location, job.handler, schedule)
     for call in code.calls("task"):
         if call.unit.path.endswith(".rake") and call.expr.text == "trailing":
             name = call.argument(0).word or next(iter(call.options), "")
@@ -124,6 +135,28 @@ def of_ruby(code: Codebase, found: Findings) -> None:
                 call.location,
                 call.argument(-1).entity,
             )
+
+
+def _listed_schedules(text: str) -> Iterator[tuple[str, str]]:
+    """Each class with its schedule, as sidekiq-cron, sidekiq-scheduler and Solid Queue list them."""
+    import yaml
+
+    try:
+        level = [("", yaml.compose(re.sub(r"<%.*?%>", "", text), yaml.SafeLoader))]
+    except (yaml.YAMLError, RecursionError):
+        return
+    for _ in range(_MAX_NESTING + 1):
+        tables = {id(node): (name, node) for name, node in level if isinstance(node, yaml.MappingNode)}
+        level = [
+            (str(key.value).lstrip(":"), value) for _, node in tables.values() for key, value in node.value
+        ]
+        for name, node in tables.values():
+            said = {
+                str(k.value).lstrip(":"): v.value for k, v in node.value if isinstance(v, yaml.ScalarNode)
+            }
+            every = f"every {said['every']}" if "every" in said else ""
+            if schedule := said.get("cron") or said.get("schedule") or every:
+                yield said.get("class", name), schedule
 
 
 def _namespaces(code: Codebase, scope: Entity) -> list[str]:
@@ -152,11 +185,14 @@ def of_laravel(code: Codebase, found: Findings) -> None:
             found.job(name, kind, extent_of(entity), handler or entity, schedule)
 
 
-def _scheduled(found: Findings, call: Term, work: Term, schedule: Term) -> None:
+def _scheduled(code: Codebase, found: Findings, call: Term, work: Term, schedule: Term) -> None:
     """A function without a name is known by the one that schedules it, or by its file."""
     if function := handler_of(work).entity:
         name = function.definition.id or call.scope.holder.definition.id or call.unit.space.name
-        found.job(name, "scheduled", call.location, function, schedule.word or label_of(schedule))
+        for each in code.in_contexts(schedule):
+            # The name of a local variable tells a reader nothing.
+            written = "" if each.op == "name" and not each.name.isupper() else label_of(each)
+            found.job(name, "scheduled", call.location, function, each.word or written)
 
 
 def _arguments(call: Term, but: Term | None = None) -> str:

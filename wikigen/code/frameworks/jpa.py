@@ -5,7 +5,7 @@ import re
 from inflection import underscore
 
 from wikigen.code.application.codebase import extent_of
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 from wikigen.model.application import TableColumn
@@ -76,7 +76,7 @@ class Jpa(OrmRules):
         return columns
 
     def _join(
-        self, entity: Entity, name: str, mark: Term, marks: dict[str, Term], target: Model | None
+        self, entity: Entity, name: str, mark: Term, marks: dict[str, Term], target: OrmModel | None
     ) -> None:
         if mark.option("mappedBy") or "JoinColumn" in marks:
             return
@@ -150,7 +150,7 @@ class Jpa(OrmRules):
             if owner and (joining or accessor is call):
                 self.touch(method, "WRITES", joining or owner.table, call.expr.line)
 
-    def _stored_by(self, receiver: Term) -> Model | None:
+    def _stored_by(self, receiver: Term) -> OrmModel | None:
         """The model of a Spring Data repository."""
         interfaces = [
             each.entity

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.model.application import Location, TableColumn
 
@@ -65,7 +65,7 @@ class Prisma(OrmRules):
                         Location(path, line, line + found[0].count("\n")),
                     )
 
-    def subject(self, call: Term) -> Model | None:
+    def subject(self, call: Term) -> OrmModel | None:
         """`prisma.user.create(...)`, whatever the client is called."""
         receivers = [call.receiver, *call.receiver.origins(from_callers=False)]
         return next(
@@ -86,7 +86,7 @@ class Prisma(OrmRules):
                         call, model, call.option(name), "READS" if name in ("include", "select") else "WRITES"
                     )
 
-    def _nested(self, call: Term, model: Model, given: Term, kind: str, depth: int = 4) -> None:
+    def _nested(self, call: Term, model: OrmModel, given: Term, kind: str, depth: int = 4) -> None:
         """`data: {posts: {create: ...}}` writes posts too, and `include: {posts: true}` reads them."""
         for name, value in given.fields.items() if depth else ():
             other = self.related(model.relations[name][0]) if name in model.relations else None
@@ -104,7 +104,7 @@ def _relation(field: re.Match[str]) -> str:
     return named[1] if named else ""
 
 
-def _columns(body: str, tables: dict[str, Model]) -> list[TableColumn]:
+def _columns(body: str, tables: dict[str, OrmModel]) -> list[TableColumn]:
     fields = list(_FIELD.finditer(body))
     keys = re.findall(r"\w+", "".join(re.findall(r"@@id\((?:fields: *)?" + _LISTED, body)))
     references = {

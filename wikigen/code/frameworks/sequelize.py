@@ -1,9 +1,11 @@
 """Sequelize."""
 
+from functools import cached_property
+
 from inflection import pluralize, underscore
 
 from wikigen.code.application.codebase import extent_of
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.schema import is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
@@ -48,15 +50,21 @@ class Sequelize(OrmRules):
         for call in code.calls("belongsTo", "hasMany", "hasOne", "belongsToMany"):
             self._associate(call)
 
-    def special(self, term: Term) -> Model | None:
+    def special(self, term: Term) -> OrmModel | None:
         """Models are mostly taken from an object that a loop fills, as `models.User`."""
         is_class = term.op in ("name", "member") and term.name[:1].isupper() and not term.entity
         return self.named(term.name) if is_class and "." not in term.outside else None
 
+    @cached_property
+    def _defaults(self) -> dict[str, Term]:
+        """The `define` option of the connection holds for every model."""
+        given = (each.fields for call in self.code.calls("Sequelize") for each in call.arguments)
+        return next((each["define"].fields for each in given if "define" in each), {})
+
     def _define(
         self, key: object, name: str, fields: dict[str, Term], options: dict[str, Term], location: Location
     ) -> None:
-        said = {option: value.word for option, value in options.items()}
+        said = {option: value.word for option, value in (self._defaults | options).items()}
         spelt = underscore if said.get("underscored") == "true" else str
         table = said.get("tableName") or (
             name if said.get("freezeTableName") == "true" else spelt(pluralize(name))
@@ -67,15 +75,20 @@ class Sequelize(OrmRules):
             if any(each.is_key for each in columns)
             else [TableColumn("id", "INTEGER", True), *columns]
         )
-        if said.get("timestamps") != "false":
-            columns += [TableColumn(spelt(each), "DATE") for each in ("createdAt", "updatedAt")]
+        stamps = ["createdAt", "updatedAt", *(["deletedAt"] if said.get("paranoid") == "true" else [])]
+        for stamp in stamps if said.get("timestamps") != "false" else ():
+            if (stated := said.get(stamp, "")) != "false":
+                columns.append(TableColumn(spelt(stamp if stated in ("", "true") else stated), "DATE"))
         self.add(key, name, table)
-        self.found.schema.declare(table, location, columns)
+        stored = [each for each in columns if each.type != "VIRTUAL"]
+        self.found.schema.declare(table, location, stored, is_exact=True)
 
     def _associate(self, call: Term) -> None:
         own, other = self._declared(call.receiver), self._declared(call.argument(0))
         key = call.option("foreignKey")
         name = key.word or key.fields.get("name", key.nothing).word
+        if self._defaults.get("underscored", key.nothing).word == "true":
+            name = underscore(name)
         if own and other and call.name == "belongsToMany":
             through = call.option("through")
             if not self._declared(through) and through.word:
@@ -88,7 +101,7 @@ class Sequelize(OrmRules):
                 holder.table, call.location, [TableColumn(name, "", False, target.table)]
             )
 
-    def _declared(self, term: Term) -> Model | None:
+    def _declared(self, term: Term) -> OrmModel | None:
         home: Entity | None = term.scope.holder.home if term.op == "self" else None
         return self.models.get(home) or self.named(term.name or term.word)
 

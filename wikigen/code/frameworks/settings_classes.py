@@ -14,6 +14,7 @@ from wikigen.model.ids import part_id
 
 _MAX_NESTING = 4
 _CLAP = re.compile(r"#\[(?:clap|arg)\(([^\]]*\benv\b[^\]]*)\)\]\s*(?:pub\S*\s+)?(\w+)")
+_NUMBER = re.compile(r" = (-?\d(?:[\d_. *+/-]*\d)?)\s*(?:#.*)?$")
 _VIPER = re.compile(r"Get(String|Bool|Int\d*|Duration|Float64|StringSlice)?|SetDefault|BindEnv")
 
 
@@ -22,7 +23,11 @@ def _field(
 ) -> None:
     """Its readers are the functions that take the field from an object of the class."""
     binding = owner.scope.bindings[field][0]
-    found.setting(name, Location(owner.unit.path, binding.line, binding.line), None, default, description)
+    place, written = (
+        Location(owner.unit.path, binding.line, binding.line),
+        code.term(owner.unit, binding.type),
+    )
+    found.setting(name, place, None, default, description, "secret" if "Secret" in written.source else field)
     for member in code.mentions(field):
         if (
             member.op == "member"
@@ -67,8 +72,16 @@ def _model_fields(
                 continue
             name = value.option("validation_alias", "alias", "env").word or prefix + field
             default = value.argument(0, "default") if value.name == "Field" else value
+            # The facts hold no arithmetic, so a sign or a product is taken from the line.
+            number = _NUMBER.search(owner.unit.text.split("\n")[binding.line - 1])
             _field(
-                code, found, owner, field, name.upper(), default_of(default), value.option("description").word
+                code,
+                found,
+                owner,
+                field,
+                name.upper(),
+                number[1] if number else default_of(default),
+                value.option("description").word,
             )
 
 

@@ -135,10 +135,14 @@ class SqlAlchemy(OrmRules):
         is_annotated = written.name == "Mapped" or (is_model and bool(written))
         if field.name not in _COLUMNS and not (is_annotated and field.name.lower() != "relationship"):
             return None
-        column = column_of(field.option("sa_column") or field, name)
-        return replace(
-            column, type=column.type or (written.part(1) if written.name == "Mapped" else written).source
-        )
+        written = written.part(1) if written.name == "Mapped" else written
+        # `Annotated[int, Field(...)]`, perhaps under another name, holds both the type and the column.
+        if annotated := next((each for each in written.origins(False) if each.name == "Annotated"), None):
+            stated = [each for each in annotated.parts[2:] if each.name in (*_COLUMNS, "Field")]
+            written, field = annotated.part(1), field if field.is_call or not stated else stated[0]
+        is_column = field.name in (*_COLUMNS, "Field")
+        column = column_of(field.option("sa_column") or field if is_column else field.nothing, name)
+        return replace(column, type=column.type or " ".join(written.source.split()))
 
     def _relate(self, entity: Entity, name: str, field: Term, written: Term) -> None:
         given, typed = field.argument(0), self.of_type(written)
@@ -158,7 +162,9 @@ def column_of(call: Term, name: str) -> TableColumn:
     """`Column("name", Integer, ForeignKey("users.id"))`, as models and Alembic write it."""
     given = call.arguments
     key = next((each.argument(0) for each in given if each.name == "ForeignKey"), call.option("foreign_key"))
-    written = next((each for each in given if each.name and each.name != "ForeignKey"), call.nothing)
+    typed = [each for each in given if each.name and each.name != "ForeignKey"]
+    # The argument of SQLModel's `Field` is a default.
+    written = typed[0] if typed and call.name != "Field" else call.nothing
     # The key is `"users.id"`, or the column itself as in `User.id`.
     target = key.word.rpartition(".")[0].rpartition(".")[2] or _table_named(key.receiver)
     type_name = re.sub(r"^(\w+\.)+", "", label_of(written)) if written else ""

@@ -3,7 +3,7 @@
 from inflection import camelize, underscore
 
 from wikigen.code.application.codebase import extent_of
-from wikigen.code.application.models import Model, OrmRules
+from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 from wikigen.model.application import TableColumn
@@ -68,7 +68,7 @@ class TypeOrm(OrmRules):
                     )
         return columns
 
-    def _target(self, relation: Term, written: Term) -> Model | None:
+    def _target(self, relation: Term, written: Term) -> OrmModel | None:
         """`() => User`."""
         function = relation.argument(0).entity
         results = [relation.at(each).entity for each in function.definition.returns] if function else []
@@ -76,7 +76,7 @@ class TypeOrm(OrmRules):
             written
         )
 
-    def _join(self, model: Model, name: str, target: Model, mark: Term) -> None:
+    def _join(self, model: OrmModel, name: str, target: OrmModel, mark: Term) -> None:
         table = mark.option("name").word or f"{model.table}_{underscore(name)}_{target.table}"
         keys = [
             TableColumn(camelize(each.table, False) + "Id", "", True, each.table) for each in (model, target)

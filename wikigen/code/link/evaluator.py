@@ -130,6 +130,8 @@ class Evaluator:
         return union(found)
 
     def _instance(self, value: Value) -> Values:
+        if value.space and (classes := self.rules.class_of(self, value.space)):
+            return self.instances(classes)
         entity = value.entity
         if value.kind == "outside":
             return library.instance_of(value, self.rules.family)

@@ -145,6 +145,10 @@ class Rules:
     def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
         return written
 
+    def class_of(self, evaluator: Evaluation, space: Space) -> Values:
+        """The class that a module stands for where it is written as one."""
+        return ()
+
     def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         """A member that is neither in the class nor in its ancestors."""
         return None

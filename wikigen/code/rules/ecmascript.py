@@ -206,6 +206,12 @@ class EcmascriptRules(Rules):
             evaluator.names.offered(v.space, "default", "call") or () if v.space else (v,) for v in written
         )
 
+    def class_of(self, evaluator: Evaluation, space: Space) -> Values:
+        """`class A extends require("./base")`."""
+        return tuple(
+            each for each in evaluator.names.offered(space, "default", "value") or () if each.kind == "type"
+        )
+
     def is_public(self, evaluator: Evaluation, entity: Entity) -> bool:
         if entity.kind == "file":
             return True
