@@ -8,6 +8,7 @@ from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.reasons.passages import best_passage
 from wikigen.storage.catalog import Catalog
+from wikigen.text.rest_roles import without_roles
 from wikigen.text.sentences import LINE_MARKER
 from wikigen.text.tokens import terms
 
@@ -68,8 +69,8 @@ def source_name(item: Evidence | Citation) -> str:
 
 
 def flowing(quote: str) -> str:
-    """A quotation on one line, without the markers that began its lines."""
-    return " ".join(LINE_MARKER.sub("", quote).split())
+    """A quotation on one line, without the markers that began its lines and without roles."""
+    return without_roles(" ".join(LINE_MARKER.sub("", quote).split()))
 
 
 def _with_successors(catalog: Catalog, findings: Iterable[Finding]) -> Iterator[Finding]:

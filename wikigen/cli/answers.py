@@ -10,6 +10,7 @@ from wikigen.cli.options import DEFAULT_WIKI, JsonOption, LlmOption, LlmUrlOptio
 from wikigen.cli.output import print_json, say, tell
 from wikigen.model.kinds import KINDS
 from wikigen.runtime import tune_own_process
+from wikigen.text.rest_roles import without_roles
 
 app = typer.Typer()
 
@@ -62,7 +63,7 @@ def decisions(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> N
 
 def _print_answer(answer: dict[str, Any]) -> None:
     for paragraph in answer["answer"].split("\n"):
-        say(_wrapped(paragraph, ""))
+        say(_wrapped(without_roles(paragraph), ""))
     if answer.get("by_model"):
         say("Worded by a model, and checked against the sources below.", "dim")
     for number, citation in enumerate(answer["citations"], 1):
@@ -77,13 +78,13 @@ def _print_citation(bullet: str, citation: dict[str, Any]) -> None:
     place = citation["ref"][:8] if citation["kind"] == "commit" else citation["ref"]
     if citation["lines"]:
         place += ":" + "-".join(dict.fromkeys(map(str, citation["lines"])))
-    say(f"\n{bullet} {citation['title']}", "bold")
+    say(f"\n{bullet} {without_roles(citation['title'])}", "bold")
     facts = (f"{KINDS[citation['kind']].label} {place}", citation["author"], citation["date"])
     say("    " + " · ".join(fact for fact in facts if fact), "dim")
     if citation["kind"] == "code":
         say(textwrap.indent(textwrap.dedent(citation["quote"]), "    > "))
     elif citation["quote"]:
-        say(_wrapped(" ".join(citation["quote"].split()), "    > "))
+        say(_wrapped(without_roles(" ".join(citation["quote"].split())), "    > "))
     if citation["url"]:
         say(f"    {citation['url']}", "dim")
 

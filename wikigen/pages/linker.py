@@ -22,6 +22,7 @@ from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.pages import HiddenMarkup, Link, Outline, Text
 from wikigen.storage.cache import content_key
 from wikigen.text.resolver import AdrNumbers, Resolver, adr_numbers, looks_like_code
+from wikigen.text.rest_roles import is_of_words, role_parts, without_roles
 from wikigen.text.sentences import LINE_MARKER
 
 DEEPEST_FOLDER = 30  # in the tree of all files
@@ -49,7 +50,6 @@ _TOKEN = re.compile(
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
 _COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}")
-_TITLED = re.compile(r"(.*\S)(\s+<([^<>]+)>)", re.DOTALL)
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
 
 
@@ -59,7 +59,7 @@ def folder_address(folder: str) -> str:
 
 
 def title_of(decision: Decision) -> str:
-    return decision.title.replace("`", "")
+    return without_roles(decision.title).replace("`", "")
 
 
 def message_anchor(item: Evidence) -> str:
@@ -263,15 +263,13 @@ class Linker:
             closing, after = closing[: closing.index("]")], closing[closing.index("]") :]
         is_reference = ":" in opening or "_" in closing.partition("]")[0]
         name = code
-        if is_reference and (titled := _TITLED.fullmatch(code)):
-            code, closing, name = titled[1], titled[2] + closing, titled[3]
-        elif is_reference and code.startswith(("~", ".", "!")):
-            shown = code.lstrip("~.!").rpartition(".")[2] if code[0] == "~" else code[1:]
-            opening, code = opening + code[: len(code) - len(shown)], shown
+        if is_reference:
+            hidden_before, code, hidden_after, name = role_parts(code)
+            opening, closing = opening + hidden_before, hidden_after + closing
         if _WEB.fullmatch(name):
             link = Link(code, name, code=not is_reference)
         else:
-            is_words = opening.startswith((":ref:", ":doc:")) or closing.endswith("_")
+            is_words = is_of_words(opening) or closing.endswith("_")
             link = Link(code, "" if is_words else self.address_of(name, near), code=not is_words)
         return [before, HiddenMarkup(opening), link, HiddenMarkup(closing), after]
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from wikigen.text.rest_roles import without_roles
 from wikigen.text.tokens import is_unspaced, topic_terms
 
 ChangeKind = Literal["chore", "upkeep", "repair", "change", "choice"]
@@ -201,7 +202,7 @@ def headline(title: str, capitalise: bool = True) -> str:
         title = title[: pause.start()]
     first = title.partition(" ")[0]
     title = title[0].upper() + title[1:] if capitalise and re.fullmatch(r"[a-z]+(?:'t)?", first) else title
-    return title.replace("`", "") or title
+    return without_roles(title).replace("`", "") or title
 
 
 def is_vague(title: str) -> bool:

@@ -10,6 +10,7 @@ from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.pages import Link, Text
 from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.quotes import web_link
+from wikigen.text.rest_roles import without_roles
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +40,10 @@ def card_of(item: Evidence, quote: str, knowledge: Knowledge, linker: Linker) ->
         card.label,
         linker.text(citation.quote, item.ref if in_file else "", comment=item.traits.is_comment),
         Link(card.place, address),
-        Link(card.title, address) if card.title else None,
+        Link(without_roles(card.title), address) if card.title else None,
         (*card.facts, original) if original else card.facts,
         linker.decision(decision.id) if decision else None,
-        Link(later.title, evidence_address(later)) if later else None,
+        Link(without_roles(later.title), evidence_address(later)) if later else None,
         item.rejected,
     )
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from wikigen.git.forge import Forge
 from wikigen.model.addresses import root_from, source_address
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.files import SourceFile
@@ -21,6 +22,7 @@ from wikigen.render.views.source_lines import NameLink, Origin, Run, lines_of, l
 from wikigen.storage.cache import Cache
 from wikigen.text.lexers import LARGEST_FILE
 from wikigen.text.notebooks import is_notebook
+from wikigen.text.rest_roles import without_roles
 
 _CARDS_ON_A_MARK = 3
 _OUTLINE_DEPTH = 3
@@ -63,6 +65,7 @@ def write_sources(
             "source",
             address,
             path=path,
+            commit=corpus.snapshot.commit[:SHORT_COMMIT],
             folders=_folder_links(path),
             name=posixpath.basename(path),
             line_count=view.line_count if file.text else 0,
@@ -114,7 +117,7 @@ class _Views:
                 lines.setdefault(commit, []).append((run.start, run.end))
         commits = [history.commits[commit] for commit in lines if commit in history.commits]
         return [
-            (commit.id, commit.subject, commit.author, commit.date, lines[commit.id])
+            (commit.id, without_roles(commit.subject), commit.author, commit.date, lines[commit.id])
             for commit in sorted(commits, key=lambda commit: (commit.time, commit.id))
         ]
 
