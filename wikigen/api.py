@@ -49,18 +49,17 @@ class WikiReader:
         question: Question,
         limit: int = DEFAULT_CITATIONS,
         on_step: Callable[[str], None] = lambda _: None,
+        needs_model: bool = True,
     ) -> Answer:
+        """Unless it `needs_model`, a model that is set up wrongly leaves the quoted answer."""
         from wikigen.answer.ask import answer_question
-        from wikigen.answer.graph_answers import answer_structure
-        from wikigen.answer.part_answers import answer_about_parts
+        from wikigen.answer.exact_answers import answer_exactly
 
         def answer_from(store: PublishedBuild) -> Answer:
-            if exact := answer_about_parts(store, question, limit) or answer_structure(
-                store, question, limit
-            ):
+            if exact := answer_exactly(store, question, limit):
                 return exact
             if self._explorer:
-                return self._explorer.answer(store, question, limit, on_step)
+                return self._explorer.answer(store, question, limit, on_step, needs_model)
             return answer_question(store, question, limit)
 
         check_question(question.text)

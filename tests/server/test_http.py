@@ -7,10 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from starlette.testclient import TestClient
 
 from tests.support.sample import PAUSE_LINE, shop
 from tests.support.server import serving
+from wikigen.api import WikiReader
+from wikigen.errors import WikigenError
 from wikigen.server.guard import Access
+from wikigen.server.http import make_app
 
 QUESTION = {"question": "Why do we wait between retries?"}
 PANEL = "https://wiki.example.com"
@@ -53,6 +57,40 @@ def test_an_answer_can_be_streamed(client):
 def test_a_bad_question_gets_a_message(client, body, status, saying):
     reply = client.post("/api/ask", content=body)
     assert reply.status_code == status and saying in reply.json()["error"]
+
+
+def test_a_follow_up_stays_on_the_target_of_its_turn(client, built_shop):
+    history = [{"question": "Why is this so?", "answer": "", "target": PAUSE_LINE}]
+    asked = {"question": "And why?", "target": "page:index.html", "history": history}
+    assert client.post("/api/ask", json=asked).json()["citations"][0]["ref"] == built_shop.pause
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        {"target": PAUSE_LINE, "at": "0123abcd"},
+        {"target": "shop/gone.py"},
+        {"target": "page:decisions/gone.html"},
+        {"target": "page:commits/00.html#0000000"},
+    ],
+)
+def test_a_place_that_is_gone_matters_only_to_a_question_about_it(client, built_shop, place):
+    told = client.post("/api/ask", json={"question": "Why is this so?", **place}).json()
+    assert (told["status"], told["leads"]) == ("not_recorded", []) and "Reload the page" in told["answer"]
+    assert client.post("/api/ask", json=QUESTION | place).json()["citations"][0]["ref"] == built_shop.pause
+
+
+def test_a_store_that_fails_is_named_in_the_log_and_not_to_readers(built_shop, monkeypatch, caplog):
+    def fail(*_, **__):
+        raise WikigenError("Neo4j at bolt://graph.internal:7687 cannot be reached.")
+
+    reader = WikiReader(built_shop.wiki)
+    monkeypatch.setattr(reader, "answer", fail)
+    client = TestClient(make_app(reader, Access()), base_url="http://localhost")
+    for accepted, status in [("application/json", 503), ("text/event-stream", 200)]:
+        reply = client.post("/api/ask", json=QUESTION, headers={"Accept": accepted})
+        assert reply.status_code == status and "its log" in reply.text and "internal" not in reply.text
+    assert "graph.internal" in caplog.text
 
 
 def test_an_ambiguous_target_gets_its_candidates(client):

@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from wikigen.answer.question import Query, read_question
+from wikigen.answer.targets import target_of
 from wikigen.model.answers import Question, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.ids import NodeId, PartId
 from wikigen.storage.catalog import Catalog
+from wikigen.text.rest_roles import without_roles
 
 _CARRIED = 0.7  # the emphasis of the last subject's words, beside the few of a follow-up
 
@@ -30,6 +33,17 @@ def in_conversation(question: Question, project: str) -> tuple[Query, Target | N
     return query, question.focus
 
 
+def subject_code(
+    catalog: Catalog, question: Question, query: Query, pointed_at: Target | None
+) -> Target | None:
+    """What "it" is in "Who calls it?": the code that was last named, wherever the reader has gone since."""
+    if pointed_at or query.refers == "nothing":
+        return pointed_at or question.focus
+    named = {symbol.id: symbol for name in query.names for symbol in catalog.resolver.symbols(name)}
+    chosen = catalog.resolver.preferring_product({key: symbol.path for key, symbol in named.items()})
+    return target_of(named[chosen[0]]) if len(chosen) == 1 else None
+
+
 def _joined(query: Query, last: Query) -> Query:
     share = _CARRIED if query.terms else 1.0
     return replace(
@@ -49,6 +63,10 @@ def label_of(catalog: Catalog, target: Target) -> str:
         start, end = target.lines
         return f"{target.path}:{start}" + (f"-{end}" if end > start else "")
     if target.form == "page":
-        page = catalog.pages.get(target.node)
-        return page.title if page else target.node.replace(":", " ")[: len("commit ") + 8]
+        kind, _, name = target.node.partition(":")
+        if page := catalog.pages.get(target.node):
+            return page.title
+        if kind == "thread":
+            return next((without_roles(item.title) for item in catalog.evidence_from.get(name)), "") or name
+        return f"commit {name[:SHORT_COMMIT]}" if kind == "commit" else target.node
     return part.name if (part := PartId.parse(target.node)) else NodeId.parse(target.node).short

@@ -26,8 +26,8 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
         return _part(catalog, text, part.label)
     if _ROUTE.match(text):
         return _part(catalog, f"route:{text}", "Route")
-    if found := _LINES.fullmatch(text):
-        return _lines(catalog, _path(catalog, found[1]), int(found[2]), int(found[3] or found[2]))
+    if found := lines_in(text):
+        return _lines(catalog, _path(catalog, found[0]), *found[1])
     if exact := catalog.symbols.get(text):
         return target_of(exact)
     file, name = NodeId.parse(text)
@@ -44,6 +44,12 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
     named = (key for label in ("setting", "table", "job") for key in parts_named(catalog, f"{label}:{text}"))
     targets = targets or [_part_target(catalog, key) for key in named]
     return _only(text, targets, [] if targets else _similar(catalog, text))
+
+
+def lines_in(text: str) -> tuple[str, tuple[int, int]] | None:
+    """The file and the lines of `path:10-14`."""
+    found = _LINES.fullmatch(text)
+    return (found[1], (int(found[2]), int(found[3] or found[2]))) if found else None
 
 
 def parts_named(catalog: Catalog, text: str) -> list[str]:

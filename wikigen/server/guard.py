@@ -76,6 +76,7 @@ class Guard:
         await (refused or self._app)(scope, receive, send_with_safe_headers)
 
     def _refusal(self, path: str, headers: Headers) -> Response | None:
+        """The ask panel tells these from a proxy's by the words `--allow-` and "its access token"."""
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._is_our_name(_host_name(host)):
             return refusal(400, "This server does not go by that host name; start it with --allow-host NAME.")

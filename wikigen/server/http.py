@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import msgspec
 from fastapi import Depends, FastAPI, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -16,20 +15,14 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from wikigen.answer.json_output import Json, answer_json, panel_json
-from wikigen.answer.targets import resolve_target
-from wikigen.api import WikiReader, check_question
+from wikigen.answer.json_output import Json, answer_json
+from wikigen.api import WikiReader
 from wikigen.errors import UsageError, WikigenError
-from wikigen.model.answers import MAX_QUESTION_LENGTH, Answer, Question, Turn
+from wikigen.model.answers import Answer
 from wikigen.server.guard import MAX_BODY_BYTES, Access, Guard, RateLimit, refusal
+from wikigen.server.questions import Asked, answer_request, explain_request, for_panel, read_request
 
-_TURNS_REMEMBERED = 6
-
-
-class _Asked(msgspec.Struct):
-    question: str
-    target: str | None = None
-    history: list[Turn] | None = None
+_UNAVAILABLE = "The server cannot answer just now; its log has the cause."
 
 
 def make_app(reader: WikiReader, access: Access) -> ASGIApp:
@@ -47,20 +40,18 @@ def make_app(reader: WikiReader, access: Access) -> ASGIApp:
         return JSONResponse({"status": "ok", "commit": reader.store().manifest.commit})
 
     @app.get("/api/why", dependencies=[Depends(within_rate)])
-    def why(request: Request, target: str = "") -> Response:
-        return JSONResponse(_json_form(request)(reader.explain(target)))
+    def why(request: Request, target: str = "", at: str | None = None) -> Response:
+        return JSONResponse(_json_form(request, reader)(explain_request(reader, target, at)))
 
     @app.post("/api/ask", dependencies=[Depends(within_rate)])
     async def ask(request: Request) -> Response:
-        question = await run_in_threadpool(_question, reader, await _body(request))
+        asked, as_json = read_request(await _body(request)), _json_form(request, reader)
         if "text/event-stream" in request.headers.get("accept", ""):
             unbuffered = {"X-Accel-Buffering": "no"}  # or nginx holds the steps back
             return StreamingResponse(
-                _events(reader, question, _json_form(request)),
-                media_type="text/event-stream",
-                headers=unbuffered,
+                _events(reader, asked, as_json), media_type="text/event-stream", headers=unbuffered
             )
-        return JSONResponse(_json_form(request)(await run_in_threadpool(reader.answer, question)))
+        return JSONResponse(await run_in_threadpool(lambda: as_json(answer_request(reader, asked))))
 
     @app.api_route("/{address:path}", methods=["GET", "HEAD"])
     async def site(request: Request, address: str) -> Response:
@@ -77,8 +68,18 @@ def make_app(reader: WikiReader, access: Access) -> ASGIApp:
     )
 
 
-def _json_form(request: Request) -> Callable[[Answer], Json]:
-    return panel_json if "panel" in request.query_params else answer_json
+def _json_form(request: Request, reader: WikiReader) -> Callable[[Answer], Json]:
+    if "panel" in request.query_params:
+        return lambda answer: for_panel(reader.store().catalog, answer)
+    return answer_json
+
+
+def _for_readers(error: Exception) -> str:
+    """Any but the asker's own mistake may name the server's folders, or the addresses of its stores."""
+    if isinstance(error, UsageError):
+        return str(error)
+    logging.getLogger("wikigen").error("A request failed. %s", error)
+    return _UNAVAILABLE
 
 
 async def _refuse(_: Request, error: Exception) -> Response:
@@ -86,7 +87,7 @@ async def _refuse(_: Request, error: Exception) -> Response:
         return refusal(error.status_code, error.detail, dict(error.headers or {}))
     if isinstance(error, UsageError):
         return JSONResponse({"error": str(error), "candidates": error.candidates}, 400)
-    return refusal(503, str(error))
+    return refusal(503, _for_readers(error))
 
 
 async def _body(request: Request) -> bytes:
@@ -100,34 +101,15 @@ async def _body(request: Request) -> bytes:
     return body
 
 
-def _question(reader: WikiReader, body: bytes) -> Question:
-    try:
-        asked = msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf"), type=_Asked)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError(
-            f'The request is not understood ({error}); send JSON such as {{"question": "..."}}.'
-        ) from None
-    check_question(asked.question)
-    earlier = tuple(
-        Turn(turn.question[:MAX_QUESTION_LENGTH], turn.answer[:MAX_QUESTION_LENGTH])
-        for turn in (asked.history or [])[-_TURNS_REMEMBERED:]
-    )
-    try:
-        focus = resolve_target(reader.store().catalog, asked.target) if asked.target else None
-    except UsageError:
-        focus = None  # the reader's page may be from an older build; the question still stands
-    return Question(asked.question, earlier, focus)
-
-
-def _events(reader: WikiReader, question: Question, as_json: Callable[[Answer], Json]) -> Iterator[str]:
+def _events(reader: WikiReader, asked: Asked, as_json: Callable[[Answer], Json]) -> Iterator[str]:
     events: queue.SimpleQueue[tuple[str, dict[str, Any]]] = queue.SimpleQueue()
 
     def work() -> None:
         try:
-            answer = reader.answer(question, on_step=lambda text: events.put(("step", {"text": text})))
+            answer = answer_request(reader, asked, lambda text: events.put(("step", {"text": text})))
             events.put(("answer", as_json(answer)))
         except WikigenError as error:
-            events.put(("error", {"error": str(error)}))
+            events.put(("error", {"error": _for_readers(error)}))
         except Exception:
             logging.getLogger("wikigen").exception("A question could not be answered")
             events.put(("error", {"error": "The server failed on this question; its log has the cause."}))

@@ -15,6 +15,7 @@ from wikigen.answer.ask import answer_question
 from wikigen.answer.conversation import in_conversation
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.config import Settings
+from wikigen.errors import WikigenError
 from wikigen.learned import ANSWER_LEAD, ANSWERED
 from wikigen.llm.page_results import statement
 from wikigen.llm.page_writer import room_for_evidence
@@ -64,12 +65,34 @@ class Explorer:
             logging.getLogger("wikigen").warning(warning)
 
     def answer(
+        self,
+        store: PublishedBuild,
+        question: Question,
+        limit: int,
+        on_step: Callable[[str], None],
+        needs_model: bool = True,
+    ) -> Answer:
+        """Where the model fails or nothing that it says passes the check, the quoted answer stands.
+
+        A wrong key or address is an error only for one who `needs_model`. A site's reader cannot mend it.
+        """
+        try:
+            return self._answer(store, question, limit, on_step)
+        except WikigenError as error:
+            if needs_model:
+                raise
+            # If it was not the model that failed, this fails in the same way.
+            quoted = answer_question(store, question, limit)
+            logging.getLogger("wikigen").warning("Answering without the model. %s", error)
+            return quoted
+
+    def _answer(
         self, store: PublishedBuild, question: Question, limit: int, on_step: Callable[[str], None]
     ) -> Answer:
-        """Where the model fails or nothing that it says passes the check, the quoted answer stands."""
         caller = Caller(self._provider, Budget(self._budget))
+        shown = _as_shown(store, question)
         room = min(room_for_evidence(self._provider.window), _LARGEST_NOTEBOOK)
-        picker = ModelPicker(question, self._prompts, caller, room, on_step, self._picks)
+        picker = ModelPicker(shown, self._prompts, caller, room, on_step, self._picks)
         retrieved = answer_question(store, question, limit, picker.pick)
         if picker.failure:
             return _without_model(retrieved, picker.failure)
@@ -79,7 +102,7 @@ class Explorer:
         notebook.note("retrieval", notebook.add_answer(retrieved))
         on_step(f"Retrieved {len(retrieved.citations)} of the repository's passages")
         judge = Judge(self._checker, self._prompts, caller.call)
-        exploration = _Exploration(store, question, notebook, self._prompts, caller, judge, on_step)
+        exploration = _Exploration(store, shown, notebook, self._prompts, caller, judge, on_step)
         try:
             passed = exploration.run()
         except (CallFailed, Unreadable) as failure:
@@ -94,7 +117,9 @@ class Explorer:
         if not passed:
             on_step("Nothing that the model wrote passed the check, so the answer is quoted")
         worded = _worded(passed, limit)
-        return replace(worded, confidence=_confidence(worded, retrieved)) if worded else retrieved
+        if worded is None:
+            return retrieved
+        return replace(worded, confidence=_confidence(worded, retrieved), subject=retrieved.subject)
 
 
 @dataclass
@@ -175,6 +200,15 @@ class _Exploration:
                 self.notebook.room //= 2
 
 
+def _as_shown(store: PublishedBuild, question: Question) -> Question:
+    """The model is told of the subject that was settled on, so that it does not choose another."""
+    query, pointed_at = in_conversation(question, store.catalog.name)
+    if pointed_at or query.refers != "nothing":
+        return replace(question, focus=pointed_at)
+    # A page that is no code says nothing of a question that has its own subject.
+    return replace(question, focus=None) if question.focus and question.focus.form == "page" else question
+
+
 def _without_model(retrieved: Answer, failure: Exception) -> Answer:
     logging.getLogger("wikigen").warning("Answering without the model, because %s.", failure)
     return retrieved
@@ -201,7 +235,8 @@ def _not_recorded(retrieved: Answer, limit: int) -> Answer:
     leads = (
         replace(one, standing="unknown") if one.standing == "holds" else one for one in retrieved.citations
     )
-    return Answer("not_recorded", [Line.of(text)], leads=tuple(leads)[:limit], confidence=ANSWER_LEAD)
+    answer = Answer("not_recorded", [Line.of(text)], leads=tuple(leads)[:limit], confidence=ANSWER_LEAD)
+    return replace(answer, subject=retrieved.subject)
 
 
 def _worded(passed: Sequence[Passed], limit: int) -> Answer | None:
