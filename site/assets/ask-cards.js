@@ -9,15 +9,17 @@ window.wikigen ??= {};
     return /^https?:\/\/[^\s/]/.test(url ?? "") && URL.canParse(url) ? new URL(url) : null;
   }
 
-  function pageOf({ page, url, quote }) {
+  function pageOf({ page, url, quote, at }) {
     if (!/^\w[\w./~-]*(#[\w-]*)?$/.test(page ?? "")) return webAddress(url)?.href;
     // A thread's page holds many messages; the browser can scroll to the quoted words.
     const words = /^threads[^#]*$/.test(page) && String(quote).match(/\p{L}+(?: \p{L}+){2,7}/u);
-    return wikigen.address(page) + (words ? `#:~:text=${encodeURIComponent(words[0])}` : "");
+    const address = new URL(wikigen.address(page));
+    if (wikigen.readStamp(at)) address.searchParams.set("at", at);
+    return address.href + (words ? `#:~:text=${encodeURIComponent(words[0])}` : "");
   }
 
   function withCode(text, plain = (part) => part) {
-    return String(text ?? "").split(/(?::[a-z:]{2,20}:)?(?<!`)`{1,2}([^`\n]{1,200})`{1,2}(?!`)/).flatMap((part, at) => (
+    return String(text ?? "").split(/(?<!`)`{1,2}([^`\n]{1,200})`{1,2}(?!`)/).flatMap((part, at) => (
       at % 2 ? element("code", {}, part) : plain(part)));
   }
 
@@ -50,8 +52,8 @@ window.wikigen ??= {};
         number && element("span", { class: "wg-number" }, String(number)),
         element("span", { class: "wg-kind" }, String(label)),
         link(String(place))),
-      title && element("cite", {}, link(String(title))),
-      citation.quote && quotation(citation),
+      title && element("cite", {}, link(withCode(title))),
+      citation.quote && quotation({ ...citation, quote: citation.card?.quote ?? citation.quote }),
       element("footer", {},
         facts.map((fact) => element("span", {}, String(fact))),
         original && element("a", { href: original.href, rel: "noreferrer" }, `${original.host} ↗`)));

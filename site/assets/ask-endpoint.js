@@ -4,9 +4,9 @@ window.wikigen ??= {};
 
 (() => {
   const SILENCE_LIMIT_MS = 150_000; // longer than a model may take over one step
-  const STATIC_HOST_STATUSES = [200, 400, 403, 404, 405, 501];
+  const STATIC_HOST_STATUSES = [400, 404, 405, 501];
 
-  /** `kind` is static, token, down, refused or stopped. */
+  /** `kind` is static, token, signIn, down, refused or stopped. */
   class AskFailure extends Error {
     constructor(kind, message = "") {
       super(message);
@@ -17,6 +17,10 @@ window.wikigen ??= {};
   const named = () => wikigen.meta("endpoint").replace(/\/*(api\/ask)?$/, "");
   const route = (path) => (named() ? `${named()}/${path}` : wikigen.address(path));
   const down = (how) => new AskFailure("down", `The answer server at ${new URL(route("")).host} ${how}.`);
+
+  const signIn = () => new AskFailure("signIn", "The sign-in in front of this wiki wants you to sign in again.");
+  // A sign-in on another host cannot be read from here, so the redirect to it is not followed.
+  const redirect = () => (named() ? "follow" : "manual");
 
   function checked(answer) {
     const areCitations = (list) => Array.isArray(list) && list.every((citation) => typeof citation?.ref === "string");
@@ -49,33 +53,57 @@ window.wikigen ??= {};
     throw down("broke off before it had answered");
   }
 
-  async function whole(response) {
-    if (response.status === 401) throw new AskFailure("token");
+  const wantsSignIn = (response) => (
+    response.type === "opaqueredirect" || [401, 407, 511].includes(response.status) ||
+    (response.ok && response.headers.get("Content-Type")?.startsWith("text/html")));
+
+  /** Who answers at `api/`: static, server, signIn or unknown. Only a static host serves the site's `api/health`. */
+  async function host(signal) {
+    const response = await fetch(route("api/health"), { cache: "no-store", redirect: "manual", signal });
+    const body = await response.json().catch(() => null);
+    return { static: "static", ok: "server" }[body?.status] ?? (wantsSignIn(response) ? "signIn" : "unknown");
+  }
+
+  async function whole(response, signal) {
     const body = await response.json().catch(() => null);
     if (response.ok && body) return checked(body);
-    if (typeof body?.error === "string") throw new AskFailure("refused", body.error);
-    if (!named() && STATIC_HOST_STATUSES.includes(response.status)) throw new AskFailure("static");
+    // A proxy may refuse in JSON too. These words are those of `server/guard.py`.
+    const error = typeof body?.error === "string" ? body.error : "";
+    if (response.status === 401 && error.includes("its access token")) throw new AskFailure("token");
+    if (wantsSignIn(response)) throw signIn();
+    if (response.status === 403 && !error.includes("--allow-")) {
+      throw new AskFailure("signIn", "The sign-in in front of this wiki refused you (status 403): " +
+        "your session has ended, or your account may not ask questions.");
+    }
+    if (error) throw new AskFailure("refused", error);
+    if (!named() && STATIC_HOST_STATUSES.includes(response.status)) {
+      const found = await host(signal);
+      if (found === "signIn") throw signIn();
+      if (found !== "server") throw new AskFailure("static");
+    }
     throw down(`is not answering (status ${response.status})`);
   }
 
-  function request({ question, target, why }, history, token, signal) {
+  function request({ question, target, at, why }, history, token, signal) {
     const headers = { Accept: "text/event-stream, application/json" };
     if (token) headers.Authorization = `Bearer ${token}`;
-    if (why) return fetch(route(`api/why?panel&${new URLSearchParams({ target })}`), { headers, signal });
-    const body = JSON.stringify({ question, target: target || undefined, history: history.length ? history : undefined });
+    const options = { headers, signal, redirect: redirect() };
+    if (why) return fetch(route(`api/why?panel&${new URLSearchParams({ target, at: at ?? "" })}`), options);
+    const body = JSON.stringify({
+      question, target: target || undefined, at: at || undefined, history: history.length ? history : undefined,
+    });
     headers["Content-Type"] = "application/json";
-    return fetch(route("api/ask?panel"), { method: "POST", headers, body, signal });
+    return fetch(route("api/ask?panel"), { ...options, method: "POST", body });
   }
 
-  let seenStatic = null;
+  let knownHost = null;
 
-  /** Whether the site has no server to ask. Only a static host serves the site's own `api/health` file. */
+  /** Whether the site has no server to ask. */
   wikigen.isStatic = async (signal) => {
     if (named()) return false;
     if (location.protocol === "file:") return true;
-    const health = () => fetch(route("api/health"), { cache: "no-store", signal }).then((response) => response.json());
-    seenStatic ??= await health().then(({ status }) => status === "static", () => null);
-    return Boolean(seenStatic);
+    if (!["static", "server"].includes(knownHost)) knownHost = await host(signal).catch(() => null);
+    return knownHost === "static";
   };
 
   /** The answer to one turn. Whatever goes wrong is thrown as an AskFailure. */
@@ -90,13 +118,13 @@ window.wikigen ??= {};
       if (await wikigen.isStatic(controller.signal)) throw new AskFailure("static");
       const response = await request(turn, history, token, controller.signal);
       const streams = response.ok && response.headers.get("Content-Type")?.startsWith("text/event-stream");
-      return await (streams ? streamed(response, onStep, stillThere) : whole(response));
+      return await (streams ? streamed(response, onStep, stillThere) : whole(response, controller.signal));
     } catch (error) {
       const { aborted, reason } = controller.signal;
       if (aborted) throw reason instanceof AskFailure ? reason : new AskFailure("stopped", "Stopped.");
       if (error instanceof AskFailure) throw error;
       // A browser does not tell a server that is down from one that refuses this origin.
-      throw down(named() ? "cannot be reached: it is down, or it does not allow this site" : "cannot be reached");
+      throw down(named() ? "cannot be reached: it is down, is behind a sign-in, or does not allow this site" : "cannot be reached");
     } finally {
       clearTimeout(timer);
     }

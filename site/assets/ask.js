@@ -1,214 +1,228 @@
-// The ask panel. A conversation lasts as long as the tab, so following a citation does not lose it.
+// The ask panel: it draws the conversation, and has its questions answered one after the other.
 "use strict";
 window.wikigen ??= {};
 
 document.addEventListener("DOMContentLoaded", () => {
   const LONGEST_QUESTION = 2000;
-  const TURNS_KEPT = 12;
-  const TURNS_SENT = 4;
+  const TURNS_SENT = 24; // A subject may lie many follow-ups back.
+  const ANSWERS_SENT = 3;
   const SLOW_MS = 4000;
-  const PAGES_OFFERED = 5;
+  const OWN_FAILURES = ["static", "stopped"]; // Any other would meet the questions behind it too.
 
   const { element } = wikigen;
   const panel = document.querySelector(".wg-ask");
   if (!panel) return;
-  const [log, form, about] = [".wg-ask-turns", "form", ".wg-ask-about"].map((part) => panel.querySelector(part));
+  const [log, form, about, others] = [".wg-ask-turns", "form", ".wg-ask-about", ".wg-ask-others"].map((part) => panel.querySelector(part));
   const field = form.elements.question;
-  const pageTarget = wikigen.meta("target") || document.querySelector(".wg-source")?.dataset.path || "";
+  const conversations = wikigen.conversations();
+  const { state, save } = conversations;
 
-  // Storage may be full or forbidden; the panel then merely forgets between pages.
-  const storageKey = `wikigen-ask ${wikigen.address("")}`;
-  const state = { turns: [], draft: "", token: "" };
-  try {
-    Object.assign(state, JSON.parse(sessionStorage.getItem(storageKey)));
-  } catch {}
-  function remember(changes) {
-    Object.assign(state, changes);
-    try {
-      sessionStorage.setItem(storageKey, JSON.stringify(state));
-    } catch {}
-  }
-
-  let target = "";
-  let pending = null; // the controller of the request under way
+  let subject = {};
+  let asking = null; // the request under way: `{ turn, controller, progress }`
   let focusBefore = null;
-
-  function aim(place) {
-    target = place;
-    about.hidden = !place;
-    about.querySelector("span").textContent = place;
-  }
+  const drawn = new WeakMap(); // by turn: its section, and the outcome that this shows
 
   const button = (label, click) => element("button", { type: "button", click }, label);
-  const sameTurn = (one, other) => ["question", "target", "why"].every((key) => one[key] === other?.[key]);
+  const isOpen = () => panel.classList.contains("wg-open");
+  const isWaiting = (turn) => !turn.answer && !turn.failure;
 
-  /** This page's address with the questions that lead to an answer; without any, the plain address. */
-  function addressOf(turns) {
-    const address = new URL(location.href);
-    for (const name of ["ask", "about"]) address.searchParams.delete(name);
-    for (const turn of turns.slice(-TURNS_SENT - 1)) {
-      address.searchParams.append("ask", turn.why ? "" : turn.question);
-      address.searchParams.append("about", turn.target);
+  function aim(place) {
+    subject = place;
+    about.hidden = !place.target;
+    about.querySelector("span").textContent = place.label ?? "";
+  }
+
+  /** The address holds the conversation while the panel is open, unless that would take the page's own hash. */
+  function updateAddress() {
+    const whole = wikigen.addressWith(isOpen() ? state.turns : []);
+    wikigen.noteVisit({ asked: true }, whole.hash === location.hash ? whole : wikigen.addressWith([]));
+  }
+
+  function answered(turn) {
+    const { answer } = turn;
+    const upToHere = () => state.turns.slice(0, state.turns.indexOf(turn) + 1).filter((each) => each.answer);
+    const copy = button("Copy link", () => wikigen.copyLink(copy, wikigen.addressWith(upToHere()).href));
+    const then = turn.at?.slice(0, 8);
+    return [
+      answer.subject && element("p", { class: "wg-subject" }, "About ", element("span", {}, String(answer.subject))),
+      then && answer.commit && then !== answer.commit && element("p", { class: "wg-rebuilt" },
+        `Asked at commit ${then}, and answered from the wiki as it is at ${answer.commit}.`),
+      wikigen.answerElements(answer),
+      copy,
+    ];
+  }
+
+  function retry(turn) {
+    for (const each of state.turns) {
+      if (each === turn || !OWN_FAILURES.includes(each.failure?.kind)) delete each.failure;
     }
-    return address.href;
+    field.focus();
+    proceed();
   }
 
-  function turnOf(question, place) {
-    return { question: question || `Why is ${place} as it is?`, target: place, why: !question };
+  function remove(turn) {
+    if (asking?.turn === turn) asking.controller.abort();
+    save({ turns: state.turns.filter((each) => each !== turn) });
+    field.focus();
+    proceed();
   }
 
-  function heading(turn) {
-    return element("p", { class: "wg-question" }, turn.question,
-      turn.target && !turn.why && element("small", {}, turn.target));
+  function outcomeOf(turn) {
+    if (turn.answer) return answered(turn);
+    if (asking?.turn === turn) return asking.progress;
+    if (!turn.failure) return element("p", { class: "wg-hint" }, "Next in line. ", button("Remove", () => remove(turn)));
+    return wikigen.failureNotice(turn, {
+      retry: () => retry(turn),
+      remove: () => remove(turn),
+      hadToken: Boolean(state.token),
+      useToken: (token) => (save({ token }), retry(turn)),
+    });
   }
 
-  function answered(turn, at) {
-    const copy = button("Copy link", () => wikigen.copyLink(copy, addressOf(state.turns.slice(0, at + 1))));
-    return element("section", {}, heading(turn), wikigen.answerElements(turn.answer), copy);
+  /** A section is kept while its turn is unchanged, or a screen reader would read the whole log again. */
+  function sectionOf(turn) {
+    const outcome = turn.answer ?? turn.failure ?? (asking?.turn === turn ? asking : null);
+    if (!drawn.has(turn) || drawn.get(turn).outcome !== outcome) {
+      drawn.set(turn, { outcome, section: element("section", {}, element("p", { class: "wg-question" }, turn.question), outcomeOf(turn)) });
+    }
+    return drawn.get(turn).section;
   }
 
-  function draw(...last) {
-    const welcome = element("p", { class: "wg-hint" },
-      "Ask why the code is as it is. Answers quote the project’s own commits, discussions and documents, " +
-      "and say so when no reason is recorded. Select lines in a source view to ask about them.");
-    const sections = [...state.turns.map(answered), ...last];
-    log.replaceChildren(...(sections.length ? sections : [welcome]));
-    log.scrollTop = log.lastChild.offsetTop - log.firstChild.offsetTop;
+  function welcome() {
+    const hint = element("p", { class: "wg-hint" },
+      "Ask why the code is as it is, where and how it does something, who knows it or what changed. Answers quote " +
+      "the project’s own code, commits, discussions and documents. “This” is the page that you are on, or what you select.");
+    wikigen.isStatic().then((isStatic) => isStatic && hint.replaceWith(element("div", { class: "wg-notice" }, wikigen.howToGetAnswers())));
+    return hint;
+  }
+
+  function drawOthers() {
+    const resume = (turns) => () => {
+      conversations.turnTo(turns);
+      field.focus();
+      proceed();
+    };
+    others.hidden = !state.aside.length;
+    others.querySelector("ul").replaceChildren(...state.aside.map((turns) => (
+      element("li", {}, button(`${turns[0].question}${turns.length > 1 ? ` (and ${turns.length - 1} more)` : ""}`, resume(turns))))));
+  }
+
+  /** `shown` is the turn to scroll to. */
+  function draw(shown) {
+    if (!isOpen()) return;
+    const sections = state.turns.length ? state.turns.map(sectionOf) : [welcome()];
+    for (const old of [...log.children]) if (!sections.includes(old)) old.remove();
+    sections.forEach((section, at) => log.children[at] === section || log.insertBefore(section, log.children[at] ?? null));
+    drawOthers();
+    log.scrollTop = sections.at(state.turns.indexOf(shown)).offsetTop - sections[0].offsetTop;
     field.placeholder = state.turns.length ? "Ask a follow-up…" : "Ask why…";
+    updateAddress();
   }
 
   function open() {
-    if (panel.classList.contains("wg-open")) return;
+    if (isOpen()) return;
     panel.classList.add("wg-open");
-    if (log.children.length) return;
     draw();
-    wikigen.isStatic().then((isStatic) => {
-      if (isStatic) log.querySelector(".wg-hint")?.replaceWith(element("div", { class: "wg-notice" }, howToGetAnswers()));
-    });
   }
 
   function close() {
     panel.classList.remove("wg-open");
-    history.replaceState(history.state, "", addressOf([]));
+    updateAddress();
     document.activeElement.blur();
     focusBefore?.focus({ preventScroll: true });
   }
 
-  function howToGetAnswers() {
-    return element("p", {}, "This copy of the wiki is a static site, so a question here only searches it. To get answers, run ",
-      element("code", {}, "wikigen serve"), " where the wiki was built and open the address that it prints, " +
-      "or build the site with ", element("code", {}, "endpoint"), " set to such a server.");
+  function historyBefore(turn) {
+    const earlier = state.turns.slice(0, state.turns.indexOf(turn)).filter((each) => each.answer).slice(-TURNS_SENT);
+    return earlier.map(({ question, why, answer, target, at }, number) => ({
+      question: why ? "Why is this so?" : question, // which points at its lines, as its own words do not
+      answer: earlier.length - number > ANSWERS_SENT ? "" : answer.answer.slice(0, LONGEST_QUESTION),
+      target: target || undefined,
+      at: at || undefined,
+    }));
   }
 
-  function staticHostNotice(turn) {
-    const list = element("ol", {});
-    const notice = element("div", {}, howToGetAnswers());
-    wikigen.search(turn.why ? turn.target.replace(/:[\d-]+$/, "") : turn.question, PAGES_OFFERED).then((found) => {
-      list.append(...found.results.map((result) => wikigen.searchResult(result, [])));
-      if (found.total) notice.append(element("p", { class: "wg-label" }, "Meanwhile, search finds"), list);
-    }, () => {});
-    return notice;
+  function fail(turn, { kind, message }) {
+    turn.failure = { kind, message };
+    if (!state.turns.includes(turn)) return;
+    if (!OWN_FAILURES.includes(kind)) for (const later of state.turns.filter(isWaiting)) later.failure = { kind: "held" };
+    if (!field.value && !turn.why) field.value = turn.question;
   }
 
-  function tokenForm(turn) {
-    const token = element("input", { type: "password", "aria-label": "Access token", required: "", pattern: "[ -~]+" });
-    const submit = (event) => {
-      event.preventDefault();
-      remember({ token: token.value.trim() });
-      field.focus();
-      send(turn);
-    };
-    return element("form", { submit },
-      element("p", {}, state.token ? "That access token was refused." : "This wiki’s answers need an access token."),
-      token, element("button", {}, "Use token"));
-  }
-
-  function failed(turn, failure) {
-    const notice = { static: staticHostNotice, token: tokenForm }[failure.kind]?.(turn) ?? [
-      element("p", {}, `${failure.message} Your question is kept.`),
-      button("Try again", () => {
-        field.focus();
-        send(turn);
-      }),
-    ];
-    return element("section", {}, heading(turn), element("div", { class: "wg-notice", role: "alert" }, notice));
-  }
-
-  /** Ask, and show what comes of it. The question stays in the field until it is answered. */
-  async function send(turn) {
-    pending?.abort();
-    const controller = (pending = new AbortController());
+  /** Draw the conversation, and ask its first waiting question unless one is under way. */
+  async function proceed(shown) {
+    const turn = !asking && state.turns.find(isWaiting);
+    save({ draft: field.value });
+    if (!turn) return draw(shown);
+    const controller = new AbortController();
     const steps = element("ol", { class: "wg-steps" });
     const waiting = element("p", { class: "wg-waiting" }, "Looking through the record…");
     const slow = setTimeout(() => waiting.replaceChildren(
       "The server is slow to answer. Still waiting… ", button("Stop", () => controller.abort())), SLOW_MS);
-    open();
-    draw(element("section", {}, heading(turn), steps, waiting));
+    const own = (asking = { turn, controller, progress: [steps, waiting] });
+    draw(shown ?? turn);
     try {
-      const answer = await wikigen.fetchAnswer(turn, {
-        history: state.turns.slice(-TURNS_SENT).map(({ question, answer }) => (
-          { question, answer: answer.answer.slice(0, LONGEST_QUESTION) })),
-        token: state.token,
-        onStep: (text) => steps.append(element("li", {}, text)),
-        controller,
-      });
+      const onStep = (text) => steps.append(element("li", {}, text));
+      turn.answer = await wikigen.fetchAnswer(turn, { history: historyBefore(turn), token: state.token, onStep, controller });
       if (field.value.trim() === turn.question) field.value = "";
-      remember({ turns: [...state.turns, { ...turn, answer }].slice(-TURNS_KEPT), draft: field.value });
-      if (panel.classList.contains("wg-open")) history.replaceState(history.state, "", addressOf(state.turns));
-      draw();
-      return true;
     } catch (failure) {
-      if (pending === controller) draw(failed(turn, failure));
-      return false;
-    } finally {
-      clearTimeout(slow);
+      if (asking === own) fail(turn, failure);
     }
+    clearTimeout(slow);
+    if (asking !== own) return undefined;
+    asking = null;
+    return proceed(turn);
+  }
+
+  function abandon() {
+    asking?.controller.abort();
+    asking = null;
+  }
+
+  function put(turn) {
+    conversations.add(turn);
+    field.focus();
+    open();
+    proceed();
   }
 
   function ask(question) {
-    field.value = question;
-    remember({ draft: question });
+    const isTooLong = question.length > LONGEST_QUESTION;
+    field.value = isTooLong ? question : "";
+    if (question && !isTooLong) return put(wikigen.turnOf(question, subject));
     field.focus();
     open();
-    if (question.length > LONGEST_QUESTION) {
-      const message = `A question can have ${LONGEST_QUESTION.toLocaleString("en")} characters; shorten it.`;
-      draw(element("p", { class: "wg-notice", role: "alert" }, message));
-    } else if (question) {
-      send(turnOf(question, target));
-    }
+    draw();
+    if (!isTooLong) return undefined;
+    const message = `A question can have ${LONGEST_QUESTION.toLocaleString("en")} characters; shorten it.`;
+    log.append(element("p", { class: "wg-notice", role: "alert" }, message));
+    return log.lastChild.scrollIntoView({ block: "nearest" });
   }
 
-  /** Show the conversation that the address names: the remembered one, or the same questions asked anew. */
-  async function followAddress() {
-    const query = new URLSearchParams(location.search);
-    const places = query.getAll("about");
-    const turns = query.getAll("ask")
-      .flatMap((question, at) => (question || places[at] ? turnOf(question, places[at] ?? "") : []))
-      .slice(-TURNS_SENT - 1);
-    if (!turns.length) return;
-    if (turns.every((turn, at) => sameTurn(turn, state.turns.at(at - turns.length)))) return open();
-    remember({ turns: [] });
-    for (const turn of turns) {
-      field.value = turn.why ? "" : turn.question;
-      if (!(await send(turn))) break;
-    }
+  /** A link's turns are taken up once. Back leads to addresses with fewer turns, which must undo nothing. */
+  function arrive() {
+    const wasHere = history.state?.asked;
+    const turns = wikigen.takeTurnsOfAddress();
+    if (turns.length && !wasHere) conversations.receive(turns);
+    if (turns.length && state.turns.length) open();
+    proceed();
   }
 
   function restart() {
-    pending?.abort();
-    pending = null;
-    remember({ turns: [] });
-    history.replaceState(history.state, "", addressOf([]));
+    abandon();
+    save({ turns: [] });
     draw();
     field.focus();
   }
 
-  const actions = { close, restart, widen: () => (aim(""), field.focus()) };
+  const actions = { close, restart, widen: () => (aim({}), field.focus()) };
   panel.addEventListener("click", (event) => actions[event.target.dataset.do]?.());
   log.addEventListener("click", (event) => {
     // A citation of this very page loads nothing, and the panel may be covering it.
     const link = event.target.closest("a");
     if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey) return;
+    const stamp = wikigen.readStamp(new URLSearchParams(link.search).get("at"));
+    if (stamp && stamp.commit !== document.querySelector(".wg-source")?.dataset.commit) return;
     event.preventDefault();
     close();
     location.hash = link.hash;
@@ -227,20 +241,25 @@ document.addEventListener("DOMContentLoaded", () => {
   field.addEventListener("click", open);
   field.addEventListener("input", () => {
     open();
-    remember({ draft: field.value });
+    save({ draft: field.value });
   });
   wikigen.onKey(["a", "?"], () => {
     field.focus();
     open();
   });
-  document.addEventListener("wikigen:lines", ({ detail }) => aim(detail ? `${pageTarget}:${detail}` : pageTarget));
+  addEventListener("hashchange", () => (location.hash.startsWith("#ask=") ? arrive() : updateAddress()));
+  // Back may wake this page as it was left, while other pages have added turns.
+  addEventListener("pagehide", abandon);
+  addEventListener("pageshow", (event) => {
+    if (!event.persisted) return;
+    conversations.load();
+    field.value = state.draft;
+    proceed();
+  });
 
   wikigen.ask = ask;
-  wikigen.askWhy = (lines) => {
-    field.focus();
-    send(turnOf("", `${pageTarget}:${lines}`));
-  };
+  wikigen.askWhy = (place) => put(wikigen.turnOf("", place));
   field.value = state.draft;
-  aim(pageTarget);
-  followAddress();
+  wikigen.onSubject(aim);
+  arrive();
 });

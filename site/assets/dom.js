@@ -22,6 +22,21 @@ wikigen.element = (tag, attributes, ...children) => {
   return element;
 };
 
+/** Keep something with this entry of the tab's history, beside what other scripts keep, and change its address. */
+wikigen.noteVisit = (changes, address = location.href) => {
+  // Browsers limit how often a page may do this, and Safari throws.
+  try {
+    history.replaceState({ ...history.state, ...changes }, "", address);
+  } catch {}
+};
+
+/** Whether Back, Forward or a reload led here. The browser then scrolls to where the reader was. Ask once. */
+wikigen.isReturning = () => {
+  const wasHere = Boolean(history.state?.seen);
+  wikigen.noteVisit({ seen: true });
+  return wasHere;
+};
+
 /** Act on a plain key, unless the reader is typing. */
 wikigen.onKey = (keys, act) => {
   document.addEventListener("keydown", (event) => {

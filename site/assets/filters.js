@@ -38,6 +38,6 @@
       if (value) address.searchParams.set(name, value);
       else address.searchParams.delete(name);
     }
-    history.replaceState(null, "", address);
+    wikigen.noteVisit({}, address);
   });
 })();

@@ -30,7 +30,7 @@ document.addEventListener("DOMContentLoaded", () => {
     return { row: link.parentElement, path: path.toLowerCase() };
   });
 
-  field.addEventListener("input", () => {
+  function filter() {
     const words = field.value.toLowerCase().split(/\s+/).filter(Boolean);
     for (const { row, path } of rows) row.hidden = !words.every((word) => path.includes(word));
     for (const folder of folders) {
@@ -39,13 +39,32 @@ document.addEventListener("DOMContentLoaded", () => {
     }
     const count = rows.filter(({ row }) => !row.hidden).length;
     files.querySelector("[role=status]").textContent = words.length ? `${count} of ${rows.length} files` : "";
+  }
+
+  // The filter is kept in the address and the open folders with the visit, so that Back finds both.
+  field.addEventListener("input", () => {
+    filter();
+    const address = new URL(location.href);
+    if (field.value) address.searchParams.set("words", field.value);
+    else address.searchParams.delete("words");
+    wikigen.noteVisit({ open: null }, address);
+  });
+  files.addEventListener("click", (event) => {
+    const noteOpen = () => wikigen.noteVisit({ open: folders.filter((folder) => folder.open).map(({ id }) => id) });
+    if (event.target.closest("summary")) setTimeout(noteOpen);
+    else if (event.target.closest("a")) noteOpen();
   });
 
   function followHash() {
     const aimedAt = document.getElementById(location.hash.slice(1));
     for (let folder = aimedAt; folder; folder = folder.parentElement.closest("details")) folder.open = true;
-    aimedAt?.scrollIntoView();
+    if (!wikigen.isReturning()) aimedAt?.scrollIntoView();
   }
+
+  field.value = new URLSearchParams(location.search).get("words") ?? "";
+  filter();
+  const wereOpen = history.state?.open && new Set(history.state.open);
+  for (const folder of wereOpen ? folders : []) folder.open = wereOpen.has(folder.id);
   addEventListener("hashchange", followHash);
   followHash();
 });

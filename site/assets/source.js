@@ -8,38 +8,46 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
   const code = view?.querySelector(".wg-code");
   if (!code) return;
   const [bar, selection, outline] = [".wg-bar", ".wg-selection", ".wg-outline"].map((part) => view.querySelector(part));
+  const notice = bar.querySelector(".wg-notice");
   const reasons = wikigen.sourceReasons(view);
   const { rangeOf, stops } = reasons;
-  const lineCount = Number(code.dataset.lines);
+  const address = wikigen.sourceAddress(view);
   const line = (number) => document.getElementById(`L${number}`);
   const barBottom = () => bar.getBoundingClientRect().bottom;
 
   let selected = null; // [first, last]
   let opener = null; // the mark, or the "Why?" button, whose note is shown
-  let pivot = 0; // where a shift-click extends from
 
   const rangeText = ([first, last], dash) => (first === last ? `${first}` : `${first}${dash}${last}`);
   const linesLabel = (range) => `${range[0] === range[1] ? "Line" : "Lines"} ${rangeText(range, "–")}`;
 
-  function setHash(hash) {
-    history.replaceState(history.state, "", location.pathname + location.search + hash);
+  const shownNow = () => (!opener ? "lines" : opener.matches(".wg-mark") ? "mark" : "note");
+  const updateAddress = () => address.write(selected, shownNow());
+
+  function tell(text) {
+    notice.hidden = !text;
+    notice.textContent = text;
   }
 
   function select(range) {
     for (const old of code.querySelectorAll(".wg-selected")) old.classList.remove("wg-selected");
     selected = range;
+    tell("");
     selection.hidden = !range;
+    selection.classList.remove("wg-may-extend");
     if (range) {
       for (let number = range[0]; number <= range[1]; number++) line(number).classList.add("wg-selected");
       selection.firstElementChild.textContent = linesLabel(range);
     }
-    document.dispatchEvent(new CustomEvent("wikigen:lines", { detail: range && rangeText(range, "-") }));
+    const detail = range && { lines: rangeText(range, "-"), at: address.stampOf(range) };
+    document.dispatchEvent(new CustomEvent("wikigen:lines", { detail }));
   }
 
-  function selectAndName(range) {
+  function selectAndName(range, { mayExtend } = {}) {
     closeNote();
     select(range);
-    setHash(range ? `#L${rangeText(range, "-L")}` : "");
+    selection.classList.toggle("wg-may-extend", Boolean(mayExtend));
+    updateAddress();
   }
 
   function closeNote() {
@@ -56,7 +64,7 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
 
   function note(range, mark) {
     const control = (label, sign, click) => element("button", { type: "button", "aria-label": label, click }, sign);
-    const askMore = () => wikigen.askWhy(rangeText(range, "-"));
+    const askMore = () => wikigen.askWhy({ target: `${view.dataset.path}:${rangeText(range, "-")}`, at: address.stampOf(range) });
     return element("div", { class: "wg-note" },
       element("div", { role: "group", "aria-label": "Why these lines are as they are", tabindex: -1 },
         element("div", { class: "wg-note-head" },
@@ -68,7 +76,7 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
         element("div", { class: "wg-note-foot" }, element("button", { type: "button", click: askMore }, "Ask the wiki for more"))));
   }
 
-  function openMark(mark) {
+  function showMark(mark) {
     closeNote();
     opener = mark;
     mark.setAttribute("aria-expanded", "true");
@@ -76,17 +84,26 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
     mark.focus({ preventScroll: true });
     reasons.showSameReason(mark);
     select(rangeOf(mark));
-    setHash(`#${mark.id}`);
+  }
+
+  function openMark(mark) {
+    showMark(mark);
+    updateAddress();
     keepInSight();
   }
 
   /** The note for any lines, whether or not they have a mark. */
-  function explainSelection(button) {
-    if (!code.querySelector(".wg-note")) {
-      opener = button;
-      button.setAttribute("aria-expanded", "true");
-      line(selected[0]).prepend(note(selected));
-    }
+  function showNote() {
+    if (opener) return;
+    opener = selection.querySelector("[data-do=why]");
+    opener.setAttribute("aria-expanded", "true");
+    selection.classList.remove("wg-may-extend");
+    line(selected[0]).prepend(note(selected));
+  }
+
+  function explainSelection() {
+    showNote();
+    updateAddress();
     const { top } = line(selected[0]).getBoundingClientRect();
     if (top < barBottom() || top > innerHeight) reveal(selected[0]);
     keepInSight();
@@ -117,41 +134,24 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
     openMark(mark);
   }
 
-  function followHash() {
-    const [, form, from, to] = location.hash.match(/^#(L|why-)(\d+)(?:-L?(\d+))?$/) ?? [];
-    const range = [from, to ?? from].map((end) => Math.min(Math.max(Number(end), 1), lineCount)).sort((a, b) => a - b);
+  function followAddress() {
+    const isReturning = wikigen.isReturning();
+    const { range, shown, near, earlier } = address.read();
     // An address from an earlier build may name a line inside a mark, or one that has none any more.
-    const mark = form === "why-" && reasons.within(range)[0];
+    const mark = range && shown === "mark" && reasons.within(range)[0];
     closeNote();
-    select(form ? range : null);
-    pivot = selected?.[0] ?? 0;
-    if (selected) reveal(selected[0]);
-    if (mark) openMark(mark);
-  }
-
-  function clickNumber(number, extend) {
-    const again = !extend && selected?.every((end) => end === number) && !opener;
-    if (!extend || !selected || opener) pivot = extend && selected ? selected[0] : number;
-    selectAndName(again ? null : [Math.min(pivot, number), Math.max(pivot, number)]);
-  }
-
-  /** The number of the line whose number the pointer is on, which is drawn in the line's left padding. */
-  function numberAt(event) {
-    const row = event.target;
-    const onNumber = /^L\d+$/.test(row.id) && event.offsetX < parseFloat(getComputedStyle(row, "::before").width);
-    return onNumber ? Number(row.id.slice(1)) : 0;
-  }
-
-  /** Text that was selected by dragging counts as its lines. */
-  function selectDraggedLines() {
-    const dragged = getSelection();
-    if (dragged.isCollapsed) return;
-    const { startContainer, endContainer, endOffset } = dragged.getRangeAt(0);
-    const [first, last] = [startContainer, endContainer].map((node) => {
-      const row = (node.closest ? node : node.parentElement).closest(".wg-note, .wg-code [id^=L]");
-      return Number(row?.id.slice(1));
-    });
-    if (first && last) selectAndName([first, last > first && !endOffset && endContainer.id ? last - 1 : last]);
+    select(range);
+    if (mark) showMark(mark);
+    else if (range && shown !== "lines") showNote();
+    if (!earlier) address.keep(selected, shownNow());
+    else if (range) updateAddress();
+    if (earlier) {
+      const then = `${linesLabel(earlier.lines)} of commit ${earlier.commit.slice(0, 8)}`;
+      tell(range ? `${then}: now at ${linesLabel(range).toLowerCase()}.` : `${then}: changed or removed since, so nothing is selected.`);
+    }
+    if ((isReturning && !earlier) || !(selected || near)) return;
+    reveal(selected?.[0] ?? near);
+    if (opener) keepInSight();
   }
 
   function showPlaceInOutline() {
@@ -162,25 +162,23 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
     outline.querySelector("summary span").textContent = around.map((link) => link.textContent).join(" › ");
   }
 
-  code.addEventListener("mousedown", (event) => event.shiftKey && numberAt(event) && event.preventDefault());
+  wikigen.onLinesChosen(code, () => ({ range: selected, hasNote: Boolean(opener) }), selectAndName);
   code.addEventListener("click", (event) => {
     const mark = event.target.matches(".wg-mark, .wg-teaser") && event.target.parentElement.firstElementChild;
     if (mark === opener) dismiss();
     else if (mark) openMark(mark);
-    else if (numberAt(event)) clickNumber(numberAt(event), event.shiftKey);
-    else selectDraggedLines();
   });
   const actions = {
     previous: () => step(-1),
     next: () => step(1),
     why: explainSelection,
-    copy: (button) => wikigen.copyLink(button, location.href),
+    copy: (button) => wikigen.copyLink(button, address.of(selected, shownNow()).href),
   };
   bar.addEventListener("click", (event) => actions[event.target.dataset.do]?.(event.target));
   wikigen.onKey(["j"], actions.next);
   wikigen.onKey(["k"], actions.previous);
   wikigen.onKey(["Escape"], () => (outline?.open ? (outline.open = false) : dismiss()));
-  addEventListener("hashchange", followHash);
+  addEventListener("hashchange", followAddress);
 
   if (outline) {
     let resting;
@@ -193,6 +191,6 @@ document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
   const header = document.querySelector(".md-header");
   if (header) new ResizeObserver(() => view.style.setProperty("--wg-top", `${header.offsetHeight}px`)).observe(header);
   reasons.addTeasers();
-  followHash();
+  followAddress();
   view.dataset.ready = "";
 }));

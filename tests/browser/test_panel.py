@@ -5,6 +5,7 @@ import queue
 import re
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -12,11 +13,13 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
+    ask,
     click_line_number,
     listening,
     serious_findings,
     served,
     static_host,
+    submit,
     visit,
 )
 from tests.support.needs import free_port
@@ -27,15 +30,9 @@ from wikigen.model.addresses import page_address, source_address
 QUESTION = "Why are halves rounded to the even cent?"
 
 
-def ask(page, question):
-    page.get_by_label("Ask a question").fill(question)
-    page.keyboard.press("Enter")
-
-
 def sent_by_asking(page, question):
     with page.expect_request("**/api/ask?panel") as request:
         ask(page, question)
-    expect(page.get_by_label("Ask a question")).to_have_value("")
     return request.value.post_data_json
 
 
@@ -79,7 +76,7 @@ def test_it_knows_the_selected_lines(browser, server, shop):
 
 def test_an_answer_has_an_address_that_works_for_somebody_else(browser, server):
     with visit(browser, server) as page:
-        ask(page, QUESTION)
+        submit(page, QUESTION)
         page.get_by_role("button", name="Copy link").click()
         address = page.evaluate("navigator.clipboard.readText()")
         expect(page).to_have_url(address)
@@ -91,10 +88,10 @@ def test_an_answer_has_an_address_that_works_for_somebody_else(browser, server):
 @pytest.mark.parametrize(("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desk", "phone"])
 def test_answers_and_refusals_are_accessible(browser, server, viewport, scheme):
     with visit(browser, server, viewport=viewport, color_scheme=scheme) as page:
-        ask(page, "x" * 2001)
+        submit(page, "x" * 2001)
         expect(page.get_by_role("alert")).to_contain_text("2,000 characters")
         sent_by_asking(page, "Why is Kubernetes used for deployment?")
-        expect(page.locator(".wg-label").first).to_have_text("Not recorded")
+        expect(page.locator(".wg-ask-turns .wg-label").first).to_have_text("Not recorded")
         sent_by_asking(page, QUESTION)
         assert serious_findings(page) == []
 
@@ -104,7 +101,7 @@ def test_without_a_server_it_says_how_to_get_answers_and_searches(browser, stati
         with visit(browser, url) as page:
             page.keyboard.press("a")
             expect(page.get_by_role("log")).to_contain_text("wikigen serve")
-            ask(page, "ledger SQLite")
+            submit(page, "ledger SQLite")
             expect(page.get_by_role("alert")).to_contain_text("static site")
             page.get_by_role("alert").get_by_role("link", name="Keep the ledger in SQLite").first.click()
             expect(page.locator("h1")).to_contain_text("Keep the ledger in SQLite")
@@ -131,7 +128,7 @@ def visit_apart(browser, apart):
 def test_an_endpoint_on_another_host_that_is_down_at_first_and_wants_a_token(browser, apart):
     wiki, url, port = apart
     with visit_apart(browser, apart) as page:
-        ask(page, QUESTION)
+        submit(page, QUESTION)
         expect(page.get_by_role("alert")).to_contain_text(f"localhost:{port} cannot be reached")
         expect(page.get_by_label("Ask a question")).to_have_value(QUESTION)
 
@@ -143,6 +140,22 @@ def test_an_endpoint_on_another_host_that_is_down_at_first_and_wants_a_token(bro
                 page.keyboard.press("Enter")
             link = page.locator(".wg-ask .wg-card", has_text=ROUNDING_REASON).first.locator("header a")
             expect(link).to_have_attribute("href", re.compile(re.escape(url) + "commits/"))
+
+
+def test_a_link_keeps_all_its_turns_where_a_token_is_wanted(browser, apart):
+    wiki, url, port = apart
+    questions = [QUESTION, "Who wrote it?", "Why are receipts sorted?"]
+    link = (wiki, f"{url}?{urlencode({'ask': questions}, doseq=True)}", port)
+    with (
+        served(wiki, "--allow-origin", url, port=port, WIKIGEN_TOKEN="open-sesame"),
+        visit_apart(browser, link) as page,
+    ):
+        expect(page.get_by_label("Access token")).to_be_visible()
+        expect(page.locator(".wg-question")).to_have_text(questions)
+        page.get_by_label("Access token").fill("open-sesame")
+        page.keyboard.press("Enter")
+        expect(page.locator(".wg-ask section").last).to_contain_text("two equal carts")
+        expect(page.get_by_role("button", name="Copy link")).to_have_count(3)
 
 
 def gateway(replies):
@@ -181,7 +194,7 @@ def test_a_slow_endpoint_shows_its_steps_and_can_be_stopped(browser, apart):
     replies.put((200, "text/event-stream", iter(pieces.get, None)))
     with listening(gateway(replies), apart[2]), visit_apart(browser, apart) as page:
         page.clock.install()
-        ask(page, QUESTION)
+        submit(page, QUESTION)
         pieces.put(event("step", text="Reading shop/prices.py"))
         expect(page.locator(".wg-steps")).to_have_text("Reading shop/prices.py")
         page.clock.fast_forward(5_000)
@@ -200,6 +213,10 @@ def test_a_slow_endpoint_shows_its_steps_and_can_be_stopped(browser, apart):
 def test_each_way_of_failing_is_named_and_keeps_the_question(browser, apart):
     failures = [
         (502, "text/html", "<h1>Bad gateway</h1>", "status 502"),
+        (401, "application/json", '{"error": "Unauthorized"}', "sign in again"),
+        (403, "application/json", '{"error": "Forbidden"}', "refused you"),
+        (403, "application/json", '{"error": "Start the server with --allow-origin URL."}', "--allow-origin"),
+        (200, "text/html", "<h1>Log in</h1>", "sign in again"),
         (429, "application/json", '{"error": "Too many questions."}', "Too many questions."),
         (200, "application/json", '{"hello": 1}', "not an answer"),
         (200, "application/json", '{"answer": "", "citations": [null]}', "not an answer"),
@@ -210,6 +227,6 @@ def test_each_way_of_failing_is_named_and_keeps_the_question(browser, apart):
     with listening(gateway(replies), apart[2]), visit_apart(browser, apart) as page:
         for status, content_type, body, notice in failures:
             replies.put((status, content_type, [body]))
-            ask(page, QUESTION)
+            submit(page, QUESTION)
             expect(page.get_by_role("alert")).to_contain_text(notice)
             expect(page.get_by_label("Ask a question")).to_have_value(QUESTION)

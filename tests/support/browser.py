@@ -22,6 +22,7 @@ from tests.support.server import serving
 
 DESKTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 390, "height": 800}
+TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _PATIENCE_MS = 60_000  # only ever waited out by a test that fails
@@ -80,6 +81,27 @@ def visit(browser, url, *, endpoint=None, failing=None, **options):
 
 def click_line_number(page, number, **options):
     page.locator(f".wg-source[data-ready] #L{number}").click(position={"x": 12, "y": 8}, **options)
+
+
+def submit(page, question):
+    page.get_by_label("Ask a question").fill(question)
+    page.keyboard.press("Enter")
+
+
+def ask(page, question):
+    """Ask in the panel, and give the turn once it is answered."""
+    turn = page.locator(".wg-ask-turns > section").last
+    submit(page, question)
+    expect(turn.locator(".wg-question")).to_have_text(question)
+    expect(turn.get_by_role("button", name="Copy link")).to_be_visible()
+    return turn
+
+
+def copied_link(part):
+    """What the last "Copy link" in this part of a page copies."""
+    part.get_by_role("button", name="Copy link").last.click()
+    expect(part.get_by_role("button", name="Copied").last).to_be_visible()
+    return part.evaluate("navigator.clipboard.readText()")
 
 
 def serious_findings(page):
