@@ -155,7 +155,7 @@ window.wikigen ??= {};
     const all = merged(await ranked(query, index, isSettled), hits, /^[\p{L}\p{N}_./:-]+$/u.test(query.trim()));
     const best = await Promise.all(all.slice(0, limit).map((found) => shown(found, index)));
     // The index knows no case, and `HOOKS` is not `hooks.py`.
-    const isSpelled = (found) => Boolean(found.isNamed) && found.title === query.trim();
+    const isSpelled = (found) => Boolean(found.isNamed) && `.${found.title}`.endsWith(`.${query.trim()}`);
     best.sort((a, b) => isSpelled(b) - isSpelled(a));
     // A definition is found both by its name and in its line.
     const isRepeat = (found, at) => best.slice(0, at).some((other) => other.address === found.address && (other.excerpt || found.excerpt));

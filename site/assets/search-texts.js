@@ -25,7 +25,8 @@ window.wikigen ??= {};
   }
 
   async function filesWith(key, { chunks, shards, width }, load) {
-    const slot = crc32(key) % (shards * width);
+    const isName = /^[=#@]/.test(key);
+    const slot = ((crc32(key) >>> 1) * 2 + isName) % (shards * width);
     const found = new Set();
     let posting = 0;
     for (const step of await load(`keys-${Math.floor(slot / width)}`)) {

@@ -42,6 +42,7 @@ FILES = {
         }
     """,
     "app/body.rb": 'raise ArgumentError, "Body yielded #{part.inspect} of the wrong kind"\n',
+    "app/keys.rb": 'raise KeyError, "missing required key #{key}" unless found\n',
     "app/view.js": """
         throw new Error('Unknown view ' + view.name + ' in this layout');
         alert('支付网关超时了');
@@ -71,6 +72,7 @@ FIRST_HITS = [
     ("failed to load bookmark 7: sql: no rows in result set", "message", "app/store.go:5"),
     ('reload the "main" shelf', "full", "app/store.go:4"),
     ("Body yielded nil of the wrong kind", "message", "app/body.rb:1"),
+    ("missing required key PATH", "message", "app/keys.rb:1"),
     ("Unknown view home in this layout", "message", "app/view.js:1"),
     ("网关超时", "full", "app/view.js:2"),
     ("needle far down", "full", "app/long.txt:1001"),

@@ -37,7 +37,8 @@ PATTERNS = {
     rf"|\\\([^()\n]{{1,60}}\)|{_QUOTE}\s*(?:\+| \.)\s*(?![fFrRbuL]{_QUOTE}){_NAME}",
     # What stands before a value that starts its message, and after one that ends it.
     "opens": rf"{_QUOTE}[^\w\n]{{0,3}}$",
-    "closes": rf"(?:[^\w\s]|\\n| ){{0,4}}{_QUOTE}(?![^\w\n]{{0,2}}\w)|[),;]*(?:\n|$)|{_QUOTE},",
+    "closes": rf"(?:[^\w\s]|\\n| ){{0,4}}(?:\x22(?!\w)|{_QUOTE}(?![^\w\n,);]{{0,2}}\w))"
+    rf"(?![\s+]{{0,120}}{_OPENING})|[),;]*(?:\n|$)",
     # What a runtime or a logger puts before a message, such as `ValueError: `.
     "label": r"^(?:(?:\w+(?:(?:\.|::|\\)\w+)+|[A-Z]\w*[a-z][A-Z]\w*"
     r"|[Ee]rror|ERROR|Exception|panic|fatal): +)+",

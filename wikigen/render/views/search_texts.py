@@ -8,7 +8,7 @@ or a ticket. A key is kept only as its hash, which names a slot. A posting is a 
 import math
 import zlib
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,11 +29,19 @@ _SIZE_OF_A_ROW = 100  # without its text
 _POSTINGS_IN_A_SHARD = 1000  # about 4 KB
 _SMALL_PROJECT = 4_000_000  # characters; beyond that, files grow in size as much as in number
 _MOST_FILES_FOR_A_KEY = 100  # A commoner key tells little, and is kept for the first places only.
-_SLOTS_FOR_A_KEY = 16  # One absent key in so many loads a file in vain.
+_SLOTS_FOR_A_POSTING = 16  # Most slots are empty, so that an absent key seldom loads a file in vain.
 _SHORT_ID = 7
 
-# Its place, title, detail, first line, text, the ref of its thread, its tickets, and its address.
-Row = tuple[int, str, str, int, str, str, dict[str, tuple[int, int, bool]], str]
+
+class Row(NamedTuple):
+    place: int
+    title: str  # empty where it is the body's first line
+    detail: str
+    line: int
+    body: str
+    ref: str
+    tickets: dict[str, tuple[int, int, bool]]
+    address: str
 
 
 class TextIndex(NamedTuple):
@@ -51,10 +59,10 @@ def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
     chunks: list[list[Row]] = []
     hashes = []
     for group in _groups(texts, scale * PIECE_SIZE):
-        chunks.append([_row(text, corpus, forge) for text in group])
-        keys = {key for text in group for key in _keys(text)} - FUNCTION_WORDS
-        keys.update(f"#{number}" for row in chunks[-1] for number in row[6])
-        hashes.append(_hashes(keys))
+        rows = [_row(text, corpus, forge) for text in group]
+        words = {word for text in group for word in _words(text)} - FUNCTION_WORDS
+        chunks.append(rows)
+        hashes.append(_hashes(words, set().union(*map(_names, group, rows))))
     width, shards = _shards(hashes, round(scale * _POSTINGS_IN_A_SHARD))
     manifest: dict[str, object] = {
         "chunks": len(chunks),
@@ -106,7 +114,7 @@ def _row(text: Text, corpus: Corpus, forge: Forge) -> Row:
         number: (_offset(text.body, start), _offset(text.body, end), is_named)
         for number, (start, end, is_named) in tickets_in(text, forge).items()
     }
-    return PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address
+    return Row(PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address)
 
 
 def _byline(*facts: str | None) -> str:
@@ -118,20 +126,24 @@ def _offset(text: str, offset: int) -> int:
     return offset if text.isascii() else len(text[:offset].encode("utf-16-le")) // 2
 
 
-def _keys(text: Text) -> list[str]:
+def _words(text: Text) -> list[str]:
     words = phrases.plain_words(text.body)
-    keys = words + phrases.word_pairs(words)
-    if not text.is_file:
-        keys += [
-            "=" + " ".join(phrases.plain_words(name)) for name in (text.body.partition("\n")[0], text.ref)
-        ]
+    return words + phrases.word_pairs(words)
+
+
+def _names(text: Text, row: Row) -> Iterator[str]:
+    yield from (f"#{number}" for number in row.tickets)
+    for name in () if text.is_file else (text.body.partition("\n")[0], text.ref):
+        if words := phrases.plain_words(name):
+            yield "=" + " ".join(words)
     if text.place == "commit":
-        keys.append("@" + text.key[:_SHORT_ID])
-    return keys
+        yield "@" + text.key[:_SHORT_ID]
 
 
-def _hashes(keys: Iterable[str]) -> bytes:
-    return array("I", map(zlib.crc32, map(str.encode, keys))).tobytes()
+def _hashes(words: set[str], names: set[str]) -> bytes:
+    """Names have the odd slots. They outweigh all else, so none may share a slot with a common word."""
+    even = [zlib.crc32(word.encode()) & ~1 for word in words]
+    return array("I", even + [zlib.crc32(name.encode()) | 1 for name in names]).tobytes()
 
 
 def _shards(hashes: list[bytes], size: int) -> tuple[int, list[list[int]]]:
@@ -141,7 +153,7 @@ def _shards(hashes: list[bytes], size: int) -> tuple[int, list[list[int]]]:
     chunks = len(hashes)
     keys = np.frombuffer(b"".join(hashes), np.uint32).astype(np.int64)
     count = len(keys) // size + 1
-    width = _SLOTS_FOR_A_KEY * size // 2  # Half of the postings repeat a key.
+    width = _SLOTS_FOR_A_POSTING * size
     owners = np.repeat(np.arange(chunks), [len(each) // 4 for each in hashes]).astype(np.int64)
     postings = np.sort(keys % (count * width) * chunks + owners)
     slots = postings // max(chunks, 1)
