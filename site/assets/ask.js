@@ -61,7 +61,6 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function remove(turn) {
-    if (asking?.turn === turn) asking.controller.abort();
     save({ turns: state.turns.filter((each) => each !== turn) });
     field.focus();
     proceed();

@@ -71,7 +71,7 @@ wikigen.onLinesChosen = (code, current, choose) => {
     if (!numberAt(event)) return;
     event.preventDefault(); // or the browser selects the text between two numbers
     getSelection().removeAllRanges();
-    code.focus({ preventScroll: true });
+    document.activeElement.blur();
   });
   code.addEventListener("click", (event) => {
     if (numberAt(event) && !pressed?.wasDrag) clickNumber(numberAt(event), event.shiftKey);

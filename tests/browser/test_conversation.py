@@ -120,6 +120,16 @@ def test_a_link_holds_every_turn_and_leaves_your_own_conversation(browser, serve
         expect(questions(page)).to_have_text(asked)
 
 
+def test_a_long_link_keeps_the_place_in_its_page(browser, server):
+    with visit(browser, f"{server}{source_address('shop/cart.py')}#L18-L19") as page:
+        ask(page, SORTING + "?" * 900)
+        link = copied_link(ask(page, "Why is this so?"))
+        assert "#ask=" in link and page.url.endswith("#L18-L19")
+    with visit(browser, link) as page:
+        expect(page.locator(".wg-subject").last).to_contain_text("shop/cart.py:18-19")
+        expect(page.locator(".wg-selected")).to_have_count(2)
+
+
 def test_a_link_of_the_first_release_still_opens(browser, server, shop):
     place = f"shop/prices.py:{line_of(shop.repo, 'shop/prices.py', ROUNDED)}"
     with visit(browser, f"{server}?ask={SORTING}&about=&ask=&about={place}") as page:

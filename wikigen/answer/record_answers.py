@@ -42,7 +42,8 @@ def _messages(catalog: Catalog, node: str) -> list[Evidence]:
     kind, _, name = node.partition(":")
     if kind == "decision" and (decision := catalog.decisions.get(name)):
         items = list(catalog.evidence.many(decision.evidence).values())
-        return sorted(items, key=lambda item: (item.kind != decision.origin, item.ref != decision.id))
+        main = decision.id if decision.origin == "adr" else next((one.ref for one in decision.citations), "")
+        return sorted(items, key=lambda item: item.ref != main)
     if kind == "commit":
         return list(catalog.evidence.many([name]).values())
     return catalog.evidence_from.get(name) if kind == "thread" else []

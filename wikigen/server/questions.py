@@ -13,7 +13,16 @@ from wikigen.answer.part_reasons import explain_target
 from wikigen.answer.site_targets import locate
 from wikigen.api import WikiReader, check_question
 from wikigen.errors import UsageError
-from wikigen.model.answers import DEFAULT_CITATIONS, MAX_QUESTION_LENGTH, Answer, Line, Question, Target, Turn
+from wikigen.model.answers import (
+    DEFAULT_CITATIONS,
+    MAX_QUESTION_LENGTH,
+    Answer,
+    Line,
+    Piece,
+    Question,
+    Target,
+    Turn,
+)
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.storage.catalog import Catalog
 from wikigen.text.rest_roles import without_roles
@@ -106,11 +115,19 @@ def for_panel(catalog: Catalog, answer: Answer) -> Json:
         fields["card"]["title"] = without_roles(fields["card"]["title"])
         if citation.lines and (of_file := fingerprints(citation.ref)):
             fields["at"] = of_file.stamp(catalog.commit, citation.lines)
-    lines = [
-        [without_roles(piece) if isinstance(piece, str) else piece for piece in line]
-        for line in shown["lines"]
-    ]
-    return shown | {"lines": lines, "commit": catalog.commit[:SHORT_COMMIT]}
+    return shown | {"lines": _panel_lines(answer), "commit": catalog.commit[:SHORT_COMMIT]}
+
+
+def _panel_lines(answer: Answer) -> list[list[Piece]]:
+    """A line that only quotes is left to its cards. Words that lead up to it get their numbers instead."""
+    lines: list[list[Piece]] = []
+    for line in answer.lines:
+        pieces = [without_roles(piece) if isinstance(piece, str) else piece for piece in line.pieces]
+        if pieces and not line.only_quotes:
+            lines.append(pieces)
+        elif pieces and lines and str(lines[-1][-1]).endswith(":"):
+            lines[-1] += [" ", *(piece for piece in pieces if isinstance(piece, int))]
+    return lines
 
 
 def _with_remark(answer: Answer, remark: str) -> Answer:
