@@ -47,6 +47,15 @@ def test_hidden_pages_leave_no_broken_links(tmp_path):
     assert wiki.check()["broken"] == []
 
 
+def test_what_guards_most_routes_is_said_once(repo):
+    routes = "".join(f"app.get('/{group}/{end}', list);\n" for group in "ab" for end in "xyz")
+    start = "const app = require('express')();\nfunction list() {}\napp.get('/open', list);\n"
+    repo.commit("Start", {"app.js": start + "app.use(one, two, three, four);\n" + routes})
+    repo.build()
+    page = twin(repo, "routes")
+    assert page.count("`four`") == 1 and page.count("no guard was found") == 1
+
+
 def test_a_library_gets_none_of_these_pages(repo):
     library = 'import os\n\n\ndef fetch():\n    return os.getenv("PROXY")\n'
     repo.commit("Start", {"lib/__init__.py": "from lib.core import fetch\n", "lib/core.py": library})

@@ -16,33 +16,55 @@ from wikigen.pages.phrases import code, count, joined, lines, listed, say, sente
 
 _MOST_TABLES = 5
 _MOST_USERS = 3
+_MOST_GUARDS = 20
+_LEAST_COMMON = 4
 _LEAST_GROUP = 3
 _LARGEST_GROUP = 25
 
 
 def routes_page(context: PageContext) -> Page:
     routes = context.application.parts.routes
+    # A long chain of middleware would open every section, and hide what sets that section apart.
+    common = _shared_guards(routes)
+    common = common if len(common) >= _LEAST_COMMON else []
     sections = []
     for prefix, members in route_groups(routes).items():
-        guards = Counter(guard for each in members for guard in each.guards)
-        shared = [guard for guard, times in guards.items() if 2 * times > len(members) > 1]
-        opening = (
-            "Each passes"
-            if all(guards[each] == len(members) for each in shared)
-            else "Unless it says otherwise, each passes"
-        )
-        note = sentence(f"{opening} through", listed([code(guard) for guard in shared], 12))
+        shared = _shared_guards(members) if members[1:] else common
+        is_of_all = all(guard in each.guards for each in members for guard in shared)
+        opening = "Each" if is_of_all else "Unless it says otherwise, each"
+        told = [
+            say(verb, _guards(names))
+            for verb, names in (
+                (
+                    "also passes through " if common else "passes through ",
+                    [each for each in shared if each not in common],
+                ),
+                ("does not pass through ", [each for each in common if each not in shared]),
+            )
+            if names
+        ]
+        note = sentence(opening, joined(told, ", but "))
         sections.append((prefix, note, [_route_row(context, each, shared) for each in members]))
     frameworks = listed(ranked(Counter(route.framework for route in routes)))
     content = {
         "offer": f"{count(len(routes), 'route')}, each with its handler.",
         "facts": lines(count(len(routes), "route"), frameworks),
+        "common": sentence("Unless it says otherwise, each route passes through", _guards(common)),
         "sections": sections,
         "filters": {"method": [(each, each) for each in sorted({route.method for route in routes})]},
         "unresolved": unresolved_note(context, "Route", "declare a route whose path"),
     }
     summary = words_of(sentence("The application serves", listed([prefix for prefix, _, _ in sections], 20)))
     return context.page("routes", MAIN_PAGES["routes"], summary, content)
+
+
+def _shared_guards(routes: Sequence[Route]) -> list[str]:
+    guards = Counter(guard for each in routes for guard in each.guards)
+    return [guard for guard, times in guards.items() if 2 * times > len(routes) > 1]
+
+
+def _guards(names: Sequence[str]) -> Text:
+    return listed([code(each) for each in names], _MOST_GUARDS)
 
 
 def route_groups(routes: Sequence[Route], depth: int = 1) -> dict[str, list[Route]]:
@@ -70,6 +92,8 @@ def _route_row(context: PageContext, route: Route, shared: Sequence[str]) -> Row
     told = [
         say(verb, listed(names, 4)) for verb, names in (("behind ", guards), ("not behind ", spared)) if names
     ]
+    if not route.guards and len(spared) >= _LEAST_COMMON:
+        told = [say("no guard was found")]
     handlers = listed([context.linker.handler(each) for each in route.handlers], _MOST_USERS)
     cells = (
         say(code(route.method), " ", replace(_declaration(context, route), text=route.pattern)),

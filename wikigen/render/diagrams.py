@@ -10,7 +10,7 @@ import unicodedata
 
 import pygraphviz
 
-from wikigen.model.pages import Box, Diagram
+from wikigen.model.pages import Box, Diagram, Link
 from wikigen.render.markup import href, html_of, markdown_of
 
 Point = tuple[float, float]
@@ -25,6 +25,7 @@ _MOST_LINES = 3
 _ARROW_HALF_WIDTH = 3.2
 _SMALLEST_SCALE = 0.75  # on a narrow screen the diagram scrolls rather than shrink beyond reading
 _COLUMN_WIDTH = 760
+_PHONE_WIDTH = 330
 
 
 def diagram_html(diagram: Diagram, root: str) -> str:
@@ -40,8 +41,11 @@ def diagram_html(diagram: Diagram, root: str) -> str:
     )
     width, height = width + 2 * _MARGIN, height + 2 * _MARGIN
     title = html_of(diagram.title, root)
+    # The arrows between tables cross, so no part of that diagram can be read alone on a phone.
+    is_too_wide = width * _SMALLEST_SCALE > _PHONE_WIDTH and any(box.rows for box in diagram.boxes)
     return (
-        f'<figure class="wg-diagram"><div><svg role="group" aria-label="{title}" width="{width:.0f}" '
+        f'<figure class="wg-diagram">{_arrow_list(diagram, root) if is_too_wide else ""}<div>'
+        f'<svg role="group" aria-label="{title}" width="{width:.0f}" '
         f'viewBox="{-_MARGIN} {-_MARGIN} {width:.0f} {height:.0f}" '
         f'style="min-width:{width * _SMALLEST_SCALE:.0f}px">'
         f"{arrows}{boxes}</svg></div>"
@@ -50,11 +54,27 @@ def diagram_html(diagram: Diagram, root: str) -> str:
 
 
 def diagram_markdown(diagram: Diagram, root: str) -> str:
-    lines = []
-    for number, box in enumerate(diagram.boxes):
-        if targets := [diagram.boxes[end].link for start, end in diagram.arrows if start == number]:
-            lines.append(f"- {markdown_of(box.link, root)} {diagram.verb} {markdown_of(targets, root)}")
+    lines = [
+        f"- {markdown_of(link, root)} {diagram.verb} {markdown_of(targets, root)}"
+        for link, targets in _targets(diagram)
+    ]
     return "\n".join([f"{markdown_of(diagram.title, root)}:", "", *lines])
+
+
+def _targets(diagram: Diagram) -> list[tuple[Link, list[Link]]]:
+    pairs = [
+        (box.link, [diagram.boxes[end].link for start, end in diagram.arrows if start == number])
+        for number, box in enumerate(diagram.boxes)
+    ]
+    return [(link, targets) for link, targets in pairs if targets]
+
+
+def _arrow_list(diagram: Diagram, root: str) -> str:
+    items = (
+        f"<li>{html_of(link, root)} → {', '.join(html_of(each, root) for each in targets)}</li>"
+        for link, targets in _targets(diagram)
+    )
+    return f"<ul>{''.join(items)}</ul>"
 
 
 def _laid_out(diagram: Diagram, direction: str) -> pygraphviz.AGraph:

@@ -113,6 +113,17 @@ app.get('/api', list); app.get('/api/x', list); app.get('/apidocs', list); app.g
     }
 
 
+def test_honos_middleware_needs_a_star_to_guard_what_lies_below():
+    source = """
+import { Hono } from 'hono';
+const app = new Hono();
+function list(c) {}
+app.use('/a', one); app.use('/a/*', all);
+app.get('/a', list); app.get('/a/x', list);
+"""
+    check_routes(mapped({"app.ts": source}), "GET /a -> list [one, all]\nGET /a/x -> list [all]")
+
+
 def test_a_route_of_two_applications_has_only_the_guards_of_both():
     files = {
         "admin.js": EXPRESS + "app.use(log, auth); app.get('/users', list);",

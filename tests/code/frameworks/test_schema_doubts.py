@@ -83,6 +83,11 @@ def buy(db): db.execute("INSERT INTO shop.orders VALUES (1)")
     check_writes(application, "log -> audit.users\nadd -> users\nbuy -> orders")
 
 
+def test_any_space_parts_the_words_of_a_prisma_field():
+    schema = "model User {\n  id\u00a0Int @id\n}\n"
+    check_tables(mapped({"schema.prisma": schema, "app.js": "let a;"}), "User: id*")
+
+
 def test_a_message_is_no_query():
     source = """
 def fail(): raise ValueError("Could not UPDATE users")

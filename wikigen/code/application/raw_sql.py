@@ -16,8 +16,8 @@ from wikigen.model.ids import part_id
 from wikigen.storage.cache import Cache, content_key
 
 _DOWN_FUNCTION = re.compile(
-    r"_*(down(grade)?|undo|rollback|revert|reverse|backwards?|tear_?[dD]own|reset|drop_?[aA]ll)($|[_A-Z\d])"
-    r"|.*(_down|Down|_undo|Undo)$|Down"
+    r"_*(down(grade)?|undo|rollback|revert|reverse|backwards?|drop_?[aA]ll)($|[_A-Z\d])"
+    r"|(?!add|create).*(_down|Down|_undo|Undo)$|Down"
 )
 # What these are given is read by people, and not by a database.
 _REPORTING = re.compile(

@@ -108,6 +108,10 @@ class RouterRules:
         """Whether middleware guards the route or the group that is added at the position."""
         return middleware.unit is not position.unit or middleware.expr.end <= position.expr.end
 
+    def covers(self, prefix: str, path: str) -> bool:
+        """Whether middleware that is added for a path guards a route's."""
+        return lies_under(path, prefix)
+
     def stranger(self, term: Term) -> Router | None:
         """A receiver that is neither made here nor typed as a router."""
         return None
@@ -298,7 +302,7 @@ class RouterRules:
             guard
             for each in router.middleware
             if each.guards
-            and (not each.prefix or lies_under(path, each.prefix))
+            and (not each.prefix or self.covers(each.prefix, path))
             and self._is_reached(each.call, position)
             for guard in each.guards
         )

@@ -37,6 +37,13 @@ class _Hono(ExpressRules):
         else:
             yield from super().endpoints(call)
 
+    def covers(self, prefix: str, path: str) -> bool:
+        """Without a star, it is for that one path."""
+        is_as_long = path.strip("/").count("/") == prefix.strip("/").count("/")
+        return super().covers(prefix, path) and (
+            prefix.endswith("*") or (is_as_long and prefix != "/") or path == prefix
+        )
+
     def mounted(self, call: Term) -> Iterable[tuple[Term, Branch]]:
         yield call.argument(1), Branch(call, call.receiver, self.code.path_of(call.argument(0)))
 

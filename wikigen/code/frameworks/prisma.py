@@ -7,8 +7,8 @@ from wikigen.code.application.models import OrmModel, OrmRules
 from wikigen.code.application.terms import Term
 from wikigen.model.application import Location, TableColumn
 
-_MODEL = re.compile(r"^model[ \t]+(\w+)[ \t]*\{(.*?)^\}", re.MULTILINE | re.DOTALL)
-_FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(\[\]|\?)?(.*)", re.MULTILINE)
+_MODEL = re.compile(r"^model[^\S\n]+(\w+)[^\S\n]*\{(.*?)^\}", re.MULTILINE | re.DOTALL)
+_FIELD = re.compile(r"^[^\S\n]*(\w+)[^\S\n]+(\w+)(\[\]|\?)?(.*)", re.MULTILINE)
 _MAPPED = r'map\((?:name: *)?"([^"]+)"'
 _LISTED = r"\[([^\]]*)\]"
 _NESTED_WRITES = frozenset(
