@@ -5,14 +5,21 @@ from dataclasses import replace
 
 import wikigen
 from benchmarks import learning
-from benchmarks.first_week import is_at
+from benchmarks.first_week import has_most, is_at
 from benchmarks.learning import Choice, Example, Labelled, share
 from benchmarks.questions import Json
 from wikigen.answer.areas import area_of
-from wikigen.answer.place_ranking import place_features, subject_features
+from wikigen.answer.code_search import Place, cite_place
+from wikigen.answer.commands import instructions
+from wikigen.answer.excerpt_ranking import closely_ranked, excerpt_features
+from wikigen.answer.file_ranking import file_features
+from wikigen.answer.offers import offer_features
+from wikigen.answer.place_ranking import place_features, rank_places, subject_features
+from wikigen.answer.precedents import precedent_features
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
+from wikigen.answer.what import definitions
 from wikigen.answer.when import commit_features, event_of
 from wikigen.api import WikiReader
 
@@ -33,6 +40,11 @@ def train_from(stores: Sequence[tuple[Labelled, PublishedBuild]]) -> None:
     for means in ("words", "vectors"):
         asked = [case for one, store in stores for case in cases(one, store, means == "vectors")]
         train_order(f"place_by_{means}", list(place_choices(asked)))
+        train_order(f"excerpt_by_{means}", list(excerpt_choices(asked)))
+        learning.train(f"file_by_{means}", list(file_examples(asked)), _FREEDOM)
+        learning.train(f"definition_by_{means}", list(definition_examples(asked)), _FREEDOM)
+        learning.train(f"instruction_by_{means}", list(instruction_examples(asked)), _FREEDOM)
+        learning.train(f"precedent_by_{means}", list(precedent_examples(asked)), _FREEDOM)
         train_order(f"commit_by_{means}", list(commit_choices(asked)))
         learning.train(f"subject_by_{means}", list(subject_examples(asked)), _FREEDOM)
 
@@ -40,8 +52,7 @@ def train_from(stores: Sequence[tuple[Labelled, PublishedBuild]]) -> None:
 def cases(repository: Labelled, store: PublishedBuild, by_meaning: bool) -> Iterator[_Case]:
     for row in repository.labels("first-week"):
         query = read_question(row["question"], store.catalog.name)
-        if row["kind"] == "when":
-            query = replace(query, intent="when")
+        query = query if row["kind"] == "off" else replace(query, intent=row["kind"])
         if query.terms:
             yield repository.name, row, Retrieval(store, query, None, by_meaning)
 
@@ -49,14 +60,50 @@ def cases(repository: Labelled, store: PublishedBuild, by_meaning: bool) -> Iter
 def place_choices(asked: Sequence[_Case]) -> Iterator[tuple[str, Choice]]:
     for name, row, found in (case for case in asked if case[1]["kind"] in ("where", "how")):
         options = place_features(found)
-        # The head of a long class or file would be cited, and not the labelled lines.
         wanted = [
-            place.path in row["files"]
-            if row["kind"] == "how"
-            else is_at(row, place.path, (place.start, min(place.end, place.start + 120)))
+            place.path in row["files"] if row["kind"] == "how" else _is_cited_at(row, found, place)
             for place, _ in options
         ]
         yield name, ([features for _, features in options], wanted)
+
+
+def excerpt_choices(asked: Sequence[_Case]) -> Iterator[tuple[str, Choice]]:
+    for name, row, found in (case for case in asked if case[1]["kind"] == "where"):
+        options = excerpt_features(found, rank_places(found))
+        wanted = [_is_cited_at(row, found, place) for place, _ in options]
+        yield name, ([features for _, features in options], wanted)
+
+
+def file_examples(asked: Sequence[_Case]) -> Iterator[Example]:
+    for name, row, found in (case for case in asked if case[1]["kind"] == "how"):
+        for place, features in file_features(found, closely_ranked(found, rank_places(found))):
+            yield Example(features, place.path in row["files"], name)
+
+
+def definition_examples(asked: Sequence[_Case]) -> Iterator[Example]:
+    for name, row, found in (case for case in asked if case[1]["kind"] == "what"):
+        for offer, features in offer_features(found, definitions(found)):
+            yield Example(features, is_at(row, offer.citation.ref, offer.citation.lines), name)
+
+
+def instruction_examples(asked: Sequence[_Case]) -> Iterator[Example]:
+    for name, row, found in (case for case in asked if case[1]["kind"] == "run"):
+        for (_, _, words, cited), features in offer_features(found, instructions(found)):
+            yield Example(
+                features, is_at(row, cited.ref, cited.lines) or row["needle"] in words + cited.quote, name
+            )
+
+
+def precedent_examples(asked: Sequence[_Case]) -> Iterator[Example]:
+    for name, row, found in (case for case in asked if case[1]["kind"] == "add" and case[1]["files"]):
+        for change, features in precedent_features(found, rank_places(found)):
+            yield Example(features, has_most(row, change.paths), name)
+
+
+def _is_cited_at(row: Json, found: Retrieval, place: Place) -> bool:
+    return is_at(row, place.path, (place.start, place.end)) and is_at(
+        row, place.path, cite_place(found.catalog, place, found.code).lines
+    )
 
 
 def commit_choices(asked: Sequence[_Case]) -> Iterator[tuple[str, Choice]]:

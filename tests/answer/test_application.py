@@ -93,3 +93,31 @@ def test_the_export_has_the_parts_and_no_secret(wiki, built_webshop):
     assert ("shop/bank.py::charge", "REQUESTS", "service:api.bank.io") in edges
     counts = {"routes": 2, "tables": 2, "settings": 2, "jobs": 1, "services": 1, "unresolved": 0}
     assert built_webshop.report["application"] == counts
+
+
+def test_a_path_that_a_client_sends_finds_its_route(wiki):
+    assert "handled by `order`" in wiki.ask("What handles POST /orders/5?")["answer"]
+    unknown = wiki.ask("What handles DELETE /orders/5?")
+    assert unknown["status"] == "not_recorded" and "has `POST /orders/{number}`" in unknown["answer"]
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("What is the reason that BANK_TIMEOUT is used?", "drops idle connections"),
+        ("Who changed the orders table?", "Author One"),
+        ("Which routes do not write the orders table?", "cannot show that code does not"),
+    ],
+)
+def test_the_graph_leaves_alone_what_it_cannot_answer(wiki, question, said):
+    assert said in wiki.ask(question)["answer"]
+
+
+def test_a_commit_that_lists_many_settings_is_not_the_reason_for_one(repo):
+    repo.commit(
+        "Start", {"app.py": "from flask import Flask\n\napp = Flask(__name__)\n", "Procfile": "web: x\n"}
+    )
+    message = "Add an example file\n\nWe list them all here because newcomers could not find them."
+    repo.commit(message, {".env.example": "PAGE_SIZE=5\nTHEME=dark\n"})
+    answer = repo.build().why("setting:PAGE_SIZE")
+    assert answer["status"] == "not_recorded" and "newcomers" in answer["leads"][0]["quote"]

@@ -94,3 +94,15 @@ def test_releases_are_the_version_tags_of_this_history_in_its_order(repo):
         ("v0.9", first, "2024-01-01"),
         ("v0.10", second, "2024-01-02"),
     ]
+
+
+def test_a_release_that_merges_this_branch_into_another_counts(repo):
+    repo.commit("Start", {"a.py": "size = 1\n"})
+    repo.git("branch", "stable")
+    released = repo.commit("Grow", {"a.py": "size = 2\n"})
+    repo.git("checkout", "-q", "stable")
+    repo.merge("main", "Release")
+    repo.git("tag", "v1.0")
+    repo.git("checkout", "-q", "main")
+    repo.commit("Grow again", {"a.py": "size = 3\n"})
+    assert [(each.name, each.commit) for each in read(repo).history.releases] == [("v1.0", released)]

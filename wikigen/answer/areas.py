@@ -1,24 +1,31 @@
 """The files or lines that a question about people or history is about."""
 
+import math
 import posixpath
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from wikigen.answer.code_search import Place, place_of
 from wikigen.answer.conversation import label_of
-from wikigen.answer.place_ranking import rank_places
+from wikigen.answer.place_ranking import does_the_work, rank_places
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import parts_named, resolve_target, target_of
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Target
 from wikigen.storage.catalog import Catalog
+from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
 _PATH = re.compile(r"[\w.@/-]*[\w/]")
 _LEAST_COVERED = 0.45  # of the question, by the path of a folder or file that it names in plain words
-_ROLE_BONUS = {"product": 0.15, "support": 0.05, "doc": 0.05, "example": 0.0, "test": 0.0}
+_ROLE_BONUS = {"product": 0.15, "support": 0.05, "doc": 0.0, "example": 0.0, "test": 0.0}
 _RIVAL = 0.5  # A file with this share of the best file's odds is part of the area too.
 _MOST_FILES = 3
+_MOST_READ = 60  # files
+_MAIN_FUNCTIONS = 6
+_SLIGHT = 0.01
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,30 @@ def area_of_target(catalog: Catalog, target: Target) -> Area | None:
     return Area(label, known) if known else None
 
 
+def main_places(found: Retrieval, target: Target) -> list[Place]:
+    """Of a file, a folder or a class, the functions that set most else in motion. Of lines, those lines."""
+    catalog, area = found.catalog, area_of_target(found.catalog, target)
+    own = [place_of(catalog, target)] if target.path else []
+    symbol = catalog.symbols.get(target.node)
+    if not area or target.form == "lines" or (symbol and symbol.label in ("Function", "Constant")):
+        return own
+    start, end = target.lines or (1, math.inf)
+    members = (each for path in area.paths[:_MOST_READ] for each in catalog.symbols_in.get(path))
+    working = {each.id: each for each in members if does_the_work(found, each) and start <= each.start <= end}
+    calls = Counter(
+        source for source, _ in {(e.source, e.target) for e in found.graph.edges_from(working, ["CALLS"])}
+    )
+    merits = {
+        key: (1 + calls[key]) * (1 + each.public) * math.log(3 + each.end - each.start)
+        for key, each in working.items()
+    }
+    best = sorted(merits, key=lambda key: (-merits[key], key))[:_MAIN_FUNCTIONS]
+    total = sum(merits[key] for key in best)
+    return [
+        Place((one := working[key]).path, one.start, one.end, one, merits[key] / total) for key in best
+    ] or own
+
+
 def named_area(found: Retrieval) -> Area | None:
     """What the question names as the code does."""
     catalog = found.catalog
@@ -67,7 +98,8 @@ def named_area(found: Retrieval) -> Area | None:
     chosen = catalog.resolver.preferring_product({key: each.path for key, each in symbols.items()})
     # `Session` in "the Session cookie" names a class, but the question is about more.
     beyond = found.query.terms_beyond(list(found.query.names))
-    if chosen and len(beyond) <= 1:
+    # `HTML` in "the HTML sanitizer" is a word that happens to be a function's name too.
+    if chosen and len(beyond) <= any(map(looks_like_code, found.called)):
         return area_of_target(
             catalog, target_of(symbols[max(chosen, key=lambda key: symbols[key].end - symbols[key].start)])
         )
@@ -114,18 +146,21 @@ def _in_plain_words(found: Retrieval) -> Area | None:
     best = max(sorted(merits), key=merits.__getitem__, default="")
     if not merits.get(best):
         return None
-    paths = (
-        tuple(path for path in found.catalog.roles if path.startswith(best))
-        if best.endswith("/")
-        else (best,)
-    )
-    return Area(best, paths, None if best.endswith("/") else Target(best, best, None, "file"), is_named=False)
+    if not best.endswith("/"):
+        return Area(best, (best,), Target(best, best, None, "file"), is_named=False)
+    # Each application of a project may have its own `migrations/`.
+    name = posixpath.basename(best[:-1])
+    alike = [each for each in merits if each.endswith(f"/{name}/") and merits[each] >= merits[best] - _SLIGHT]
+    folders = tuple(dict.fromkeys([best, *sorted(alike)]))
+    paths = tuple(path for path in found.catalog.roles if path.startswith(folders))
+    return Area(" and ".join(folders) if len(folders) <= _MOST_FILES else f"*/{name}/", paths, is_named=False)
 
 
 def _searched(found: Retrieval) -> Area | None:
     odds: dict[str, float] = {}
     for place in rank_places(found) if found.query.terms else ():
-        odds[place.path] = odds.get(place.path, 0.0) + place.score
+        if found.catalog.roles[place.path] != "doc":
+            odds[place.path] = odds.get(place.path, 0.0) + place.score
     best = sorted(odds, key=lambda path: -odds[path])[:_MOST_FILES]
     paths = tuple(path for path in best if odds[path] >= _RIVAL * odds[best[0]])
     return Area(" and ".join(paths), paths, is_named=False) if paths else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikigen.answer import format
 from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
-from wikigen.answer.areas import named_area
+from wikigen.answer.areas import main_places, named_area
 from wikigen.answer.changes import answer_changes
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
 from wikigen.answer.commands import answer_run, names_only_a_task
@@ -13,13 +13,15 @@ from wikigen.answer.conversation import in_conversation, label_of
 from wikigen.answer.corrections import corrected
 from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
+from wikigen.answer.excerpt_ranking import closely_ranked
 from wikigen.answer.part_reasons import explain_target
 from wikigen.answer.periods import stretch_in
-from wikigen.answer.place_ranking import is_on_subject, rank_places
+from wikigen.answer.place_ranking import is_met_in_small_repository, is_on_subject, rank_places
 from wikigen.answer.precedents import answer_add
 from wikigen.answer.premises import never_mentioned, unknown_names
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import Query
+from wikigen.answer.quoted import answer_about_ticket, answer_at, quoted_lines, target_at
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import target_of
 from wikigen.answer.what import answer_what
@@ -32,7 +34,7 @@ from wikigen.model.evidence import Citation
 
 _NO_SUBJECT = "The question does not say what it is about; name the code or what it does."
 _NOT_ABOUT_IT = "This does not seem to be a question about the repository, which is all that wikigen knows."
-_ON_SUBJECT = 0.7
+_ON_SUBJECT, _SURELY_ON_SUBJECT = 0.55, 0.9
 _LEAST_PLACE = 0.2
 _ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
@@ -56,10 +58,19 @@ def _answer(
 ) -> Answer:
     if pointed_at and query.intent == "why":
         return explain_target(store, pointed_at, limit)
+    if query.intent != "why" and (ticket := answer_about_ticket(store, query.text, limit)):
+        return ticket
+    if query.intent not in ("why", "add", "run") and (lines := quoted_lines(store, query.text, limit)):
+        if query.intent not in ("who", "when", "changed"):
+            return answer_at(store, lines)
+        pointed_at = target_at(store, lines[0])
     needs_subject = query.intent not in ("who", "changed", "run", "off") and not query.is_about_the_project
     if needs_subject and not (query.terms or pointed_at):
         return Answer("not_recorded", [Line.of(_NO_SUBJECT)])
     found = Retrieval(store, query, pointed_at or focus)
+    # What sounds like small talk may be this repository's very business.
+    if query.intent == "off" and (found.named or is_on_subject(found) >= _SURELY_ON_SUBJECT):
+        found = Retrieval(store, query := replace(query, intent=query.intent_if_on), focus)
     if correction := corrected(found):
         return correction
     if query.intent == "why":
@@ -81,14 +92,17 @@ def _answer(
             return answer_add(found, limit)
         case "run":
             return answer_run(found, limit)
+        case "how" if pointed_at and (main := main_places(found, pointed_at)):
+            return answer_how(found, main, limit)
     targets = [pointed_at] if pointed_at and pointed_at.path else map(target_of, _sole_constants(found))
     places = [place_of(store.catalog, one) for one in targets] or rank_places(found)
+    places = closely_ranked(found, places)
     return (answer_how if query.intent == "how" else answer_where)(found, places, limit)
 
 
 def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
     query = found.query
-    if query.intent == "off" and not found.named:
+    if query.intent == "off":
         return Answer("not_recorded", [Line.of(_NOT_ABOUT_IT)], lacks_its_subject=True)
     # The words of "How do I run the tests?" or "What changed in 2.0?" need not stand in the repository.
     is_general = not query.terms or (query.intent == "run" and names_only_a_task(query))
@@ -96,6 +110,8 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
         query.intent == "changed" and stretch_in(found.catalog, query.text) is not None
     )
     if is_general or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
+        return None
+    if query.is_off < _ON_SUBJECT and is_met_in_small_repository(found):
         return None
     strangers = unknown_names(found)
     statement = (

@@ -9,6 +9,7 @@ from wikigen.answer.json_output import Json, citation_json
 from wikigen.answer.periods import Stretch, after_release, lately, stretch_in
 from wikigen.answer.retrieval import Retrieval
 from wikigen.errors import UsageError
+from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.changes import HEADINGS, Consequence, LoggedChange, by_consequence
 from wikigen.model.evidence import Citation
@@ -18,6 +19,7 @@ from wikigen.storage.catalog import Catalog
 _MOST_OF_A_GROUP = 5
 _MOST_FILES = 8
 _CONFIDENCE = 0.9
+_ABOUT = re.compile(r"(?i)\b(?:in|to|with|around|about|on) (?:the|our) (?!last|past|project|repo|code)")
 _ASKED_FOR: dict[Consequence, re.Pattern[str]] = {
     "breaking": re.compile(r"(?i)\bbreaking|incompatib"),
     "security": re.compile(r"(?i)\bsecurity (?:fix|patch|issue)|vulnerab|\bCVEs\b"),
@@ -32,7 +34,7 @@ def changes_report(catalog: Catalog, since: str | None, path: str | None) -> Jso
         stretch = after_release(catalog, since) or stretch_in(catalog, f"since {since}") or Stretch("", None)
     if stretch.changes is None:
         raise UsageError(
-            f"The wiki's history has no `{since}`; give --since a tag, a commit id or a date such as 2024-05-01.",
+            f"The wiki's history has no `{since}`; give --since a tag, a commit or a date like 2024-05-01.",
             [release.name for release in catalog.releases[-5:]],
         )
     changes = _within(stretch.changes, area)
@@ -60,13 +62,11 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
     )
     is_one_commit = stretch is not None and stretch.label.startswith("in commit")
     wanted = [name for name, words in _ASKED_FOR.items() if words.search(text)]
-    area = None if is_one_commit or (wanted and len(found.query.terms) <= 2) else area_of(found, pointed_at)
-    # With a version, words that name no code are mostly the asker's own circumstances.
-    area = (
-        None
-        if stretch and stretch.version and area and not area.is_named and not area.label.endswith("/")
-        else area
-    )
+    is_general = is_one_commit or (wanted and len(found.query.terms) <= 2)
+    area = None if is_general else area_of(found, pointed_at)
+    # Beside a version or a date, words that name no code are mostly the asker's own circumstances.
+    if stretch and area and not area.is_named and not _is_subject(found, stretch, area):
+        area = None
     stretch = stretch or lately(catalog, area.paths if area else None)
     subject = " ".join(filter(None, [f"in {area.label}" if area else "", stretch.label]))
     logged = _changelog(found, stretch.version) if stretch.version and not area else []
@@ -107,6 +107,12 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
     if not citations:
         return Answer("not_recorded", lines, subject=subject)
     return Answer("answered", lines, tuple(citations), confidence=_CONFIDENCE, subject=subject)
+
+
+def _is_subject(found: Retrieval, stretch: Stretch, area: Area) -> bool:
+    if area.label.endswith("/") or stretch.version:
+        return area.label.endswith("/")
+    return found.code.coverage(Terms.of(area.label)) > 0 or bool(_ABOUT.search(found.query.text))
 
 
 def _headline(changes: list[LoggedChange], subject: str, shown: int) -> str:

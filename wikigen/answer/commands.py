@@ -4,24 +4,41 @@ import re
 from collections.abc import Iterator
 
 from wikigen.answer import format
+from wikigen.answer.code_search import cite_place
+from wikigen.answer.offers import Offer, rank_offers
+from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.question import Query
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.sections import cite_section, coverage_of, find_sections
+from wikigen.answer.sections import cite_section, coverage_of, find_sections, section_name
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.storage.catalog import Catalog
 from wikigen.text.tokens import terms
 
-_Instruction = tuple[float, str, Citation]  # how well it fits, what to say, and its source
-
 _TASKS = {
     "test": set(terms("test suite unit")),
-    "install": set(
-        terms("install set setup dependency environment dev going started prerequisite build source")
-    ),
+    "install": set(terms("install set setup dependency environment dev going started prerequisite")),
     "run": set(terms("run start launch serve server app application dev development")),
 }
+# What people call a task, and the tools that do it.
+_SYNONYMS = [
+    set(terms(words))
+    for words in (
+        "lint linter style ruff flake8 eslint golangci clippy rubocop phpcs checkstyle vet",
+        "format formatter formatting fmt gofmt rustfmt prettier black",
+        "typecheck typing mypy pyright tsc phpstan",
+        "docs documentation sphinx mkdocs rdoc javadoc",
+        "build compile binary package",
+        "coverage cov",
+        "benchmark bench",
+        "test pytest phpunit vitest jest mocha rspec",
+    )
+]
+_CI_FILE = re.compile(r"^\.github/workflows/.*\.ya?ml$|^\.gitlab-ci\.yml$")
+_CI_COMMAND = re.compile(
+    r"(?m)^[ -]*(?:name: *(.*)\n(?: +(?!run:)\w.*\n){0,2} +)?run: *(?:[|>]-?\n *)?(\S.*)"
+)
 _RECIPE_FILE = re.compile(
     r"(^|/)(Makefile|[Jj]ustfile|package\.json|tox\.ini|pyproject\.toml|Taskfile\.ya?ml|deno\.jsonc?|composer\.json)$"
 )
@@ -38,38 +55,47 @@ _FOR_DEVELOPERS = re.compile(r"(?i)contribut|develop|readme|hacking|install|setu
 _CONFIGURING = re.compile(
     r"(?i)config|setting|variable|\benv\b|turn|enable|disable|switch|point|\bset\b(?! up)"
 )
-_LEAST_FIT = 0.5
-_WORTH_CITING = 0.75
+_LEAST_FIT = 0.15
+_LEAST_ODDS = 0.15
+_WORTH_CITING = 0.5
 _RECIPE_LINES = 8
 _SECTIONS = 15
+_PLACES = 3
+_USUAL_FIT = 1.3
+_SURE = 0.85
 
 
 def answer_run(found: Retrieval, limit: int) -> Answer:
-    every = [*_usual(found), *_recipes(found), *_settings(found), *_guides(found)]
-    best = sorted(every, key=lambda each: -each[0])
-    chosen = list(
-        {
-            (c.ref, c.lines): (words, c)
-            for fit, words, c in best
-            if fit >= max(_LEAST_FIT, _WORTH_CITING * best[0][0])
-        }.values()
-    )[: min(limit, 4)]
-    if not chosen:
-        leads = [citation for _, _, citation in best[:3]]
+    ranked = rank_offers(found, "instruction", instructions(found))
+    # A question that names no more than its task gets the command that the home page gives.
+    usual = [(each, _SURE) for each, _ in ranked if each.sort == "usual command" and each.fit >= _USUAL_FIT]
+    ranked = list((dict(usual) | dict(ranked) | dict(usual)).items())
+    if not ranked or ranked[0][1] < _LEAST_ODDS:
+        leads = [each.citation for each, _ in ranked[:3]]
         return format.not_recorded(found.catalog, "No command or setting for this was found.", leads, limit)
-    lines = [Line.of(words, " ", number) for number, (words, _) in enumerate(chosen[:3], 1)]
-    return Answer(
-        "answered", lines, tuple(citation for _, citation in chosen), confidence=min(0.9, 0.75 * best[0][0])
-    )
+    chosen = [each for each, odds in ranked[: min(limit, 3)] if odds >= _WORTH_CITING * ranked[0][1]]
+    lines = [Line.of(each.words, " ", number) for number, each in enumerate(chosen, 1)]
+    return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
+
+
+def instructions(found: Retrieval) -> list[Offer]:
+    return [
+        *_usual(found),
+        *_recipes(found),
+        *_ci_steps(found),
+        *_settings(found),
+        *_guides(found),
+        *_code(found),
+    ]
 
 
 def names_only_a_task(query: Query) -> bool:
     return set(query.terms) <= set().union(
-        *_TASKS.values(), terms("lint format check type docs debug deploy configure")
+        *_TASKS.values(), *_SYNONYMS, terms("check type debug deploy configure source")
     )
 
 
-def _usual(found: Retrieval) -> Iterator[_Instruction]:
+def _usual(found: Retrieval) -> Iterator[Offer]:
     """The home page's commands, for a question that names no more than their task."""
     home, asked = found.catalog.pages.get("overview"), set(found.query.terms)
     task = next(
@@ -99,14 +125,15 @@ def _usual(found: Retrieval) -> Iterator[_Instruction]:
                 if line.strip() and not line.lstrip().startswith("#")
             )
         )
-        yield (
-            (1.3 - 0.1 * position) * max(covered, 0.3),
+        yield Offer(
+            (_USUAL_FIT - 0.1 * position) * max(covered, 0.3),
+            "usual command",
             f"To {task} it: `{command}` ({citation.ref})",
             citation,
         )
 
 
-def _recipes(found: Retrieval) -> Iterator[_Instruction]:
+def _recipes(found: Retrieval) -> Iterator[Offer]:
     catalog = found.catalog
     paths = [
         path
@@ -122,15 +149,31 @@ def _recipes(found: Retrieval) -> Iterator[_Instruction]:
                 body = [lines[number]] if runner == "npm run" else _body(lines, number)
                 comment = lines[number - 1] if lines[number - 1].startswith("#") else ""
                 own = set(terms(named[1]))
-                fit = 0.55 * found.code.coverage(Terms.of(named[1])) + 0.45 * found.code.coverage(
-                    Terms.of("\n".join([comment, *body]))
-                )
+                fit = 0.55 * _covered(found, named[1]) + 0.45 * _covered(found, "\n".join([comment, *body]))
                 fit += 0.2 * len(own & found.query.terms.keys()) / max(len(own), 1) - 0.1 * path.count("/")
-                yield (
+                yield Offer(
                     fit,
+                    "recipe",
                     f"Run `{runner} {named[1]}` ({path})",
                     _cited(catalog, path, number + 1, "\n".join(body), named[1]),
                 )
+
+
+def _ci_steps(found: Retrieval) -> Iterator[Offer]:
+    catalog = found.catalog
+    for path, file in catalog.files.many(filter(_CI_FILE.search, catalog.roles)).items():
+        for step in _CI_COMMAND.finditer(file.text):
+            if (fit := 0.8 * _covered(found, step[0])) >= _LEAST_FIT:
+                line = file.text.count("\n", 0, step.start(2)) + 1
+                citation = _cited(catalog, path, line, step[2], step[1] or path)
+                yield Offer(fit, "CI step", f"CI runs `{step[2].strip()}` ({path})", citation)
+
+
+def _covered(found: Retrieval, text: str) -> float:
+    """`eslint` covers "the linter"."""
+    own = Terms.of(text)
+    meant = [word for group in _SYNONYMS if any(each in own for each in group) for word in sorted(group)]
+    return found.code.coverage(own, Terms(body=f" {' '.join(meant)} "))
 
 
 def _scripts(lines: list[str]) -> range:
@@ -150,37 +193,57 @@ def _body(lines: list[str], first: int) -> list[str]:
     ]
 
 
-def _settings(found: Retrieval) -> Iterator[_Instruction]:
+def _settings(found: Retrieval) -> Iterator[Offer]:
     weight = 1.1 if _CONFIGURING.search(found.query.text) else 0.6
     for node in found.graph.nodes_labelled(["Setting"]):
         described, default = node.details.get("description", ""), node.details.get("default")
         fit = 0.5 * found.code.coverage(Terms.of(node.name)) + 0.5 * found.code.coverage(
             Terms.of(f"{node.name} {described}")
         )
-        if fit >= _LEAST_FIT / 2 and node.path and node.lines:
+        if fit >= _LEAST_FIT and node.path and node.lines:
             text = found.catalog.files.many([node.path])[node.path].text.split("\n")[node.lines[0] - 1]
             words = (
                 f"Set `{node.name}`"
                 + (f" (default `{default}`)" if default else "")
                 + (f": “{described}”" if described else ".")
             )
-            yield (
+            yield Offer(
                 weight * fit + (node.name in found.query.names),
+                "setting",
                 words,
                 _cited(found.catalog, node.path, node.lines[0], text, node.name),
             )
 
 
-def _guides(found: Retrieval) -> Iterator[_Instruction]:
+def _code(found: Retrieval) -> Iterator[Offer]:
+    """An option that is no setting is still read somewhere, in the code or in a build file."""
+    for place in rank_places(found)[:_PLACES] if not names_only_a_task(found.query) else ():
+        citation = cite_place(found.catalog, place, found.code)
+        where = f"`{citation.title}` in {place.path}" if citation.title != place.path else place.path
+        sort = "place in the product" if found.catalog.roles[place.path] == "product" else "place"
+        yield Offer(0.8 * found.code.coverage(Terms.of(citation.quote)), sort, f"See {where}.", citation)
+
+
+def _guides(found: Retrieval) -> Iterator[Offer]:
     for _, section in find_sections(found)[:_SECTIONS]:
         fit = 0.6 * coverage_of(found, section) + 0.35 * found.said.coverage(Terms.of(section.title))
         fit *= (1.0 if _CODE.search(section.text) else 0.6) * (
             1.1 if _FOR_DEVELOPERS.search(section.ref) else 0.9
         )
-        yield fit, f"See “{section.title}” in {section.ref}.", _instructions(found, section)
+        sort = "section with commands" if _CODE.search(section.text) else "section"
+        citation = _paragraph(found, section)
+        # One line of a longer block would be half an instruction.
+        block = [line.strip().removeprefix("$ ") for line in _block(citation.quote)]
+        gives = f", which gives `{block[0]}`" if len(block) == 1 else ""
+        yield Offer(fit, sort, f"See {section_name(section)}{gives}.", citation)
 
 
-def _instructions(found: Retrieval, section: Evidence) -> Citation:
+def _block(text: str) -> list[str]:
+    fenced = "\n".join(re.findall(r"(?s)```[^\n]*\n(.*?)```", text)).split("\n")
+    return list(filter(str.strip, fenced)) or re.findall(r"(?m)^ {4}\S.*", text)
+
+
+def _paragraph(found: Retrieval, section: Evidence) -> Citation:
     """The paragraph that speaks of the question, with the block of commands that follows it."""
     pieces = list(re.finditer(r"(?:[^\n]+\n?)+", section.text))
     if len(section.text) <= 600 or not pieces:

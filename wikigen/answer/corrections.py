@@ -12,11 +12,13 @@ from wikigen.text.tokens import terms
 
 _NUMBER = re.compile(r"(?<![\w.-])\d+(?:\.\d+)?(?![\w.]*\w)")
 _STATED_VALUE = re.compile(r"(?i)\b(?:is|to|of|at|=|only|exactly|default\w*) (\d+)\b|\b[A-Z][A-Z_]+ (\d+)\b")
+_UNITS = (60, 1000, 1024, 3600, 86400, 1 << 20)  # "30 seconds" may be written as 30000.
 _REMOVAL = re.compile(
     r"(?i)\b(?:was|were|did \w+|got|get|been) (?:\S+ ){0,3}(?:removed?|deleted?|dropp?(?:ed)?)\b"
 )
 _USE = re.compile(
-    r"(?i)\b(?:us(?:e|es|ing|ed)|chose|choose|pick(?:ed)?|stor(?:e|ed)|connect\w*|built on|runs? on|our|the)\b"
+    r"(?i)\b(?:us(?:e|es|ing|ed)|chose|choose|pick(?:ed)?|stor(?:e|ed)|connect\w*"
+    r"|built on|runs? on|our|the)\b"
 )
 # Systems that do the same job. The names are those of services.
 _RIVALS = (
@@ -47,13 +49,11 @@ def _other_value(found: Retrieval) -> tuple[str, Citation] | None:
     ):
         return None
     for node, value in _values(found):
-        if _NUMBER.fullmatch(value) and value not in _NUMBER.findall(query.text):
-            # "30 seconds" may be written as 30000, and "5 minutes" as 300.
-            if all(
-                float(value) != int(stated[1] or stated[2]) * unit
-                for unit in (60, 1000, 1024, 3600, 86400, 1 << 20)
-            ):
-                return f"`{node.name}` is {value}, not {stated[1] or stated[2]}.", _declaration(found, node)
+        if not _NUMBER.fullmatch(value) or value in _NUMBER.findall(query.text):
+            continue
+        claimed = int(stated[1] or stated[2])
+        if float(value) not in [claimed * unit for unit in _UNITS]:
+            return f"`{node.name}` is {value}, not {claimed}.", _declaration(found, node)
     return None
 
 

@@ -7,7 +7,9 @@ from inflection import pluralize, singularize
 from wikigen.answer.graph_answers import CONFIDENCE, AnswerBuilder, name_of, product_first
 from wikigen.answer.graph_questions import code_named
 from wikigen.answer.published_build import PublishedBuild
+from wikigen.answer.question import read_question
 from wikigen.answer.targets import parts_named
+from wikigen.code.application.route_names import route_shape
 from wikigen.graph.impact import dependents, members
 from wikigen.graph.reach import touched
 from wikigen.model.answers import Answer, Line, Question
@@ -20,7 +22,10 @@ _WRITING = re.compile(
 )
 _READING = re.compile(r"(?i)\b(?:read(?:s|ers?|ing)?\b|quer(?:y|ie)|select|load)")
 _USING = re.compile(r"(?i)\b(?:us(?:e|es|ed|ing)\b|touch|access)")
-_ASKS_FOR_CODE = re.compile(r"(?i)^\W*(?:which|what|who|where|list|show|find)\b|\b(?:writers|readers)\b")
+_WHO_DOES = re.compile(
+    r"(?i)\bwho (?:writes|reads|uses|updates|queries|inserts|deletes|calls|handles|serves)\b"
+)
+_NEGATION = re.compile(r"(?i)\b(?:not|never|without|no)\b|n['’]t\b")
 _TABLE = re.compile(
     r"(?i)[`'\"]?(\w+)[`'\"]? table\b|\btable[: ][`'\"]?(\w+)|\b(?:to|into|from) [`'\"]?(\w+)\W*$"
 )
@@ -29,25 +34,34 @@ _DATABASE = re.compile(r"(?i)\b(?:database|db|tables?)\b")
 _CALLERS = re.compile(r"(?i)\b(?:call|calls|calling|callers of|invokes?) [`'\"]?([\w.:/]*\w)")
 _ENTRIES = re.compile(r"(?i)\b(?:which|what) (?:\w+ )?(routes?|endpoints?|jobs?)\b")
 _WORD = re.compile(r"[\w.:/]*\w")
-_CAVEAT = "Queries whose table cannot be told from the source are not in the graph."
+_CAVEAT = "Routes and queries that cannot be told from the source are not in the graph."
+_NO_NEGATIVES = "The graph cannot show that code does not do something; ask for the code that does."
 
 
 def answer_about_parts(store: PublishedBuild, question: Question, limit: int) -> Answer | None:
     """None when the question is of another kind."""
     text = " ".join(question.text.split())
-    if (
-        not _ASKS_FOR_CODE.search(text)
-        or re.search(r"(?i)\bwhy\b", text)
-        or not store.catalog.part_ids(*PART_LABELS)
-    ):
+    if not store.catalog.part_ids(*PART_LABELS) or not _asks_for_code(text, store.catalog.name):
         return None
     reply = AnswerBuilder(store, limit)
     for answer in (_writing_callers, _entries, _about_route, _about_table, _about_setting, _tables_of_code):
         if answer(reply, text, question):
+            if _NEGATION.search(text):
+                return Answer("not_recorded", [Line.of(_NO_NEGATIVES)])
             if reply.citations:
                 return Answer("answered", reply.lines, tuple(reply.citations), confidence=CONFIDENCE)
             return Answer("not_recorded", [*reply.lines, Line.of(_CAVEAT)])
     return None
+
+
+def _asks_for_code(text: str, project: str) -> bool:
+    """ "Who writes the users table?" does, and "Who changed the users table?" does not."""
+    intent = read_question(text, project).intent
+    if re.search(r"(?i)\b(?:why|reason|when)\b", text):
+        return False
+    return (
+        bool(_WHO_DOES.search(text)) if intent == "who" else intent not in ("why", "when", "changed", "add")
+    )
 
 
 def _table_in(reply: AnswerBuilder, text: str) -> str:
@@ -129,9 +143,15 @@ def _entries(reply: AnswerBuilder, text: str, question: Question) -> bool:
 
 def _about_route(reply: AnswerBuilder, text: str, question: Question) -> bool:
     asked = _ROUTE.search(text)
-    routes = (
-        parts_named(reply.store.catalog, f"route:{asked[1] or ''} {asked[2].rstrip('.')}") if asked else []
-    )
+    if not asked or not (asked[1] or asked[2].strip("/.")):
+        return False
+    method, path = (asked[1] or "").upper(), asked[2].rstrip(".")
+    routes = _routes_serving(reply, method, path)
+    if method and not routes:
+        reply.say(f"No route in the graph serves `{method} {path}`.")
+        if others := _routes_serving(reply, "", path):
+            reply.say(f"That path has {', '.join(map(name_of, others))}.")
+        return True
     for route in routes[:4]:
         graph = reply.store.code_graph
         handlers = [(edge.target, edge) for edge in graph.edges_from([route], ["HANDLED_BY"])]
@@ -142,6 +162,22 @@ def _about_route(reply: AnswerBuilder, text: str, question: Question) -> bool:
         )
         _say_tables(reply, "It", touched(graph, [route]))
     return bool(routes)
+
+
+def _routes_serving(reply: AnswerBuilder, method: str, path: str) -> list[str]:
+    """The path may be a route's own, or one that a client would send, such as `/users/5`."""
+    catalog = reply.store.catalog
+    if named := parts_named(catalog, f"route:{method} {path}"):
+        return named
+    shapes = {
+        key: route_shape(key)
+        for key in catalog.part_ids("Route")
+        if not method or key.startswith((f"route:{method} ", "route:ANY "))
+    }
+    patterns = {key: "[^/]+".join(map(re.escape, shape.split("{}"))) for key, shape in shapes.items()}
+    fitting = [key for key, pattern in patterns.items() if re.fullmatch(pattern, path.rstrip("/"))]
+    fewest = min((shapes[key].count("{}") for key in fitting), default=0)
+    return [key for key in fitting if shapes[key].count("{}") == fewest]
 
 
 def _about_table(reply: AnswerBuilder, text: str, question: Question) -> bool:
@@ -165,7 +201,7 @@ def _about_setting(reply: AnswerBuilder, text: str, question: Question) -> bool:
     setting = next(
         (found[0] for name in names if (found := reply.store.graph.nodes([f"setting:{name}"]))), None
     )
-    is_asked = _kinds(text) or re.search(r"(?i)^\W*where\b|\bdefault", text)
+    is_asked = _kinds(text) or re.search(r"(?i)\bwhere\b|\bdefault", text)
     if not (setting and setting.path and setting.lines and is_asked):
         return False
     default = setting.details.get("default")

@@ -11,8 +11,10 @@ from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.ids import PartId
 from wikigen.reasons.passages import best_passage
+from wikigen.text.tokens import terms
 
 _MOST_PLACES = 6
+_FEW_PARTS = 3
 
 
 def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
@@ -24,6 +26,9 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     if part is None or not target.lines:
         return first
     declared = f"`{part.name}` is declared at {target.path}:{target.lines[0]}."
+    if _is_for_many(store, first, part):
+        statement = f"wikigen found no reason for `{part.name}` itself; it came with several others."
+        first = format.not_recorded(store.catalog, statement, first.citations, limit)
     if first.status == "answered":
         return replace(first, lines=[Line.of(declared), *first.lines])
     handlers = store.catalog.symbols.many(
@@ -35,11 +40,21 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     for place in (store.catalog.parts.get(target.node) or [])[1:_MOST_PLACES]:
         others.append((str(place), Target(place.path, place.path, (place.start, place.end), "lines")))
     for name, other in others:
-        if (answer := explain(store, other, limit)).status == "answered":
+        answer = explain(store, other, limit)
+        if answer.status == "answered" and not _is_for_many(store, answer, part):
             return replace(
                 answer, lines=[Line.of(f"{declared} A reason is recorded for {name}:"), *answer.lines]
             )
     return replace(first, lines=[*first.lines, Line.of(declared)])
+
+
+def _is_for_many(store: PublishedBuild, answer: Answer, part: PartId) -> bool:
+    """The commit that lists twenty settings in an example file does not say why any one of them exists."""
+    cited = answer.citations[0] if answer.citations else None
+    change = store.catalog.changes.get(cited.ref) if cited and part.label == "Setting" else None
+    if not (cited and change) or set(terms(part.name)) & set(terms(f"{change.subject} {cited.quote}")):
+        return False
+    return len(change.parts) > _FEW_PARTS or all(".env" in path for path in change.paths)
 
 
 def _of_page(store: PublishedBuild, target: Target, limit: int) -> Answer:

@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from wikigen.model.changes import LoggedChange
-from wikigen.model.history import commits_starting
+from wikigen.model.history import active_since, commits_starting
 from wikigen.model.walk import walk
 from wikigen.sources.dates import date_in, without_dates
 from wikigen.storage.catalog import Catalog
 
 _COMMIT = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 _VERSION = re.compile(
-    r"(?<![\w./-])(?:[\w-]+[/@-])?[vV]?(\d+(?:\.\d+)+(?:[-.]?(?:rc|a|b|alpha|beta)\.?\d*)?|(?<=[vV])\d+)(?![\w/])"
+    r"(?<![\w./-])(?:[\w-]+[/@-])?[vV]?"
+    r"(\d+(?:\.\d+)+(?:[-.]?(?:rc|a|b|alpha|beta)\.?\d*)?|(?<=[vV])\d+)(?![\w/])"
 )
-_AFTER = re.compile(r"(?i)\b(?:since|after|newer than|beyond|n['’]?t (?:yet )?in|not (?:yet )?in|from)\b")
+_AFTER = re.compile(
+    r"(?i)\b(?:since|after|newer than|beyond|from|ahead of|on top of)\b|n[o'’]t (?:yet )?in\b"
+)
 _COUNTS = dict(
     zip(
         "a one two three four five six couple few several".split(),
@@ -33,7 +36,7 @@ _MONTH = re.compile(
 _YEAR = re.compile(r"(?i)\b(?:in|since|during) ((?:19|20)\d\d)\b(?![-.]\d)")
 _LATEST_RELEASE = re.compile(r"(?i)\b(?:last|latest|newest|most recent|current) (?:release|version|tag)\b")
 _UNRELEASED = re.compile(r"(?i)\bunreleased\b|\bnext (?:release|version)\b")
-_LATELY = 25  # commits
+_LATELY, _FEWEST = 25, 5  # commits
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,10 @@ def stretch_in(catalog: Catalog, text: str) -> Stretch | None:
 
 
 def without_times(text: str) -> str:
-    for pattern in (_COMMIT, _SPAN, _MONTH, _YEAR, _LATEST_RELEASE, _UNRELEASED):
+    text = without_dates(text)
+    for pattern in (_COMMIT, _SPAN, _MONTH, _YEAR, _LATEST_RELEASE, _UNRELEASED, _VERSION):
         text = pattern.sub(" ", text)
-    return _VERSION.sub(" ", without_dates(text))
+    return text
 
 
 def lately(catalog: Catalog, paths: tuple[str, ...] | None) -> Stretch:
@@ -86,6 +90,9 @@ def lately(catalog: Catalog, paths: tuple[str, ...] | None) -> Stretch:
         groups = catalog.changes_in.ids.many(paths)
     changes = catalog.changes.many(key for keys in groups.values() for key in keys[-_LATELY:]).values()
     latest = sorted(changes, key=lambda change: (-change.time, change.commit))[:_LATELY]
+    # In a quiet area, the latest commits reach back years.
+    since = active_since(catalog.today)
+    latest = [each for at, each in enumerate(latest) if at < _FEWEST or (each.date or "") >= since]
     return Stretch(f"since {latest[-1].date}" if latest else "lately", latest)
 
 

@@ -1,7 +1,8 @@
 """The places that a question about code means, ordered by a learned model, and whether there is any."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,22 +12,34 @@ from wikigen.answer.retrieval import Retrieval
 from wikigen.index.keywords import Terms
 from wikigen.learned import Features, logit, model
 from wikigen.model import grouped
+from wikigen.model.code import Symbol
 from wikigen.text.tokens import terms
 
 _CANDIDATES = 60
 _LEADERS = 3  # The neighbours of so many of the best are candidates too.
 _MOST_NEIGHBOURS = 60
 _TEXTS = 30
+_SMALL = 150  # symbols
+_FILES_WITH_CONSTANTS, _MOST_CONSTANTS = 15, 10
+_INLINE_TEST = re.compile(r"::(?:tests?\.|test_)")
+_ASKS_FOR_TESTS = re.compile(
+    r"(?i:\btest(?:s|ed|_\w+| (?:function|class|case|method|suite|file|that|for))\b)|\bTest[A-Z]"
+)
+_CUES = {
+    cue: re.compile(rf"(?i)\b(?:{words})\b")
+    for cue, words in {
+        "value": "defaults?|value|limit|max(?:imum)?|constants?|list of|how (?:many|long|big|large)",
+        "handler": "handler|endpoint|route|view|controller|serves?",
+        "writer": "writes?|written|saves?|saved|inserts?|inserted|stored|persisted|database|db",
+        "type": "class|struct|type|model|interface|enum",
+    }.items()
+}
 
 
 def rank_places(found: Retrieval) -> list[Place]:
     """The best first. Each score is the place's share of the odds."""
-    ranker = model(f"place_by_{found.means}")
-    logits = [(place, ranker.logit(features)) for place, features in place_features(found)]
-    top = max((each for _, each in logits), default=0.0)
-    total = sum(math.exp(each - top) for _, each in logits)
-    shares = (replace(place, score=math.exp(each - top) / total) for place, each in logits)
-    return sorted(shares, key=lambda place: (-place.score, place.path, place.start))
+    ranked = model(f"place_by_{found.means}").ranked(place_features(found))
+    return [replace(place, score=share) for place, share in ranked]
 
 
 def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
@@ -42,15 +55,21 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
         [*list(scored)[:_CANDIDATES], *(key for key in (*callees, *callers) if key in scored)]
     )
     rows = matcher.rows(keys)
+    for place, row in _constants(found, every):
+        key = place_key(place)
+        scored[key], rows[key], keys[key] = place, row, None
     in_file = grouped((scored[key].path, key) for key in keys if key in rows)
     of_file = {path: matcher.coverage(*(rows[key] for key in own)) for path, own in in_file.items()}
+    routes = grouped((edge.target, edge.source) for edge in found.graph.edges_to(keys, ["HANDLED_BY"]))
+    tables = grouped((edge.source, edge.target) for edge in found.graph.edges_from(keys, ["WRITES"]))
     by_evidence, asked = evidence_scores(found), set(query.terms)
     pairs = [f" {first} {second} " for first, second in pairwise(query.terms)]
-    asks_for_tests = "test" in asked
+    asks_for_tests, cue = _asks_for_tests(found), cue_of(query.text)
 
     def features(key: str) -> Features:
         place, row, symbol = scored[key], rows[key], scored[key].symbol
-        own_name = terms(symbol.name if symbol and symbol.is_definition else "")
+        name = symbol.name if symbol and not symbol.is_file else ""
+        own_name = terms(name)
         own_name = own_name[1:] if len(own_name) > 2 else own_name
         stem = terms(place.path.rpartition("/")[2].partition(".")[0])
         role, others = (
@@ -62,16 +81,15 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
             "words": matcher.score(row),
             "covered": matcher.coverage(row),
             "covered by its id": matcher.coverage(row.heading),
-            "covered by its name": matcher.coverage(Terms.of(symbol.name))
-            if symbol and symbol.is_definition
-            else 0.0,
+            "covered by its name": matcher.coverage(Terms.of(name)),
             "its name is asked": _share(own_name, asked),
             "covered by its doc": matcher.coverage(Terms.of(symbol.doc[:300])) if symbol else 0.0,
             "covered by its path": matcher.coverage(Terms.of(place.path)),
             "its file's name is asked": _share(stem, asked),
             "pairs of words": sum(pair in row.body for pair in pairs) / max(len(pairs), 1),
             "has the names": found.names_in(row),
-            "is named": found.named.get(key, 0.0),
+            "is named": found.named.get(key, float(name in query.names)),
+            "is a member of the named": bool(symbol and symbol.parent in found.named),
             "its file has the named": any(each.partition("::")[0] == place.path for each in found.named),
             "meaning": near.get(key, found.far),
             "meaning of its file": near.get(place.path, found.far),
@@ -84,10 +102,18 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
             "calls a leader": key in callers,
             "size": math.log1p(min(row.length, 600)) / 6,
             f"is a {symbol.label if symbol else 'text'}": 1.0,
-            "only declares": bool(
-                symbol and (symbol.kind in ("interface", "type alias") or place.start == place.end)
-            ),
-            f"{role}{' asked for' if asks_for_tests and role == 'test' else ''}": 1.0,
+            f"{cue}: is a {symbol.label if symbol else 'text'}": 1.0,
+            f"{cue}: is a handler": key in routes,
+            "covered by its route": matcher.coverage(Terms.of(" ".join(routes.get(key, ())[:4]))),
+            f"{cue}: writes a table": key in tables,
+            "is a setting": bool(symbol and symbol.kind == "setting"),
+            "only declares": bool(symbol and _only_declares(symbol)),
+            "is a test beside the code": not asks_for_tests
+            and bool(_INLINE_TEST.search(key))
+            and role == "product",
+            "is public": bool(symbol and symbol.is_definition and symbol.public),
+            # To somebody who asks for a test, the tests are what the product is to others.
+            {"test": "product", "product": "test"}.get(role, role) if asks_for_tests else role: 1.0,
         }
 
     return [(scored[key], features(key)) for key in keys if key in rows]
@@ -96,6 +122,17 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
 def is_on_subject(found: Retrieval) -> float:
     """The probability that the repository has what the question is about."""
     return model(f"subject_by_{found.means}").probability(subject_features(found))
+
+
+def is_met_in_small_repository(found: Retrieval) -> bool:
+    """A small repository lacks most ordinary words, so there it is enough that one place has half of them."""
+    if found.search.keywords.sizes["code"] > _SMALL or unknown_names(found):
+        return False
+    asked = found.query.terms
+    rows = (
+        row for matcher in (found.code, found.said) for row in matcher.rows(matcher.best(_TEXTS)).values()
+    )
+    return any(sum(term in row for term in asked) >= min(2, len(asked) / 2) for row in rows)
 
 
 def subject_features(found: Retrieval) -> Features:
@@ -129,6 +166,61 @@ def subject_features(found: Retrieval) -> Features:
         "nearest text": max(found.near("evidence").values(), default=0.0),
         "words": math.log1p(len(query.terms)) / 2,
     }
+
+
+def cue_of(text: str) -> str:
+    """What sort of place the question asks for, as far as its wording tells."""
+    return next((cue for cue, pattern in _CUES.items() if pattern.search(text)), "code")
+
+
+def _asks_for_tests(found: Retrieval) -> bool:
+    """In a tool for testing, every question speaks of tests, and means the user's."""
+    if found.named:
+        return all(found.catalog.roles.get(key.partition("::")[0]) == "test" for key in found.named)
+    return bool(_ASKS_FOR_TESTS.search(found.query.text)) and "test" not in found.catalog.name.lower()
+
+
+def does_the_work(found: Retrieval, symbol: Symbol) -> bool:
+    """Whether it is a function of the product, and neither a test beside it nor a mere declaration."""
+    is_product = found.catalog.roles[symbol.path] == "product" and not _INLINE_TEST.search(symbol.id)
+    return is_product and symbol.label == "Function" and not _only_declares(symbol)
+
+
+def _only_declares(symbol: Symbol) -> bool:
+    is_bodiless = symbol.is_definition and symbol.start == symbol.end
+    return (
+        is_bodiless or symbol.kind in ("interface", "type alias") or symbol.path.endswith((".d.ts", ".pyi"))
+    )
+
+
+def _constants(found: Retrieval, places: list[Place]) -> list[tuple[Place, Terms]]:
+    """The index holds a constant only as a part of its file, so those of the best files are read here."""
+    catalog, matcher = found.catalog, found.code
+    paths = list(dict.fromkeys(place.path for place in places))[:_FILES_WITH_CONSTANTS]
+    named = [each for name in found.query.names for each in catalog.resolver.constants(name)][
+        :_MOST_CONSTANTS
+    ]
+    near = [*(each for path in paths for each in catalog.constants_in.get(path)), *_settings(found)]
+    near = [each for each in near if matcher.coverage(Terms.of(f"{each.name} {each.doc[:200]}"))]
+    own = {place.path: place.score for place in places if place.symbol and place.symbol.is_file}
+    rows = {
+        each: Terms(Terms.of(each.id).body, Terms.of(f"{each.doc[:400]} {each.signature[:400]}").body)
+        for each in (*named, *near)
+    }
+    best = sorted(rows, key=lambda each: (each not in named, -matcher.score(rows[each]), each.id))
+    return [
+        (Place(each.path, each.start, each.end, each, own.get(each.path, 0.0)), rows[each])
+        for each in best[:_MOST_CONSTANTS]
+    ]
+
+
+def _settings(found: Retrieval) -> Iterator[Symbol]:
+    """To a reader, a setting's declaration is a constant whose value is its default."""
+    for node in found.graph.nodes_labelled(["Setting"]):
+        if node.path and node.lines:
+            default, doc = node.details.get("default"), node.details.get("description", "")
+            key, signature = f"{node.path}::{node.name}", f"{node.name} = {default}" if default else node.name
+            yield Symbol(key, "Constant", node.name, node.path, *node.lines, "", "setting", signature, doc)
 
 
 def _neighbours(found: Retrieval, leaders: list[Place]) -> tuple[set[str], set[str]]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal
 
 from wikigen.answer.kinds import Intent, intent_odds
 from wikigen.answer.periods import without_times
@@ -51,7 +51,8 @@ _THE_PROJECT = re.compile(
 )
 _AT_THE_PAGE = re.compile(r"\b(?:this|these|here)\b|这")
 _THE_WHOLE = re.compile(
-    r"\b(?:this|the) (?:project|repo\w*|code ?base|app\w*|library|tool|thing)\b|\b(?:this|these) (?:week|month|year|sprint|days)\b"
+    r"\b(?:this|the) (?:project|repo\w*|code ?base|app\w*|library|tool|thing)\b"
+    r"|\b(?:this|these) (?:week|month|year|sprint|days)\b"
 )
 _AT_THE_LAST = re.compile(r"\b(?:that|those|it|its|they|them|there|so)\b|那|它")
 _GOING_ON = re.compile(r"(?:(?:and|but|so|ok|then),? )*(?:what about|how about|same for|and)\b")
@@ -64,35 +65,35 @@ _ASKING = frozenset(
     )
 )
 # Words that only frame a question of each other kind.
-_CHAT = (
-    "quick question q hey hi anyone someone somebody people everyone colleague show point give help trying try find "
-    "looking want understand idea sure thanks pls exactly basically currently today repo repository codebase "
-    "project stuff part bit piece spot area live got keep seeing saying talk"
-)
-_FRAMING: dict[Intent, frozenset[str]] = {
-    intent: frozenset(terms(f"{_CHAT} {words}"))
-    for intent, words in {
-        "who": "ask person expert own owner maintain maintainer author main best good right contact ping reviewer "
-        "review wrote knows knowledgeable familiar responsible charge behind originally first last implemented added "
-        "introduced contributed built created made brought put together looks days touched changed support team still "
-        "active go feature",
-        "when": "added introduced landed land first release version date commit long old ago since year start started "
-        "appear arrive ship shipped created exist existed support supported removed dropped rid deleted "
-        "changed last switch made became become gain go went feature option",
-        "changed": "changed changes new recent recently lately latest last past since between release version commit "
-        "merged landed went going summary summarize rundown overview catch miss missed away back vacation different "
-        "difference differences updates activity touched master main yet fix anything everything notable shipped "
-        "history log list upgrade upgrading bring brought speed folder directory crate package module",
-        "what": "mean meant meaning definition define term concept represent refer stand word called counts class folder",
-        "where": "defined definition implemented implementation located location file function method place logic",
-        "how": "works walk through hood step steps flow end internally goes going overview under",
-        "add": "add adding new create implement another steps involved touch files start way best like similar go "
-        "extend own support right introduce",
-        "run": "command way locally local machine right whole",
-        "off": "",
-    }.items()
-    for intent in [cast(Intent, intent)]
+_CHAT = """quick question q hey hi anyone someone somebody people everyone colleague show point give help
+    trying try find looking want understand idea sure thanks pls exactly basically currently today repo
+    repository codebase project stuff part bit piece spot area live got keep seeing saying talk"""
+_FRAMING_WORDS: dict[Intent, str] = {
+    "who": """ask person expert own owner maintain maintainer author main best good right contact ping
+        reviewer review wrote knows knowledgeable familiar responsible charge behind originally first last
+        implemented added introduced contributed built created made brought put together looks days touched
+        changed support team still active go feature""",
+    "when": """added introduced landed land first release version date commit long old ago since year start
+        started appear arrive ship shipped created exist existed support supported removed dropped rid
+        deleted changed last switch made became become gain go went away feature option taken took
+        out brought possible over""",
+    "changed": """changed changes new recent recently lately latest last past since between release version
+        commit merged landed went going summary summarize rundown overview catch miss missed away back
+        vacation different difference differences updates activity touched master main yet fix anything
+        everything notable shipped history log list upgrade upgrading bring brought speed folder directory
+        crate package module fill happened happening done worked unreleased""",
+    "what": """mean meant meaning definition define term concept represent refer stand word called counts
+        class folder""",
+    "where": """defined definition implemented implementation located location file function method place
+        logic""",
+    "how": "works walk through hood step steps flow end internally goes going overview under",
+    "add": """add adding new create implement another steps involved touch files start way best like similar
+        go extend own support right introduce""",
+    "run": "command way locally local machine right whole",
+    "off": "",
 }
+_FRAMING = {intent: frozenset(terms(f"{_CHAT} {words}")) for intent, words in _FRAMING_WORDS.items()}
+_FINDING_OUT = re.compile(r"(?i)\b(?:work|figur|find)\w* out\b")
 _ASKING_IN_CHINESE = re.compile(
     "为什么|为何|為什麼|什么|原因|理由|在哪里?|哪里|怎么|如何|我们|这[样个里]|[的了吗呢]"
 )
@@ -103,6 +104,7 @@ class Query:
     text: str
     subject: str  # the words that say what it is about
     intent: Intent
+    intent_if_on: Intent  # its kind, if it is about the repository after all
     is_off: float  # the probability, by its wording alone, that it is about no code at all
     terms: dict[str, float]  # each with its emphasis, at most 1
     names: tuple[str, ...]  # words that may be the names of symbols or files
@@ -130,7 +132,8 @@ class Query:
 def read_question(text: str, project: str) -> Query:
     text = " ".join(text.split())
     lowered, odds = text.lower(), intent_odds(text)
-    intent = max(odds, key=lambda each: odds[each] * (each != "off" or odds[each] >= _SURELY_OFF))
+    intent_if_on = max(odds, key=lambda each: odds[each] * (each != "off"))
+    intent = "off" if odds["off"] >= _SURELY_OFF else intent_if_on
     about = without_times(text) if intent == "changed" else text
     subject = " ".join(_subject_words(about, project, intent))
     names = _names(about, project)
@@ -138,6 +141,7 @@ def read_question(text: str, project: str) -> Query:
         text=text,
         subject=subject,
         intent=intent,
+        intent_if_on=intent_if_on,
         is_off=odds["off"],
         terms=_emphasised_terms(about, project, intent),
         names=names,
@@ -187,7 +191,8 @@ def _refers(
 def _subject_words(text: str, project: str, intent: Intent) -> list[str]:
     """The project's own name is in many questions and says nothing about any."""
     framing = _ASKING | _FRAMING.get(intent, frozenset())
-    spoken = (word for word in words(_ASKING_IN_CHINESE.sub(" ", text)) if word.lower() != project.lower())
+    text = _ASKING_IN_CHINESE.sub(" ", text if intent == "why" else _FINDING_OUT.sub(" ", text))
+    spoken = (word for word in words(text) if word.lower() != project.lower())
     return [word for word in spoken if len(found := terms_of_word(word)) > 1 or set(found) - framing]
 
 

@@ -1,5 +1,7 @@
 """The sections of the documents that speak of a question."""
 
+import posixpath
+
 from wikigen.answer.retrieval import Retrieval
 from wikigen.index.keywords import Terms
 from wikigen.model.evidence import Citation, Evidence
@@ -36,3 +38,10 @@ def cite_section(found: Retrieval, section: Evidence) -> Citation:
     """A short section is quoted whole, since the commands that answer a "how" are not prose."""
     is_short = len(section.text) <= _SHORT
     return section.cite(section.text.strip() if is_short else best_passage(section.text, found.query.terms))
+
+
+def section_name(section: Evidence) -> str:
+    """A document with no heading of its own lends its file's name to the titles of its sections."""
+    file = posixpath.basename(section.ref)
+    title = section.title.removeprefix(f"{file}: ")
+    return section.ref if title == file else f"“{title}” in {section.ref}"

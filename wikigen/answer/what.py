@@ -1,9 +1,13 @@
 """What a term means: from the glossary, the documents, or the doc of the code that bears its name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.code_search import Place, cite_place, place_of
+from wikigen.answer.areas import main_places
+from wikigen.answer.code_search import Place, cite_place
+from wikigen.answer.conversation import label_of
+from wikigen.answer.offers import Offer, rank_offers
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.sections import find_sections
@@ -17,10 +21,10 @@ from wikigen.reasons.passages import best_passage, opening
 from wikigen.text.sentences import sentences
 from wikigen.text.tokens import terms
 
-_Definition = tuple[float, str, Citation]  # how surely it defines the term, the words, and their source
-
 _LEAST_FIT = 0.55
-_WORTH_CITING = 0.7
+_LEAST_ODDS = 0.15
+_SURE = 0.85
+_WORTH_CITING = 0.5
 _LONGEST = 420  # characters
 _SECTIONS = 12
 _PLACES = 15
@@ -28,24 +32,32 @@ _PLACES = 15
 
 def answer_what(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
     catalog = found.catalog
-    if pointed_at:
-        definitions = list(_of_target(found, pointed_at))
-    elif found.query.is_about_the_project:
-        definitions = list(_of_readme(found, ""))
+    if pointed_at or found.query.is_about_the_project:
+        ranked = [
+            (each, _SURE) for each in (_of_target(found, pointed_at) if pointed_at else _of_readme(found, ""))
+        ]
     else:
-        definitions = [*_of_glossary(found), *_of_code(found), *_of_sections(found)]
-    distinct = {(each[2].ref, each[2].lines): each for each in sorted(definitions, key=lambda each: each[0])}
-    best = sorted(distinct.values(), key=lambda each: -each[0])
-    if not best or best[0][0] < _LEAST_FIT:
-        places = [place_of(catalog, pointed_at)] if pointed_at and pointed_at.path else rank_places(found)
-        nearest = answer_where(found, places, limit)
-        leads = [*(each[2] for each in best[:2]), *nearest.citations, *nearest.leads]
+        ranked = rank_offers(found, "definition", definitions(found))
+    if not ranked or (ranked[0][1] < _LEAST_ODDS and not ranked[0][0].sort.startswith("named")):
+        nearest = answer_where(
+            found, main_places(found, pointed_at) if pointed_at else rank_places(found), limit
+        )
+        leads = [*(each.citation for each, _ in ranked[:2]), *nearest.citations, *nearest.leads]
         if pointed_at and nearest.citations:
-            return nearest
-        return format.not_recorded(catalog, "Neither the documents nor the code define this.", leads, limit)
-    chosen = [each for each in best[: min(limit, 3)] if each[0] >= _WORTH_CITING * best[0][0]]
-    lines = [Line.of(words, " ", number) for number, (_, words, _) in enumerate(chosen[:2], 1)]
-    return Answer("answered", lines, tuple(each[2] for each in chosen), confidence=min(0.9, 0.8 * best[0][0]))
+            undescribed = Line.of(f"No doc describes {label_of(catalog, pointed_at)}.")
+            return (
+                nearest
+                if pointed_at.form == "lines"
+                else replace(nearest, lines=[undescribed, *nearest.lines])
+            )
+        return format.not_recorded(catalog, "No definition of this was found.", leads, limit)
+    chosen = [each for each, odds in ranked[: min(limit, 3)] if odds >= _WORTH_CITING * ranked[0][1]]
+    lines = [Line.of(each.words, " ", number) for number, each in enumerate(chosen[:2], 1)]
+    return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
+
+
+def definitions(found: Retrieval) -> list[Offer]:
+    return [*_of_glossary(found), *_of_code(found), *_of_sections(found)]
 
 
 def _fit(found: Retrieval, name: str) -> float:
@@ -55,18 +67,19 @@ def _fit(found: Retrieval, name: str) -> float:
     return found.said.coverage(Terms.of(name)) * (0.4 + 0.6 * asked)
 
 
-def _of_glossary(found: Retrieval) -> Iterator[_Definition]:
+def _of_glossary(found: Retrieval) -> Iterator[Offer]:
     page = found.catalog.pages.get("glossary")
     for term, citations in page.answers.items() if page else ():
         if citations[0].kind == "doc" and (fit := _fit(found, term)):
-            yield (
+            yield Offer(
                 1.25 * fit,
+                "term",
                 f"{term}: “{format.flowing(citations[0].quote)}” ({citations[0].ref})",
                 citations[0],
             )
 
 
-def _of_code(found: Retrieval) -> Iterator[_Definition]:
+def _of_code(found: Retrieval) -> Iterator[Offer]:
     catalog = found.catalog
     spelt = found.query.subject.lower().replace(" ", "")
     symbols = [
@@ -76,18 +89,24 @@ def _of_code(found: Retrieval) -> Iterator[_Definition]:
     ]
     symbols += [each for name in found.query.names for each in catalog.resolver.constants(name)]
     symbols += [each.symbol for each in rank_places(found)[:_PLACES] if each.symbol]
-    for symbol in dict.fromkeys(symbols):
+    for symbol in (each for each in dict.fromkeys(symbols) if each.kind != "constructor"):
         is_named = symbol.name in found.query.names or symbol.id in found.named
         name = symbol.name.partition(".")[0] if symbol.is_file else symbol.name
         fit = max(_fit(found, name), float(name.lower() in (spelt, spelt.removesuffix("s"))))
         merit = 1.15 if is_named else fit * (1.0 if symbol.label == "Class" else 0.75)
         merit *= (1.0 if symbol.doc else 0.8) * (1.0 if catalog.roles[symbol.path] == "product" else 0.6)
-        yield merit + 0.01 * (symbol.label == "Class") + 0.01 * symbol.public, *_defined(found, symbol)
+        sort = f"{'documented' if symbol.doc else 'bare'} {symbol.label}"
+        yield Offer(
+            merit + 0.01 * symbol.public,
+            f"named {symbol.label}" if is_named else sort,
+            *_defined(found, symbol),
+        )
     for name in found.query.names:
         for node in found.graph.nodes([f"setting:{name}"]):
             if node.path and node.lines and (described := node.details.get("description")):
-                yield (
+                yield Offer(
                     1.2,
+                    "named Class",
                     f"`{name}` is a setting: “{described}”",
                     cite_place(catalog, Place(node.path, *node.lines, None, 1.0), found.code),
                 )
@@ -103,7 +122,7 @@ def _defined(found: Retrieval, symbol: Symbol) -> tuple[str, Citation]:
     )
 
 
-def _of_sections(found: Retrieval) -> Iterator[_Definition]:
+def _of_sections(found: Retrieval) -> Iterator[Offer]:
     for score, section in find_sections(found)[:_SECTIONS]:
         fit = max(
             _fit(found, section.title),
@@ -115,28 +134,29 @@ def _of_sections(found: Retrieval) -> Iterator[_Definition]:
             else opening(best_passage(section.text, found.query.terms))
         )
         if words:
-            yield max(1.05 * fit + 0.05 * score, 0.6 * min(score, 1.0)), *_quoted(section, words)
+            sort = "titled section" if fit >= _LEAST_FIT else "section"
+            yield Offer(max(1.05 * fit + 0.05 * score, 0.6 * min(score, 1.0)), sort, *_quoted(section, words))
     folders = (path.rpartition("/")[0] for path in found.catalog.roles if is_readme(path) and "/" in path)
     for folder in (each for each in folders if _fit(found, each.rpartition("/")[2]) >= _LEAST_FIT):
         yield from _of_readme(found, folder)
 
 
-def _of_readme(found: Retrieval, folder: str) -> Iterator[_Definition]:
+def _of_readme(found: Retrieval, folder: str) -> Iterator[Offer]:
     paths = [path for path in found.catalog.roles if is_readme(path) and path.rpartition("/")[0] == folder]
     sections = (each for path in paths[:1] for each in found.catalog.evidence_from.get(path))
     for section in sections:
         if words := _first_sentences(section.text):
-            yield 1.0, *_quoted(section, words)
+            yield Offer(1.0, "titled section", *_quoted(section, words))
             return
 
 
-def _of_target(found: Retrieval, target: Target) -> Iterator[_Definition]:
+def _of_target(found: Retrieval, target: Target) -> Iterator[Offer]:
     kind, _, name = target.node.partition(":")
     if target.form == "page" and kind in ("overview", "package"):
         yield from _of_readme(found, name)
     symbol = found.catalog.symbols.get(target.node) or found.catalog.symbols.get(target.path)
     if symbol and symbol.doc and target.form != "lines":
-        yield 0.9, *_defined(found, symbol)
+        yield Offer(0.9, f"named {symbol.label}", *_defined(found, symbol))
 
 
 def _quoted(section: Evidence, words: str) -> tuple[str, Citation]:

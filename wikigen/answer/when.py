@@ -20,6 +20,7 @@ from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.storage.catalog import Catalog
 from wikigen.text.commit_subject import change_kind, dropped_terms, is_revert, withdraws
+from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
 Event = Literal["added", "changed", "removed"]
@@ -31,6 +32,7 @@ _LEAST_SHARE = 0.15
 _CHANGING = re.compile(
     r"(?i)\b(?:chang|switch|mov|migrat|renam|replac|updat|modif|touch|edit|becom|became|bump|rais|lower|fix)"
 )
+_DEPRECATES = re.compile(r"(?i)\bdeprecat(?:e|es|ing|ion)\b")
 _LAST = re.compile(r"(?i)\b(?:last|latest|most recent)")
 _ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 
@@ -82,19 +84,15 @@ def says_it_adds(subject: str) -> bool:
 
 
 def event_of(text: str) -> Event:
-    return "removed" if speaks_of_absence(text) else "changed" if _CHANGING.search(text) else "added"
+    if speaks_of_absence(text) or re.search(r"(?i)\b(?:go|went) away|disappear", text):
+        return "removed"
+    return "changed" if _CHANGING.search(text) else "added"
 
 
 def rank_commits(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, float]]:
     """The commits that may have done it, each with its share of the odds, the likeliest first."""
-    ranker = model(f"commit_by_{found.means}")
-    logits = [(commit, ranker.logit(features)) for commit, features in commit_features(found, area, event)]
-    top = max((each for _, each in logits), default=0.0)
-    total = sum(math.exp(each - top) for _, each in logits)
-    return sorted(
-        ((commit, math.exp(each - top) / total) for commit, each in logits),
-        key=lambda pair: (-pair[1], pair[0].time),
-    )
+    options = sorted(commit_features(found, area, event), key=lambda pair: pair[0].time)
+    return model(f"commit_by_{found.means}").ranked(options)
 
 
 def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, Features]]:
@@ -125,6 +123,9 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
     leading = sorted(
         (each for key, each in commits.items() if titled[key] >= 0.8 * best_title), key=lambda each: each.time
     )
+    held = {key: said.coverage(rows.get(key, Terms()), diffs.get(key, Terms())) for key in commits}
+    fullest = sorted((key for key in commits if held[key] >= 0.99), key=lambda key: commits[key].time)
+    spelt = [name for name in found.query.names if looks_like_code(name)]
     asked, inside = set(found.query.terms), set(area.paths if area else ())
 
     def features(commit: Commit) -> Features:
@@ -146,9 +147,12 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
             "last has the name": key in naming[-1:],
             "is the first that fits": bool(leading) and commit is leading[0],
             "is the last that fits": bool(leading) and commit is leading[-1],
+            "is the first with every word": key in fullest[:1],
+            "is the last with every word": key in fullest[-1:],
             "says that it adds": says_it_adds(subject),
             "says that it removes": withdraws(subject) or is_revert(subject),
             "drops what is asked": bool(dropped_terms(subject) & asked),
+            "only deprecates": bool(_DEPRECATES.search(subject)) and "deprecat" not in found.query.text,
             "repairs": change_kind(subject) == "repair",
             "makes such a file": found.code.coverage(made),
             "deletes such a file": found.code.coverage(deleted),
@@ -161,7 +165,10 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
             "its subject is asked": len(own_terms & asked) / max(len(own_terms), 1),
             "meaning": near.get(key, found.far),
             "covered by its diff": found.context.coverage(diffs.get(key, Terms())),
-            "covered by both": said.coverage(row, diffs.get(key, Terms())),
+            "covered by both": held[key],
+            "spells the name": any(
+                name in text for name in spelt for text in (subject, *(e.text for e in own))
+            ),
             "has the names": found.names_in(row, diffs.get(key, Terms())),
             "covered by its entry": max(
                 (said.coverage(rows.get(each.id, Terms())) for each in own), default=0.0

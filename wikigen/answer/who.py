@@ -14,7 +14,8 @@ from wikigen.model.history import Commit, LineRun, active_since
 from wikigen.storage.catalog import Catalog
 
 _ORIGIN = re.compile(
-    r"(?i)\b(?:first|originally|add(?:ed)?|introduced?|implemented|contributed|built|created|brought|started|did|made)\b"
+    r"(?i)\b(?:first|originally|add(?:ed)?|introduced?|implemented|contributed|built|created|brought"
+    r"|started|did|made|set up)\b"
 )
 _WRITING = re.compile(r"(?i)\b(?:wr[io]te|written|author\w*|whose|behind|put together|blame)\b")
 _LAST = re.compile(
@@ -93,11 +94,13 @@ def _one_commit(found: Retrieval, area: Area, pointed_at: Target | None) -> tupl
     is_feature = not (pointed_at or named_area(found)) and (
         _ORIGIN.search(text) or (_WRITING.search(text) and not area.target)
     )
+    if re.search(r"(?i)\bmost\b", text):
+        return None
     if found.query.terms and (
         is_feature or re.search(r"(?i)\b(?:first|originally|added|introduced)\b", text)
     ):
         for commit, share in rank_commits(found, area, "added")[:1]:
-            return ("brought it in", commit) if share >= _SURE_COMMIT and commit.by_person else None
+            return ("added it", commit) if share >= _SURE_COMMIT and commit.by_person else None
     return None
 
 

@@ -1,4 +1,4 @@
-"""What each commit means for those who run or use the code: a break, a security fix, a migration and so on."""
+"""What each commit means for those who run or use the code: a break, a security fix, a migration."""
 
 import math
 import re
@@ -22,7 +22,8 @@ _BREAKING = re.compile(
 _ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})")
 _SECURITY = re.compile(
     r"(?i)^security\b|\(security\)|\bsecurity (?:fix|issue|bug|hole|flaw)|\bvulnerab|\bReDoS\b"
-    r"|\b(?:fix|prevent|avoid|mitigat|block|protect)\w* .*\b(?:XSS|CSRF|SSRF|injection|(?:path|directory) traversal"
+    r"|\b(?:fix|prevent|avoid|mitigat|block|protect)\w* .*\b(?:XSS|CSRF|SSRF|injection"
+    r"|(?:path|directory) traversal"
     r"|open redirect|timing attack|prototype pollution|auth\w* bypass|smuggling)"
 )
 _MOST_ADDED = 8  # A commit that seems to add more parts, and removes much, has moved them.

@@ -20,8 +20,14 @@ def read_releases(
     tags = {name: target for target, name in rows if _VERSION.search(name)}
     if not tags:
         return ()
-    asked = "".join(f"{target}^{{}}\n" for target in tags.values()).encode()
-    targets = repository.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=asked)
+    asked = "".join(f"{target}^{{}}\n{target}^2\n" for target in tags.values()).encode()
+    told = (
+        repository.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=asked)
+        .decode()
+        .splitlines()
+    )
+    # Some projects release by merging this branch into another, and tag that merge.
+    targets = [own if own in parents else merged for own, merged in zip(told[::2], told[1::2], strict=True)]
     order = {commit: number for number, commit in enumerate(parents)}
     last_kept: dict[str, str | None] = {}
     for commit, its_parents in parents.items():
@@ -30,7 +36,7 @@ def read_releases(
         )
     tagged = sorted(
         (order[target], name, kept)
-        for name, target in zip(tags, targets.decode().splitlines(), strict=True)
+        for name, target in zip(tags, targets, strict=True)
         if (kept := last_kept.get(target))
     )
     return tuple(

@@ -14,6 +14,7 @@ from wikigen.model.pages import Page
 _EVIDENCE_WORDS = 42
 _SYMBOL_WORDS = 24
 _PAGE_WORDS = 32
+_EXCERPT_WORDS = 60
 _DOC_WORDS = 10
 _MOST_CARDS = 4
 _MODULE_NAMES = 10
@@ -74,6 +75,11 @@ def likely_passages(item: Evidence) -> list[Passage]:
     """Those that are worth the time of a card, the likeliest first."""
     likely = (passage for passage in item.passages if passage.gives_reason >= _WORTH_A_CARD)
     return sorted(likely, key=lambda passage: -passage.gives_reason)
+
+
+def excerpt_card(name: str, text: str) -> str:
+    """For lines of code that are read beside a question."""
+    return _plain(f"{name}. {_SYNTAX.sub('', text)}", _EXCERPT_WORDS)
 
 
 def page_cards(page: Page) -> tuple[str, ...]:

@@ -5,10 +5,11 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 FOLDER = Path(__file__).parent
 BIAS = "bias"
@@ -19,6 +20,7 @@ STATED_FOR_LINES = 0.67
 ANSWERED, ANSWER_LEAD = STATED, 0.02
 
 Features = Mapping[str, float]  # A feature that is missing counts as 0.
+Option = TypeVar("Option")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Model:
     def probability(self, features: Features) -> float:
         """Rounded, so that no machine's arithmetic can change a site."""
         return round(1 / (1 + math.exp(-max(self.logit(features), -30.0))), 4)
+
+    def ranked(self, options: Iterable[tuple[Option, Features]]) -> list[tuple[Option, float]]:
+        """The likeliest first, each with its share of the odds. Equals keep their order."""
+        logits = [(option, self.logit(features)) for option, features in options]
+        top = max((each for _, each in logits), default=0.0)
+        total = math.fsum(math.exp(each - top) for _, each in logits)
+        return sorted(
+            ((one, math.exp(each - top) / total) for one, each in logits), key=lambda pair: -pair[1]
+        )
 
 
 @cache
