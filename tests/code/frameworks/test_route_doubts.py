@@ -85,6 +85,20 @@ def test_a_mount_that_is_made_at_run_time_is_counted(path, source):
     assert lost(application) >= 2
 
 
+def test_a_group_that_a_loop_names_is_counted():
+    source = """package main
+import "github.com/gin-gonic/gin"
+func main() {
+    r := gin.New()
+    for _, version := range versions() {
+        r.Group("/" + version).GET("/users", list)
+    }
+}
+"""
+    application = mapped({"go.mod": "module shop", "main.go": source})
+    assert not application.routes and lost(application) == 1
+
+
 def test_a_prefix_from_the_environment_is_no_guard():
     application = mapped({"app.js": ROUTERS + "app.use(process.env.PREFIX, a, b);"})
     check_routes(application, "GET /a -> list\nGET /b -> list")

@@ -205,6 +205,9 @@ class RouterRules:
             router = self._routers[key] = self.made(call)
             router.is_root = self.is_ours(call, self.applications)
         elif call.name in self.groups and self.routers_of(call.receiver) and (step := self.group(call)):
+            # A group that a loop names must not pass for a base path.
+            if HOLE in step.prefix and self.code.is_looped(call.argument(0)):
+                step = replace(step, prefix=UNKNOWN_PATH)
             router = self._routers.setdefault(key, Router(call, branches=[step]))
         else:
             return None

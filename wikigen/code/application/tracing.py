@@ -84,6 +84,10 @@ class ValueTracer:
         """Whether a string takes a part from a parameter or a loop, as against from a setting."""
         return any(self._inputs(replace(term, turns=()), _MAX_CONTEXT, through_objects=False))
 
+    def is_looped(self, term: Term) -> bool:
+        inputs = self._inputs(term, _MAX_CONTEXT, through_objects=False)
+        return any(each.op in ("element", "entry") or each.site in self._looping for each in inputs)
+
     def _unfolded(self, term: Term, needed: Callable[[Term], list[Term]]) -> list[Term]:
         found: list[Term] = []
         pending = [term]

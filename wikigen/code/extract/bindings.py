@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile, children, first_line
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch, children, first_line
 from wikigen.code.facts import ABSENT, ALWAYS, END, FILE_SCOPE, Binding, Definition, FileFacts, Op, Parameter
 
 _Target = tuple[Node, int, int]  # a part of a pattern, with its type and its value
@@ -46,7 +46,7 @@ class Bindings:
                 bindings.sort(key=lambda binding: binding.at)
         self._tell_lambdas_their_types()
 
-    def _value_of(self, match: Match) -> int:
+    def _value_of(self, match: QueryMatch) -> int:
         source, via = match.one("value"), cast(Op, match.setting("via"))
         value = self._expressions.of(source)
         return self._expressions.add(via, source or match.node, parts=(value,)) if via else value
@@ -55,7 +55,7 @@ class Bindings:
         scope = self._scopes.all[self._scopes.nearest(self._scopes.around(node), "function")]
         return None if scope.definition == ABSENT else self._facts.definitions[scope.definition]
 
-    def _type_parameter(self, match: Match) -> None:
+    def _type_parameter(self, match: QueryMatch) -> None:
         scope, name = self._scopes.around(match.node), self._syntax.text(match.one("name") or match.node)
         if body := match.one("body"):  # C++ writes them before the definition
             if body.id not in self._scopes.opened_by:
@@ -72,7 +72,7 @@ class Bindings:
         if (definition := self._scopes.all[scope].definition) != ABSENT:
             self._facts.definitions[definition].type_parameters.append(name)
 
-    def _parameter(self, match: Match) -> None:
+    def _parameter(self, match: QueryMatch) -> None:
         number = self._scopes.around(match.node)
         scope, of = self._scopes.all[number], self._expressions.of
         if scope.definition == ABSENT:
@@ -107,7 +107,7 @@ class Bindings:
                     field = replace(binding, kind="variable")
                     self._declare(self._scopes.nearest(number, "class"), target, field)
 
-    def _implicit_parameter(self, number: int, match: Match) -> None:
+    def _implicit_parameter(self, number: int, match: QueryMatch) -> None:
         """Kotlin's `it`."""
         if not self._facts.definitions[self._scopes.all[number].definition].parameters:
             value = self._argument(match.node, number, 0, ABSENT)
@@ -118,7 +118,7 @@ class Bindings:
         self._expressions.all[index].scope = scope
         return index
 
-    def _receiver(self, match: Match, function: Definition) -> Op | None:
+    def _receiver(self, match: QueryMatch, function: Definition) -> Op | None:
         """Python's first parameter, which stands for the object or the class."""
         number = function.scope
         if "receives" not in match.settings or function.parameters or number in self._receivers:
@@ -129,7 +129,7 @@ class Bindings:
         of_class = "classmethod" in function.decorators or function.name in ("__new__", "__init_subclass__")
         return "self_type" if of_class else "self"
 
-    def _bind(self, match: Match) -> None:
+    def _bind(self, match: QueryMatch) -> None:
         node, of = match.node, self._expressions.of
         scope = self._scopes.opened_by.get(node.id) or self._scopes.around(node)
         if "outer" in match.settings:
@@ -170,14 +170,14 @@ class Bindings:
                 else:
                     self._assign(scope, target, binding, match)
 
-    def _class_level(self, scope: int, match: Match, value: int) -> None:
+    def _class_level(self, scope: int, match: QueryMatch, value: int) -> None:
         """Ruby's `attr_reader :name` and `extend Module`."""
         name = match.setting("as") or self._syntax.text(match.node).lstrip(":")
         if "reader" in match.settings:
             value = self._expressions.add("name", match.node, f"@{name}", want="declared")
         self._scopes.bind(scope, name, Binding("variable", value=value))
 
-    def _assign(self, scope: int, target: Node, binding: Binding, match: Match) -> None:
+    def _assign(self, scope: int, target: Node, binding: Binding, match: QueryMatch) -> None:
         index = self._expressions.of(target)
         expr = self._expressions.all[index] if index != ABSENT else None
         if expr and expr.op in ("member", "index"):
@@ -207,7 +207,7 @@ class Bindings:
             ):
                 self._scopes.bind(scope, expr.text, binding)
 
-    def _declaring_scope(self, scope: int, name: str, match: Match) -> int:
+    def _declaring_scope(self, scope: int, name: str, match: QueryMatch) -> int:
         number, limit = scope, match.setting("assigns")
         while number != FILE_SCOPE and name not in self._scopes.all[number].bindings:
             definition = self._scopes.all[number].definition
@@ -253,7 +253,7 @@ class Bindings:
             elif op != "literal":
                 pending += [(child, ABSENT, ABSENT) for child in children(node)]
 
-    def _parts(self, match: Match, declared: int, value: int) -> list[_Target]:
+    def _parts(self, match: QueryMatch, declared: int, value: int) -> list[_Target]:
         node, add = match.node, self._expressions.add
         inner = match.all("pattern") or [child for child in children(node) if child not in match.all("type")]
         own_type = self._expressions.of(match.one("type"), "type")
@@ -286,7 +286,7 @@ class Bindings:
         )
         return [(n if n < rest else n - places[-1][0] - 1, child) for n, child in places]
 
-    def _narrow(self, match: Match) -> None:
+    def _narrow(self, match: QueryMatch) -> None:
         """`if isinstance(x, T):` and the like give `x` a type for a branch or the rest of a block."""
         body, name = match.one("body"), match.one("subject")
         at, until = (body.start_byte, body.end_byte) if body else (match.node.end_byte, 0)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from wikigen.code.extract.comments import is_licence, plain
 from wikigen.code.extract.definitions import Definitions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile, first_line, last_line
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch, first_line, last_line
 from wikigen.code.facts import (
     ABSENT,
     EXPORT_SCOPE,
@@ -57,11 +57,11 @@ class Constants:
         for match in self._syntax.matches("mention"):
             self._mention(match.node)
 
-    def _scope_of(self, match: Match) -> int:
+    def _scope_of(self, match: QueryMatch) -> int:
         """A member of an enum may have a body, and is no part of that."""
         return self._scopes.around(match.one("statement") or match.node)
 
-    def _is_outer(self, number: int, match: Match) -> bool:
+    def _is_outer(self, number: int, match: QueryMatch) -> bool:
         """Whether only namespaces and named classes lie around it. A macro holds wherever it is written."""
         while number != FILE_SCOPE and "global" not in match.settings:
             scope = self._scopes.all[number]
@@ -81,7 +81,7 @@ class Constants:
             return False
         return self._scopes.matches[number].node.parent == self._scopes.matches[parent].node
 
-    def _add(self, match: Match, name: str, scope: int) -> None:
+    def _add(self, match: QueryMatch, name: str, scope: int) -> None:
         is_global = "global" in match.settings
         scope = FILE_SCOPE if is_global else scope
         if not (qualified := self._definitions.id_in(scope, name)):
@@ -104,7 +104,7 @@ class Constants:
         self._describe(constant, self._signature(first, extent))
         self._facts.constants.append(constant)
 
-    def _bound_in(self, match: Match, name: str, scope: int) -> tuple[int, ...]:
+    def _bound_in(self, match: QueryMatch, name: str, scope: int) -> tuple[int, ...]:
         if "exports" in match.settings:
             return (EXPORT_SCOPE,)
         scopes = (scope, self._scopes.all[scope].parent) if "outer" in match.settings else (scope,)
@@ -157,7 +157,7 @@ class Constants:
                 self._facts.mentions.append(Expr("name", scope, at, line, column, name))
 
 
-def _defines(match: Match) -> bool:
+def _defines(match: QueryMatch) -> bool:
     return match.head in ("function", "class")
 
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from wikigen.code.extract.syntax import Match, ParsedFile, children
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch, children
 
 
 def find_declared_names(syntax: ParsedFile) -> None:
@@ -33,7 +33,7 @@ def find_declared_names(syntax: ParsedFile) -> None:
         del syntax.group("parameter")[node_id]
 
 
-def _name(match: Match, name: Node) -> None:
+def _name(match: QueryMatch, name: Node) -> None:
     if name.type == "qualified_identifier" and name.child_by_field_name("scope"):
         match.parts["qualified"] = [name]
     while name.type in ("qualified_identifier", "template_function") and (

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile, first_line, last_line
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch, first_line, last_line
 from wikigen.code.facts import ABSENT, ALWAYS, FILE_SCOPE, MAX_DEPTH, Binding, Definition, FileFacts
 
 _MAX_SIGNATURE = 500
@@ -42,7 +42,7 @@ class Definitions:
             place = 0 if "first" in match.settings else len(bases)
             bases[place:place] = [self._expressions.of(node, "type") for node in match.all("base")]
 
-    def _open(self, number: int, match: Match) -> None:
+    def _open(self, number: int, match: QueryMatch) -> None:
         scope, text = self._scopes.all[number], self._syntax.text
         prefix = self._prefixes[scope.parent]
         scope.owner = self._expressions.of(match.one("owner"), "type")
@@ -88,7 +88,7 @@ class Definitions:
             expr = self._expressions.all[expr.parts[0]]
         return expr.text if expr.op in ("name", "member") else ""
 
-    def _define(self, number: int, match: Match, name: str) -> Definition:
+    def _define(self, number: int, match: QueryMatch, name: str) -> Definition:
         node, body, scope = match.node, match.one("body"), self._scopes.all[number]
         extent = min([node, *match.all("extent")], key=lambda each: (each.start_byte, -each.end_byte))
         definition = Definition(
@@ -118,7 +118,7 @@ class Definitions:
             self._scopes.bind(around, name, binding)
         return definition
 
-    def _describe(self, definition: Definition, match: Match, extent: Node) -> None:
+    def _describe(self, definition: Definition, match: QueryMatch, extent: Node) -> None:
         name_start = (match.one("name") or match.node).start_byte
         body = match.one("body")
         start = self._take_decorators(definition, extent, name_start)

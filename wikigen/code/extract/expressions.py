@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from wikigen.code.extract.literals import is_string, spelling
 from wikigen.code.extract.scopes import Nesting, Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile, children
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch, children
 from wikigen.code.facts import ABSENT, Expr, Op, Want
 
 _MAX_ELEMENTS = 500  # of a literal; lists of routes and of settings are shorter
@@ -87,7 +87,7 @@ class Expressions:
             offset += len(name)
         return index
 
-    def _wanted(self) -> list[Match]:
+    def _wanted(self) -> list[QueryMatch]:
         """Inner before outer, so that the linker meets a long chain link by link."""
         declared = self._syntax.declared_names()
         skips = enumerate(self._syntax.matches("skip", "import.tree"), 1)
@@ -139,7 +139,7 @@ class Expressions:
             node = inner[0 if match.head == "expr.same" else -1]
         return node
 
-    def _operands(self, match: Match) -> list[Node]:
+    def _operands(self, match: QueryMatch) -> list[Node]:
         if "value" in match.parts:
             return match.all("value")
         if "arguments" in match.parts:
@@ -147,7 +147,7 @@ class Expressions:
             return [child for node in lists for child in ([node] if is_string(node) else children(node))]
         return children(match.node) if match.head in _OF_CHILDREN else []
 
-    def _fill(self, expr: Expr, match: Match) -> None:
+    def _fill(self, expr: Expr, match: QueryMatch) -> None:
         text, name = self._syntax.text, match.one("name")
         if want := match.setting("want"):
             expr.want = cast(Want, want) if expr.want == "value" else expr.want
@@ -213,12 +213,12 @@ class Expressions:
         self.all[last].want = want
         return index
 
-    def _object(self, match: Match) -> int:
+    def _object(self, match: QueryMatch) -> int:
         if qualifier := match.one("qualifier"):
             return self.of(qualifier, "type")
         return self.of(match.one("object"))
 
-    def _callee(self, match: Match) -> int:
+    def _callee(self, match: QueryMatch) -> int:
         name = match.one("name")
         if match.head == "expr.annotation":
             return self.of(match.one("callee"))

@@ -4,7 +4,7 @@ import re
 
 from wikigen.code.extract.expressions import Expressions
 from wikigen.code.extract.scopes import Scopes
-from wikigen.code.extract.syntax import Match, ParsedFile
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch
 from wikigen.code.facts import ABSENT, ALWAYS, END, EXPORT_SCOPE, FILE_SCOPE, Binding, FileFacts, Op
 
 _TREE_TOKEN = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)|r#\w+|\w+|=>|[{},*=\\\n]", re.DOTALL)
@@ -28,7 +28,7 @@ class Imports:
             if match.head == "expr.module":
                 self._facts.imports.append(self._expressions.of(match.node))
 
-    def _import(self, match: Match) -> None:
+    def _import(self, match: QueryMatch) -> None:
         text, add = self._syntax.text, self._expressions.add
         source, member = match.one("source") or match.node, match.one("name")
         spec = match.setting("prefix") + (text(source).strip("\"'`") if "source" in match.parts else "")
@@ -44,7 +44,7 @@ class Imports:
             value = add("module", source, alias, want="declared")
         self._bind(match, "*" if "star" in match.settings else alias, value)
 
-    def _bind(self, match: Match, name: str, value: int) -> None:
+    def _bind(self, match: QueryMatch, name: str, value: int) -> None:
         scope = EXPORT_SCOPE if "exports" in match.settings else self._scopes.around(match.node)
         if name == "*":
             self._scopes.all[scope].stars.append(value)
@@ -56,7 +56,7 @@ class Imports:
         if "reexports" in match.settings:
             self._facts.listed = [*(self._facts.listed or []), name]
 
-    def _tree(self, match: Match) -> None:
+    def _tree(self, match: QueryMatch) -> None:
         """Paths with braces, as Rust, Scala and PHP have them: `a::{b, c::*, d as e}`."""
         node, expressions = match.node, self._expressions
         prefixes, current, alias, renaming = [ABSENT], ABSENT, "", False
@@ -87,7 +87,7 @@ class Imports:
                 added.line += lines
                 added.column = token.start() - line_start + (0 if lines else added.column)
 
-    def _leaf(self, match: Match, value: int, alias: str) -> None:
+    def _leaf(self, match: QueryMatch, value: int, alias: str) -> None:
         if value != ABSENT:
             if "quiet" not in match.settings:
                 self._facts.imports.append(value)
@@ -95,7 +95,7 @@ class Imports:
             name = alias or ("*" if "star" in match.settings else self._expressions.all[value].text)
             self._bind(match, name, value)
 
-    def _export(self, match: Match) -> None:
+    def _export(self, match: QueryMatch) -> None:
         if self._scopes.all[self._scopes.around(match.node)].kind == "namespace":
             return
         local, value = match.one("local"), self._expressions.of(match.one("value"))

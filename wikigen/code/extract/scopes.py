@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from wikigen.code.extract.syntax import Match, ParsedFile
+from wikigen.code.extract.syntax import ParsedFile, QueryMatch
 from wikigen.code.facts import ABSENT, END, FILE_SCOPE, Binding, Scope, ScopeKind
 
 _KINDS: dict[str, ScopeKind] = {
@@ -51,7 +51,7 @@ class Scopes:
     def __init__(self, syntax: ParsedFile) -> None:
         self.all = [Scope("file", ABSENT), Scope("namespace", FILE_SCOPE)]
         self.opened_by: dict[int, int] = {}  # node id to scope
-        self.matches: dict[int, Match] = {}  # scope to the match that opened it
+        self.matches: dict[int, QueryMatch] = {}  # scope to the match that opened it
         ranges = []
         for match in syntax.matches(*_KINDS):
             node, body = match.node, match.one("body")

@@ -21,7 +21,7 @@ _HEADS = frozenset(
 _CONTINUATION_BYTE = re.compile(rb"[\x80-\xbf]")
 
 
-class Match:
+class QueryMatch:
     """All that the query's patterns captured about one node."""
 
     __slots__ = ("head", "node", "parts", "settings")
@@ -42,7 +42,7 @@ class Match:
     def setting(self, name: str) -> str:
         return self.settings.get(name) or ""
 
-    def merge(self, later: "Match") -> None:
+    def merge(self, later: "QueryMatch") -> None:
         """Patterns for the same head add up. Where they disagree, the later one in the file wins."""
         if later.head != self.head or "replaces" in later.settings:
             self.head, self.parts, self.settings = later.head, later.parts, later.settings
@@ -63,11 +63,11 @@ class ParsedFile:
         self._groups = _run(_query(grammar, queries), self.root, tails)
         self._continuations = [found.start() for found in _CONTINUATION_BYTE.finditer(source)]
 
-    def group(self, name: str) -> dict[int, Match]:
+    def group(self, name: str) -> dict[int, QueryMatch]:
         """The matches of one head, by node id. All `expr.*` heads are one group, and so are `pattern.*`."""
         return self._groups.get(name, {})
 
-    def matches(self, *names: str) -> list[Match]:
+    def matches(self, *names: str) -> list[QueryMatch]:
         """In source order, outer before inner."""
         found = [match for name in names for match in self.group(name).values()]
         return sorted(found, key=lambda match: (match.node.start_byte, -match.node.end_byte))
@@ -130,12 +130,12 @@ def _matches(
     return sorted(found, key=itemgetter(0))
 
 
-def _run(query: Query, root: Node, left_out: list[tuple[int, int]]) -> dict[str, dict[int, Match]]:
-    groups: dict[str, dict[int, Match]] = defaultdict(dict)
-    patterns: dict[int, tuple[str, dict[int, Match], dict[str, str | None]]] = {}
+def _run(query: Query, root: Node, left_out: list[tuple[int, int]]) -> dict[str, dict[int, QueryMatch]]:
+    groups: dict[str, dict[int, QueryMatch]] = defaultdict(dict)
+    patterns: dict[int, tuple[str, dict[int, QueryMatch], dict[str, str | None]]] = {}
     for rank, parts in _matches(query, root, left_out):
         if "skip" in parts:  # the one head that can share a pattern with another
-            groups["skip"] |= {node.id: Match("skip", node, {}, {}) for node in parts.pop("skip")}
+            groups["skip"] |= {node.id: QueryMatch("skip", node, {}, {}) for node in parts.pop("skip")}
         if not parts:
             continue
         if rank not in patterns:
@@ -144,7 +144,7 @@ def _run(query: Query, root: Node, left_out: list[tuple[int, int]]) -> dict[str,
             patterns[rank] = head, groups[name], query.pattern_settings(rank)
         head, group, settings = patterns[rank]
         node = parts.pop(head)[0]
-        match = Match(head, node, parts, settings)
+        match = QueryMatch(head, node, parts, settings)
         if (known := group.setdefault(node.id, match)) is not match:
             known.merge(match)
     return groups
