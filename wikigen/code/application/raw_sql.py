@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
-from wikigen.code.application.schema import Step, fills_database
+from wikigen.code.application.schema import SchemaStep, fills_database
 from wikigen.code.application.sql_scripts import HAS_DEFINITION, forward_scripts, statements_in
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
@@ -49,13 +49,13 @@ def read_definitions(codebases: list[Codebase], snapshot: Snapshot, cache: Cache
                 inside = statements_in(string.text, string.unit.path, string.expr.line)
                 statements += [(*each, string.scope.holder) for each in inside]
 
-    def parsed(texts: list[str]) -> Iterator[tuple[str, list[Step] | None]]:
+    def parsed(texts: list[str]) -> Iterator[tuple[str, list[SchemaStep] | None]]:
         from wikigen.code.application.sql import steps_of
 
         return ((text, steps_of(text)) for text in texts)
 
     keys = {text: content_key(text) for text, _, _ in statements}
-    steps = cache.memoize("schema", list[Step] | None, keys, parsed) if keys else {}  # type: ignore[arg-type]
+    steps = cache.memoize("schema", list[SchemaStep] | None, keys, parsed) if keys else {}  # type: ignore[arg-type]
     for text, location, script in statements:
         for step in steps[text] or ():
             found.schema.step(step, location, script)

@@ -25,7 +25,7 @@ _VERBS = {"add": "adds", "change": "changes", "remove": "removes", "reference": 
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class SchemaStep:
     action: Action
     table: str
     columns: tuple[TableColumn, ...] = ()
@@ -53,7 +53,7 @@ def fills_database(path: str) -> bool:
 
 class Schema:
     def __init__(self) -> None:
-        self._steps: list[tuple[Step, Location]] = []
+        self._steps: list[tuple[SchemaStep, Location]] = []
         self._made_by: set[tuple[object, str]] = set()
         self._exact: set[str] = set()
         self._declared: dict[str, _Draft] = {}
@@ -61,7 +61,7 @@ class Schema:
         self._models: list[tuple[str, str]] = []
         self._tables: dict[str, _Draft] | None = None
 
-    def step(self, step: Step, location: Location, script: object = None) -> None:
+    def step(self, step: SchemaStep, location: Location, script: object = None) -> None:
         """Outside migrations a table is dropped to start afresh, unless the same script only just made it."""
         path, key = location.path, (script, step.table.lower())
         is_history = (is_migration(path) or _VERSIONED.search(path)) and not _RESET.search(path)
@@ -149,7 +149,7 @@ def _bare(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _named_shortly(steps: list[tuple[Step, Location]]) -> list[tuple[Step, Location]]:
+def _named_shortly(steps: list[tuple[SchemaStep, Location]]) -> list[tuple[SchemaStep, Location]]:
     """A table keeps its schema in its name only where another schema has a table of that name."""
     made = {(step.new_name or step.table).lower() for step, _ in steps if step.action in ("create", "rename")}
     namesakes = grouped((_bare(name), name) for name in made)
@@ -177,7 +177,7 @@ def _order(location: Location) -> tuple[bool, list[tuple[int, str]], int]:
     return is_migration(location.path), natural, location.start
 
 
-def _replayed(steps: list[tuple[Step, Location]]) -> dict[str, _Draft]:
+def _replayed(steps: list[tuple[SchemaStep, Location]]) -> dict[str, _Draft]:
     tables: dict[str, _Draft] = {}
     dropped: dict[str, list[SchemaChange]] = {}  # SQLite alters a table by making it anew
     for step, location in steps:
@@ -195,7 +195,9 @@ def _replayed(steps: list[tuple[Step, Location]]) -> dict[str, _Draft]:
     return tables
 
 
-def _rename(tables: dict[str, _Draft], step: Step, earlier: list[SchemaChange], location: Location) -> None:
+def _rename(
+    tables: dict[str, _Draft], step: SchemaStep, earlier: list[SchemaChange], location: Location
+) -> None:
     draft = tables[step.new_name.lower()] = tables.pop(step.table.lower())
     draft.name = step.new_name
     renamed = [*draft.changes, SchemaChange(f"renames it from {step.table}", location)]
@@ -206,7 +208,7 @@ def _rename(tables: dict[str, _Draft], step: Step, earlier: list[SchemaChange], 
                 other.columns[key] = replace(column, references=step.new_name)
 
 
-def _alter(draft: _Draft, step: Step, location: Location) -> None:
+def _alter(draft: _Draft, step: SchemaStep, location: Location) -> None:
     for column in step.columns:
         key = column.name.lower()
         known = draft.columns.get(key)

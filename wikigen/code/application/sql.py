@@ -11,7 +11,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token
 
-from wikigen.code.application.schema import Step
+from wikigen.code.application.schema import SchemaStep
 from wikigen.code.facts import HOLE
 from wikigen.model.application import TableColumn
 
@@ -28,7 +28,7 @@ _MODIFIERS = frozenset("ONLY IGNORE LOW_PRIORITY OR REPLACE ABORT TABLE".split()
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
-def steps_of(statement: str) -> list[Step] | None:
+def steps_of(statement: str) -> list[SchemaStep] | None:
     """None where no dialect can read it."""
     text = statement.replace(HOLE, _UNKNOWN)
     if renaming := _RENAME.match(text):
@@ -100,7 +100,7 @@ def _listed_from(tokens: list[Token], position: int) -> Iterator[str]:
             return
 
 
-def _created_roughly(text: str) -> list[Step] | None:
+def _created_roughly(text: str) -> list[SchemaStep] | None:
     """The names in a `CREATE TABLE` whose types are put in by the program, or are of an unknown dialect."""
     tokens = _tokens(text)
     opening = next((position for position, token in enumerate(tokens[:12]) if token.text == "("), 0)
@@ -114,15 +114,15 @@ def _created_roughly(text: str) -> list[Step] | None:
         if depth == 1 and token.text in "(," and following.text.upper().split(" ")[0] not in _CONSTRAINTS:
             columns.append(TableColumn(following.text))
     name = _name_at(tokens, opening - (3 if tokens[opening - 2].text == "." else 1))
-    return [Step("create", name, tuple(c for c in columns if _UNKNOWN not in c.name))]
+    return [SchemaStep("create", name, tuple(c for c in columns if _UNKNOWN not in c.name))]
 
 
-def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[Step]:
+def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[SchemaStep]:
     table = tree.find(exp.Table)
     if table is None or tree.find(exp.TemporaryProperty):
         return
     if isinstance(tree, exp.Drop):
-        yield from (Step("drop", _name_of(each)) for each in tree.find_all(exp.Table))
+        yield from (SchemaStep("drop", _name_of(each)) for each in tree.find_all(exp.Table))
     elif isinstance(tree, exp.Create):
         columns = {
             each.name: _column(each, dialect)
@@ -134,7 +134,7 @@ def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[St
                 columns[key.name] = replace(
                     known, is_key=known.is_key or key.is_key, references=key.references or known.references
                 )
-        yield Step(
+        yield SchemaStep(
             "create",
             _name_of(tree.this.find(exp.Table)),
             tuple(columns.values()),
@@ -145,31 +145,33 @@ def _steps(tree: exp.Create | exp.Alter | exp.Drop, dialect: str) -> Iterator[St
             yield from _alterations(_name_of(tree.this), action, dialect)
 
 
-def _alterations(table: str, action: exp.Expression, dialect: str) -> Iterator[Step]:
+def _alterations(table: str, action: exp.Expression, dialect: str) -> Iterator[SchemaStep]:
     if isinstance(action, exp.AlterRename):
-        yield Step(
+        yield SchemaStep(
             "rename",
             table,
             new_name=_qualified(action.this.text("db") or table.rpartition(".")[0], action.this.name),
         )
     elif isinstance(action, exp.RenameColumn):
-        yield Step("rename column", table, (TableColumn(action.this.name),), action.args["to"].name)
+        yield SchemaStep("rename column", table, (TableColumn(action.this.name),), action.args["to"].name)
     elif isinstance(action, exp.Drop):
         if action.kind == "COLUMN":
-            yield Step("remove", table, tuple(TableColumn(each.name) for each in action.find_all(exp.Column)))
+            yield SchemaStep(
+                "remove", table, tuple(TableColumn(each.name) for each in action.find_all(exp.Column))
+            )
     elif isinstance(action, exp.AlterColumn):
         written = action.args.get("dtype")
-        yield Step(
+        yield SchemaStep(
             "change", table, (TableColumn(action.this.name, written.sql(dialect).lower() if written else ""),)
         )
     elif isinstance(action, exp.ModifyColumn):
         if earlier := action.args.get("rename_from"):
-            yield Step("rename column", table, (TableColumn(earlier.name),), action.this.name)
-        yield Step("change", table, (_column(action.this, dialect),))
+            yield SchemaStep("rename column", table, (TableColumn(earlier.name),), action.this.name)
+        yield SchemaStep("change", table, (_column(action.this, dialect),))
     elif added := [_column(each, dialect) for each in action.find_all(exp.ColumnDef)]:
-        yield Step("add", table, tuple(added))
+        yield SchemaStep("add", table, tuple(added))
     elif keys := tuple(_keys(action)):
-        yield Step("reference" if keys[0].references else "change", table, keys)
+        yield SchemaStep("reference" if keys[0].references else "change", table, keys)
 
 
 def _column(definition: exp.ColumnDef, dialect: str) -> TableColumn:

@@ -4,7 +4,7 @@ import re
 
 from wikigen.code.application.codebase import extent_of
 from wikigen.code.application.models import OrmModel, OrmRules
-from wikigen.code.application.schema import Step, is_migration
+from wikigen.code.application.schema import SchemaStep, is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.link.program import Entity
 from wikigen.model.application import TableColumn
@@ -108,7 +108,7 @@ class EntityFramework(OrmRules):
                     )
         return columns
 
-    def _step(self, call: Term) -> Step:
+    def _step(self, call: Term) -> SchemaStep:
         name, table, new_name = (call.option(each).word for each in ("name", "table", "newName"))
         if call.name == "CreateTable":
             made = re.findall(r"(\w+) = table\.Column<([^>]+)>", call.source)
@@ -118,19 +118,19 @@ class EntityFramework(OrmRules):
                     call.source,
                 )
             )
-            return Step(
+            return SchemaStep(
                 "create",
                 name,
                 tuple(TableColumn(each, kind, each == "Id", keys.get(each, "")) for each, kind in made),
             )
         if call.name.endswith("Table"):
             return (
-                Step("drop", name)
+                SchemaStep("drop", name)
                 if call.name == "DropTable"
-                else Step("rename", name, new_name=new_name or name)
+                else SchemaStep("rename", name, new_name=new_name or name)
             )
         column = (TableColumn(name, "".join(each.source for each in call.type_arguments)),)
-        return Step(
+        return SchemaStep(
             "add" if call.name == "AddColumn" else "rename column" if new_name else "remove",
             table,
             column,

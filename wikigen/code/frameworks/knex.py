@@ -4,7 +4,7 @@ import re
 
 from wikigen.code.application.models import OrmRules
 from wikigen.code.application.raw_sql import undoes
-from wikigen.code.application.schema import Action, Step, is_migration
+from wikigen.code.application.schema import Action, SchemaStep, is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.frameworks.sequelize import column_of
 from wikigen.model.application import TableColumn
@@ -36,12 +36,12 @@ class Knex(OrmRules):
         before = self.code.source_bytes(call.unit)[: call.expr.start]
         return re.findall(rb"\b(up|down)\s*[:=(]", before)[-1:] == [b"down"]
 
-    def _steps(self, call: Term, table: str) -> list[Step]:
+    def _steps(self, call: Term, table: str) -> list[SchemaStep]:
         second = call.argument(1)
         if call.name.startswith("drop"):
-            return [Step("drop", table)]
+            return [SchemaStep("drop", table)]
         if call.name == "renameTable":
-            return [Step("rename", table, new_name=second.word)]
+            return [SchemaStep("rename", table, new_name=second.word)]
         if call.name.endswith("Column"):
             is_sequelize = "interface" in call.receiver.name.lower()
             action: Action = (
@@ -52,11 +52,15 @@ class Knex(OrmRules):
                 else "rename column"
             )
             return (
-                [Step(action, table, (column_of(second.word, call.argument(2)),), call.argument(2).word)]
+                [
+                    SchemaStep(
+                        action, table, (column_of(second.word, call.argument(2)),), call.argument(2).word
+                    )
+                ]
                 if is_sequelize
                 else []
             )
-        made = [Step("create", table, tuple(column_of(*each) for each in second.fields.items()))]
+        made = [SchemaStep("create", table, tuple(column_of(*each) for each in second.fields.items()))]
         made = made if call.name.startswith("create") else []
         chained = [
             TableColumn(each.argument(0).word, each.argument(1).word)
@@ -67,25 +71,25 @@ class Knex(OrmRules):
         steps = [
             step for each in inside if each.receiver.op == "name" for step in self._column_steps(table, each)
         ]
-        steps += [Step("add", table, tuple(chained))] if chained else []
+        steps += [SchemaStep("add", table, tuple(chained))] if chained else []
         if not made:
             return steps
         added = tuple(
             column for step in (*made, *steps) if step.action in ("create", "add") for column in step.columns
         )
-        return [Step("create", table, added), *(step for step in steps if step.action != "add")]
+        return [SchemaStep("create", table, added), *(step for step in steps if step.action != "add")]
 
-    def _column_steps(self, table: str, call: Term) -> list[Step]:
+    def _column_steps(self, table: str, call: Term) -> list[SchemaStep]:
         name, links = call.argument(0).word, {each.name: each for each in self.code.followers(call)}
         target = links.get("inTable", call.nothing).argument(0).word
         target = target or links.get("references", call.nothing).argument(0).word.rpartition(".")[0]
         if call.name in ("dropColumn", "dropColumns"):
-            return [Step("remove", table, tuple(TableColumn(each.word) for each in call.arguments))]
+            return [SchemaStep("remove", table, tuple(TableColumn(each.word) for each in call.arguments))]
         if call.name == "renameColumn":
-            return [Step("rename column", table, (TableColumn(name),), call.argument(1).word)]
+            return [SchemaStep("rename column", table, (TableColumn(name),), call.argument(1).word)]
         if call.name == "timestamps":
             return [
-                Step(
+                SchemaStep(
                     "add",
                     table,
                     (TableColumn("created_at", "timestamp"), TableColumn("updated_at", "timestamp")),
@@ -93,10 +97,12 @@ class Knex(OrmRules):
             ]
         is_key = "primary" in links or call.name.endswith("ncrements")
         if call.name == "foreign":
-            return [Step("reference", table, (TableColumn(name, "", False, target),))]
+            return [SchemaStep("reference", table, (TableColumn(name, "", False, target),))]
         is_column = (name or is_key) and not _NO_COLUMNS.fullmatch(call.name)
         return (
-            [Step("add", table, (TableColumn(name or "id", call.name, is_key, target),))] if is_column else []
+            [SchemaStep("add", table, (TableColumn(name or "id", call.name, is_key, target),))]
+            if is_column
+            else []
         )
 
     def read_accesses(self) -> None:

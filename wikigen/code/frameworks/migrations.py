@@ -8,7 +8,7 @@ from inflection import pluralize, singularize, underscore
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.raw_sql import undoes
-from wikigen.code.application.schema import Action, Step, is_migration
+from wikigen.code.application.schema import Action, SchemaStep, is_migration
 from wikigen.code.application.terms import Term
 from wikigen.code.frameworks.django_models import app_label
 from wikigen.code.frameworks.sqlalchemy import column_of
@@ -43,7 +43,7 @@ def of_rails(code: Codebase, found: Findings) -> None:
                 found.schema.step(step, call.location)
 
 
-def _rails_steps(code: Codebase, call: Term, table: str) -> Iterator[Step]:
+def _rails_steps(code: Codebase, call: Term, table: str) -> Iterator[SchemaStep]:
     second, block = call.argument(1).word, call.argument(-1).entity
     inner = [
         step
@@ -61,17 +61,17 @@ def _rails_steps(code: Codebase, call: Term, table: str) -> Iterator[Step]:
                 ),
             )
         )
-        yield Step("create", table, (*key, *(column for step in inner for column in step.columns)))
+        yield SchemaStep("create", table, (*key, *(column for step in inner for column in step.columns)))
     elif call.name == "create_join_table":
         keys = tuple(
             TableColumn(f"{singularize(each)}_id", "bigint", False, each) for each in (table, second)
         )
-        yield Step("create", call.option("table_name").word or "_".join(sorted([table, second])), keys)
+        yield SchemaStep("create", call.option("table_name").word or "_".join(sorted([table, second])), keys)
     elif call.name in ("drop_table", "rename_table"):
-        yield Step("rename", table, new_name=second) if second else Step("drop", table)
+        yield SchemaStep("rename", table, new_name=second) if second else SchemaStep("drop", table)
     elif call.name == "add_foreign_key":
         key_name = call.option("column").word or f"{singularize(second)}_id"
-        yield Step("reference", table, (TableColumn(key_name, "", False, second),))
+        yield SchemaStep("reference", table, (TableColumn(key_name, "", False, second),))
     elif call.name == "change_table":
         yield from inner
     else:
@@ -84,25 +84,25 @@ def _rails_steps(code: Codebase, call: Term, table: str) -> Iterator[Step]:
         yield from _rails_column(table, name, call, call.arguments[1:])
 
 
-def _rails_column(table: str, verb: str, call: Term, given: list[Term]) -> Iterator[Step]:
+def _rails_column(table: str, verb: str, call: Term, given: list[Term]) -> Iterator[SchemaStep]:
     names = [each.word for each in given if each.word]
     if verb == "timestamps":
-        yield Step("add", table, _TIMESTAMPS)
+        yield SchemaStep("add", table, _TIMESTAMPS)
     elif names and verb in ("references", "belongs_to"):
         target = call.option("foreign_key").fields.get("to_table", call.nothing).word or pluralize(names[0])
-        yield Step(
+        yield SchemaStep(
             "add",
             table,
             (TableColumn(f"{names[0]}_id", "bigint", False, "" if call.option("polymorphic") else target),),
         )
     elif names and verb in ("remove", "remove_references"):
-        yield Step("remove", table, (TableColumn(names[0] + ("" if verb == "remove" else "_id")),))
+        yield SchemaStep("remove", table, (TableColumn(names[0] + ("" if verb == "remove" else "_id")),))
     elif names and verb == "rename":
-        yield Step("rename column", table, (TableColumn(names[0]),), names[-1])
+        yield SchemaStep("rename column", table, (TableColumn(names[0]),), names[-1])
     elif names and verb in ("column", "change"):
-        yield Step("add" if verb == "column" else "change", table, (TableColumn(names[0], names[-1]),))
+        yield SchemaStep("add" if verb == "column" else "change", table, (TableColumn(names[0], names[-1]),))
     elif not _NO_COLUMNS.fullmatch(verb):
-        yield Step("add", table, tuple(TableColumn(name, verb) for name in names))
+        yield SchemaStep("add", table, tuple(TableColumn(name, verb) for name in names))
 
 
 def of_laravel(code: Codebase, found: Findings) -> None:
@@ -121,12 +121,12 @@ def of_laravel(code: Codebase, found: Findings) -> None:
             found.unresolved.append(("Table", call.location))
         elif call.name == "create":
             added = tuple(column for step, _ in inner if step.action == "add" for column in step.columns)
-            found.schema.step(Step("create", table, added), call.location)
+            found.schema.step(SchemaStep("create", table, added), call.location)
         elif call.name != "table":
             step = (
-                Step("rename", table, new_name=call.argument(1).word)
+                SchemaStep("rename", table, new_name=call.argument(1).word)
                 if call.name == "rename"
-                else Step("drop", table)
+                else SchemaStep("drop", table)
             )
             found.schema.step(step, call.location)
         for step, each in inner:
@@ -134,7 +134,7 @@ def of_laravel(code: Codebase, found: Findings) -> None:
                 found.schema.step(step, each.location)
 
 
-def _blueprint(code: Codebase, table: str, call: Term) -> Iterator[Step]:
+def _blueprint(code: Codebase, table: str, call: Term) -> Iterator[SchemaStep]:
     name, links = call.argument(0).word, {each.name: each.argument(0).word for each in code.followers(call)}
     if call.name == "foreignIdFor":
         name = call.argument(1).word or f"{underscore(call.argument(0).receiver.name)}_id"
@@ -142,22 +142,24 @@ def _blueprint(code: Codebase, table: str, call: Term) -> Iterator[Step]:
         links["constrained"] or pluralize(name.removesuffix("_id")) if "constrained" in links else ""
     )
     if call.name in _LARAVEL_SETS and not name:
-        yield Step("add", table, _LARAVEL_SETS[call.name])
+        yield SchemaStep("add", table, _LARAVEL_SETS[call.name])
     elif call.name in ("dropColumn", "dropConstrainedForeignId"):
-        yield Step(
+        yield SchemaStep(
             "remove", table, tuple(TableColumn(word) for each in call.arguments for word in each.words)
         )
     elif call.name == "renameColumn":
-        yield Step("rename column", table, (TableColumn(name),), call.argument(1).word)
+        yield SchemaStep("rename column", table, (TableColumn(name),), call.argument(1).word)
     elif call.name == "foreign":
-        yield Step(
+        yield SchemaStep(
             "reference", table, tuple(TableColumn(each, "", False, target) for each in call.argument(0).words)
         )
     elif call.name.lower().endswith("morphs") and not call.name.startswith("drop"):
-        yield Step("add", table, (TableColumn(f"{name}_type", "string"), TableColumn(f"{name}_id", "id")))
+        yield SchemaStep(
+            "add", table, (TableColumn(f"{name}_type", "string"), TableColumn(f"{name}_id", "id"))
+        )
     elif name and not _NO_COLUMNS.fullmatch(call.name):
         is_key = "primary" in links or call.name.endswith("ncrements")
-        yield Step(
+        yield SchemaStep(
             "change" if "change" in links else "add", table, (TableColumn(name, call.name, is_key, target),)
         )
 
@@ -175,26 +177,26 @@ def of_python(code: Codebase, found: Findings) -> None:
             )
 
 
-def _django_step(code: Codebase, call: Term) -> Step:
+def _django_step(code: Codebase, call: Term) -> SchemaStep:
     label = app_label(code, call.unit.path)
     model = call.argument(0, "model_name") or call.option("name", "old_name")
     table, new_name = f"{label}_{model.word.lower()}", call.option("new_name").word
     if call.name == "CreateModel":
-        return Step("create", call.option("options").fields.get("db_table", call.nothing).word or table)
+        return SchemaStep("create", call.option("options").fields.get("db_table", call.nothing).word or table)
     if call.name == "RenameModel":
-        return Step("rename", table, new_name=f"{label}_{(new_name or call.argument(1).word).lower()}")
+        return SchemaStep("rename", table, new_name=f"{label}_{(new_name or call.argument(1).word).lower()}")
     column = TableColumn(call.argument(1, "name", "old_name").word)
-    return Step(_DJANGO.get(call.name, "rename column"), table, (column,), new_name)
+    return SchemaStep(_DJANGO.get(call.name, "rename column"), table, (column,), new_name)
 
 
-def _alembic_step(code: Codebase, call: Term) -> Step:
+def _alembic_step(code: Codebase, call: Term) -> SchemaStep:
     batches = [each.argument(0) for each in call.receiver.origins() if each.name == "batch_alter_table"]
     table, second = [*batches[:1], *call.arguments, call.nothing, call.nothing][:2]
     if call.name in _ALEMBIC:
         column = column_of(second, "") if second.is_call else TableColumn(second.word)
-        return Step(_ALEMBIC[call.name], table.word, (column,))
+        return SchemaStep(_ALEMBIC[call.name], table.word, (column,))
     return (
-        Step("create", table.word)
+        SchemaStep("create", table.word)
         if call.name == "create_table"
-        else Step("rename", table.word, new_name=second.word)
+        else SchemaStep("rename", table.word, new_name=second.word)
     )
