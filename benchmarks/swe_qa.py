@@ -24,7 +24,11 @@ def outcomes(questions: Path, wiki: wikigen.Wiki) -> Iterator[tuple[Json, Json, 
         if named := _FILE.findall(row["answer"]):
             answer = wiki.ask(row["question"])
             first = [f"/{each['ref']}" for each in (*answer["citations"], *answer["leads"])][:1]
-            yield row, answer, any(path.endswith(f"/{name}") for path in first for name in named)
+            yield (
+                row,
+                answer,
+                any(path.endswith(f"/{name.removeprefix('./')}") for path in first for name in named),
+            )
 
 
 def main() -> None:

@@ -186,7 +186,7 @@ def test_a_version_that_does_not_exist_is_named(reader):
     [
         ("What is a sailing?", "one departure of one boat"),
         ("What is a Manifest?", "everybody on board"),
-        ("Where is the price of a ticket worked out?", "`fare_of` in ferry/fares.py"),
+        ("Where are discounts applied to the price?", "`fare_of` in ferry/fares.py"),
         ("What is the default number of minutes that a seat is held?", "HOLD_MINUTES = 15"),
         ('Where does "every seat of this sailing is taken" come from?', "ferry/seats.py:18"),
         ("How do I run the tests?", "make check"),

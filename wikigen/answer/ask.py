@@ -31,11 +31,14 @@ from wikigen.answer.who import answer_who
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
+from wikigen.text.resolver import looks_like_code
 
 _NO_SUBJECT = "The question does not say what it is about; name the code or what it does."
 _NOT_ABOUT_IT = "This does not seem to be a question about the repository, which is all that wikigen knows."
 _ON_SUBJECT, _SURELY_ON_SUBJECT = 0.55, 0.9
 _LEAST_PLACE = 0.2
+_LONGEST_TERM = 6  # words
+_FAINT_REASON, _CLEAR_PLACE = 0.2, 0.25
 _ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
 
@@ -86,7 +89,8 @@ def _answer(
             return answer_when(found, pointed_at, limit)
         case "changed":
             return answer_changes(found, pointed_at, limit)
-        case "what":
+        # "What is the link between this and that?" is too long to be asking for a definition.
+        case "what" if len(query.subject.split()) <= _LONGEST_TERM:
             return answer_what(found, pointed_at, limit)
         case "add":
             return answer_add(found, limit)
@@ -97,7 +101,7 @@ def _answer(
     targets = [pointed_at] if pointed_at and pointed_at.path else map(target_of, _sole_constants(found))
     places = [place_of(store.catalog, one) for one in targets] or rank_places(found)
     places = closely_ranked(found, places)
-    return (answer_how if query.intent == "how" else answer_where)(found, places, limit)
+    return (answer_where if query.intent == "where" else answer_how)(found, places, limit)
 
 
 def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
@@ -109,7 +113,7 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
     is_general = is_general or (
         query.intent == "changed" and stretch_in(found.catalog, query.text) is not None
     )
-    if is_general or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
+    if is_general or _names_code(found) or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
         return None
     if query.is_off < _ON_SUBJECT and is_met_in_small_repository(found):
         return None
@@ -123,6 +127,10 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
     return replace(
         format.not_recorded(found.catalog, statement, leads, limit), lacks_its_subject=bool(strangers)
     )
+
+
+def _names_code(found: Retrieval) -> bool:
+    return any(map(looks_like_code, found.called))
 
 
 def _answer_why(store: PublishedBuild, found: Retrieval, limit: int, pick: Picker | None) -> Answer:
@@ -165,6 +173,10 @@ def _sole_constants(found: Retrieval) -> list[Symbol]:
 
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
     """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
+    # Where no passage is likely to be the reason, the code that is clearly meant is the better start.
+    if verdict.confidence < _FAINT_REASON and (places := rank_places(found)):
+        odds = sum(each.score for each in places if each.path == places[0].path)
+        yield from [cite_place(found.catalog, places[0], found.code)] if odds >= _CLEAR_PLACE else []
     yield from (format.citation_of(one.finding) for one in verdict.candidates)
     if place:
         scores = line_scores(found.catalog, place, found.code)

@@ -233,7 +233,9 @@ def _guides(found: Retrieval) -> Iterator[Offer]:
         sort = "section with commands" if _CODE.search(section.text) else "section"
         citation = _paragraph(found, section)
         # One line of a longer block would be half an instruction.
-        block = [line.strip().removeprefix("$ ") for line in _block(citation.quote)]
+        block = [
+            line.strip().removeprefix("$ ") for line in _block(section.text) if line.strip() in citation.quote
+        ]
         gives = f", which gives `{block[0]}`" if len(block) == 1 else ""
         yield Offer(fit, sort, f"See {section_name(section)}{gives}.", citation)
 

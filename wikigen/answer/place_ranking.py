@@ -23,7 +23,9 @@ _SMALL = 150  # symbols
 _FILES_WITH_CONSTANTS, _MOST_CONSTANTS = 15, 10
 _INLINE_TEST = re.compile(r"::(?:tests?\.|test_)")
 _ASKS_FOR_TESTS = re.compile(
-    r"(?i:\btest(?:s|ed|_\w+| (?:function|class|case|method|suite|file|that|for))\b)|\bTest[A-Z]"
+    r"(?i)\b(?:which|what|the|a|any) (?:\w+ )?tests? "
+    r"(?:function|class|case|method|suite|file|that|for|cover\w*)\b"
+    r"|\b(?:where|how)\b.*\btested\b|\bwhere are the (?:\w+ )?tests\b"
 )
 _CUES = {
     cue: re.compile(rf"(?i)\b(?:{words})\b")
@@ -44,7 +46,9 @@ def rank_places(found: Retrieval) -> list[Place]:
 
 def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
     matcher, near, query = found.code, found.near("code"), found.query
-    every = find_places(found)
+    every, asks_for_tests = find_places(found), _asks_for_tests(found)
+    if asks_for_tests:
+        every = [each for each in every if found.catalog.roles[each.path] == "test"] or every
     if not every:
         return []
     callees, callers = _neighbours(found, every[:_LEADERS])
@@ -64,7 +68,7 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
     tables = grouped((edge.source, edge.target) for edge in found.graph.edges_from(keys, ["WRITES"]))
     by_evidence, asked = evidence_scores(found), set(query.terms)
     pairs = [f" {first} {second} " for first, second in pairwise(query.terms)]
-    asks_for_tests, cue = _asks_for_tests(found), cue_of(query.text)
+    cue = cue_of(query.text)
 
     def features(key: str) -> Features:
         place, row, symbol = scored[key], rows[key], scored[key].symbol
