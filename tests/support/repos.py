@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -84,6 +85,7 @@ class Repo:
 
 
 def corpus_of(source, wiki, **settings):
+    from wikigen.decisions.consequences import log_changes
     from wikigen.pipeline.stages import BuildHooks, read_corpus
 
     with (
@@ -91,7 +93,8 @@ def corpus_of(source, wiki, **settings):
         Cache(job.folder.cache) as cache,
     ):
         forge = forge_of(job.repository.remote, job.settings)
-        return read_corpus(job, forge, cache, BuildHooks()), job.warnings
+        corpus = read_corpus(job, forge, cache, BuildHooks())
+        return replace(corpus, changes=log_changes(corpus)), job.warnings
 
 
 def command(*arguments):

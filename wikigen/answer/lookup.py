@@ -15,7 +15,7 @@ from wikigen.answer.json_output import Json, citation_json
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.errors import UsageError
 from wikigen.index.phrases import MANY_WORDS, Fit, Match, Phrase, plain_words, word_pairs
-from wikigen.index.texts import PLACES, Text, searched_texts, ticket_pattern, tickets_in
+from wikigen.index.texts import PLACES, SearchedText, searched_texts, ticket_pattern, tickets_in
 from wikigen.model.answers import MAX_QUESTION_LENGTH
 from wikigen.model.evidence import Citation
 from wikigen.model.ids import part_id
@@ -45,7 +45,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class _Found:
-    text: Text
+    text: SearchedText
     match: Match
     is_named: bool = False
     is_ticket: bool = False
@@ -90,7 +90,7 @@ def _is_in(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
-def _texts(catalog: Catalog, folder: str) -> list[Text]:
+def _texts(catalog: Catalog, folder: str) -> list[SearchedText]:
     if folder:
         files = catalog.files.many(path for path in catalog.roles if _is_in(path, folder))
         return list(searched_texts(files.values(), (), ()))
@@ -115,10 +115,10 @@ def _definitions(catalog: Catalog, name: str) -> Iterator[_Found]:
         sought = r"\w" if path.endswith(name) else re.escape(own_name)
         below = next((at for at, line in enumerate(lines) if re.search(sought, line)), 0)
         match = Match(0, len(lines[below]), "full")
-        yield _Found(Text(files[path].role, path, lines[below], start + below), match, is_named=True)
+        yield _Found(SearchedText(files[path].role, path, lines[below], start + below), match, is_named=True)
 
 
-def _identified(catalog: Catalog, phrase: Phrase, texts: list[Text]) -> Iterator[_Found]:
+def _identified(catalog: Catalog, phrase: Phrase, texts: list[SearchedText]) -> Iterator[_Found]:
     """The commit or the thread of this id, and all that names this ticket in whatever spelling."""
     forge, asked = catalog.forge, phrase.text.lower()
     ticket = re.match(ticket_pattern(forge), phrase.text, re.IGNORECASE)
@@ -131,7 +131,7 @@ def _identified(catalog: Catalog, phrase: Phrase, texts: list[Text]) -> Iterator
             yield _Found(text, Match(at[0], at[1], "full"), is_named=at[2], is_ticket=True)
 
 
-def _full(phrase: Phrase, texts: list[Text], inside_words: bool = False) -> Iterator[_Found]:
+def _full(phrase: Phrase, texts: list[SearchedText], inside_words: bool = False) -> Iterator[_Found]:
     for text in texts:
         for match in islice(phrase.full_matches(text.body, inside_words), 4 * _HITS_IN_A_FILE):
             is_subject = (
@@ -142,7 +142,7 @@ def _full(phrase: Phrase, texts: list[Text], inside_words: bool = False) -> Iter
             yield _Found(text, match, is_named=is_subject)
 
 
-def _near(phrase: Phrase, texts: list[Text], lowered: list[str]) -> Iterator[_Found]:
+def _near(phrase: Phrase, texts: list[SearchedText], lowered: list[str]) -> Iterator[_Found]:
     scores: Counter[int] = Counter()
     for word in dict.fromkeys(phrase.words):
         holding = [at for at, body in enumerate(lowered) if word in body]

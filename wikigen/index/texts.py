@@ -17,7 +17,7 @@ _MAY_BE_TICKET = re.compile(r"[#!/`-][1-9]|PR [1-9]")
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class SearchedText:
     place: str  # one of `PLACES`
     key: str  # a path, or the id of a commit or of a thread's message
     body: str
@@ -31,20 +31,20 @@ class Text:
 
 def searched_texts(
     files: Iterable[SourceFile], commits: Iterable[Commit], threads: Iterable[list[Evidence]]
-) -> Iterator[Text]:
+) -> Iterator[SearchedText]:
     """In the order of `PLACES`, and the newest commit first."""
     for file in sorted(files, key=lambda file: (PLACES.index(file.role), file.path)):
         yield from _pieces(file)
     for commit in sorted(commits, key=lambda commit: (-commit.time, commit.id)):
         # A bot quotes the release notes of other repositories, with their numbers.
-        yield Text("commit", commit.id, commit.message if commit.speaks else commit.subject)
-        yield from (Text("commit", commit.id, note.text) for note in commit.notes)
+        yield SearchedText("commit", commit.id, commit.message if commit.speaks else commit.subject)
+        yield from (SearchedText("commit", commit.id, note.text) for note in commit.notes)
     for messages in sorted(threads, key=lambda messages: messages[0].ref):
-        yield Text("thread", messages[0].id, messages[0].title, ref=messages[0].ref)
-        yield from (Text("thread", message.id, message.text) for message in messages)
+        yield SearchedText("thread", messages[0].id, messages[0].title, ref=messages[0].ref)
+        yield from (SearchedText("thread", message.id, message.text) for message in messages)
 
 
-def tickets_in(text: Text, forge: Forge) -> dict[str, tuple[int, int, bool]]:
+def tickets_in(text: SearchedText, forge: Forge) -> dict[str, tuple[int, int, bool]]:
     """By the number of each ticket of this repository: where the text names it, and whether the text is
     the ticket itself or the commit that merged it."""
     found = {}
@@ -70,10 +70,10 @@ def _ticket_number(ref: str, forge: Forge) -> str | None:
     return number if is_ours else None
 
 
-def _pieces(file: SourceFile) -> Iterator[Text]:
+def _pieces(file: SourceFile) -> Iterator[SearchedText]:
     lines, start, size = file.text.split("\n"), 0, 0
     for end, line in enumerate(lines, 1):
         size += len(line) + 1
         if size >= PIECE_SIZE or end == len(lines):
-            yield Text(file.role, file.path, "\n".join(lines[start : end + _SHARED_LINES]), start + 1)
+            yield SearchedText(file.role, file.path, "\n".join(lines[start : end + _SHARED_LINES]), start + 1)
             start, size = end, 0

@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 
-class Row(NamedTuple):
+class ChangelogRow(NamedTuple):
     """One change. Every text is a substring of the row's line."""
 
     line: int  # its index, from 0
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class ChangelogTable:
     lines: range
-    rows: list[Row]  # empty if it lists something other than changes
+    rows: list[ChangelogRow]  # empty if it lists something other than changes
 
     @property
     def has_versions(self) -> bool:
@@ -74,7 +74,7 @@ def _cells(line: str) -> list[re.Match[str]]:
 
 def _rows(
     lines: Sequence[str], header: list[re.Match[str]], body: dict[int, list[re.Match[str]]]
-) -> Iterator[Row]:
+) -> Iterator[ChangelogRow]:
     columns = _columns(header, list(body.values()))
     above: dict[str, str] = {}
     for index, row in body.items():
@@ -87,11 +87,11 @@ def _rows(
             continue
         if _has_words(cells.get("why", "")):
             first, last = sorted((found["change"].span(1), found["why"].span(1)))
-            yield Row(index, lines[index][first[0] : last[1]].strip(), cells["change"], cells)
+            yield ChangelogRow(index, lines[index][first[0] : last[1]].strip(), cells["change"], cells)
             continue
         for part in filter(_has_words, _LINE_BREAK.split(cells["change"])):
             change = _BULLET.sub("", part.strip())
-            yield Row(index, change, change, cells | {"why": ""})
+            yield ChangelogRow(index, change, change, cells | {"why": ""})
 
 
 def _columns(header: list[re.Match[str]], body: list[list[re.Match[str]]]) -> dict[str, int]:

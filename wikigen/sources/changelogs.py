@@ -8,7 +8,7 @@ from dataclasses import replace
 from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import SourceFile
 from wikigen.reasons.passages import read_reason
-from wikigen.sources.changelog_tables import Row, tables
+from wikigen.sources.changelog_tables import ChangelogRow, tables
 from wikigen.sources.dates import date_in
 from wikigen.sources.documents import as_answer
 from wikigen.sources.evidence_ids import fingerprint
@@ -94,7 +94,7 @@ def read_changelog(file: SourceFile, sections: Sequence[Section]) -> Iterator[Ev
         is_minor = not found and bool(_MINOR.search(section.title))
         lines = section.body.split("\n")
         for offset, text, is_item in _blocks_and_rows(lines):
-            if isinstance(text, Row):
+            if isinstance(text, ChangelogRow):
                 yield _row_entry(file.path, section.start, text, version, date, is_minor)
             elif not is_item and _VERSION_LINE.match(text) and (found := _VERSION.search(text)):
                 version, date = found[0], date_in(text)
@@ -112,7 +112,9 @@ def read_changelog_tables(file: SourceFile, sections: Sequence[Section]) -> Iter
                     yield _row_entry(file.path, section.start, row, "", None, is_minor=False)
 
 
-def _row_entry(path: str, start: int, row: Row, version: str, date: str | None, is_minor: bool) -> Evidence:
+def _row_entry(
+    path: str, start: int, row: ChangelogRow, version: str, date: str | None, is_minor: bool
+) -> Evidence:
     """What the row does not say is as its section says."""
     cells = row.cells
     if own := plain(cells.get("version", "")):
@@ -156,9 +158,9 @@ def changelog_entry(
     )
 
 
-def _blocks_and_rows(lines: Sequence[str]) -> list[tuple[int, str | Row, bool]]:
+def _blocks_and_rows(lines: Sequence[str]) -> list[tuple[int, str | ChangelogRow, bool]]:
     rest = list(lines)
-    found: list[tuple[int, str | Row, bool]] = []
+    found: list[tuple[int, str | ChangelogRow, bool]] = []
     for table in tables(lines):
         rest[table.lines.start : table.lines.stop] = [""] * len(table.lines)
         found += [(row.line, row, True) for row in table.rows]

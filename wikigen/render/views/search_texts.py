@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from wikigen.git.forge import Forge
 from wikigen.index import phrases
-from wikigen.index.texts import PIECE_SIZE, PLACES, Text, searched_texts, ticket_pattern, tickets_in
+from wikigen.index.texts import PIECE_SIZE, PLACES, SearchedText, searched_texts, ticket_pattern, tickets_in
 from wikigen.model.addresses import commit_address, source_address, thread_address
 from wikigen.model.corpus import Corpus
 from wikigen.model.files import SourceFile
@@ -33,7 +33,7 @@ _SLOTS_FOR_A_POSTING = 16  # Most slots are empty, so that an absent key seldom 
 _SHORT_ID = 7
 
 
-class Row(NamedTuple):
+class ShardRow(NamedTuple):
     place: int
     title: str  # empty where it is the body's first line
     detail: str
@@ -56,7 +56,7 @@ def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
         for text in searched_texts(files, corpus.history.commits.values(), corpus.knowledge.threads.values())
     ]
     scale = max(1.0, math.sqrt(sum(len(text.body) for text in texts) / _SMALL_PROJECT))
-    chunks: list[list[Row]] = []
+    chunks: list[list[ShardRow]] = []
     hashes = []
     for group in _groups(texts, scale * PIECE_SIZE):
         rows = [_row(text, corpus, forge) for text in group]
@@ -81,8 +81,8 @@ def _shown(file: SourceFile) -> SourceFile:
     return replace(file, text="\n".join(line[:LONGEST_LINE] for line in text.split("\n")))
 
 
-def _groups(texts: list[Text], most: float) -> Iterator[list[Text]]:
-    group: list[Text] = []
+def _groups(texts: list[SearchedText], most: float) -> Iterator[list[SearchedText]]:
+    group: list[SearchedText] = []
     size = 0
     for text in texts:
         if group and size + len(text.body) > most:
@@ -94,7 +94,7 @@ def _groups(texts: list[Text], most: float) -> Iterator[list[Text]]:
         yield group
 
 
-def _row(text: Text, corpus: Corpus, forge: Forge) -> Row:
+def _row(text: SearchedText, corpus: Corpus, forge: Forge) -> ShardRow:
     if text.is_file:
         title, detail, address = text.key, "", source_address(text.key)
     elif text.place == "commit":
@@ -114,7 +114,7 @@ def _row(text: Text, corpus: Corpus, forge: Forge) -> Row:
         number: (_offset(text.body, start), _offset(text.body, end), is_named)
         for number, (start, end, is_named) in tickets_in(text, forge).items()
     }
-    return Row(PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address)
+    return ShardRow(PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address)
 
 
 def _byline(*facts: str | None) -> str:
@@ -126,12 +126,12 @@ def _offset(text: str, offset: int) -> int:
     return offset if text.isascii() else len(text[:offset].encode("utf-16-le")) // 2
 
 
-def _words(text: Text) -> list[str]:
+def _words(text: SearchedText) -> list[str]:
     words = phrases.plain_words(text.body)
     return words + phrases.word_pairs(words)
 
 
-def _names(text: Text, row: Row) -> Iterator[str]:
+def _names(text: SearchedText, row: ShardRow) -> Iterator[str]:
     yield from (f"#{number}" for number in row.tickets)
     for name in () if text.is_file else (text.body.partition("\n")[0], text.ref):
         if words := phrases.plain_words(name):
