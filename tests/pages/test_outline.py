@@ -84,9 +84,9 @@ def test_a_part_of_a_monorepo_has_its_own_home(repo):
         ),
     ],
 )
-def test_where_control_enters(repo, files, entry):
+def test_entry_points(repo, files, entry):
     repo.commit("Start", files)
-    assert entry in Written(repo).text("overview", "Where control enters")
+    assert entry in Written(repo).text("overview", "Entry points")
 
 
 def test_a_symbol_lists_what_a_change_to_it_reaches(written):

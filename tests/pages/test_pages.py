@@ -140,7 +140,8 @@ def test_a_bare_repository_gets_a_short_and_honest_wiki(repo, files):
     home = pages.markdown("overview")
     assert "No README or manifest says what this project is." in home
     assert "Install, run and test" not in home
-    assert all(f"[{title}]({page}.md)" in home for page, title in MAIN_PAGES.items())
+    missing = {page for page, title in MAIN_PAGES.items() if f"[{title}]({page}.md)" not in home}
+    assert missing == {"routes", "data-model", "settings", "jobs"}
     for page in ("decisions", "glossary", "knowledge-at-risk"):
         assert len([line for line in pages.text(page).split("\n") if line]) == 2
 

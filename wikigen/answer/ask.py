@@ -174,7 +174,7 @@ def _sole_constants(found: Retrieval) -> list[Symbol]:
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
     """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
     # Where no passage is likely to be the reason, the code that is clearly meant is the better start.
-    if verdict.confidence < _FAINT_REASON and (places := rank_places(found)):
+    if verdict.confidence < _FAINT_REASON and not unknown_names(found) and (places := rank_places(found)):
         odds = sum(each.score for each in places if each.path == places[0].path)
         yield from [cite_place(found.catalog, places[0], found.code)] if odds >= _CLEAR_PLACE else []
     yield from (format.citation_of(one.finding) for one in verdict.candidates)
