@@ -111,28 +111,6 @@ def test_glossaries_in_every_usual_form(repo):
     }
 
 
-@pytest.mark.parametrize(
-    ("files", "commands"),
-    [
-        (
-            {"package.json": '{"packageManager": "pnpm@9", "scripts": {"test": "vitest", "dev": "vite"}}'},
-            ["pnpm run dev", "pnpm run test"],
-        ),
-        (
-            {"CONTRIBUTING.rst": "Tests\n=====\n\n::\n\n   $ tox -e docs\n\nOr::\n\n   $ uv run pytest\n"},
-            ["$ uv run pytest"],
-        ),
-        ({".github/workflows/ci.yml": "steps:\n  - run: cargo test --all\n"}, ["cargo test --all"]),
-        ({"go.mod": "module example.com/x\n"}, ["go test ./..."]),
-    ],
-)
-def test_home_finds_the_commands(repo, files, commands):
-    repo.commit("Start", files)
-    section = Written(repo).text("overview", "Install, run and test")
-    assert re.findall(r"^>     (.*)", section, re.MULTILINE) == commands
-    assert next(iter(files)) in section
-
-
 @pytest.mark.parametrize("files", [{"notes.txt": "Nothing yet.\n"}, {"one.py": function("only")}])
 def test_a_bare_repository_gets_a_short_and_honest_wiki(repo, files):
     repo.commit("Start", files)

@@ -18,6 +18,7 @@ from wikigen.text.notebooks import is_notebook
 
 MAX_FILE_BYTES = 5_000_000
 _WITHHELD = "withheld"
+_LOCK_ENDINGS = (".lock", ".lockb", "-lock.json", "-lock.yaml")
 _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}
 # A user would not expect these skips, so each gets a warning that names the file.
 _WARNINGS = {
@@ -80,7 +81,9 @@ def read_snapshot(repository: Repository, content_filter: ContentFilter, cache: 
             warnings.append(f"{path} was skipped: {_WARNINGS[reason]}.")
     counts = dict(sorted((+skipped).items()))
     folders = _skipped_folders(reasons)
-    return Snapshot(repository.commit, repository.name, files, counts, tuple(withheld), folders), warnings
+    locks = tuple(path for path in reasons if path.endswith(_LOCK_ENDINGS))
+    snapshot = Snapshot(repository.commit, repository.name, files, counts, tuple(withheld), folders, locks)
+    return snapshot, warnings
 
 
 def _skipped_folders(reasons: dict[str, str | None]) -> dict[str, str]:

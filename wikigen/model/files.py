@@ -23,3 +23,4 @@ class Snapshot:
     skipped: dict[str, int] = field(default_factory=dict)  # how many files, by reason
     withheld: tuple[str, ...] = ()  # the files that exist to hold secrets
     skipped_folders: dict[str, str] = field(default_factory=dict)  # each with "vendored" or "generated"
+    lock_files: tuple[str, ...] = ()  # They are skipped, but their names tell which tool installs.

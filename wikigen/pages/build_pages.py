@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from wikigen.config import Settings
 from wikigen.git.forge import Forge
+from wikigen.git.project_name import project_title
 from wikigen.model import Staged
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Graph
@@ -30,7 +31,7 @@ from wikigen.pages.team_pages import find_team_pages, team_page
 def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Outline]:
     structure = CodeUsage(corpus, graph)
     importance = structure.importance()
-    title = settings.title or posixpath.basename(settings.path or "") or corpus.snapshot.name
+    title = settings.title or posixpath.basename(settings.path or "") or project_title(corpus.snapshot)
     packages = defaultdict(list)
     for path in corpus.code.by_path:
         packages[posixpath.dirname(path)].append(path)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wikigen.model.addresses import page_address
-from wikigen.model.evidence import Citation
 from wikigen.model.pages import Item, Link, Page
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import MOST_BOXES, system_diagram
 from wikigen.pages.entry_points import EntryPoint, entry_items
 from wikigen.pages.phrases import count, lines, listed, say, sentence
-from wikigen.pages.setup_commands import command_item, find_commands
+from wikigen.pages.setup_commands import Setup
 
 _MOST_PARTS = 12
 
@@ -26,7 +25,8 @@ def home_page(
     quote = context.quoter.if_any(purpose)
     head = corpus.history.commits.get(corpus.snapshot.commit)
     rest = [context.subsystem(part) for part in context.outline.subsystems[_MOST_PARTS:]]
-    commands = find_commands(context)
+    languages = _languages(context)
+    setup = Setup(context, languages)
     content = {
         "facts": lines(
             say(
@@ -34,14 +34,15 @@ def home_page(
                 context.linker.commit(corpus.snapshot.commit),
                 f" of {head.date}" if head and head.date else "",
             ),
-            listed(_languages(context)),
+            listed(languages),
             Link(count(len(corpus.snapshot.files), "file"), page_address("files")),
             count(corpus.history.read, "commit"),
         ),
         "purpose": quote,
         "ways": [_way(page) for page in others if page.kind != "team"],
         "team": [Item(say(Link(page.title, page.address))) for page in others if page.kind == "team"],
-        "commands": {task: [command_item(context, one) for one in found] for task, found in commands.items()},
+        "commands": setup.items(),
+        "other_commands": setup.left_out(),
         "unread": context.unread_code(),
         "diagram": system_diagram(context),
         "parts": parts[:_MOST_PARTS],
@@ -49,12 +50,8 @@ def home_page(
         "entries": entry_items(context, entries[:3])[:4],
         **context.prose("overview"),
     }
-    # A citation's title is the command to type, where its quotation only defines that.
-    answers: dict[str, tuple[Citation, ...]] = {
-        task: tuple(context.cite(one.passage, one.command or one.remark) for one in found)
-        for task, found in commands.items()
-    }
-    return replace(context.page("overview", context.outline.title, said(quote), content), answers=answers)
+    page = context.page("overview", context.outline.title, said(quote), content)
+    return replace(page, answers=setup.citations())
 
 
 def _languages(context: PageContext) -> list[str]:

@@ -94,8 +94,11 @@ def find_subsystems(
 
     subsystems: list[Subsystem] = []
     slugs: Counter[str] = Counter()
-    for group, name in zip(named + found, _names(named + found, settings.path or "", title), strict=True):
-        slug = anchor_of(name.replace("/", " ").replace(".", " "))
+    groups, root = named + found, settings.path or ""
+    # An address does not follow the manifest's or the README's title, so that editing those breaks no link.
+    fixed = _names(groups, root, settings.title or posixpath.basename(root) or corpus.snapshot.name)
+    for group, name, in_address in zip(groups, _names(groups, root, title), fixed, strict=True):
+        slug = anchor_of(in_address.replace("/", " ").replace(".", " "))
         slugs[slug] += 1
         is_whole = group.whole and not any(path.startswith(group.folder + "/") for path in taken)
         modules = tuple(ranked({path: importance[path] for path in group.modules}))

@@ -37,16 +37,18 @@ def value_at(document: Any, *keys: str) -> Any:
     return document
 
 
-def yaml_strings(text: str) -> list[tuple[int, int]]:
-    """Where each string value of a YAML file starts and ends. Aliases, which may multiply, are skipped."""
+def yaml_values(text: str) -> list[tuple[str, int, int]]:
+    """The last key before each string value, and its place. Aliases, which may multiply, are skipped."""
     import yaml
 
     try:
         tokens = list(yaml.scan(text, yaml.SafeLoader))
     except (yaml.YAMLError, RecursionError):
         return []
-    return [
-        (token.start_mark.index, token.end_mark.index)
-        for before, token in pairwise(tokens)
-        if isinstance(token, yaml.ScalarToken) and not isinstance(before, yaml.KeyToken)
-    ]
+    key, values = "", []
+    for before, token in pairwise(tokens):
+        if isinstance(token, yaml.ScalarToken) and isinstance(before, yaml.KeyToken):
+            key = token.value
+        elif isinstance(token, yaml.ScalarToken):
+            values.append((key, token.start_mark.index, token.end_mark.index))
+    return values

@@ -1,0 +1,1 @@
+"""How to set up, run and test the project, for the home page."""

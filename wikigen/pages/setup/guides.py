@@ -1,0 +1,236 @@
+"""The procedure that the project's guides give to a contributor, as against a user."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wikigen.git.roles import is_readme
+from wikigen.model.files import Snapshot, SourceFile
+from wikigen.pages.quotes import FileExcerpt
+from wikigen.pages.setup.shell import Purpose, Shell
+from wikigen.pages.setup.steps import Step, Task, read_steps
+from wikigen.sources.sections import Section, split_sections
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_GUIDE = _words(
+    r"(contribut(e|ing|ors?[-_]guide)|dev(elop(ers?|ment|ing)?)?([-_](environment|setup|guide))?"
+    r"|hacking|build(ing)?|install(ation|ing)?|(local[-_])?(set-?up|development)|testing|tests|quick-?start|getting[-_]started)"
+    r"\.(mdx?|rst|adoc|txt)"
+)
+_FOR_CONTRIBUTORS = _words(r"contribut|develop|\bdev\b|hacking|from (the )?source|\blocal(ly)?\b|building")
+_SETS_UP = _words(
+    r"install|set(ting)?[ -]?up|quick ?start|getting started|\bbuild|environment|local|develop|steps"
+)
+_TITLES: dict[Task, re.Pattern[str]] = {
+    "test": _words(r"\btest(s|ing)?\b"),
+    "install": _SETS_UP,
+    "run": _words(r"\b(run(ning)?|start(ing)?)\b"),
+    "use": _words(r"install|quick ?start|getting started|usage"),
+}
+_ASIDE = _words(
+    r"\b(docs?|documentation|examples?|benchmark\w*|releas\w*|deploy\w*|production|updat\w*|upgrad\w*"
+    r"|translat\w*|troubleshoot\w*|pull requests?|prs?|backups?|windows|mac ?os"
+    r"|front-?end|assets|debugging|faqs?|lint\w*)\b"
+)
+_ALTERNATIVE = _words(r"docker|container|\bnix\b|vagrant|codespace|gitpod|kubernetes")
+_NEXT_STEP = _words(
+    r"\W*(?:(?:step )?\d+\W+)?(?:(?:configur|build|start|run|install|set(?:ting)? ?up|migrat|initiali|clon"
+    r"|creat\w+ an? |get the|getting started|activat)"
+    r"|(?:\w+ )?(?:database|postgres\w*|mysql|redis|environment|dependencies)"
+    r"(?: set ?up| configuration| variables)?$)"
+)
+_REQUIREMENTS = _words(r"\W*(?:system )?(?:requirements|pre-?requisites)\W*$")
+_LISTED_NEEDS = _words(r"(?m)^\W*(?:requirements|pre-?requisites)\W*\n+((?:[ \t]*[-*] .*\n?)+)")
+_STARTS_SERVER = _words(r"\b(?:run|start|launch)\w* (?:\w+ ){0,3}(?:server|app|application)\b")
+_LEAST_MERIT = 0.5
+_LONGEST_USE = 6  # lines
+
+
+class Chapter(NamedTuple):
+    file: SourceFile
+    section: Section
+    steps: list[Step]
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (*self.section.trail, self.section.title)
+
+    @property
+    def is_for_contributors(self) -> bool:
+        # A README's first heading is the project's name, which may hold any word.
+        titles = self.titles[1:] if is_readme(self.file.path) and self.section.trail else self.titles
+        return bool(_FOR_CONTRIBUTORS.search(" ".join([self.file.path, *titles])))
+
+
+@dataclass(frozen=True, slots=True)
+class Procedure:
+    steps: dict[Task, list[Step]]
+    needs: FileExcerpt | None = None  # the guide's list of requirements
+    left_out: tuple[Chapter, ...] = ()  # the other sections on setting up
+
+
+class Guides:
+    def __init__(self, snapshot: Snapshot, root: str, shell: Shell) -> None:
+        self._shell, self._root = shell, root
+        self._chapters = [
+            Chapter(file, section, read_steps(shell, file, section))
+            for path, file in snapshot.files.items()
+            if file.role != "example" and _is_guide(path.removeprefix(f"{root}/") if root else path)
+            for section in split_sections(path, file.text[:100_000])
+        ]
+
+    def procedure(self) -> Procedure:
+        """The section that best tells how to install a checkout, with the sections that go on from it."""
+        anchor = self._best("install")
+        if not anchor:
+            return Procedure({})
+        around = list(self._around(anchor))
+        chosen = [one for one in around if one is anchor or _goes_on(one, anchor)]
+        found: dict[Task, list[Step]] = {}
+        for chapter in chosen:
+            for task, step in _by_task(chapter.steps, "install"):
+                found.setdefault(task, []).append(step)
+        rest = tuple(one for one in self._beside(anchor) if not any(one is other for other in chosen))
+        return Procedure(found, next(filter(None, map(_needs, [anchor, *around])), None), rest)
+
+    def steps(self, task: Task) -> list[Step]:
+        """The best command for a task, after the steps that its section puts before it."""
+        chapter = self._best(task)
+        if not chapter:
+            return []
+        at = next(index for index, step in enumerate(chapter.steps) if step.does(task))
+        if task == "use" or not _TITLES[task].search(chapter.section.title):
+            return [chapter.steps[at]]
+        before = [step for step in chapter.steps[:at] if not step.does("aside", "clone", "use", "git")]
+        return [*before, chapter.steps[at]]
+
+    def _best(self, task: Task) -> Chapter | None:
+        merits = [(self._merit(chapter, task), chapter) for chapter in self._chapters]
+        merit, best = max(merits, key=lambda pair: pair[0], default=(0.0, None))
+        return best if merit >= _LEAST_MERIT else None
+
+    def _merit(self, chapter: Chapter, task: Task) -> float:
+        steps, path = chapter.steps, chapter.file.path
+        own = [step for step in steps if step.does(task)]
+        if not own and task == "install" and any(step.does("run", "prepare") for step in steps):
+            # Some projects go from the clone to the build, with nothing to install.
+            own = [step for step in steps if "git clone" in step.passage.text]
+        if not own:
+            return 0.0
+        is_titled = any(map(_TITLES[task].search, chapter.titles[-2:]))
+        merit = (1 + is_titled) * (0.7 if own[0].is_inline else 1)
+        if task == "use":
+            is_short = own[0].passage.text.count("\n") < _LONGEST_USE
+            return merit * (1 if is_readme(path) else 0.6) if is_short else 0.0
+        has_clone = any(one.words.startswith("git clone") for step in steps for one in step.commands)
+        is_of_checkout = has_clone or chapter.is_for_contributors
+        # What follows the published package is done in the user's project, as is all in a manual.
+        is_manual = posixpath.dirname(path) not in (self._root, posixpath.join(self._root, ".github"))
+        is_titled_test = task == "test" and is_titled
+        if not is_of_checkout and (is_manual or (not is_titled_test and self._follows_use(chapter, own[0]))):
+            return 0.0
+        merit *= (2 if chapter.is_for_contributors else 1) * (1.3 if has_clone else 1)
+        merit *= (
+            0.1 if any(map(_ASIDE.search, chapter.titles[1:] or chapter.titles)) and task != "test" else 1
+        )
+        merit *= 0.5 if _ALTERNATIVE.search(chapter.section.title) else 1
+        merit *= 0.3 if "==== " in own[0].passage.text else 1  # It is a sample of a tool's output.
+        if task == "install":
+            merit *= 1.5 if any(step.does("run", "test") for step in steps) else 1
+        return merit
+
+    def _follows_use(self, chapter: Chapter, step: Step) -> bool:
+        """Whether the guide has had the reader install the package, and has cloned nothing since."""
+        earlier = [
+            one
+            for other in self._chapters
+            if other.file is chapter.file
+            for one in other.steps
+            if one.passage.line <= step.passage.line and one.does("use", "clone")
+        ]
+        last = (
+            c for one in reversed(earlier) for c in one.commands if c.purpose == "use" or "clone" in c.words
+        )
+        return next((command.purpose == "use" for command in last), False)
+
+    def _beside(self, anchor: Chapter) -> Iterator[Chapter]:
+        """The sections that share a heading about setting up with the anchor."""
+        titles, first = anchor.titles, 2 if is_readme(anchor.file.path) else 1
+        above = [titles[:n] for n in range(first, len(titles)) if _SETS_UP.search(titles[n - 1])]
+        for one in self._chapters:
+            if one.file is anchor.file and any(one.section.trail[: len(each)] == each for each in above[-1:]):
+                is_near = titles[: len(one.section.trail)] == one.section.trail
+                has_steps = any(c.purpose != "git" for step in one.steps for c in step.commands)
+                is_shown = _REQUIREMENTS.match(one.section.title)
+                if is_near and not is_shown and (has_steps or "`" in one.section.body):
+                    yield one
+
+    def _around(self, anchor: Chapter) -> Iterator[Chapter]:
+        """The anchor, its subsections and its siblings, if the heading above them is about setting up."""
+        trail = anchor.section.trail
+        above = trail[1:] if is_readme(anchor.file.path) else trail
+        has_siblings = any(map(_SETS_UP.search, above[-2:])) or bool(_NEXT_STEP.match(anchor.section.title))
+        for one in self._chapters:
+            is_near = one.section.trail == anchor.titles or (has_siblings and one.section.trail == trail)
+            if one is anchor or (one.file is anchor.file and is_near):
+                yield one
+
+
+def _goes_on(chapter: Chapter, anchor: Chapter) -> bool:
+    """Whether a section is a further step of the anchor's procedure, and no other way to do the same."""
+    title = chapter.section.title
+    if not _NEXT_STEP.match(title) or _ASIDE.search(title) or _ALTERNATIVE.search(title):
+        return False
+    done = {one.words for step in anchor.steps for one in step.commands if one.purpose != "unknown"}
+    repeats = any(one.words in done for step in chapter.steps for one in step.commands)
+    return not repeats and not any(step.does("use") for step in chapter.steps)
+
+
+def _by_task(steps: list[Step], task: Task) -> Iterator[tuple[Task, Step]]:
+    """A step whose purpose is unknown belongs with the one before it."""
+    for step in steps:
+        purposes: set[Purpose] = {one.purpose for one in step.commands}
+        if purposes and purposes <= {"git", "aside", "use"}:
+            continue
+        own = (one for one in step.commands if one.purpose in ("run", "test") and one.purpose != task)
+        turn = next(own, None)
+        if turn and any(
+            one.line < turn.line and one.purpose in ("install", "prepare") for one in step.commands
+        ):
+            first, rest = step.split(turn.line)
+            yield "install", first
+            yield from _by_task([rest], "install")
+            task = "test" if turn.purpose == "test" else "run"
+            continue
+        if turn:
+            task = "test" if turn.purpose == "test" else "run"
+        elif purposes == {"unknown"} and _STARTS_SERVER.search(f"{step.title}. {step.lead}"):
+            task = "run"
+        elif purposes & {"install", "prepare"} and task not in purposes:
+            task = "install"
+        yield task, step
+
+
+def _needs(chapter: Chapter) -> FileExcerpt | None:
+    body = chapter.section.body
+    is_titled = _REQUIREMENTS.match(chapter.section.title)
+    found = re.search(r"(?m)((?:^[ \t]*[-*] .*\n?)+)", body) if is_titled else _LISTED_NEEDS.search(body)
+    if not found:
+        return None
+    line = chapter.section.start + body.count("\n", 0, found.start(1))
+    return FileExcerpt("doc", chapter.file.path, line, found[1].rstrip(), chapter.file.path)
+
+
+def _is_guide(name: str) -> bool:
+    folder, file = posixpath.split(name)
+    if folder in ("", ".github", "docs", "doc"):
+        return bool(_GUIDE.fullmatch(file)) or (is_readme(file) and folder in ("", ".github"))
+    is_for_developers = re.search(r"(^|/)(contribut\w+|dev|develop\w+|community)/", name)
+    is_named = _GUIDE.fullmatch(file) or is_readme(file) or file.startswith("index.")
+    return bool(is_for_developers and name.startswith("doc") and is_named)
