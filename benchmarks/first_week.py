@@ -44,7 +44,7 @@ def is_right(row: Json, answer: Json, checkout: Path) -> bool:
     at_a_place = [is_at(row, each["ref"], each["lines"]) for each in cited]
     match row["kind"]:
         case "how":
-            return has_most(row, [each["ref"] for each in cited])
+            return _has_most(row, [each["ref"] for each in cited])
         case "who":
             first = re.search(r"(?m)^(.+?)(?: added it| last changed it|: \d+%)", text)
             return bool(first and _addresses(checkout, first[1]) & _addresses(checkout, *row["people"]))
@@ -58,7 +58,7 @@ def is_right(row: Json, answer: Json, checkout: Path) -> bool:
             )
         case "add":
             touched = (_git(checkout, "show", "--name-only", "--format=", commit) for commit in commits[:1])
-            return any(at_a_place) or any(has_most(row, paths) for paths in touched)
+            return any(at_a_place) or any(_has_most(row, paths) for paths in touched)
         case "run":
             return any(at_a_place) or any(
                 row["needle"] in each for each in (text, *(c["quote"] for c in cited))
@@ -110,7 +110,7 @@ def main() -> None:
     print(table(judged))
 
 
-def has_most(row: Json, paths: Sequence[str]) -> bool:
+def _has_most(row: Json, paths: Sequence[str]) -> bool:
     return 2 * len(set(row["files"]).intersection(paths)) > len(row["files"])
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import wikigen
 from benchmarks import learning
-from benchmarks.first_week import has_most, is_at
+from benchmarks.first_week import is_at
 from benchmarks.learning import Choice, Example, Labelled, share
 from benchmarks.questions import Json
 from wikigen.answer.areas import area_of
@@ -15,7 +15,6 @@ from wikigen.answer.excerpt_ranking import closely_ranked, excerpt_features
 from wikigen.answer.file_ranking import file_features
 from wikigen.answer.offers import offer_features
 from wikigen.answer.place_ranking import place_features, rank_places, subject_features
-from wikigen.answer.precedents import precedent_features
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
@@ -44,7 +43,6 @@ def train_from(stores: Sequence[tuple[Labelled, PublishedBuild]]) -> None:
         learning.train(f"file_by_{means}", list(file_examples(asked)), _FREEDOM)
         learning.train(f"definition_by_{means}", list(definition_examples(asked)), _FREEDOM)
         learning.train(f"instruction_by_{means}", list(instruction_examples(asked)), _FREEDOM)
-        learning.train(f"precedent_by_{means}", list(precedent_examples(asked)), _FREEDOM)
         train_order(f"commit_by_{means}", list(commit_choices(asked)))
         learning.train(f"subject_by_{means}", list(subject_examples(asked)), _FREEDOM)
 
@@ -92,12 +90,6 @@ def instruction_examples(asked: Sequence[_Case]) -> Iterator[Example]:
             yield Example(
                 features, is_at(row, cited.ref, cited.lines) or row["needle"] in words + cited.quote, name
             )
-
-
-def precedent_examples(asked: Sequence[_Case]) -> Iterator[Example]:
-    for name, row, found in (case for case in asked if case[1]["kind"] == "add" and case[1]["files"]):
-        for change, features in precedent_features(found, rank_places(found)):
-            yield Example(features, has_most(row, change.paths), name)
 
 
 def _is_cited_at(row: Json, found: Retrieval, place: Place) -> bool:

@@ -121,3 +121,20 @@ def test_a_commit_that_lists_many_settings_is_not_the_reason_for_one(repo):
     repo.commit(message, {".env.example": "PAGE_SIZE=5\nTHEME=dark\n"})
     answer = repo.build().why("setting:PAGE_SIZE")
     assert answer["status"] == "not_recorded" and "newcomers" in answer["leads"][0]["quote"]
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("Which tables exist?", "`orders`, `users`"),
+        ("Where are the routes defined?", "2 in shop/web.py"),
+        ("Which web framework do we use?", "served with Flask"),
+        ("What background jobs are there?", "`tidy_names` (queued)"),
+        ("Which external services do we depend on?", "`api.bank.io`"),
+        ("How do I configure it?", "`BANK_API_KEY`, `BANK_TIMEOUT`"),
+        ("How do I change the bank timeout?", "Set `BANK_TIMEOUT` (default `9`)"),
+    ],
+)
+def test_a_question_about_all_parts_of_a_sort_lists_them(wiki, question, said):
+    answer = wiki.ask(question)
+    assert answer["status"] == "answered" and said in answer["answer"]

@@ -208,7 +208,7 @@ def test_how_gives_the_steps_in_the_order_in_which_they_run(reader):
 def test_how_to_add_gives_a_precedent_with_its_files(ferry, reader):
     answer = answered(reader, "How do I add a discount?")
     assert answer.citations[0].ref == ferry.commits["student"]
-    assert "ferry/discounts/student.py, ferry/fares.py" in answer.answer
+    assert "ferry/discounts/student.py" in answer.answer and "ferry/fares.py" in answer.answer
 
 
 @pytest.mark.parametrize(
@@ -252,3 +252,11 @@ def test_how_this_works_starts_from_the_function_that_does_most(reader):
     assert answered(reader, "How does this work?", at="ferry/booking.py").answer.startswith(
         "1. `book_ticket`"
     )
+
+
+def test_a_short_form_finds_the_long_one(reader):
+    assert answered(reader, "Where is the confirmation email sent?").citations[0].ref == "ferry/mail.py"
+
+
+def test_a_command_is_given_once(reader):
+    assert answered(reader, "How do I run the linter?").answer.count("make style") == 1

@@ -28,6 +28,7 @@ from wikigen.answer.what import answer_what
 from wikigen.answer.when import answer_when
 from wikigen.answer.where_how import answer_how, answer_where
 from wikigen.answer.who import answer_who
+from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
@@ -38,7 +39,7 @@ _NOT_ABOUT_IT = "This does not seem to be a question about the repository, which
 _ON_SUBJECT, _SURELY_ON_SUBJECT = 0.55, 0.9
 _LEAST_PLACE = 0.2
 _LONGEST_TERM = 6  # words
-_FAINT_REASON, _CLEAR_PLACE = 0.2, 0.25
+_FAINT_REASON, _HAS_THE_SUBJECT, _CLEAR_PLACE = 0.35, 0.6, 0.15
 _ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
 
@@ -173,8 +174,12 @@ def _sole_constants(found: Retrieval) -> list[Symbol]:
 
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
     """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
-    # Where no passage is likely to be the reason, the code that is clearly meant is the better start.
-    if verdict.confidence < _FAINT_REASON and not unknown_names(found) and (places := rank_places(found)):
+    # Where no passage is likely to be the reason, or even has the subject, the code is the better start.
+    nearest = "".join(f"{one.finding.evidence.title} {one.finding.quote}" for one in verdict.candidates[:1])
+    is_faint = (
+        verdict.confidence < _FAINT_REASON and found.said.coverage(Terms.of(nearest)) < _HAS_THE_SUBJECT
+    )
+    if is_faint and not unknown_names(found) and (places := rank_places(found)):
         odds = sum(each.score for each in places if each.path == places[0].path)
         yield from [cite_place(found.catalog, places[0], found.code)] if odds >= _CLEAR_PLACE else []
     yield from (format.citation_of(one.finding) for one in verdict.candidates)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from wikigen.answer.question import Query
 from wikigen.index.keywords import Field, Keywords, Terms
+from wikigen.text.synonyms import synonyms
 
 _SATURATION = 1.2
 _TITLE_COUNT = 1.0
@@ -18,19 +19,32 @@ _LENGTH_EFFECT: dict[Field, float] = {"said": 0.5, "context": 0.6, "code": 0.5}
 class Bm25:
     def __init__(self, keywords: Keywords, field: Field, query: Query) -> None:
         self._keywords, self._field = keywords, field
-        self.frequencies = keywords.frequencies(field, query.terms)
+        # A reason is judged by the very words that it shares with the question.
+        self._spellings = {term: (term,) if query.intent == "why" else synonyms(term) for term in query.terms}
+        self._counts = keywords.frequencies(field, [each for own in self._spellings.values() for each in own])
+        self.frequencies = {
+            term: max(self._counts[each] for each in own) for term, own in self._spellings.items()
+        }
         rows = max(keywords.sizes[field], _FEWEST_ROWS)
         self.weights = {
             term: math.log(1 + (rows - count + 0.5) / (count + 1.5)) * query.terms[term]
             for term, count in self.frequencies.items()
         }
         total = sum(self.weights.values()) or 1.0
-        self._shares = [(f" {term} ", weight / total) for term, weight in self.weights.items()]
+        self._shares = [
+            (
+                [f" {each} " for each in self._spellings[term] if each == term or self._counts[each]],
+                weight / total,
+            )
+            for term, weight in self.weights.items()
+        ]
 
     def best(self, limit: int) -> list[str]:
         found = sorted((count, term) for term, count in self.frequencies.items() if count)
         wanted = [term for place, (count, term) in enumerate(found) if place < 3 or count <= _COMMON_ROWS]
-        return self._keywords.best(self._field, wanted, limit)
+        return self._keywords.best(
+            self._field, [each for term in wanted for each in self._spellings[term]], limit
+        )
 
     def rows(self, keys: Collection[str]) -> dict[str, Terms]:
         return self._keywords.terms(self._field, keys)
@@ -40,12 +54,15 @@ class Bm25:
         effect = _LENGTH_EFFECT[self._field]
         damping = _SATURATION * (1 - effect + effect * row.length / _USUAL_LENGTH[self._field])
         total = 0.0
-        for spaced, share in self._shares:
-            if count := row.body.count(spaced) / damping + _TITLE_COUNT * (spaced in row.title):
+        for spellings, share in self._shares:
+            in_title = any(map(row.title.__contains__, spellings))
+            if count := sum(map(row.body.count, spellings)) / damping + _TITLE_COUNT * in_title:
                 total += share * count / (count + 1)
         return total
 
     def coverage(self, *rows: Terms) -> float:
         """The share of the question, by weight, that the rows hold between them."""
         text = "".join([row.title + row.body for row in rows])
-        return sum([share for spaced, share in self._shares if spaced in text], 0.0)
+        return sum(
+            [share for spellings, share in self._shares if any(map(text.__contains__, spellings))], 0.0
+        )

@@ -14,6 +14,7 @@ from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.storage.catalog import Catalog
+from wikigen.text.synonyms import synonyms
 from wikigen.text.tokens import terms
 
 _TASKS = {
@@ -53,7 +54,7 @@ _RECIPES = (
 _CODE = re.compile(r"```|::\n|^ {4}\S|`[^`\n]+ [^`\n]+`|^\s*\$ ", re.MULTILINE)
 _FOR_DEVELOPERS = re.compile(r"(?i)contribut|develop|readme|hacking|install|setup|testing")
 _CONFIGURING = re.compile(
-    r"(?i)config|setting|variable|\benv\b|turn|enable|disable|switch|point|\bset\b(?! up)"
+    r"(?i)config|setting|variable|\benv\b|change|turn|enable|disable|switch|point|\bset\b(?! up)"
 )
 _LEAST_FIT = 0.15
 _LEAST_ODDS = 0.15
@@ -67,9 +68,16 @@ _SURE = 0.85
 
 def answer_run(found: Retrieval, limit: int) -> Answer:
     ranked = rank_offers(found, "instruction", instructions(found))
-    # A question that names no more than its task gets the command that the home page gives.
-    usual = [(each, _SURE) for each, _ in ranked if each.sort == "usual command" and each.fit >= _USUAL_FIT]
-    ranked = list((dict(usual) | dict(ranked) | dict(usual)).items())
+    # A question that names no more than a task or a setting gets the home page's command, or that setting.
+    certain = [
+        (each, _SURE)
+        for each, _ in ranked
+        if each.sort in ("usual command", "named setting") and each.fit >= _USUAL_FIT
+    ]
+    once: dict[object, tuple[Offer, float]] = {}
+    for offer, odds in (*certain, *ranked):
+        once.setdefault(tuple(re.findall("`(.*?)`", offer.words)) or offer.words, (offer, odds))
+    ranked = list(once.values())
     if not ranked or ranked[0][1] < _LEAST_ODDS:
         leads = [each.citation for each, _ in ranked[:3]]
         return format.not_recorded(found.catalog, "No command or setting for this was found.", leads, limit)
@@ -107,7 +115,7 @@ def _usual(found: Retrieval) -> Iterator[Offer]:
         "run",
     )
     beyond = asked - _TASKS[task] - _TASKS["run"]
-    for position, citation in enumerate(home.answers.get(task, ()) if home else ()):
+    for position, citation in enumerate(home.answers.get(task, ()) if home and len(beyond) < 2 else ()):
         covered = (
             sum(term in Terms.of(f"{citation.title} {citation.quote}") for term in beyond) / len(beyond)
             if beyond
@@ -126,7 +134,7 @@ def _usual(found: Retrieval) -> Iterator[Offer]:
             )
         )
         yield Offer(
-            (_USUAL_FIT - 0.1 * position) * max(covered, 0.3),
+            (_USUAL_FIT - 0.1 * position) * covered,
             "usual command",
             f"To {task} it: `{command}` ({citation.ref})",
             citation,
@@ -207,12 +215,19 @@ def _settings(found: Retrieval) -> Iterator[Offer]:
                 + (f" (default `{default}`)" if default else "")
                 + (f": “{described}”" if described else ".")
             )
+            is_named = node.name in found.query.names or (weight > 1 and _is_all_of(found, node.name))
+            # Of several settings with these words, the shortest name has least besides.
             yield Offer(
-                weight * fit + (node.name in found.query.names),
-                "setting",
+                _USUAL_FIT + 1 / len(node.name) if is_named else weight * fit,
+                "named setting" if is_named else "setting",
                 words,
                 _cited(found.catalog, node.path, node.lines[0], text, node.name),
             )
+
+
+def _is_all_of(found: Retrieval, name: str) -> bool:
+    asked = set(found.query.terms) - set(terms("set configure config setting"))
+    return bool(asked) and all(any(each in Terms.of(name) for each in synonyms(term)) for term in asked)
 
 
 def _code(found: Retrieval) -> Iterator[Offer]:
@@ -226,7 +241,9 @@ def _code(found: Retrieval) -> Iterator[Offer]:
 
 def _guides(found: Retrieval) -> Iterator[Offer]:
     for _, section in find_sections(found)[:_SECTIONS]:
-        fit = 0.6 * coverage_of(found, section) + 0.35 * found.said.coverage(Terms.of(section.title))
+        fit = 0.6 * coverage_of(found, section) + 0.35 * found.said.coverage(
+            Terms.of(f"{section.ref} {section.title}")
+        )
         fit *= (1.0 if _CODE.search(section.text) else 0.6) * (
             1.1 if _FOR_DEVELOPERS.search(section.ref) else 0.9
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from wikigen.answer.conversation import in_conversation, label_of, subject_code
 from wikigen.answer.graph_answers import answer_structure
+from wikigen.answer.inventories import answer_inventory
 from wikigen.answer.part_answers import answer_about_parts
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.record_answers import answer_about_record
@@ -19,6 +20,7 @@ def answer_exactly(store: PublishedBuild, question: Question, limit: int) -> Ans
     answer = (
         answer_about_parts(store, aimed, limit)
         or answer_structure(store, aimed, limit)
+        or answer_inventory(store, query, limit)
         or answer_about_record(catalog, query, pointed_at, limit)
     )
     if answer is None or answer.subject:

@@ -30,6 +30,8 @@ def _name(group: str) -> str:
 _X, _Y = _name("first"), _name("second")
 _FORMS: tuple[tuple[Form, str], ...] = (
     ("tests", rf"(?:what|which) tests (?:cover|reach|exercise|call|test|use|touch) {_X}"),
+    ("tests", rf"(?:where |how )?(?:is|are) {_X} (?:tested|covered by (?:any )?tests)"),
+    ("tests", rf"(?:(?:are|is) there (?:any |a )?|where are the )tests? (?:for|of) {_X}"),
     ("callers", rf"{_ASKER} (?:calls?|invokes?|is calling) {_X}{_TOPIC}"),
     ("callers", rf"{_LIST}(?:callers|call sites) of {_X}{_TOPIC}"),
     ("callers", rf"(?:from )?where (?:is|does) {_X} (?:get |being )?(?:called|invoked)(?: from)?"),

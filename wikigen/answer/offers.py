@@ -29,7 +29,7 @@ def rank_offers(found: Retrieval, judgement: str, offers: Iterable[Offer]) -> li
 def offer_features(found: Retrieval, offers: Iterable[Offer]) -> list[tuple[Offer, Features]]:
     distinct: dict[object, Offer] = {}
     for offer in sorted(offers, key=lambda each: -each.fit):
-        distinct.setdefault((offer.citation.ref, offer.citation.lines), offer)
+        distinct.setdefault(offer.citation.quote, offer)
     best = list(distinct.values())[:_READ]
     readings = read_closely(
         found, [(each.citation.title, f"{each.words} {each.citation.quote}") for each in best]

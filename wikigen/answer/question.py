@@ -13,7 +13,8 @@ _MOST_TERMS = 40
 _MOST_NAMES = 8
 _CONTRAST_EMPHASIS = 0.6
 _PART_EMPHASIS = 0.5
-_SURE_INTENT = 0.7
+_SURE_INTENT, _LIKELY_INTENT = 0.7, 0.6
+_LONG = 22  # words
 _SURELY_OFF = 0.9  # Below this, the repository decides whether it has the subject.
 
 _PROPOSAL = re.compile(
@@ -68,6 +69,10 @@ _ASKING = frozenset(
 _CHAT = """quick question q hey hi anyone someone somebody people everyone colleague show point give help
     trying try find looking want understand idea sure thanks pls exactly basically currently today repo
     repository codebase project stuff part bit piece spot area live got keep seeing saying talk"""
+# Words for talking about a design, which its code seldom uses.
+_ANALYSIS = """architecture architectural mechanism relationship interaction interact semantic design impact
+    affect ensure responsibility implication distinction differently compared versus specific underlying
+    determine implementation codebase without while when across within between"""
 _FRAMING_WORDS: dict[Intent, str] = {
     "who": """ask person expert own owner maintain maintainer author main best good right contact ping
         reviewer review wrote knows knowledgeable familiar responsible charge behind originally first last
@@ -84,12 +89,11 @@ _FRAMING_WORDS: dict[Intent, str] = {
         crate package module fill happened happening done worked unreleased""",
     "what": """mean meant meaning definition define term concept represent refer stand word called counts
         class folder""",
-    "where": """defined definition implemented implementation located location file function method place
-        logic""",
-    "how": "works walk through hood step steps flow end internally goes going overview under",
+    "where": f"defined definition implemented located location file function method place logic {_ANALYSIS}",
+    "how": f"works walk through hood step steps flow end internally goes going overview under {_ANALYSIS}",
     "add": """add adding new create implement another steps involved touch files start way best like similar
         go extend own support right introduce""",
-    "run": "command way locally local machine right whole",
+    "run": "command way locally local machine right whole change switch turn enable instead",
     "off": "",
 }
 _FRAMING = {intent: frozenset(terms(f"{_CHAT} {words}")) for intent, words in _FRAMING_WORDS.items()}
@@ -133,6 +137,13 @@ def read_question(text: str, project: str) -> Query:
     text = " ".join(text.split())
     lowered, odds = text.lower(), intent_odds(text)
     intent_if_on = max(odds, key=lambda each: odds[each] * (each != "off"))
+    # A long question of no clear kind describes some code, and is best answered with it.
+    if (
+        odds[intent_if_on] < _LIKELY_INTENT
+        and len(text.split()) > _LONG
+        and intent_if_on in ("changed", "add", "run", "what")
+    ):
+        intent_if_on = "how"
     intent = "off" if odds["off"] >= _SURELY_OFF else intent_if_on
     about = without_times(text) if intent == "changed" else text
     subject = " ".join(_subject_words(about, project, intent))

@@ -8,15 +8,17 @@ from wikigen.answer.targets import resolve_target
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.evidence import Citation
 
-_QUOTED = re.compile(r"""["“`]([^"”`]+ [^"”`]+ [^"”`]+)["”`]|(?<!\w)'([^']+ [^']+ [^']+)'(?!\w)""")
+_QUOTED = re.compile(r"""["“`]([^"“”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)""")
+_FEWEST_WORDS = 3
 _TICKET = re.compile(r"(?<![\w&])#\d+\b|\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b")
 _CONFIDENCE = 0.9
 
 
 def quoted_lines(store: PublishedBuild, text: str, limit: int) -> list[Citation]:
     """The lines of the product that have the quoted words, or that give them as a message."""
-    quoted = _QUOTED.search(text)
-    hits = lookup(store, quoted[1] or quoted[2], limit) if quoted and quoted[0][1:-1].strip() else []
+    quoted = (found[1] or found[2] for found in _QUOTED.finditer(text))
+    message = next((each for each in quoted if len(each.split()) >= _FEWEST_WORDS), "")
+    hits = lookup(store, message, limit) if message else []
     cited = (hit.citation for hit in hits if not hit.is_partial)
     return [each for each in cited if each.lines and store.catalog.roles.get(each.ref) == "product"]
 

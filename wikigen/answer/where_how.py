@@ -10,7 +10,8 @@ from wikigen.model.answers import Answer, Line, Piece
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.reasons.passages import opening
 
-_LEAST_SHARE = 0.08  # of the odds, for the best place or the best file
+_LEAST_SHARE = 0.08  # of the odds, for the file of the best place
+_LEAST_PLACE = 0.1  # for the one place that "where" asks for
 _WORTH_CITING = 0.08  # as a share of the best's odds
 _WORTH_SAYING = 0.6
 _WORTH_A_STEP = 0.015
@@ -24,7 +25,7 @@ _SECTION_COVERS = 0.6
 def answer_where(found: Retrieval, places: list[Place], limit: int) -> Answer:
     chosen = [each for each in places[:limit] if each.score >= _WORTH_CITING * places[0].score]
     citations = tuple(cite_place(found.catalog, each, found.code) for each in chosen)
-    if not chosen or _odds_of_file(places, chosen[0].path) < _LEAST_SHARE:
+    if not chosen or chosen[0].score < _LEAST_PLACE:
         return format.not_recorded(found.catalog, "Nothing in the code surely fits this.", citations, limit)
     spoken = [each for each in chosen[:2] if each.score >= _WORTH_SAYING * chosen[0].score]
     lines = [

@@ -191,7 +191,8 @@ def _scheduled(code: Codebase, found: Findings, call: Term, work: Term, schedule
         name = function.definition.id or call.scope.holder.definition.id or call.unit.space.name
         for each in code.in_contexts(schedule):
             # The name of a local variable tells a reader nothing.
-            written = "" if each.op == "name" and not each.name.isupper() else label_of(each)
+            is_local = each.op == "name" and not each.name.isupper()
+            written = "" if is_local or re.fullmatch(r"[a-z]{1,2}\.\w+", each.source) else label_of(each)
             found.job(name, "scheduled", call.location, function, each.word or written)
 
 
