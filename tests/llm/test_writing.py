@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.llm.support import INVENTION, PARAPHRASE, RETRY_PAGE, Project, on_retry_page
-from tests.support.models import Failure, sentences
+from tests.support.models import Failure, reviews, sentences
 from tests.support.sample import PAUSE_REASON
 from wikigen.errors import UsageError
 from wikigen.llm import page_inputs
@@ -77,7 +77,7 @@ def test_a_true_sentence_cannot_carry_a_false_one(project, kept):
     assert run.said(RETRY_PAGE) == [PARAPHRASE]
 
 
-def test_the_second_look_can_reject_but_never_overrule(project, kept, tmp_path):
+def test_a_bare_verdict_can_reject_but_never_overrule(project, kept, tmp_path):
     def looking(supported):
         verdicts = {"verdicts": [{"sentence": number, "supported": supported} for number in range(1, 9)]}
         return lambda call: verdicts if call.is_second_look else about_the_pause(PARAPHRASE, INVENTION)(call)
@@ -91,7 +91,12 @@ def test_the_second_look_can_reject_but_never_overrule(project, kept, tmp_path):
 def test_another_language_depends_on_the_second_look(project, kept, tmp_path):
     german = "Es wird länger gewartet, weil der Anbieter schnelle Wiederholungen sperrt."
     script = about_the_pause(german, "Es wird 30 Sekunden gewartet.")
-    run = project.write(kept, script, language="German", style="Duze die Leser.")
+    run = project.write(
+        kept,
+        lambda call: reviews(PAUSE_REASON) if call.is_second_look else script(call),
+        language="German",
+        style="Duze die Leser.",
+    )
     assert run.said(RETRY_PAGE) == [german]
     assert run.written.figures["layers"] == ["citations", "names", "numbers", "second look"]
     assert "Write in German" in run.calls[0].everything
@@ -100,6 +105,7 @@ def test_another_language_depends_on_the_second_look(project, kept, tmp_path):
         tmp_path / "b", lambda call: "?" if call.is_second_look else script(call), language="de"
     )
     assert blind.said(RETRY_PAGE) == []
+    assert project.write(tmp_path / "unquoted", script, language="de").said(RETRY_PAGE) == []
 
 
 def test_a_superseded_decision_is_not_said_to_hold(project, kept):

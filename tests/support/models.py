@@ -3,9 +3,9 @@
     with ScriptedModel() as model:
         repo.build(**model.settings())
 
-By default it repeats sentences of its evidence, approves of every sentence, and is unsure of
-all else. A `script` is given each `Call`, and returns an object to send as JSON, a string, a `Stop`, a
-`Failure`, or None for the default.
+By default it repeats sentences of its evidence, approves of every sentence, quotes for those
+that it finds word for word, and is unsure of all else. A `script` is given each `Call`, and returns an object
+to send as JSON, a string, a `Stop`, a `Failure`, or None for the default.
 """
 
 import json
@@ -96,14 +96,25 @@ def sentences(*said, topic="summary"):
     return {"sentences": [{"text": text, "evidence": [number], "topic": topic} for text, number in said]}
 
 
+def reviews(*quotes, supported=True):
+    """A second look that says the same of every sentence."""
+    return {
+        "verdicts": [{"sentence": n, "quotes": list(quotes), "supported": supported} for n in range(1, 13)]
+    }
+
+
 def faithful(call):
     if call.is_doubt:
         return {"verdict": "unsure"}
     if call.is_pick:
         return {"pick": "unsure"}
     if call.is_second_look:
-        numbers = re.findall(r"^Sentence (\d+) ", call.prompt, re.M)
-        return {"verdicts": [{"sentence": int(number), "supported": True} for number in numbers]}
+        shown = " ".join(text for _, text in call.evidence.values())
+        said = re.findall(r"^Sentence (\d+) \(.*?\): (.*)", call.prompt, re.M)
+        quotes = {int(number): [text] if text in shown else [] for number, text in said}
+        return {
+            "verdicts": [{"sentence": n, "quotes": found, "supported": True} for n, found in quotes.items()]
+        }
     found = [(one[0], n) for n, (_, text) in call.evidence.items() if (one := _SENTENCE.search(text))]
     return sentences(*([] if call.is_retry else found[:4]))
 

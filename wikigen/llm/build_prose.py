@@ -41,6 +41,7 @@ def write_prose(
     from wikigen.llm.page_results import PageResults
     from wikigen.llm.reply_store import ReplyStore
     from wikigen.llm.scheduler import Scheduler
+    from wikigen.llm.verify.relations import CodeFacts
 
     tiers = plan_inputs(corpus, graph, outline)
     with ReplyStore(kept) as kept_prose:
@@ -48,7 +49,8 @@ def write_prose(
         scheduler = Scheduler(settings, kept_prose, progress, caller) if settings.llm else None
         if scheduler and not dry_run:
             scheduler.provider.require_setup()
-        page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values())
+        facts = CodeFacts.of(corpus.snapshot, corpus.code, graph)
+        page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values(), facts)
         for number, tier in enumerate(tiers, 1):
             page_results.add(tier, pages_above=sum(map(len, tiers[number:])))
         if scheduler and dry_run:

@@ -13,7 +13,7 @@ from wikigen.llm.verify.judge import look_prompt
 
 _SENTENCES = 4  # in a typical reply
 _TOKENS_A_SENTENCE = 50
-_TOKENS_A_VERDICT = 12
+_TOKENS_A_VERDICT = 35  # with its quotations
 _TYPICAL_SENTENCE = " ".join(["some words"] * 12)
 
 

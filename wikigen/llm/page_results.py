@@ -11,6 +11,7 @@ from wikigen.llm.records import ProseRecord
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
+from wikigen.llm.verify.relations import CodeFacts
 from wikigen.model.evidence import Evidence
 from wikigen.model.pages import Prose, Statement
 
@@ -26,9 +27,14 @@ class PageResult:
 
 class PageResults:
     def __init__(
-        self, kept: ReplyStore, scheduler: Scheduler | None, dry_run: bool, evidence: Collection[Evidence]
+        self,
+        kept: ReplyStore,
+        scheduler: Scheduler | None,
+        dry_run: bool,
+        evidence: Collection[Evidence],
+        facts: CodeFacts,
     ) -> None:
-        self._evidence = evidence
+        self._evidence, self._facts = evidence, facts
         self.entries: dict[str, PageResult] = {}
         self.results: dict[
             str, ProseRecord
@@ -55,8 +61,8 @@ class PageResults:
             self._schedule_missing(self._scheduler, page_inputs, pages_above)
         for page_input in page_inputs:
             record = self.results.get(page_input.page)
-            # If the model could not write the page this time, fall back on prose from an earlier build.
-            if not record or ((record.problems or record.interrupted) and not record.sentences):
+            # Prose that was paid for stays until there is new prose to take its place.
+            if not record or not record.sentences:
                 record = self._kept.nearest_record(page_input.page, page_input.inputs)
             entry = self.entries[page_input.page] = PageResult(
                 page_input, record, self._holding(page_input, record)
@@ -82,7 +88,7 @@ class PageResults:
                 page_input.page: cost for page_input in missing if (cost := scheduler.cost(page_input)).calls
             }
         else:
-            self.results |= scheduler.write(missing, pages_above)
+            self.results |= scheduler.write(missing, pages_above, self._facts)
 
     def _holding(self, page_input: PageInput, record: ProseRecord | None) -> list[Passed]:
         """A sentence holds while all that it cites reads the same, and all that it names is still there."""
@@ -92,7 +98,7 @@ class PageResults:
             cited = tuple(filter(None, sources))
             names = self._names[page_input.page].union(*(source.names for source in cited))
             if len(cited) == len(sources) and names.issuperset(one.names):
-                holding.append(Passed(one.text, one.topic, cited, one.names))
+                holding.append(Passed(one.text, one.topic, cited, one.names, one.quotes))
         return holding
 
     @cached_property

@@ -13,7 +13,8 @@ from wikigen.llm.records import Exchange, KeptSentence, ProseRecord, SentenceVer
 from wikigen.llm.replies import Unreadable, read_claims
 from wikigen.llm.reply_store import call_key
 from wikigen.llm.verify.checker import ClaimChecker
-from wikigen.llm.verify.judge import Judge, Passed
+from wikigen.llm.verify.judge import Judge, Judgement, Passed
+from wikigen.llm.verify.relations import CodeFacts
 from wikigen.storage.cache import content_key
 
 # However large the window: when one function changes, only its part is paid for again.
@@ -81,6 +82,7 @@ class PageWriter:
     prompts: Prompts
     checker: ClaimChecker
     ask: Callable[[Prompt], Reply]
+    facts: CodeFacts
     _exchanges: list[Exchange] = field(default_factory=list)
     _problems: list[str] = field(default_factory=list)
     _overflows: int = 0
@@ -89,7 +91,9 @@ class PageWriter:
     def write(self) -> ProseRecord:
         passed = self._summary(self.page_input.sources)[:_MOST_ON_A_PAGE]
         sentences = tuple(
-            KeptSentence(one.text, one.topic, tuple(source.digest for source in one.sources), one.names)
+            KeptSentence(
+                one.text, one.topic, tuple(source.digest for source in one.sources), one.names, one.quotes
+            )
             for one in passed
         )
         layers = (*self.checker.layers, "second look")
@@ -135,19 +139,19 @@ class PageWriter:
 
     def _checked(self, sources: Sequence[PromptSource], partial: bool) -> list[Passed]:
         given = dict(enumerate(sources, 1))
-        passed, rejected, problem = self._attempt(
-            draft_prompt(self.prompts, self.page_input, given, partial), given
-        )
+        found, problem = self._attempt(draft_prompt(self.prompts, self.page_input, given, partial), given)
+        passed, rejected = found.passed, found.rejected
         if rejected or (problem and not passed):
             # If only unsupported content was rejected, the retry needs just the sources that were cited.
             if passed and all(
-                verdict.layer in ("words", "negation", "entailment", "second look") for verdict in rejected
+                verdict.layer in ("words", "negation", "graph", "entailment", "second look")
+                for verdict in rejected
             ):
                 given = {n: given[n] for n in given if any(n in verdict.evidence for verdict in rejected)}
             again = draft_prompt(self.prompts, self.page_input, given, partial, rejected, problem)
             try:
-                more, _, problem = self._attempt(again, given, [one.text for one in passed])
-                passed += more
+                retry, problem = self._attempt(again, given, [one.text for one in passed])
+                passed = found.mended(retry).passed
             except Overflow as error:
                 problem = str(error)
             except CallFailed as failure:  # keep the sentences that passed; a later build retries
@@ -158,15 +162,15 @@ class PageWriter:
 
     def _attempt(
         self, prompt: Prompt, given: dict[int, PromptSource], known: Sequence[str] = ()
-    ) -> tuple[list[Passed], list[SentenceVerdict], str]:
-        """What passed, what was rejected, and what was wrong with the reply as a whole."""
+    ) -> tuple[Judgement, str]:
+        """What became of each sentence, and what was wrong with the reply as a whole."""
         reply, key = self.ask(prompt), call_key(self.model, prompt)
         try:
             claims = [claim for claim in read_claims(reply) if claim.text not in known]
         except Unreadable as error:
             self._exchanges.append(Exchange(key, prompt.purpose, problem=str(error)))
-            return [], [], str(error)
-        judge = Judge(self.checker, self.prompts, self.ask)
+            return Judgement({}, []), str(error)
+        judge = Judge(self.checker, self.prompts, self.ask, self.facts)
         found = judge.judge(claims, given, self.page_input.names, topics_of(self.page_input.kind))
         problem = "the reply was cut off" if reply.cut_off else ""
         self._exchanges.append(Exchange(key, prompt.purpose, tuple(found.verdicts), problem))
@@ -174,4 +178,4 @@ class PageWriter:
             self._exchanges.append(Exchange(call_key(self.model, found.look), "verdicts", (), found.problem))
         if found.problem:
             self._problems.append(f"in the second look, {found.problem}")
-        return found.passed, [verdict for verdict in found.verdicts if verdict.layer], problem
+        return found, problem

@@ -37,6 +37,10 @@ class PromptSource:
         return self.beneath or (self,)
 
     @property
+    def is_code(self) -> bool:
+        return self.evidence is not None and self.evidence.kind == "code"
+
+    @property
     def size(self) -> int:
         return len(self.label.encode()) + len(self.text.encode())
 

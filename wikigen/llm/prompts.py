@@ -43,7 +43,12 @@ def topics_of(kind: str) -> tuple[Topic, ...]:
 
 
 def verdicts_schema(count: int) -> dict[str, Any]:
-    verdict = record_schema(sentence={"type": "integer"}, supported={"type": "boolean"})
+    verdict = record_schema(
+        sentence={"type": "integer"},
+        # The quotations come first, so that the model has read the lines by the time that it decides.
+        quotes={"type": "array", "items": {"type": "string"}, "maxItems": 4},
+        supported={"type": "boolean"},
+    )
     return record_schema(verdicts={"type": "array", "items": verdict, "maxItems": count})
 
 

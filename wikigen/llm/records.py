@@ -29,6 +29,7 @@ class KeptSentence:
     topic: Topic
     sources: tuple[str, ...]  # their digests
     names: tuple[str, ...] = ()  # that only the graph vouched for
+    quotes: tuple[str, ...] = ()  # the lines that the second look gave in its support
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,12 @@ class Claim:
     topic: str
 
 
+@dataclass(frozen=True, slots=True)
+class Review:
+    supported: bool
+    quotes: tuple[str, ...] | None  # None if the reply has no such field
+
+
 def read_object(reply: Reply, *keys: str) -> dict[str, Any]:
     """The last JSON object that has one of the keys; a bare list counts as the first key's value."""
     text = _THINKING.sub("", reply.text).rpartition("</think>")[2]
@@ -72,16 +78,19 @@ def claims_in(entries: object) -> list[Claim]:
     return list(claims.values())[:_MOST_SENTENCES]
 
 
-def read_verdicts(reply: Reply) -> dict[int, bool]:
-    """Whether each sentence is supported, by its number. One "no" outweighs any "yes"."""
+def read_reviews(reply: Reply) -> dict[int, Review]:
+    """What a second look says of each sentence, by its number. One "no" outweighs any "yes"."""
     entries = read_object(reply, "verdicts")["verdicts"]
-    verdicts: dict[int, bool] = {}
-    for entry in entries if isinstance(entries, list) else ():
+    entries = entries if isinstance(entries, list) else []
+    reviews: dict[int, Review] = {}
+    # Repair could make a "no" of a verdict that was cut off.
+    for entry in entries[:-1] if reply.cut_off else entries:
         if isinstance(entry, dict) and "supported" in entry:
+            review = Review(str(entry["supported"]).lower() in ("true", "yes"), _quotes(entry.get("quotes")))
             for number in _numbers(entry.get("sentence")):
-                agrees = str(entry["supported"]).lower() in ("true", "yes")
-                verdicts[number] = verdicts.get(number, True) and agrees
-    return verdicts
+                if reviews.get(number, review).supported or number not in reviews:
+                    reviews[number] = review
+    return reviews
 
 
 def read_choice(reply: Reply, key: str, choices: Collection[str]) -> str:
@@ -96,10 +105,17 @@ def is_usable(reply: Reply, prompt: Prompt) -> bool:
     try:
         if closed := prompt.schema["properties"].get("verdict"):
             return bool(read_choice(reply, "verdict", closed["enum"]))
-        found = read_verdicts(reply) if prompt.purpose == "verdicts" else read_claims(reply)
+        found = read_reviews(reply) if prompt.purpose == "verdicts" else read_claims(reply)
         return bool(found) and not reply.cut_off
     except Unreadable:
         return False
+
+
+def _quotes(value: object) -> tuple[str, ...] | None:
+    if value is None:
+        return None
+    quotes = value if isinstance(value, list) else [value]
+    return tuple(quote for quote in quotes if isinstance(quote, str) and quote.strip())
 
 
 def _numbers(value: object) -> list[int]:

@@ -19,6 +19,7 @@ from wikigen.llm.records import ProseRecord
 from wikigen.llm.replies import is_usable
 from wikigen.llm.reply_store import ReplyStore, call_key
 from wikigen.llm.verify.checker import ClaimChecker, available_layers, best_checker
+from wikigen.llm.verify.relations import CodeFacts
 from wikigen.storage.cache import content_key
 
 _SUMMARY_TOKENS = 3000  # what a page that sums up others usually costs
@@ -58,7 +59,9 @@ class Scheduler:
             page_input, self.provider.window, self._prompts, lambda prompt: bool(self.saved(prompt))
         )
 
-    def write(self, page_inputs: Sequence[PageInput], pages_above: int) -> dict[str, ProseRecord]:
+    def write(
+        self, page_inputs: Sequence[PageInput], pages_above: int, facts: CodeFacts
+    ) -> dict[str, ProseRecord]:
         """Write these pages, reserving some budget for the `pages_above` summary pages that come later."""
         if not page_inputs:
             return {}
@@ -72,7 +75,7 @@ class Scheduler:
                     turn = ExitStack()
                     if budget.cap is not None:  # twice the estimate allows for second attempts
                         turn.enter_context(budget.page(2 * self.cost(page_input).tokens + 1))
-                    futures[page_input.page] = pool.submit(self._write, page_input, checker, turn)
+                    futures[page_input.page] = pool.submit(self._write, page_input, checker, facts, turn)
                 return {page: record for page, future in futures.items() if (record := future.result())}
             except BaseException:
                 self.caller.stop()
@@ -85,12 +88,14 @@ class Scheduler:
         self.warnings += warnings
         return checker
 
-    def _write(self, page_input: PageInput, checker: ClaimChecker, turn: ExitStack) -> ProseRecord | None:
+    def _write(
+        self, page_input: PageInput, checker: ClaimChecker, facts: CodeFacts, turn: ExitStack
+    ) -> ProseRecord | None:
         provider = self.provider
         with turn:
             try:
                 record = PageWriter(
-                    page_input, provider.name, provider.window, self._prompts, checker, self.ask
+                    page_input, provider.name, provider.window, self._prompts, checker, self.ask, facts
                 ).write()
                 self._kept.keep_record(page_input.page, self._writer, record)
                 if record.interrupted:

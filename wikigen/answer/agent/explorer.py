@@ -29,6 +29,7 @@ from wikigen.llm.records import SentenceVerdict
 from wikigen.llm.replies import Unreadable, claims_in, read_object
 from wikigen.llm.verify.checker import best_checker
 from wikigen.llm.verify.judge import Judge, Passed
+from wikigen.llm.verify.relations import CodeFacts
 from wikigen.model.answers import Answer, Line, Piece, Question
 from wikigen.model.evidence import Citation
 from wikigen.reasons.passages import find_reason
@@ -101,7 +102,8 @@ class Explorer:
         notebook = Notebook(store, room)
         notebook.note("retrieval", notebook.add_answer(retrieved))
         on_step(f"Retrieved {len(retrieved.citations)} of the repository's passages")
-        judge = Judge(self._checker, self._prompts, caller.call)
+        facts = CodeFacts(store.graph, store.catalog.resolver, store.catalog.files.get)
+        judge = Judge(self._checker, self._prompts, caller.call, facts)
         exploration = _Exploration(store, shown, notebook, self._prompts, caller, judge, on_step)
         try:
             passed = exploration.run()

@@ -20,8 +20,8 @@ _THINKING_TOKENS = 6000  # a reasoning model spends its limit before it writes a
 _WRONG_SETUP = ("key", "quota", "missing", "unreachable", "not_a_model")
 
 
-def reply_tokens(window: int) -> int:
-    return min(_REPLY_TOKENS, window // 4)
+def reply_tokens(window: int, wanted: int = 0) -> int:
+    return min(max(_REPLY_TOKENS, wanted), window // 4)
 
 
 class Caller:
@@ -53,7 +53,7 @@ class Caller:
             self._stopped.set()
 
     def _with_room_to_think(self, prompt: Prompt) -> Reply:
-        usual = reply_tokens(self.provider.window)
+        usual = reply_tokens(self.provider.window, prompt.reply_tokens)
         ample = max(usual, min(_THINKING_TOKENS, self.provider.window - prompt.tokens * 5 // 4))
         limit = ample if self._thinks else usual
         reply = self._persist(prompt, limit)

@@ -13,6 +13,7 @@ class Prompt:
     system: str
     user: str
     schema: dict[str, Any]
+    reply_tokens: int = 0  # how long the reply may be, if that is longer than usual
 
     @cached_property
     def text(self) -> str:

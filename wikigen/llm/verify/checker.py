@@ -8,15 +8,18 @@ from typing import Literal
 from wikigen.llm.verify import entailment
 from wikigen.llm.verify.clauses import ParsedText
 from wikigen.llm.verify.contradictions import contradictions
-from wikigen.llm.verify.doubts import TOO_DOUBTFUL
+from wikigen.llm.verify.doubts import TOO_DOUBTFUL, Doubt
 from wikigen.llm.verify.languages import is_english, is_surely_english, may_be_english
 from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number
-from wikigen.llm.verify.overlap import unsupported_words
+from wikigen.llm.verify.overlap import invented_reason, is_paraphrase, unsupported_words
+from wikigen.llm.verify.substitutions import substitutions
 from wikigen.model import Staged
 
-Layer = Literal["citations", "names", "numbers", "words", "negation", "entailment", "second look"]
+Layer = Literal["citations", "names", "numbers", "words", "negation", "graph", "entailment", "second look"]
 
 BEYOND_DOUBT = 1.5  # with this much doubt, a sentence is rejected without asking the entailment model
+UNANSWERABLE = 1.3  # with this much doubt, no quotation of the second look saves a sentence
+UNRELATED = 2.2  # the same for a description of code, which needs words that the code lacks
 ENTAILED = 0.5
 SURELY_ENTAILED = 0.9  # enough for a paraphrase that has few of its source's words
 
@@ -33,6 +36,7 @@ _ORDERS_A_MODEL = re.compile(
 class Objection:
     layer: Layer
     detail: str
+    is_doubt: bool = False  # A second look that quotes support for the sentence overrules it.
 
 
 class ClaimChecker:
@@ -44,10 +48,15 @@ class ClaimChecker:
         self.layers = _layers(self._english, judge is not None)
 
     def objection(
-        self, sentence: str, source: str, known: Collection[str] = (), defined: Collection[str] = ()
+        self,
+        sentence: str,
+        source: str,
+        known: Collection[str] = (),
+        defined: Collection[str] = (),
+        prose: str | None = None,
     ) -> Objection | None:
         """`known` holds the names that the graph ties to the source, and `defined` those whose very
-        definition it is; both in lower case.
+        definition it is; both in lower case. `prose` is its running text, if some of it is code.
         """
         source = "\n\n".join(part for part in source.split("\n\n") if not _ORDERS_A_MODEL.search(part))
         claim, read = ParsedText(sentence), ParsedText(source)
@@ -56,7 +65,17 @@ class ClaimChecker:
             return Objection("names", f"{name} is not in its source")
         if number := unknown_number(claim, read, comparable):
             return Objection("numbers", f"{number} is not in its source")
-        return self._unsupported(claim, read, known, defined) if comparable else None
+        if not comparable:
+            return None
+        if reason := invented_reason(claim, read, known):
+            return Objection("words", reason)
+        wording = read if prose is None else ParsedText(prose)
+        # Code has terms of its own, so only a paraphrase of its comments is held to their wording.
+        if prose is None or is_paraphrase(claim, wording, defined):
+            doubts = [*contradictions(claim, wording), *substitutions(claim, wording, defined)]
+            return self._unsupported(claim, read, [*unsupported_words(claim, read, known), *doubts], False)
+        doubts = [*unsupported_words(claim, read, known), *contradictions(claim, read)]
+        return self._unsupported(claim, read, doubts, True)
 
     def can_compare(self, sentence: str, source: str) -> bool:
         """Whether the words of the two can be compared: both are English."""
@@ -64,19 +83,20 @@ class ClaimChecker:
         return (self._english or is_surely_english(sentence)) and may_be_english(source)
 
     def _unsupported(
-        self, claim: ParsedText, source: ParsedText, known: Collection[str], defined: Collection[str]
+        self, claim: ParsedText, source: ParsedText, doubts: list[Doubt], describes_code: bool
     ) -> Objection | None:
-        doubts = [*unsupported_words(claim, source, known), *contradictions(claim, source, defined)]
         doubt = sum(one.weight for one in doubts)
         if doubt >= (BEYOND_DOUBT if self._judge else TOO_DOUBTFUL):
             worst = max(doubts, key=lambda one: one.weight)
-            return Objection(worst.layer, worst.detail)
+            return Objection(
+                worst.layer, worst.detail, doubt < (UNRELATED if describes_code else UNANSWERABLE)
+            )
         if self._judge:
             probability = self._judge.probability(source.text, claim.text)
             if probability < (SURELY_ENTAILED if doubt >= TOO_DOUBTFUL else ENTAILED):
-                return Objection(
-                    "entailment", f"its source entails it with a probability of {probability:.2f}"
-                )
+                # The entailment model was trained on prose, so its word on code is not the last.
+                detail = f"its source entails it with a probability of {probability:.2f}"
+                return Objection("entailment", detail, describes_code)
         return None
 
 
@@ -99,5 +119,5 @@ def available_layers(language: str) -> list[Layer]:
 
 
 def _layers(english: bool, entails: bool) -> list[Layer]:
-    layers: list[Layer] = ["citations", "names", "numbers", "words", "negation", "entailment"]
-    return layers[: 3 if not english else 6 if entails else 5]
+    layers: list[Layer] = ["citations", "names", "numbers", "words", "negation", "graph", "entailment"]
+    return layers[: 3 if not english else 7 if entails else 6]

@@ -20,6 +20,7 @@ _LOOKS_LIKE_CODE = re.compile(r"[_./:]|[a-z][A-Z]|^[A-Z]{2}|[A-Za-z]\d")
 _SPELT_OUT = (
     (re.compile(r"\bcan['’]t\b", re.I), "cannot"),
     (re.compile(r"\bwon['’]t\b", re.I), "will not"),
+    (re.compile(r"\bun-(?=[a-z])", re.I), "un"),
     (re.compile(r"n['’]t\b"), " not"),
     (re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b"), ""),
     (re.compile(r"\b(?:e\.g|i\.e)\b\.?|\bnot only\b|\bno matter\b|\bor not\b", re.I), " "),

@@ -1,11 +1,11 @@
-"""The source's own words, put so that they say something else: negated, opposed or swapped.
+"""The source's own words, put so that they say something else: negated, opposed or turned round.
 
 Each rule lines a word of the sentence up with the places where the source has it, by the words around
 both, and doubts the sentence by as much as the best fit disagrees.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from wikigen.llm.verify import lexicon
@@ -20,23 +20,22 @@ _CONDITIONS = frozenset(("if", "unless", "when", "until", "otherwise", "would"))
 _ENDS_DENIAL = frozenset(("in", "on", "at", "for", "from", "with", "by", "and", "that"))
 _OPPOSITES = [[stems(side) for side in line.split("/")] for line in lexicon.OPPOSITE.strip().splitlines()]
 _CONTRASTS = {("rather", "than"), ("instead", "of"), ("place", "of"), ("and", "not")}
+_EXCHANGES = stems("switch swap exchange trade")
 _TELLS_OF_PAST = re.compile(r"\b(used to|previously|formerly|once|before|earlier|old|former|until)\b", re.I)
-_IDENTIFIER = re.compile(r"\w[_.:]+\w|[a-z][A-Z]")
 _REACH = 3  # content words on each side that make up a word's surroundings
 _NEAR = 16  # words among which they are looked for
 _SCOPE = 2  # content words that a negation is taken to deny
 
 # For each rule, how much better a contradicting place must fit than an agreeing one to give a doubt of 1.
-_DENIED, _OPPOSED, _LEFT_BEHIND, _SWAPPED, _SWAPPED_SIMILAR = 1.0, 1.9, 1.3, 1.3, 0.7
-_LOOSE_NAME = 0.35  # the doubt of a name whose neighbours are nowhere near it in the source
+_DENIED, _OPPOSED, _LEFT_BEHIND = 1.0, 1.9, 1.3
+_FLAT = 1.5  # the doubt of a contradiction that needs no weighing
 
 
-def contradictions(claim: ParsedText, source: ParsedText, defined: Collection[str] = ()) -> Iterator[Doubt]:
+def contradictions(claim: ParsedText, source: ParsedText) -> Iterator[Doubt]:
     """The worst finding of each rule."""
     aligned = Alignment(claim, source)
-    by_rule = [rule(aligned) for rule in (_negated, _included, _opposed, _turned_round, _left_behind)]
-    for found in (*by_rule, _swapped_name(aligned, defined)):
-        if findings := [finding for finding in found if finding[0] > 0]:
+    for rule in (_negated, _included, _opposed, _non_dropped, _turned_round, _left_behind):
+        if findings := [finding for finding in rule(aligned) if finding[0] > 0]:
             yield Doubt("negation", *max(findings))
 
 
@@ -103,6 +102,18 @@ def _opposed(aligned: Alignment) -> Findings:
             yield doubt if doubt > 0.5 else 0, f'the source says the opposite of "{word.text}"'
 
 
+def _non_dropped(aligned: Alignment) -> Findings:
+    """The sentence has "blocking" where the source only ever has "non-blocking"."""
+
+    def is_non(word: Word, reading: ParsedText) -> bool:
+        return word.position > 0 and reading.words[word.position - 1].lower == "non"
+
+    for word in aligned.claim.claiming:
+        theirs = [is_non(at, aligned.source) for at in aligned.source.claiming if at.lower == word.lower]
+        if theirs and all(theirs) and not is_non(word, aligned.claim) and not _is_denied(word, aligned.claim):
+            yield _FLAT, f'the source says the opposite of "{word.text}"'
+
+
 def _sides(word: Word) -> tuple[set[str], set[str]]:
     """The stems that agree with the word, and those that oppose it."""
     alike = {stem(word.lower)}
@@ -137,7 +148,7 @@ def _turned_round(aligned: Alignment) -> Findings:
         for their_chosen, their_left in theirs:
             crossed = _common(chosen, their_left), _common(left, their_chosen)
             if all(crossed) and sum(crossed) > agreeing:
-                yield 1.0, "it has the chosen and the rejected the wrong way round"
+                yield _FLAT if not agreeing else 1.0, "it has the chosen and the rejected the wrong way round"
 
 
 def _left_behind(aligned: Alignment) -> Findings:
@@ -146,6 +157,9 @@ def _left_behind(aligned: Alignment) -> Findings:
         return
     contrasts = (a for a, b in pairwise(aligned.source.words) if (a.lower, b.lower) in _CONTRASTS)
     left = {word for contrast in contrasts for word in _around(contrast, aligned.source, 1)[1]}
+    for word in aligned.source.words:
+        if stem(word.lower) == stem("replace"):
+            left.update(*(old for _, old in _old_then_new(word, aligned.source, ("with", "by"), [])))
     also_left = {word for _, words in _choices(aligned.claim) for word in words}
     for word, polarity in _polarities(aligned.claim):
         if polarity > 0 and word not in also_left and left.issuperset(aligned.places[word]):
@@ -160,6 +174,8 @@ def _choices(reading: ParsedText) -> Iterator[tuple[list[Word], list[Word]]]:
             yield before, after
         elif word.lower == "from" or (word.lower, following.lower) == ("out", "of"):
             yield from _old_then_new(word, reading, ("to", "into", "now"), [])
+        elif stem(word.lower) in _EXCHANGES:
+            yield from _old_then_new(word, reading, ("for",), [])
         elif stem(word.lower) == stem("replace"):
             yield from _old_then_new(word, reading, ("with", "by"), before)
 
@@ -176,41 +192,11 @@ def _old_then_new(
         yield _around(joint, reading)[1], old or subject
 
 
-def _swapped_name(aligned: Alignment, defined: Collection[str]) -> Findings:
-    """A name stands among the words that the source has around another name of its kind."""
-    claim, source = aligned.claim, aligned.source
-    theirs = _names(source, source)
-    # Names in `defined` are skipped: a definition is about its name throughout, without repeating it.
-    for word in (
-        word for word in _names(claim, source) if aligned.places[word] and word.lower not in defined
-    ):
-        own, problem = aligned.own_fit(word), f"the source does not say this of {word.text}"
-        yield _LOOSE_NAME * (1 - own), problem
-        for other in theirs:
-            if not same(word, other) and _is_code(word, claim) == _is_code(other, source):
-                is_similar = len(word.stems) > 1 and not set(word.stems).isdisjoint(other.stems)
-                doubt = (aligned.fit(word, [other]) - own) / (_SWAPPED_SIMILAR if is_similar else _SWAPPED)
-                # Where the sentence has both names, they share their neighbours anyway.
-                doubt /= 1.6 if not is_similar and _common([other], claim.claiming) else 1
-                yield doubt if doubt > 0.5 else 0, problem
-
-
-def _is_code(name: Word, reading: ParsedText) -> bool:
-    return bool(_IDENTIFIER.search(name.text)) or f"`{name.text}" in reading.text
-
-
 def _around(word: Word, reading: ParsedText, reach: int = _REACH) -> tuple[list[Word], list[Word]]:
     near = reading.words[max(0, word.position - _NEAR) : word.position + _NEAR]
     content = [other for other in _content_words(near) if other.sentence == word.sentence]
     before = [other for other in content if other.position < word.position]
     return before[-reach:], [other for other in content if other.position > word.position][:reach]
-
-
-def _names(reading: ParsedText, source: ParsedText) -> list[Word]:
-    """The names, except paths, numbers and acronyms. A first word counts if the source has it as a name."""
-    proper = {word.text for word in source.words if word.is_name and word.text.istitle()}
-    named = (word for word in reading.claiming if (word.is_name or word.text in proper) and word.text[2:])
-    return [word for word in named if not re.fullmatch(r"\d[^_]*|[A-Z]+s?|.*/.*", word.text)]
 
 
 def _content_words(words: Sequence[Word]) -> list[Word]:

@@ -71,6 +71,8 @@ def _is_found(word: Word, source: ParsedText, found: set[str], known: Collection
         return name in source.text.lower() or all(part in found or part in known for part in parts)
     if name in found or name.removesuffix("s") in found or f"{name}s" in found:
         return True
+    if any(name in part.split("_") for part in found):  # as `utf8` is in `to_utf8_bytes`
+        return True
     # "Active Help" is a fair way to write ACTIVE_HELP.
     is_plain = word.text.isalpha() and len(word.stems) == 1
     return stem(name) in source.vocabulary and (is_plain or "_" not in name)

@@ -15,6 +15,8 @@ _EVERYDAY, _MOTIVES = stems(lexicon.EVERYDAY), stems(lexicon.MOTIVES)
 _ANYWHERE, _IN_A_ROW, _IN_THE_REASON = 0.12, 0.2, 0.18
 _AS_THE_REASON = 0.7  # replaces `_IN_THE_REASON` when the source has no word of the reason but names
 _MOST_MISSING = 0.5  # the share of content words that the source may lack, however plain they are
+_INVENTED = 0.7  # the doubt of its reason alone at which a sentence is rejected for good
+_PARAPHRASE = 0.7  # the share of its content words that a paraphrase has from its text
 
 _GIVES_REASON = re.compile(
     r"\b(?:because|since(?! (?:\d|version|then))|so that|so as to|in order to|due to|owing to|on the grounds"
@@ -54,6 +56,22 @@ def unsupported_words(claim: ParsedText, source: ParsedText, subject: Collection
         row = max(_weight(list(run)) for found, run in groupby(words, source.has) if not found)
         doubt = _ANYWHERE * _weight(missing) + _IN_A_ROW * row
         yield Doubt("words", doubt, f"the source does not speak of: {_listed(missing)}")
+    yield from _doubts_of_reason(claim, source, subject)
+
+
+def invented_reason(claim: ParsedText, source: ParsedText, subject: Collection[str]) -> str | None:
+    """A model that made a reason up is apt to find it supported, so this is left to no second look."""
+    doubts = _doubts_of_reason(claim, source, subject)
+    return next((doubt.detail for doubt in doubts if doubt.weight >= _INVENTED), None)
+
+
+def is_paraphrase(claim: ParsedText, text: ParsedText, defined: Collection[str]) -> bool:
+    """A comment need not repeat the names in `defined`, which are those of the code that it stands in."""
+    words = [word for word in claim.claiming if word.lower not in defined]
+    return bool(words) and sum(map(text.has, words)) >= _PARAPHRASE * len(words)
+
+
+def _doubts_of_reason(claim: ParsedText, source: ParsedText, subject: Collection[str]) -> Iterator[Doubt]:
     reason = [word for word in ParsedText(reason_in(claim.text)).claiming if word.lower not in subject]
     if invented := [word for word in reason if not source.has(word)]:
         # Names do not count: sharing one shows that the subject is the same, not the reason.
