@@ -43,8 +43,8 @@ def adrs_of(checkout: Path, commit: str) -> dict[str, Decision]:
         snapshot, _ = read_snapshot(job.repository, content_filter, cache)
         files, _ = read_files(snapshot, code, forge, content_filter, cache)
         repo = index_repository(snapshot, code, History(), files, {})
-        (decisions, _), _ = find_decisions(repo, tie_evidence(repo, files, threads, forge), threads, ())
-    return {decision.id: decision for decision in decisions if decision.origin == "adr"}
+        found, _ = find_decisions(repo, tie_evidence(repo, files, threads, forge), threads, ())
+    return {decision.id: decision for decision in found.decisions if decision.origin == "adr"}
 
 
 def compared(row: Json, found: Decision | None) -> Iterator[tuple[str, object, object]]:

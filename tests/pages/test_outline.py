@@ -109,13 +109,14 @@ def test_the_doc_of_a_variant_is_not_given_as_its_type_s(repo):
 
 
 def test_a_flow_follows_a_function_that_is_handed_on(repo):
-    code = "package main\n\nfunc main() { spawn(serve) }\nfunc spawn(f func()) {}\nfunc serve() {}\n"
+    code = "package main\n\nfunc main() { spawn(serve) }\nfunc spawn(f func()) {}\nfunc serve() { read() }\n"
+    code += "func read() {}\n"
     repo.commit("Start", {"main.go": code})
     (flow,) = Written(repo).pages["architecture"].content["flows"]
-    assert {box.link.text for box in flow.boxes} == {"main", "spawn", "serve"}
+    assert {box.link.text for box in flow.boxes} == {"main", "spawn", "serve", "read"}
 
 
 def test_class_hierarchies_are_inline_svg_with_links(written):
-    html = written.html("subsystem:storage")
+    html = written.html("module:ledger/storage/stores.py")
     assert 'aria-label="The family of Store"' in html
-    assert '<a href="../source/ledger/storage/stores.py.html#L13" aria-label="MemoryStore">' in html
+    assert '<a href="../../../source/ledger/storage/stores.py.html#L13" aria-label="MemoryStore">' in html

@@ -4,8 +4,11 @@ import re
 
 import pytest
 
-from tests.pages.support import Written, function
+from tests.pages.support import Written, function, ledger
+from wikigen.config import user_settings
 from wikigen.errors import UsageError
+from wikigen.pipeline.build import open_job
+from wikigen.pipeline.progress import Progress
 
 
 def test_title_subsystems_and_reading_path(rewrite):
@@ -91,6 +94,68 @@ def test_team_markdown_keeps_its_structure_links_its_names_and_runs_nothing(repo
     assert "## First steps\n\n1.  Look at [`retry_later`]" in markdown
     assert not re.search(r"<script|\{\{|!\[|(?<!\\)\]\(javascript|^--8<", markdown, re.MULTILINE)
     assert "[On call](team/team/guide.md.md)" in pages.markdown("overview")
+
+
+def test_team_pages_keep_their_title_their_links_to_sections_and_comments_in_code(repo):
+    guide = """
+        ---
+        title: "On call: nights"
+        ---
+        <!-- A remark. -->
+        [a](#steps) [b](#steps-1) [c](other.md#in-depth) [d](../README.md#usage) [e](#nowhere)
+
+        ## Steps
+
+        ```html
+        <!-- Keep this. -->
+        ```
+
+        ## Steps
+        """
+    other = "# Other\n\n### In depth\n\nMore.\n"
+    repo.commit("Start", {"team/a.md": guide, "team/other.md": other, "README.md": "# A\n## Usage\nSo.\n"})
+    pages = Written(repo, team_pages="team")
+    html = pages.html("team:team/a.md")
+    assert pages.pages["team:team/a.md"].title == "On call: nights"
+    assert "Keep this." in html and "A remark" not in html
+    links = re.findall(r'href="[^"]*/([^"/]*)">[a-e]<', html)
+    assert links[:3] == ["a.md.html#steps", "a.md.html#steps--1", "other.md.html#in-depth"]
+    assert links[3].endswith("#L3") and links[4] == "a.md.html"
+    site = pages.render(repo.wiki)
+    assert all(
+        site["team/team/a.md.html"].count(f'id="{name}"'.encode()) == 1 for name in ("steps", "steps--1")
+    )
+    assert b'id="in-depth"' in site["team/team/other.md.html"]
+
+
+def test_a_hidden_decision_is_quoted_nowhere(repo, written):
+    cents = next(one.id for one in written.corpus.knowledge.decisions if "cents" in one.title)
+    wiki = ledger(repo).build(hidden_decisions=[cents, "docs/adr/0002-sqlite.md"])
+    assert repo.report["warnings"] == []
+    texts = {str(file): file.read_text() for file in (repo.wiki / "markdown").rglob("*.md")}
+    texts |= {str(file): file.read_text() for file in (repo.wiki / "site/source/ledger").rglob("*.html")}
+    texts["why"] = str(wiki.why("ledger/books/money.py:6"))
+    for question in ("Why are amounts whole cents?", "Why SQLite?", "Why keep entries in files?"):
+        texts[question] = str(wiki.ask(question))
+    assert [name for name, text in texts.items() if re.search("Floats drift|tear its lines", text)] == []
+    assert "whole cents" not in "".join(text for name, text in texts.items() if name.endswith(".md"))
+
+
+def test_settings_that_are_not_committed_get_a_hint(repo):
+    def notes(config=None):
+        told, progress = [], Progress()
+        progress.note = told.append
+        with open_job(str(repo.path), repo.wiki, None, user_settings({}, config), progress):
+            return told
+
+    repo.commit("Start", {"one.py": function("only")})
+    assert notes() == []
+    for text in ("title = ", 'title = "Mine"'):
+        repo.write({"wikigen.toml": text})
+        assert ["commit wikigen.toml" in note for note in notes()] == [True]
+    assert notes(repo.path / "wikigen.toml") == []
+    repo.commit("Steer")
+    assert notes() == []
 
 
 def test_an_override_can_build_on_the_template_that_it_replaces(rewrite, tmp_path):

@@ -1,6 +1,5 @@
 """From sources to knowledge: evidence tied to code, the decisions that it adds up to."""
 
-import difflib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,13 +8,14 @@ from wikigen.decisions.candidates import find_candidates
 from wikigen.decisions.from_adrs import AdrDecisions
 from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
+from wikigen.decisions.hiding import without_hidden
 from wikigen.decisions.importance import Reach, Signals
 from wikigen.decisions.members import decision_id
 from wikigen.decisions.standing import StandingCheck
 from wikigen.git.forge import Forge
 from wikigen.model import Staged
 from wikigen.model.code import CodeGraph
-from wikigen.model.evidence import Decision, Discussions, Evidence
+from wikigen.model.evidence import Decision, Discussions, Evidence, Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
 from wikigen.reasons.passage_ties import PassageTies
@@ -82,17 +82,19 @@ def tie_evidence(
 
 def find_decisions(
     repo: RepoIndex, tied: TiedEvidence, discussions: Discussions, hidden: Sequence[str]
-) -> Staged[tuple[list[Decision], list[str]]]:
-    """All of them, the most important first, and the ids that explained changes would have as one."""
+) -> Staged[Knowledge]:
+    """The decisions and the evidence that are not hidden, as yet without a graph."""
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
     miner = DecisionMiner(repo, Signals(repo, evidence, reach), StandingCheck(tied.remains, evidence))
     mined = miner.decisions(find_candidates(repo, groups))
-    # What was hidden when it counted as a decision is no mistake in the settings now that it does not.
-    possible = set(map(decision_id, evidence.values())) if hidden else set()
-    decisions, unmatched = _without_hidden(_own_aliases(_ranked([*recorded, *mined])), hidden, possible)
-    decisions = with_alternatives(with_successors(decisions), evidence, discussions)
-    return (decisions, _explained_ids(groups)), tied.adrs.warnings + unmatched
+    visible, unmatched = without_hidden(_own_aliases(_ranked([*recorded, *mined])), evidence, hidden)
+    decisions = with_alternatives(with_successors(visible.decisions), visible.evidence, discussions)
+    commits = frozenset(key for key in evidence.keys() - visible.evidence if key in repo.history.commits)
+    found = Knowledge(
+        visible.evidence, decisions, explained_ids=_explained_ids(groups), hidden_commits=commits
+    )
+    return found, tied.adrs.warnings + unmatched
 
 
 def _explained_ids(groups: Iterable[Sequence[Evidence]]) -> list[str]:
@@ -116,17 +118,3 @@ def _own_aliases(ranked: Sequence[Decision]) -> list[Decision]:
         replace(decision, aliases=tuple(alias for alias in decision.aliases if owners[alias] == decision.id))
         for decision in ranked
     ]
-
-
-def _without_hidden(
-    decisions: Sequence[Decision], hidden: Sequence[str], possible: set[str]
-) -> Staged[list[Decision]]:
-    ids = {name: decision.id for decision in decisions for name in (*decision.aliases, decision.id)}
-    warnings = []
-    for name in hidden:
-        if name not in ids and name not in possible:
-            nearest = difflib.get_close_matches(name, [decision.id for decision in decisions], n=1, cutoff=0)
-            hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
-            warnings.append(f"`hidden_decisions` names `{name}`, which is no decision{hint}")
-    unwanted = {ids.get(name) for name in hidden}
-    return [decision for decision in decisions if decision.id not in unwanted], warnings

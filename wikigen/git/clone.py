@@ -88,6 +88,12 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
     )
 
 
+def working_tree(place: Path) -> Path | None:
+    """The top folder of the checkout; None for a bare repository."""
+    top = _text(place, "rev-parse", "--show-toplevel")
+    return Path(top) if top else None
+
+
 def is_tracked(folder: Path) -> bool:
     """Whether git tracks files in the folder, so that a stranger may have put them there."""
     return folder.is_dir() and bool(_text(folder, "ls-files", "--", "."))

@@ -1,5 +1,6 @@
 """Everything that one build knows, before it is stored and written up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from wikigen.model.changes import LoggedChange
@@ -17,6 +18,11 @@ class Mark:
     end: int
     reasons: tuple[tuple[str, str], ...]  # the id of some evidence and its passage, the surest first
     confidence: float  # of the first
+
+
+def reason_count(marks: Iterable[Mark]) -> int:
+    """The number of distinct reasons, since one often explains several runs of lines."""
+    return len({mark.reasons[0] for mark in marks})
 
 
 @dataclass(frozen=True)

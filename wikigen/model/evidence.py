@@ -205,6 +205,7 @@ class Knowledge:
     edges: list[Edge] = field(default_factory=list)  # of the knowledge types
     # The ids that explained changes would have as decisions. An earlier wiki may have had a page for any.
     explained_ids: list[str] = field(default_factory=list)
+    hidden_commits: frozenset[str] = frozenset()  # those of the decisions that the settings hide
 
     @cached_property
     def by_commit(self) -> dict[str, list[Evidence]]:

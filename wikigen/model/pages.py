@@ -57,6 +57,7 @@ class Page:
     content: dict[str, Any] = field(default_factory=dict)  # what its template is given
     section: str = ""  # address of the entry in the navigation that it belongs under
     aliases: tuple[str, ...] = ()  # other addresses that lead to it
+    leads_to: str = ""  # the address of a page that says all that it would, and is shown in its place
     paths: tuple[str, ...] = ()  # the files that it is about, where its id does not say
     # What `ask` answers with: a glossary's definitions by term, and the home page's commands by task.
     answers: dict[str, tuple[Citation, ...]] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from wikigen.pages.diagrams import call_flow, hierarchies, subsystem_diagram, sy
 from wikigen.pages.entry_points import EntryPoint, entry_item, entry_items
 from wikigen.pages.linker import folder_address
 from wikigen.pages.modules import externals_of, tests_of
+from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import count, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
 from wikigen.pages.subsystems import INDEX_FILES, is_tool, stem_of
@@ -55,7 +56,7 @@ class Purposes:
         }
 
     def of(self, subsystem: Subsystem, brief: bool = False) -> FileExcerpt | None:
-        context, folder = self._context, subsystem.folder
+        context, folder = self._context, subsystem.folder or self._whole_folder(subsystem)
         if folder and (own := context.folder_purpose(folder, brief)):
             return own
         if found := self._mapped.get(folder or subsystem.name):
@@ -70,13 +71,23 @@ class Purposes:
         purposes = filter(None, (context.purpose(path, brief) for path in leading))
         return next((found for found in purposes if context.symbols[found.source].label != "Function"), None)
 
+    def _whole_folder(self, subsystem: Subsystem) -> str | None:
+        """A subsystem that the settings name may be all the code of one folder too."""
+        folder = posixpath.commonpath([posixpath.dirname(path) for path in subsystem.modules])
+        inside = sum(path.startswith(f"{folder}/") for path in self._context.structure.product)
+        return folder if inside == len(subsystem.modules) else None
+
     def item(self, subsystem: Subsystem) -> Item:
         context, purpose = self._context, self.of(subsystem, brief=True)
         return Item(
             say(context.subsystem(subsystem)),
             lines(count(len(subsystem.modules), "file")),
             context.quoter.if_any(purpose, "brief"),
-            lines(listed(_members(context, subsystem), 4)),
+            lines(
+                listed(_members(context, subsystem), 4)
+                if purpose
+                else offer_of(context, subsystem.modules, by_part=True)
+            ),
         )
 
 
@@ -116,6 +127,7 @@ def subsystem_page(
         :_MOST_DECISIONS
     ] or decisions[:_MOST_DECISIONS]
     query = f"?subsystem={quote_plus(subsystem.slug)}"
+    in_timeline = context.timeline_counts[subsystem.slug]
     folders = dict.fromkeys(posixpath.dirname(path) for path in modules)
     content = {
         "trail": list(filter(None, [context.main_page("architecture")])),
@@ -124,7 +136,7 @@ def subsystem_page(
             count(sum(map(context.structure.size, modules)), "line"),
             say("in ", listed([context.linker.package(folder) for folder in sorted(folders)], 2)),
         ),
-        "purpose": quote,
+        "purpose": quote or offer_of(context, modules, by_part=True),
         "diagram": subsystem_diagram(context, subsystem),
         "modules": [context.module_item(path) for path in modules[:_MOST_MODULES]],
         "other_modules": sentence("Also", context.names(sorted(modules[_MOST_MODULES:]), 400)),
@@ -138,14 +150,21 @@ def subsystem_page(
         "users": _neighbours(context, subsystem, outward=False),
         "externals": sentence("From outside, it uses", externals_of(context, modules)),
         "decisions": [context.decision_item(decision) for decision in shown],
-        "all_decisions": len(decisions) > len(shown)
-        and context.main_page("decisions", f"All {len(decisions)} in the timeline", query),
+        "all_decisions": in_timeline > len(shown)
+        and context.main_page("decisions", f"All {in_timeline} in the timeline", query),
+        "only_module": None,
         "tests": tests_of(context, modules),
         "people": context.people(modules),
         **context.prose(f"subsystem:{subsystem.slug}"),
     }
     summary = "\n".join(filter(None, [said(quote), words_of(sentence("Made of", context.names(modules, 6)))]))
     page = context.page(f"subsystem:{subsystem.slug}", subsystem.name, summary, content, modules[:3])
+    if only := context.only_module(subsystem):
+        page = replace(
+            page,
+            content=content | {"only_module": context.linker.file(only)},
+            leads_to=context.subsystem(subsystem).address,
+        )
     return replace(page, paths=tuple(modules))
 
 

@@ -20,7 +20,8 @@ from wikigen.pages.entry_points import find_entries
 from wikigen.pages.glossary import glossary_page
 from wikigen.pages.home import home_page
 from wikigen.pages.knowledge_at_risk import risk_page
-from wikigen.pages.modules import module_page, package_page
+from wikigen.pages.modules import module_page
+from wikigen.pages.packages import package_page
 from wikigen.pages.part_lists import jobs_page, routes_page, settings_page
 from wikigen.pages.recent_changes import changes_page
 from wikigen.pages.start_here import start_page

@@ -11,7 +11,7 @@ from wikigen.config import Settings
 from wikigen.git.forge import Forge
 from wikigen.model.addresses import page_address
 from wikigen.model.code import Symbol
-from wikigen.model.corpus import Corpus
+from wikigen.model.corpus import Corpus, reason_count
 from wikigen.model.evidence import Citation, Decision
 from wikigen.model.graph import Graph
 from wikigen.model.history import active_since
@@ -19,7 +19,9 @@ from wikigen.model.kinds import KINDS
 from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
 from wikigen.pages.application import ApplicationUsage
 from wikigen.pages.code_usage import CodeUsage, ranked
+from wikigen.pages.doc_mentions import find_mentions
 from wikigen.pages.linker import Linker
+from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
 from wikigen.pages.subsystems import INDEX_FILES, stem_of
@@ -124,7 +126,14 @@ class PageContext:
         return None if hidden else Link(text or MAIN_PAGES[page_id], page_address(page_id) + query)
 
     def subsystem(self, subsystem: Subsystem) -> Link:
-        return Link(subsystem.name, page_address(f"subsystem:{subsystem.slug}"))
+        only = self.only_module(subsystem)
+        return Link(subsystem.name, page_address(f"module:{only}" if only else f"subsystem:{subsystem.slug}"))
+
+    def only_module(self, subsystem: Subsystem) -> str | None:
+        """The module whose page stands for the subsystem, where a page of its own would only repeat it."""
+        paths = [path for path in subsystem.modules[:2] if not self.structure.is_bare(path)]
+        is_alone = len(paths) == 1 and len(subsystem.modules) <= 2 and paths[0] in self.linker.modules
+        return paths[0] if is_alone and not self._prose.get(f"subsystem:{subsystem.slug}") else None
 
     def by_importance(self, nodes: Iterable[str]) -> list[str]:
         return ranked({node: self.outline.importance.get(node, 0.0) for node in nodes})
@@ -152,8 +161,10 @@ class PageContext:
         return self.by_importance(symbol.id for symbol in definitions if symbol.parent in (path, None))
 
     def purpose(self, path: str, brief: bool = False) -> FileExcerpt | None:
-        """The module's documentation, or else that of a symbol that has its name or makes up much of it."""
-        candidates = [path]
+        """The module's doc, the documents' sentence on it, or the doc of a symbol that stands for it."""
+        if own := self._doc(path, brief) or self._mentions.get(path):
+            return own
+        candidates = []
         for symbol in self.main_symbols(path, 4):
             is_namesake = symbol.name.lower().replace("_", "") == stem_of(path).lower().replace(
                 "_", ""
@@ -177,17 +188,21 @@ class PageContext:
         if folder == self.root:
             return None
         readme = self.quoter.readme(folder, BRIEF * 2 // 3) if brief else self.quoter.readme(folder)
-        return readme or self.quoter.description(folder)
+        return readme or self.quoter.description(folder) or self._mentions.get(folder)
+
+    @cached_property
+    def _mentions(self) -> dict[str, FileExcerpt]:
+        return find_mentions(self.corpus)
 
     def module_item(self, path: str, head: Link | None = None) -> Item:
         purpose = self.purpose(path, brief=True)
-        marks = len(self.corpus.marks.get(path, ()))
+        marks = reason_count(self.corpus.marks.get(path, ()))
 
         return Item(
             say(head or self.linker.file(path, short=True)),
             lines(count(self.structure.size(path), "line"), count(marks, "reason") if marks else None),
             self.quoter.if_any(purpose, "brief"),
-            () if purpose else lines(sentence("Defines", self.names(self.top_symbols(path), 4))),
+            () if purpose else lines(offer_of(self, [path])),
         )
 
     def decision_item(self, decision: Decision) -> Item:
@@ -228,6 +243,11 @@ class PageContext:
     def subsystems_of(self, decision: Decision) -> list[Subsystem]:
         parts = (self.subsystem_of.get(path) for path in self.paths_of(decision))
         return list({part.slug: part for part in parts if part}.values())
+
+    @cached_property
+    def timeline_counts(self) -> Counter[str]:
+        """How many decisions the timeline's filter shows for each subsystem, by its slug."""
+        return Counter(part.slug for one in self.decisions.values() for part in self.subsystems_of(one))
 
     def people(self, paths: Sequence[str]) -> list[Item]:
         """Whom to ask: those who wrote most of today's lines, and always some who are still here."""

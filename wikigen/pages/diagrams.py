@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from wikigen.model.code import Symbol
 from wikigen.model.evidence import Decision
 from wikigen.model.graph import Edge
 from wikigen.model.ids import NodeId
@@ -21,8 +22,11 @@ _MOST_SERVICES = 5
 _MOST_MODULES = 12
 _MOST_ARROWS_OUT = 3
 _WEAKEST_ARROW = 0.25  # the least weight of an arrow, as a share of the strongest from the same box
+_MAIN_ARROW = 0.5  # an arrow with this share is drawn even if a longer path implies it
 _MOST_CALLS_OUT = 4
 _MOST_IN_FLOW = 13
+_FEWEST_IN_FLOW = 3
+_CONSTRUCTORS = ("__init__", "constructor", "new")
 _MOST_SUBCLASSES = 7
 _DRIVES = re.compile(r"serve|loop|dispatch|request|event", re.IGNORECASE)
 
@@ -137,7 +141,7 @@ def main_calls(context: PageContext, start: str) -> dict[str, tuple[str, int]]:
 def call_flow(context: PageContext, start: str) -> Diagram | None:
     """A tree of the main calls, in the order of the source."""
     callers = main_calls(context, start)
-    if len(callers) < 3:
+    if sum(_is_stage(context.symbols[node]) for node in callers if node != start) < _FEWEST_IN_FLOW:
         return None
     nodes = [start]
     for caller in nodes:
@@ -149,7 +153,8 @@ def call_flow(context: PageContext, start: str) -> Diagram | None:
         for node in nodes
     )
     arrows = tuple((nodes.index(callers[node][0]), nodes.index(node)) for node in nodes if node != start)
-    return Diagram(f"The main calls from {context.linker.node(start).text}", boxes, arrows, "leads to")
+    title = f"The main calls from {context.linker.node(start).text}"
+    return Diagram(title, _told_apart(context, nodes, boxes), arrows, "leads to")
 
 
 def hierarchies(context: PageContext, modules: Sequence[str], most: int = 2) -> list[Diagram]:
@@ -182,7 +187,9 @@ def hierarchies(context: PageContext, modules: Sequence[str], most: int = 2) -> 
             )
         arrows = sorted({(family.index(a), family.index(b)) for a, b in pairs if a in family and b in family})
         title = f"The family of {context.linker.node(base).text}"
-        diagrams.append(Diagram(title, tuple(boxes), tuple(arrows), "extends or implements", "BT"))
+        diagrams.append(
+            Diagram(title, _told_apart(context, family, boxes), tuple(arrows), "extends or implements", "BT")
+        )
     return diagrams
 
 
@@ -216,6 +223,23 @@ def supersession(context: PageContext, decision: Decision, marked: bool = True) 
     return Diagram("A chain of decisions", boxes, tuple(arrows), "was superseded by", "LR")
 
 
+def _is_stage(symbol: Symbol) -> bool:
+    """Whether a call is a stage of a flow, as against the making of an object."""
+    return symbol.label == "Function" and symbol.name not in _CONSTRUCTORS
+
+
+def _told_apart(context: PageContext, nodes: Sequence[str], boxes: Sequence[Box]) -> tuple[Box, ...]:
+    """Boxes that have the same name each say which file they are in."""
+    names = Counter(box.link.text for box in boxes)
+    files = (context.linker.file(context.symbols[node].path, short=True).text for node in nodes)
+    return tuple(
+        replace(box, note=", ".join(filter(None, [file, box.note])))
+        if names[box.link.text] > 1 and box.note != file
+        else box
+        for box, file in zip(boxes, files, strict=True)
+    )
+
+
 def _new_file(context: PageContext, node: str, caller: str) -> str:
     path = context.symbols[node].path
     is_new = node != path and (not caller or context.symbols[caller].path != path)
@@ -223,21 +247,30 @@ def _new_file(context: PageContext, node: str, caller: str) -> str:
 
 
 def _dependencies(title: str, boxes: Mapping[str, Box], weights: Weights) -> Diagram | None:
-    """A diagram of the strongest arrows, without those that close a cycle or that a longer path implies."""
+    """The main arrows, and the lesser ones that neither close a cycle nor follow from a longer path."""
     targets: dict[str, list[str]] = {key: [] for key in boxes}
+    pairs = ranked({pair: weight for pair, weight in weights.items() if set(pair) <= boxes.keys()})
+    strongest = {source: weights[source, target] for source, target in reversed(pairs)}
+    main = {
+        (source, target)
+        for rank, (source, target) in enumerate(pairs)
+        if (rank < len(boxes) * 2 // 3 or weights[source, target] >= _MAIN_ARROW * strongest[source])
+        and weights[source, target] >= weights.get((target, source), 0)
+    }
     used: set[str] = set()
-    for source, target in ranked({pair: w for pair, w in weights.items() if set(pair) <= boxes.keys()}):
+    for source, target in pairs:
         found = targets[source]
-        is_strong = not found or weights[source, target] >= _WEAKEST_ARROW * weights[source, found[0]]
-        is_lonely = target not in used and not targets[target]
-        if (is_lonely or (is_strong and len(found) < _MOST_ARROWS_OUT)) and not _leads(
-            targets, target, source
-        ):
+        has_room = len(found) < _MOST_ARROWS_OUT
+        is_strong = has_room and weights[source, target] >= _WEAKEST_ARROW * strongest[source]
+        is_lonely = (target not in used and not targets[target]) or (source not in used and not found)
+        is_main = has_room and (source, target) in main and source not in targets[target]
+        if is_main or ((is_lonely or is_strong) and not _leads(targets, target, source)):
             found.append(target)
             used.add(target)
-    for found in targets.values():
+    for source, found in targets.items():
         for target in found[1:]:
-            if any(_leads(targets, stronger, target) for stronger in found[: found.index(target)]):
+            is_implied = any(_leads(targets, stronger, target) for stronger in found[: found.index(target)])
+            if is_implied and (source, target) not in main:
                 found.remove(target)
     keys = [key for key in boxes if targets[key] or key in used]
     arrows = tuple((keys.index(source), keys.index(target)) for source in keys for target in targets[source])

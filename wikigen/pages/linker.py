@@ -8,6 +8,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from wikigen.git.forge import Forge
+from wikigen.model import grouped
 from wikigen.model.addresses import (
     PART_PAGES,
     commit_address,
@@ -80,7 +81,8 @@ class Linker:
         self.modules = set(outline.modules)
         self._team_pages = set(outline.team_pages)
         self._decisions = {decision.id: decision for decision in corpus.knowledge.decisions}
-        self._file_names = Counter(posixpath.basename(path) for path in corpus.snapshot.files)
+        self._namesakes = grouped((posixpath.basename(path), path) for path in corpus.snapshot.files)
+        self._endings: dict[str, Counter[str]] = {}
         self._adrs = AdrNumbers(
             {one.id: one.numbers for one in self._decisions.values() if one.origin == "adr"}
         )
@@ -282,11 +284,19 @@ class Linker:
         return self._references[path]
 
     def _short_path(self, path: str) -> str:
-        name = posixpath.basename(path)
-        if self._file_names[name] <= 1:
-            return name
-        folders = path.split("/")
-        return "/".join(folders[-3:] if len(folders) > 2 and folders[-2] == "src" else folders[-2:])
+        """The shortest ending that no other file has."""
+        parts = path.split("/")
+        namesakes = self._namesakes.get(parts[-1], ())
+        if len(namesakes) <= 1:
+            return parts[-1]
+        if parts[-1] not in self._endings:
+            split = (other.split("/") for other in namesakes)
+            self._endings[parts[-1]] = Counter(
+                "/".join(other[-length:]) for other in split for length in range(2, len(other) + 1)
+            )
+        endings = ("/".join(parts[-length:]) for length in range(2, len(parts)))
+        unique = (one for one in endings if self._endings[parts[-1]][one] <= 1 and not one.startswith("src/"))
+        return next(unique, path)
 
 
 def _without_markers(text: str, continues: bool) -> Iterator[Part]:

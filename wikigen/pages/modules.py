@@ -1,4 +1,4 @@
-"""The pages of modules and packages: purpose and reasons first, then what a change would touch."""
+"""The page of each module: purpose and reasons first, then what a change would touch."""
 
 import math
 import posixpath
@@ -9,17 +9,18 @@ from dataclasses import replace
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.code import Symbol, innermost
+from wikigen.model.corpus import reason_count
 from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.ids import is_inside
 from wikigen.model.pages import Item, Link, Page, Text
 from wikigen.pages.code_usage import MOST_REACHED, ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
+from wikigen.pages.offers import offer_of
 from wikigen.pages.part_lists import part_notes
 from wikigen.pages.phrases import (
     code,
     count,
-    first_items,
     joined,
     lines,
     listed,
@@ -35,18 +36,11 @@ from wikigen.text.tokens import topic_terms
 _MOST_REASONS = 5
 _MOST_DECISIONS = 6
 _MOST_SYMBOLS = 26
-_LEAST_CONCERN = 0.2  # a mined decision is listed if this share of what it affects is in the page's files
+LEAST_CONCERN = 0.2  # a mined decision is listed if this share of what it affects is in the page's files
 _MOST_NAMED = 60
 _MOST_CONSTANTS = 12
 _MOST_ROWS = 8
-_MOST_FILES = 200
 _LONGEST_SIGNATURE = 160
-_ROLES = {
-    "test": "Tests",
-    "example": "Examples",
-    "doc": "Documentation",
-    "support": "Build and configuration",
-}
 
 
 def module_page(context: PageContext, path: str) -> Page:
@@ -70,25 +64,25 @@ def module_page(context: PageContext, path: str) -> Page:
     }
     decisions = [
         decision
-        for decision in context.decisions_about([path], _LEAST_CONCERN)
+        for decision in context.decisions_about([path], LEAST_CONCERN)
         if decision.id not in quoted and said(context.decision_item(decision).quote) not in beside - {""}
     ]
-    marks = len(context.corpus.marks.get(path, ()))
+    marks = reason_count(context.corpus.marks.get(path, ()))
     stated = {mark.reasons[0][0] for mark in context.corpus.marks.get(path, ())}
-    unshown = len(stated - {item.id for item, _ in reasons}) if len(reasons) == _MOST_REASONS else 0
+    unshown = marks - sum(item.id in stated for item, _ in reasons) if len(reasons) == _MOST_REASONS else 0
     subsystem = context.subsystem_of[path]
     users = ranked(structure.used_by[path])
     content = {
-        "trail": _trail(context, [path], linker.package(posixpath.dirname(path))),
+        "trail": trail_of(context, [path], linker.package(posixpath.dirname(path))),
         "source": Link(
             "Read the source" + (f", with {count(marks, 'reason')}" if marks else ""), source_address(path)
         ),
         "facts": lines(count(structure.size(path), "line"), count(len(structure.commits[path]), "commit")),
-        "purpose": quote,
+        "purpose": quote or offer_of(context, [path]),
         "reasons": with_rest([item for _, item in reasons], unshown, f"{unshown:,} more beside the source"),
         "decisions": [
             replace(item, quote=None) if len(reasons) > 2 else item
-            for item in _decision_items(context, decisions)
+            for item in decision_items(context, decisions)
         ],
         "parts": [Item(Text(), notes=(note,)) for note in part_notes(context, path)],
         "symbols": [symbol_item(context, symbol) for symbol in main],
@@ -109,68 +103,8 @@ def module_page(context: PageContext, path: str) -> Page:
     defines = words_of(sentence("Defines", context.names([symbol.id for symbol in main], 6)))
     summary = "\n".join([said(quote) or defines, *(said(item.quote) for _, item in reasons[:2])])
     sources = [path, *(evidence.id for evidence, _ in reasons[:2])]
-    return context.page(
-        f"module:{path}", path, summary, content, sources, context.subsystem(subsystem).address
-    )
-
-
-def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Page:
-    """`inner` are the packages right beneath it."""
-    modules = context.outline.packages[folder]
-    product = context.by_importance(path for path in modules if path in context.structure.product)
-    own = context.linker.modules
-    rest = [path for path in modules if path not in context.structure.product]
-    role = context.corpus.snapshot.files[rest[0]].role if rest else "test"
-    purpose = context.folder_purpose(folder)
-    quote = context.quoter.if_any(purpose)
-    inside = set(modules)
-    small = [
-        context.module_item(path, _by_name(context, path)) for path in sorted(product) if path not in own
-    ]
-    content = {
-        "trail": _trail(context, product),
-        "facts": lines(
-            None if product else f"{_ROLES.get(role, 'Other code')}, apart from the product",
-            count(len(modules), "file"),
-            count(sum(map(context.structure.size, modules)), "line"),
-        ),
-        "purpose": quote,
-        "decisions": _decision_items(
-            context,
-            [one for one in context.decisions_about(modules, _LEAST_CONCERN) if one.standing == "holds"],
-        ),
-        "modules": [context.module_item(path, _by_name(context, path)) for path in product if path in own],
-        "small": first_items(small, _MOST_FILES, "file"),
-        "packages": [package_item(context, child) for child in inner],
-        "rest_title": "Tests" if all(path in context.structure.tests for path in rest) else "Other files",
-        "rest": first_items([_aside_item(context, path) for path in rest], _MOST_FILES, "file"),
-        "uses": sentence(
-            "It uses", _packages(context, [context.structure.uses[path] for path in product], inside)
-        ),
-        "users": sentence(
-            "It is used by", _packages(context, [context.structure.used_by[path] for path in product], inside)
-        ),
-        "externals": sentence("From outside, it uses", externals_of(context, product)),
-        "people": context.people(product) if product else [],
-        **context.prose(f"package:{folder}"),
-    }
-    summary = said(quote) or words_of(sentence("Holds", context.names(product or rest, 6)))
-    section = (
-        context.subsystem(context.subsystem_of[product[0]]).address
-        if product
-        else page_address("architecture")
-    )
-    sources = [purpose.source] if purpose and purpose.source in context.symbols else product[:1]
-    # A small file has a page only while it has a reason, and links to that page should outlast it.
-    unpaged = [page_address(f"module:{path}") for path in product if path not in own]
-    title = f"{folder or '.'}/"
-    return context.page(f"package:{folder}", title, summary, content, sources, section, unpaged)
-
-
-def package_item(context: PageContext, folder: str) -> Item:
-    purpose = context.folder_purpose(folder, brief=True)
-    facts = lines(count(len(context.outline.packages[folder]), "file"))
-    return Item(say(context.linker.package(folder)), facts, context.quoter.if_any(purpose, "brief"))
+    section = page_address(f"subsystem:{subsystem.slug}")
+    return context.page(f"module:{path}", path, summary, content, sources, section)
 
 
 def symbol_item(context: PageContext, symbol: Symbol) -> Item:
@@ -238,32 +172,13 @@ def externals_of(context: PageContext, paths: Sequence[str]) -> Text:
     return listed([code(name) for name in ranked(names) if not name.startswith(("_", "typing_"))], 12)
 
 
-def _trail(context: PageContext, modules: Sequence[str], *further: Link) -> list[Link]:
-    parts = {context.subsystem(context.subsystem_of[path]) for path in modules}
-    return [*filter(None, [context.main_page("architecture")]), *(parts if len(parts) == 1 else ()), *further]
+def trail_of(context: PageContext, modules: Sequence[str], *further: Link) -> list[Link]:
+    parts = list({context.subsystem_of[path].slug: context.subsystem_of[path] for path in modules}.values())
+    above = [context.subsystem(part) for part in parts if len(parts) == 1 and not context.only_module(part)]
+    return [*filter(None, [context.main_page("architecture")]), *above, *further]
 
 
-def _by_name(context: PageContext, path: str) -> Link:
-    return Link(posixpath.basename(path), context.linker.file(path).address, code=True)
-
-
-def _aside_item(context: PageContext, path: str) -> Item:
-    tested = context.structure.tested_modules[path]
-    facts = lines(
-        count(context.structure.size(path), "line"),
-        say("uses ", context.names(ranked(tested), 3)) if tested else None,
-    )
-    return Item(say(_by_name(context, path)), facts, context.quoter.brief_doc(path))
-
-
-def _packages(context: PageContext, ties: Sequence[dict[str, float]], inside: set[str]) -> Text:
-    weights: dict[str, float] = defaultdict(float)
-    for path, weight in (pair for found in ties for pair in found.items() if pair[0] not in inside):
-        weights[posixpath.dirname(path)] += weight
-    return listed([context.linker.package(folder) for folder in ranked(weights)], 12)
-
-
-def _decision_items(context: PageContext, decisions: Sequence[Decision]) -> list[Item]:
+def decision_items(context: PageContext, decisions: Sequence[Decision]) -> list[Item]:
     more = len(decisions) - _MOST_DECISIONS
     return with_rest(
         list(map(context.decision_item, decisions[:_MOST_DECISIONS])), more, count(more, "more decision")
@@ -378,7 +293,8 @@ def _shaping_commits(context: PageContext, path: str) -> list[Item]:
     for run in context.corpus.history.lineage.get(path, ()):
         for key in run.commits:
             owed[key] += run.end - run.start + 1
-    chosen = [commits[key] for key in ranked(owed) if key in commits and not commits[key].cosmetic][:5]
+    shown = (key for key in ranked(owed) if key not in context.corpus.knowledge.hidden_commits)
+    chosen = [commits[key] for key in shown if key in commits and not commits[key].cosmetic][:5]
     return [
         Item(
             context.linker.text(commit.subject[:200], path) or say("(no message)"),

@@ -54,6 +54,7 @@ def _by_month(history: History) -> list[Period]:
 
 def _period(context: PageContext, name: str, date: str | None, commits: Sequence[Commit]) -> dict[str, Any]:
     known = context.corpus.history.commits
+    commits = [commit for commit in commits if commit.id not in context.corpus.knowledge.hidden_commits]
     report = by_consequence(context.corpus.changes[commit.id] for commit in commits)
     grave = [
         (say(HEADINGS[consequence]), _items(context, [known[each.commit] for each in changes], _MOST_GRAVE))

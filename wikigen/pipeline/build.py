@@ -3,7 +3,7 @@
 import errno
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,6 @@ from typing import Any
 from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.git import clone
-from wikigen.git.repository import Repository
 from wikigen.index.manifest import is_intact
 from wikigen.pipeline.filtering import open_filter
 from wikigen.pipeline.job import Job, fail_if_strict
@@ -90,7 +89,12 @@ def open_job(
         place = clone.fetch(url, folder.cache / "clone") if url else Path(source).expanduser()
         commit = clone.resolve(place, rev, clone.without_credentials(source))
         repository = stack.enter_context(clone.open_repository(place, commit, url))
-        settings = _settings(repository, user)
+        settings = _settings(repository.file, user)
+        if not url and not rev and _has_uncommitted_settings(place, user, settings):
+            progress.note(
+                "Settings are read from the commit, and those on disk differ; "
+                "commit wikigen.toml or pyproject.toml, or try the file with --config."
+            )
         content_filter, filter_warnings = open_filter(repository, settings)
         if not url:  # only now, so that wrong input leaves no folder behind
             stack.enter_context(folder.locked())
@@ -99,17 +103,31 @@ def open_job(
         yield Job(repository, settings, folder, kept, content_filter, progress, warnings=warnings)
 
 
-def _settings(repository: Repository, user: BuildSettings) -> BuildSettings:
+def _settings(read: Callable[[str], bytes | None], user: BuildSettings) -> BuildSettings:
     files = {}
     # One part of a monorepo may steer its own wiki.
     for folder in [f"{user.path}/", ""] if user.path else [""]:
         for name in (f"{folder}wikigen.toml", f"{folder}pyproject.toml"):
-            text = decode(repository.file(name) or b"")
+            text = decode(read(name) or b"")
             if text is None and name.endswith("wikigen.toml"):
                 raise UsageError(f"{name} is not text; save it as UTF-8.")
             if text and (name.endswith("wikigen.toml") or "tool.wikigen" in text):
                 files[name] = text
     return with_repository_files(user, files)
+
+
+def _has_uncommitted_settings(place: Path, user: BuildSettings, settings: BuildSettings) -> bool:
+    """Whether the files of the working tree would steer the build differently. They never do steer it."""
+    top = clone.working_tree(place)
+
+    def read(name: str) -> bytes | None:
+        file = top / name if top else None
+        return file.read_bytes() if file and file.is_file() and not file.is_symlink() else None
+
+    try:
+        return top is not None and _settings(read, user) != settings
+    except (UsageError, OSError):
+        return True
 
 
 def _unchanged(job: Job) -> dict[str, Any] | None:

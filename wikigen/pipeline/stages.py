@@ -173,14 +173,16 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     )
     traced = with_fragment_commits(files, repo, repository, content_filter, cache)
     tied = tie_evidence(repo, traced, threads, forge)
-    hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
+    # Indexing starts early, unless it must wait to learn which evidence is hidden.
+    if not settings.hidden_decisions:
+        hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
+    found = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))
+    if settings.hidden_decisions:
+        hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(found.evidence), {}))
 
-    decisions, explained = job.collect_warnings(
-        find_decisions(repo, tied, threads, settings.hidden_decisions)
-    )
-    decisions = job.collect_warnings(with_methods(decisions, repo, repository, content_filter, cache))
-    graph = knowledge_graph(repo, files, tied.evidence, decisions, threads, forge)
-    knowledge = Knowledge(tied.evidence, decisions, *graph, explained_ids=explained)
+    decisions = job.collect_warnings(with_methods(found.decisions, repo, repository, content_filter, cache))
+    nodes, edges = knowledge_graph(repo, files, found.evidence, decisions, threads, forge)
+    knowledge = replace(found, decisions=decisions, nodes=nodes, edges=edges)
     return Corpus(snapshot, code, history, knowledge, mark_reasons(snapshot, code, history, knowledge))
 
 

@@ -49,6 +49,8 @@ def diagram_html(diagram: Diagram, root: str) -> str:
         f'viewBox="{-_MARGIN} {-_MARGIN} {width:.0f} {height:.0f}" '
         f'style="min-width:{width * _SMALLEST_SCALE:.0f}px">'
         f"{arrows}{boxes}</svg></div>"
+        f'<p class="wg-scrolls" aria-hidden="true" style="--wg-width:{width * _SMALLEST_SCALE:.0f}px">'
+        "Scroll sideways for the rest →</p>"
         f"<figcaption>{title}. An arrow reads “{diagram.verb}”.</figcaption></figure>"
     )
 
@@ -104,7 +106,9 @@ def _point(position: str, height: float) -> Point:
 def _label(box: Box) -> list[str]:
     # A long name breaks after its dots and slashes.
     pieces = box.link.text.replace(".", ".\0 ").replace("/", "/\0 ")
-    lines = textwrap.wrap(pieces, _LINE_LENGTH + 2, max_lines=_MOST_LINES, placeholder="…")
+    # A name is never cut, since its end may be all that tells it from another.
+    most = None if box.link.code else _MOST_LINES
+    lines = textwrap.wrap(pieces, _LINE_LENGTH + 2, max_lines=most, placeholder="…")
     return [line.replace("\0 ", "").replace("\0", "") for line in lines]
 
 

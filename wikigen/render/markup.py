@@ -61,9 +61,11 @@ def markdown_of(value: object, root: str) -> str:
 def markdown_target(address: str, root: str) -> str:
     if _is_web(address):
         return re.sub(r"[()\\|{}\[\]]", lambda sign: f"%{ord(sign[0]):02X}", address)
-    return root + (
-        address if address.startswith(_VIEWS) else twin_address(address.partition("#")[0].partition("?")[0])
-    )
+    if address.startswith(_VIEWS):
+        return root + address
+    page, sign, anchor = address.partition("#")
+    # Only the twin of a team's page has the headings that such anchors name.
+    return root + twin_address(page.partition("?")[0]) + (sign + anchor if page.startswith("team/") else "")
 
 
 def _is_web(address: str) -> bool:

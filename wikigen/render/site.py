@@ -1,6 +1,7 @@
 """Pages to files: the Markdown, the site, and what leads into it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wikigen.config import Settings
@@ -67,7 +68,10 @@ def render_site(
         target = page.id.removeprefix("module:") if page.kind == "module" else ""
         values = surroundings(page.address, page.title, page.section or page.address, target)
         values |= {str(number): value for number, value in enumerate(draft.values)}
-        site(page.address, theme.fill(draft.shape, values, draft.anchors))
+        if page.leads_to:
+            site(page.address, _redirect(page.address, replace(page, address=page.leads_to)))
+        else:
+            site(page.address, theme.fill(draft.shape, values, draft.anchors))
         site(twin_address(page.address), draft.markdown)
         markdown(twin_address(page.address), draft.markdown)
         for alias in page.aliases:

@@ -1,11 +1,9 @@
 """A piece of evidence as the gutter shows it: the quotation, where it is from and where it leads."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wikigen.model.addresses import citation_address
 from wikigen.model.cards import Card
-from wikigen.model.corpus import Mark
 from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.pages import Link, Text
 from wikigen.pages.linker import Linker, message_anchor
@@ -46,11 +44,6 @@ def card_of(item: Evidence, quote: str, knowledge: Knowledge, linker: Linker) ->
         Link(without_roles(later.title), evidence_address(later)) if later else None,
         item.rejected,
     )
-
-
-def reason_count(marks: Iterable[Mark]) -> int:
-    """The number of distinct reasons, since one often explains several runs of lines."""
-    return len({mark.reasons[0] for mark in marks})
 
 
 def evidence_address(item: Evidence) -> str:

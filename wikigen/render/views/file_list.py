@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 
 from wikigen.model.addresses import page_address, source_address
-from wikigen.model.corpus import Corpus
+from wikigen.model.corpus import Corpus, reason_count
 from wikigen.model.pages import Link
 from wikigen.pages.linker import DEEPEST_FOLDER, folder_address
-from wikigen.render.views.cards import reason_count
 from wikigen.render.views.output import ViewWriter
 
 FILES_ADDRESS = page_address("files")

@@ -52,7 +52,7 @@ def _pages(
 ) -> Iterator[tuple[float, SearchEntry]]:
     decisions = corpus.knowledge.decisions
     standing = {decision.id: 0.9 - 0.6 * at / len(decisions) for at, decision in enumerate(decisions)}
-    for page in pages:
+    for page in (page for page in pages if not page.leads_to):
         subject = page.id.partition(":")[2]
         name, context, weight = page.title, "", _MAIN_PAGE_WEIGHT
         if page.kind == "module":

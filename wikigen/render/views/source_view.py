@@ -10,12 +10,12 @@ from wikigen.git.forge import Forge
 from wikigen.model.addresses import root_from, source_address
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.code import Symbol
-from wikigen.model.corpus import Corpus
+from wikigen.model.corpus import Corpus, reason_count
 from wikigen.model.files import SourceFile
 from wikigen.model.pages import Link
 from wikigen.pages.linker import Linker, folder_address
 from wikigen.pages.quotes import web_link
-from wikigen.render.views.cards import GutterCard, card_of, reason_count
+from wikigen.render.views.cards import GutterCard, card_of
 from wikigen.render.views.highlighting import highlight, unpack
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.source_lines import NameLink, Origin, Run, lines_of, listing, origin_list
