@@ -41,7 +41,10 @@ wikigen.Phrase = (() => {
       const functionWords = new Set(common.split(" "));
       this.telling = [...new Set(this.words)].filter((word) => !functionWords.has(word));
       const escaped = (piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/["']/g, "\\\\?$&");
-      this.pattern = new RegExp(this.text.split(/\s+/).map(escaped).join(patterns.gap), "giu");
+      const [first, ...rest] = this.text.split(/\s+/).map(escaped);
+      // JavaScript has no atomic groups. A lookahead with a reference to what it found does the same.
+      const steps = rest.map((piece, at) => `(?=(${patterns.gap}${piece}))\\${at + 1}`);
+      this.pattern = new RegExp(first + steps.join(""), "giu");
     }
 
     spelledWordsOf(text) {

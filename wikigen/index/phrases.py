@@ -29,8 +29,9 @@ PATTERNS = {
     # An escape or a string's prefix is no word, and no part of one.
     "noise": rf"\\[nrt]|\b[fFrRbuL]{{1,2}}(?={_QUOTE})",
     # What a source may have between two words of one text: a line may end there, and a string with it.
-    "gap": rf"(?:(?:\s|\\[nrt]){{0,80}}{_QUOTE}[\s+.\\]{{1,120}}{_OPENING}"
-    r"|[ \t]{0,9}\n\s{0,80}(?:#|//+|\*|>)|\s|\\[nrt\n])(?:\s|\\[nrt]){0,120}",
+    # The shortest gap is tried first, so that a text which stands there as it is always fits.
+    "gap": rf"(?:\s|\\[nrt\n]|[ \t]{{0,9}}\n\s{{0,80}}(?:#|//+|\*|>)"
+    rf"|(?:\s|\\[nrt]){{0,80}}{_QUOTE}[\s+.\\]{{1,120}}{_OPENING})(?:\s|\\[nrt]){{0,120}}?",
     # Where a message takes a value: %s, {name}, #{name}, $name, \(name), or " + name + ".
     "value": r"%(?:\(\w+\)|\[\d\]|\d\$)?[-+#0]?\d*(?:\.\d+)?l{0,2}[sdrvwqfxiuTpgc@]"
     r"|[#$]\{[^{}\n]{1,100}\}|\{\{[^{}\n]{1,60}\}\}|\{(?:[^\s{}][^{}\n]{0,80})?\}|\$[A-Za-z_]\w*(?:->\w+)*"
@@ -120,11 +121,13 @@ class Phrase:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        pieces = (
+        first, *rest = (
             "".join(rf"\\?{sign}" if sign in "\"'" else re.escape(sign) for sign in piece)
-            for piece in self.text.split()
+            for piece in self.text.split() or [""]
         )
-        return re.compile(PATTERNS["gap"].join(pieces), re.IGNORECASE)
+        # A gap may take signs that the text has too. To go back on each such choice takes exponential time.
+        steps = (f"(?>{PATTERNS['gap']}{piece})" for piece in rest)
+        return re.compile(first + "".join(steps), re.IGNORECASE)
 
     def _runs(self, source: str, is_file: bool) -> Iterator[Match]:
         size, wanted = len(self.words), set(self.words)
