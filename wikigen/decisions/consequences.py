@@ -10,22 +10,33 @@ from wikigen.model.application import ApplicationPart, Location
 from wikigen.model.changes import Consequence, LoggedChange
 from wikigen.model.corpus import Corpus
 from wikigen.model.history import Commit
+from wikigen.sources.references import ADVISORY
 from wikigen.text.commit_subject import change_kind, has_upkeep_type, removes
 
 _MARKED_BREAKING = re.compile(
     r"\A\w+(\([^)\n]*\))?!:|^BREAKING[ -]CHANGES?\b|(?i:\A.*[\[(]breaking\b)", re.MULTILINE
 )
-_BREAKING = re.compile(
-    r"(?i)(?<!non-)(?<!not a )(?<!no )\bbreaking change|\bbackwards?[ -]incompatib"
-    r"|\b(?:drop|remove)\w* (?:\w+ ){0,2}(?:support (?:for|of)\b|support\W*$|deprecated\b)"
+_DENIED_BREAK = re.compile(
+    r"(?i)(?:\b(?:no|non|not|never|without|avoid\w*|prevent\w*|revert\w*|undo\w*)|n't)[ -](?:\w+ ){0,2}"
+    r"(?:breaking|backwards?[ -]incompatib|drop|remov)\w*|\bbreaking[ -]changes?:\s*(?:none|no|n/a)\W*$",
+    re.MULTILINE,
 )
-_ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})")
+_BREAKING = re.compile(r"(?i)\bbreaking change|\bbackwards?[ -]incompatib")
+_ENDS_SUPPORT = re.compile(
+    r"(?i)\b(?:drop|remove)\w* (?:[\w.]+ ){0,2}(?:support (?:for|of)\b|support\W*(?:#\d+\W*)?$|deprecated\b)"
+)
 _SECURITY = re.compile(
-    r"(?i)^security\b|\(security\)|\bsecurity (?:fix|issue|bug|hole|flaw)|\bvulnerab|\bReDoS\b"
-    r"|\b(?:fix|prevent|avoid|mitigat|block|protect)\w* .*\b(?:XSS|CSRF|SSRF|injection"
-    r"|(?:path|directory) traversal"
-    r"|open redirect|timing attack|prototype pollution|auth\w* bypass|smuggling)"
+    r"""(?ix) ^security\b | [(\[]security[)\]] | \bsecurity[ ](?:fix|issue|bug|hole|flaw|patch|hardening)
+    | \bvulnerab | \bReDoS\b
+    | \b(?:fix|improv|harden|strengthen|tighten|enhanc|increas)\w*[ ].*\bsecurity\b
+        (?![ ._-](?:md|polic|doc|scan|workflow|test|group|context|page|tab|section|setting))
+    | \b(?:fix|prevent|avoid|mitigat|block|protect|guard|harden)\w*\b.*\b
+        (?:XSS|CSRF|SSRF|XXE|(?:path|directory)[ ]traversal|open[ ]redirect|timing[ ]attack|smuggling
+        |prototype[ ]pollution|auth\w*[ ]bypass|denial[ ]of[ ]service|injection[ ]attack
+        |(?:\w*SQL|command|shell|code|script|header|CRLF|HTML|CSS|XML|CSV|LDAP|log|template|argument)
+            [ -]injection)"""
 )
+_BUILD_TYPE = re.compile(r"(?i)(?:build|chore)\b")
 _MOST_ADDED = 8  # A commit that seems to add more parts, and removes much, has moved them.
 _LONGEST_SUBJECT = 200
 
@@ -67,25 +78,38 @@ def _consequence(corpus: Corpus, commit: Commit, migrates: bool, adds: bool) -> 
         for each in corpus.knowledge.by_commit.get(commit.id, ())
         if each.kind == "changelog" and len(each.explains) <= 3
     ]
-    if commit.bot or commit.cosmetic:
-        return "routine"
-    if _MARKED_BREAKING.search(commit.message):
-        return "breaking"
-    is_upkeep = has_upkeep_type(commit.subject) or all(
+    subject, is_routine = commit.subject, commit.bot or commit.cosmetic
+    only_describes = all(
         (file := corpus.snapshot.files.get(change.today or "")) and file.role in ("doc", "test", "example")
         for change in commit.changes
     )
-    if not is_upkeep:
-        if any(map(_BREAKING.search, [commit.subject, *entries])):
-            return "breaking"
-        if _SECURITY.search(commit.subject) or any(map(_ADVISORY.search, [commit.message, *entries])):
-            return "security"
+    is_upkeep = only_describes or has_upkeep_type(subject)
+    if not is_routine and _MARKED_BREAKING.search(_DENIED_BREAK.sub("", commit.message)):
+        return "breaking"
+    claims = [_DENIED_BREAK.sub("", text) for text in (subject, *entries)]
+    if not (is_routine or is_upkeep) and any(map(_BREAKING.search, claims)):
+        return "breaking"
+    # Projects file the end of a platform's support, or the fix of an advisory, under `build:` or `chore:`.
+    may_matter = not is_upkeep or (not only_describes and _BUILD_TYPE.match(subject))
+    if may_matter and not is_routine and any(map(_ENDS_SUPPORT.search, claims)):
+        return "breaking"
+    if may_matter and _fixes_a_weakness(commit, entries, only_by_subject=is_routine or is_upkeep):
+        return "security"
+    if is_routine:
+        return "routine"
     new_files = (change.today for change in commit.changes if change.status == "A")
     if migrates or any(_is_product(corpus, path) and is_migration(path or "") for path in new_files):
         return "migration"
     if adds and not removes(commit.subject):
         return "addition"
     return "routine" if change_kind(commit.subject) == "chore" else "other"
+
+
+def _fixes_a_weakness(commit: Commit, entries: list[str], only_by_subject: bool) -> bool:
+    """The body of a version bump quotes release notes, whose advisories may be long past."""
+    texts = [commit.subject] if only_by_subject else [commit.message, *entries]
+    is_about_wording = re.search(r"(?i)\b(?:typos?|spelling|wording)\b", commit.subject)
+    return not is_about_wording and bool(_SECURITY.search(commit.subject) or any(map(ADVISORY.search, texts)))
 
 
 def _migrations(corpus: Corpus) -> Iterator[tuple[str, str]]:

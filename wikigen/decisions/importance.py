@@ -12,6 +12,7 @@ from wikigen.learned import Features
 from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
+from wikigen.sources.references import ADVISORY
 from wikigen.text.commit_subject import dropped_terms, is_revert, is_vague, rearranges, withdraws
 from wikigen.text.tokens import stem, terms, topic_terms, words
 
@@ -29,7 +30,8 @@ _MANIFEST = re.compile(
     r"|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|[\w.-]+\.(?:gemspec|csproj))$"
 )
 _SECURITY = re.compile(
-    r"(?i)\b(?:secur\w+|CVE-\d|GHSA-|vulnerab\w+|attack\w*|xss|csrf|ssrf|csp|tls|ssl|untrusted|trusted|saniti[sz]\w+"
+    rf"(?i){ADVISORY.pattern}"
+    r"|\b(?:secur\w+|vulnerab\w+|attack\w*|xss|csrf|ssrf|csp|tls|ssl|untrusted|trusted|saniti[sz]\w+"
     r"|credentials?|authenticat\w+|authori[sz]\w+|permissions?|denial of service|privacy)\b"
 )
 _BREAKING = re.compile(r"(?i)\bbreaking\b|\bincompatib|^\w+(?:\([^)]*\))?!:")

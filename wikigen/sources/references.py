@@ -7,6 +7,7 @@ from wikigen.model import distinct
 from wikigen.model.evidence import References
 from wikigen.text.resolver import adr_numbers, possible_names
 
+ADVISORY = re.compile(r"\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b")
 _COMMIT_ID = re.compile(r"(?<![\w#.-])(?=[0-9]*[a-f]|\d{7}\b)[0-9a-f]{7,64}(?![\w-])", re.ASCII)
 _ADDRESS = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]{1,500}")
 _FIXED_BY = re.compile(

@@ -25,8 +25,8 @@ _FORMATTING = re.compile(
     | \b(?:re-?format\w*|(?:code|fix|fixed|apply|fixes)[ ](?:style|formatting)|(?:go|rust|cargo[ ])fmt|gofumpt
         |prettier|isort|blacken\w*|pep[ ]?-?8
         |(?:run|ran|apply|applied|with|by)[ ](?:black|ruff|yapf|pyupgrade))\b
-    | (?:^|\b(?:fix\w*|remove\w*|trailing|strip\w*|clean\w*(?:[ ]up)?)[ ])
-        (?:white[ ]?spaces?|indentation)\b
+    | (?:^|\b(?:fix\w*|remove\w*|strip\w*|trim\w*|delete\w*|kill|clean\w*(?:[ ]up)?)[ ])
+        (?:(?:\w+[ ])?trailing[ ])?(?:white[ ]?spaces?|indentation)\b
         (?![ ](?:in|from)[ ](?!\S+$))
     """
 )
@@ -65,11 +65,6 @@ _REARRANGES = re.compile(
 _REMOVES = re.compile(r"(?i)(?:\S+: )?(?:remov|drop|delet|get rid|retir)")
 _WITHDRAWS = re.compile(r"(?i)\b(?:remov|drop|deprecat|revert|no longer)")
 _REVERT = re.compile(r"(?i)(?:\w+:? )?revert")
-_NAMES_A_PROBLEM = re.compile(
-    r"""(?ix) \b(?:fix(?:es|ed)?|avoid|prevent|restore|handle|ensure|make[ ]sure|allow|don't|do[ ]not
-        |never|stop|guard|when|if|unless|before|after|instead|only|compat\w*|regression|crash\w*
-        |perf|speed|faster|optimi[sz]\w+)\b"""
-)
 _UPKEEP = re.compile(
     r"""(?x) \b(?:docs?|docstrings?|documentation|documented|readme|comments?|examples?|tutorial|changelog)\b
     | \b(?:typing|type[ -](?:hints?|annotations?|ignores?)|annotat\w+|typevars?|paramspec|overloads?|mypy
@@ -181,11 +176,6 @@ def withdraws(words: str) -> bool:
 
 def is_revert(title: str) -> bool:
     return bool(_REVERT.match(title))
-
-
-def names_a_problem(title: str) -> bool:
-    """A subject such as "Fix a crash on empty paths" gives its reason in few words."""
-    return bool(_NAMES_A_PROBLEM.search(title))
 
 
 @lru_cache(maxsize=1 << 14)
