@@ -18,9 +18,11 @@ def in_conversation(question: Question, project: str) -> tuple[Query, Target | N
     query = read_question(question.text, project)
     earlier = [(read_question(turn.question, project), turn.focus) for turn in reversed(question.earlier)]
     if query.goes_on and earlier:
-        query = replace(
-            query, intent=next((each.intent for each, _ in earlier if not each.goes_on), query.intent)
-        )
+        model = next((each for each, _ in earlier if not each.goes_on), query)
+        query = replace(query, intent=model.intent)
+        if model.intent in ("who", "when") and model is not query:
+            # "What about coupons?" asks of the same event as the question before it.
+            query = replace(query, own_words=f"{query.own_words} {model.without(list(model.names))}")
     if query.refers == "nothing":
         return query, None
     if question.focus and (query.refers == "page" or not earlier):

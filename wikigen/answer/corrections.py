@@ -1,5 +1,6 @@
 """What is true, where a question takes for granted something that the repository contradicts."""
 
+import math
 import re
 
 from wikigen.answer.code_search import Place, cite_place
@@ -11,8 +12,14 @@ from wikigen.text.commit_subject import withdraws
 from wikigen.text.tokens import terms
 
 _NUMBER = re.compile(r"(?<![\w.-])\d+(?:\.\d+)?(?![\w.]*\w)")
-_STATED_VALUE = re.compile(r"(?i)\b(?:is|to|of|at|=|only|exactly|default\w*) (\d+)\b|\b[A-Z][A-Z_]+ (\d+)\b")
-_UNITS = (60, 1000, 1024, 3600, 86400, 1 << 20)  # "30 seconds" may be written as 30000.
+# A number is claimed as the value only if such words alone tie it to the name, and it counts nothing else.
+_LINK = r"(?:is|be|to|of|at|=|only|just|exactly|set|still|now|equals?|default\w*|value|capped|fixed)"
+_CLAIM = (
+    rf"`?(?: {_LINK})* (\d+(?:,\d{{3}})*(?:\.\d+)?)(?= ?(?:ms|s|(?:milli)?sec\w*|min\w*|hours?|days?|bytes"
+    r"|[kmg]i?b|by|and|but|rather|instead|when|if|in|for|here)\b|[,?!.]*(?:$| not\b)|[,?!] )"
+)
+# "30 seconds" may be written as 30000, and "two hours" as 120.
+_UNITS = (1, 24, 60, 1000, 1024, 1440, 3600, 60_000, 86_400, 10**6, 1 << 20, 3_600_000, 86_400_000, 1 << 30)
 _REMOVAL = re.compile(
     r"(?i)\b(?:was|were|did \w+|got|get|been) (?:\S+ ){0,3}(?:removed?|deleted?|dropp?(?:ed)?)\b"
 )
@@ -40,20 +47,16 @@ def corrected(found: Retrieval) -> Answer | None:
 
 def _other_value(found: Retrieval) -> tuple[str, Citation] | None:
     query = found.query
-    stated = _STATED_VALUE.search(query.text.partition(query.alternative or "\0")[0])
-    if (
-        not stated
-        or query.proposes
-        or query.intent != "why"
-        or re.search(r"(?i)\b(?:was|did|used to|from)\b", query.text)
-    ):
+    text = query.own_words.partition(query.alternative or "\0")[0]
+    if query.proposes or query.intent != "why" or re.search(r"(?i)\b(?:was|did|used to|from)\b", text):
         return None
     for node, value in _values(found):
-        if not _NUMBER.fullmatch(value) or value in _NUMBER.findall(query.text):
+        stated = re.search(rf"(?:{re.escape(node.name)}|\bit){_CLAIM}", text, re.IGNORECASE)
+        if not stated or not _NUMBER.fullmatch(value) or value in _NUMBER.findall(query.own_words):
             continue
-        claimed = int(stated[1] or stated[2])
-        if float(value) not in [claimed * unit for unit in _UNITS]:
-            return f"`{node.name}` is {value}, not {claimed}.", _declaration(found, node)
+        smaller, larger = sorted([float(value), float(stated[1].replace(",", ""))])
+        if not any(math.isclose(smaller * unit, larger) for unit in _UNITS):
+            return f"`{node.name}` is {value}, not {stated[1]}.", _declaration(found, node)
     return None
 
 
@@ -72,7 +75,7 @@ def _values(found: Retrieval) -> list[tuple[Node, str]]:
 def _still_there(found: Retrieval) -> tuple[str, Citation] | None:
     query = found.query
     if (
-        not _REMOVAL.search(query.text)
+        not _REMOVAL.search(query.own_words)
         or len(query.names) != 1
         or len(query.terms_beyond([*query.names, "remove delete drop"])) > 0
     ):

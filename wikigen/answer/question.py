@@ -77,7 +77,7 @@ _FRAMING_WORDS: dict[Intent, str] = {
     "who": """ask person expert own owner maintain maintainer author main best good right contact ping
         reviewer review wrote knows knowledgeable familiar responsible charge behind originally first last
         implemented added introduced contributed built created made brought put together looks days touched
-        changed support team still active go feature""",
+        changed support team still active go feature removed deleted dropped rid contributor committer""",
     "when": """added introduced landed land first release version date commit long old ago since year start
         started appear arrive ship shipped created exist existed support supported removed dropped rid
         deleted changed last switch made became become gain go went away feature option taken took
@@ -105,7 +105,8 @@ _ASKING_IN_CHINESE = re.compile(
 
 @dataclass(frozen=True)
 class Query:
-    text: str
+    text: str  # in a follow-up, with the question that it follows
+    own_words: str  # without that question
     subject: str  # the words that say what it is about
     intent: Intent
     intent_if_on: Intent  # its kind, if it is about the repository after all
@@ -150,6 +151,7 @@ def read_question(text: str, project: str) -> Query:
     names = _names(about, project)
     return Query(
         text=text,
+        own_words=text,
         subject=subject,
         intent=intent,
         intent_if_on=intent_if_on,
