@@ -46,7 +46,7 @@ def is_right(row: Json, answer: Json, checkout: Path) -> bool:
         case "how":
             return _has_most(row, [each["ref"] for each in cited])
         case "who":
-            first = re.search(r"(?m)^(.+?)(?: added it| last changed it|: \d+%)", text)
+            first = re.search(r"(?m)^(.+?)(?: (?:added|removed|(?:last )?changed) it|: \d+%)", text)
             return bool(first and _addresses(checkout, first[1]) & _addresses(checkout, *row["people"]))
         case "when":
             return cited[0]["ref"] in row["commits"]

@@ -74,10 +74,8 @@ class WikiReader:
 
     def changes(self, since: str | None, path: str | None) -> dict[str, Any]:
         from wikigen.answer.changes import changes_report
-        from wikigen.answer.revisions import without_steps
 
-        catalog = self.store().catalog
-        return changes_report(catalog, without_steps(catalog, since), path)
+        return changes_report(self.store().catalog, since, path)
 
     def _from_newest(self, answer_from: Callable[[PublishedBuild], Answer]) -> Answer:
         """A build that newly keeps something out removes the last one at once, perhaps during a request."""

@@ -11,6 +11,7 @@ from benchmarks.questions import Json
 from wikigen.answer.areas import area_of
 from wikigen.answer.code_search import Place, cite_place
 from wikigen.answer.commands import instructions
+from wikigen.answer.events import event_of
 from wikigen.answer.excerpt_ranking import closely_ranked, excerpt_features
 from wikigen.answer.file_ranking import file_features
 from wikigen.answer.offers import offer_features
@@ -19,7 +20,7 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.what import definitions
-from wikigen.answer.when import commit_features, event_of
+from wikigen.answer.when import commit_features
 from wikigen.api import WikiReader
 
 _Case = tuple[str, Json, Retrieval]  # the repository, the label, and what the indexes hold for it
@@ -100,7 +101,7 @@ def _is_cited_at(row: Json, found: Retrieval, place: Place) -> bool:
 
 def commit_choices(asked: Sequence[_Case]) -> Iterator[tuple[str, Choice]]:
     for name, row, found in (case for case in asked if case[1]["kind"] == "when"):
-        options = commit_features(found, area_of(found, None), event_of(found.query.text))
+        options = commit_features(found, area_of(found, None), event_of(found.query))
         yield (
             name,
             ([features for _, features in options], [commit.id in row["commits"] for commit, _ in options]),

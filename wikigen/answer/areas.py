@@ -1,24 +1,33 @@
 """The files or lines that a question about people or history is about."""
 
+import contextlib
 import math
 import posixpath
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from wikigen.answer.code_search import Place, place_of
 from wikigen.answer.conversation import label_of
 from wikigen.answer.place_ranking import does_the_work, rank_places
+from wikigen.answer.question import Query
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.targets import parts_named, resolve_target, target_of
+from wikigen.answer.targets import lines_in, parts_named, resolve_target, target_of
+from wikigen.errors import UsageError
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Target
 from wikigen.storage.catalog import Catalog
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
-_PATH = re.compile(r"[\w.@/-]*[\w/]")
+_PATH = re.compile(r"([\w.@/-]*[\w/])((?::|#L)\d{1,9}(?:-L?\d{1,9})?)?")
+_LINES = re.compile(r"(?i)\blines? (\d{1,9})(?:(?:-| to )(\d{1,9}))?\b")
+# Such a file is named after what its folder is: "the Helm chart" is more than Chart.yaml.
+_MANIFEST = re.compile(
+    r"(?i)(?<=/)(?:chart|package|project|plugin|theme|extension|action|module|app)\.(?:json|ya?ml|toml|xml)$"
+)
 _LEAST_COVERED = 0.45  # of the question, by the path of a folder or file that it names in plain words
 _ROLE_BONUS = {"product": 0.15, "support": 0.05, "doc": 0.0, "example": 0.0, "test": 0.0}
 _RIVAL = 0.5  # A file with this share of the best file's odds is part of the area too.
@@ -34,6 +43,12 @@ class Area:
     paths: tuple[str, ...]
     target: Target | None = None  # where it is one file, one symbol or some lines
     is_named: bool = True  # as against found by searching
+    is_gone: bool = False  # Its files have been deleted.
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is whole files, and no part of one."""
+        return self.target is None or self.target.form == "file"
 
 
 def area_of(found: Retrieval, pointed_at: Target | None) -> Area | None:
@@ -87,12 +102,8 @@ def main_places(found: Retrieval, target: Target) -> list[Place]:
 def named_area(found: Retrieval) -> Area | None:
     """What the question names as the code does."""
     catalog = found.catalog
-    for word in _PATH.findall(found.query.text):
-        is_marked = "/" in word or "." in word.strip(".")
-        if paths := catalog.resolver.paths(word) if is_marked or word in catalog.roles else []:
-            paths = catalog.resolver.preferring_product({path: path for path in paths})
-            return Area(paths[0], (paths[0],), Target(paths[0], paths[0], None, "file"))
-        if is_marked and (area := folder_area(catalog, word)):
+    with contextlib.suppress(UsageError):
+        if area := path_area(catalog, found.query):
             return area
     symbols = catalog.symbols.many(found.named)
     chosen = catalog.resolver.preferring_product({key: each.path for key, each in symbols.items()})
@@ -116,12 +127,78 @@ def named_area(found: Retrieval) -> Area | None:
     return None
 
 
-def folder_area(catalog: Catalog, name: str) -> Area | None:
+def path_area(catalog: Catalog, query: Query) -> Area | None:
+    """The first file, lines or folder that the question spells. Lines that the file lacks are an error."""
+    for word, place in _PATH.findall(query.text):
+        is_marked = "/" in word or "." in word.strip(".")
+        if paths := catalog.resolver.paths(word) if is_marked or word in catalog.roles else []:
+            path = catalog.resolver.preferring_product({path: path for path in paths})[0]
+            if not place and (said := _LINES.search(query.text)):
+                place = f":{said[1]}-{said[2] or said[1]}"
+            return area_of_target(
+                catalog, resolve_target(catalog, path + place if lines_in(path + place) else path)
+            )
+        if is_marked and (area := _folder_ending(catalog.roles, word) or _deleted(catalog, word)):
+            return area
+    return None
+
+
+def unknown_path(catalog: Catalog, query: Query) -> str | None:
+    """A word that can only be meant as a path, where `path_area` found none."""
+    endings = {posixpath.splitext(path)[1] for path in catalog.roles} - {""}
+    tops = {path.partition("/")[0] for path in catalog.roles if "/" in path}
+    for word, place in _PATH.findall(query.text):
+        top, slash, _ = word.removeprefix("./").partition("/")
+        has_ending = posixpath.splitext(word)[1] in endings
+        is_alone = not query.terms_beyond([word, place])
+        if slash and _skipped_folder(catalog, word):
+            return str(word)
+        if slash and top and (has_ending or word.endswith("/")) and (is_alone or top in tops):
+            return str(word)
+        # `res.json` may be a method, `Vue.js` a library, and `client/server` two words.
+        if is_alone and (top in tops if slash else has_ending and not word[0].isupper()):
+            return None if catalog.resolver.symbols(word.rpartition(".")[2]) else str(word)
+    return None
+
+
+def area_at(catalog: Catalog, path: str) -> Area | None:
+    """The file or folder with this path from the root, with all that it ever held."""
+    ever = sorted({*catalog.roles, *catalog.changes_in.ids.keys()})
+    paths = tuple(each for each in ever if each == path or each.startswith(f"{path}/"))
+    return Area(path, paths) if paths else None
+
+
+def absence_of(catalog: Catalog, path: str) -> str:
+    """Why the wiki has no such path, as far as it knows."""
+    if skipped := _skipped_folder(catalog, path):
+        return f"`{skipped[0]}/` was skipped as {skipped[1]}, so the wiki has no history of `{path}`."
+    return (
+        f"The wiki has no file or folder `{path}`, today or deleted. "
+        "If the repository has it, it is excluded by the settings or was skipped."
+    )
+
+
+def _skipped_folder(catalog: Catalog, path: str) -> tuple[str, str] | None:
+    """The folder that holds the path and was not read, with the reason."""
+    pieces = path.removeprefix("./").strip("/").split("/")
+    above = ("/".join(pieces[:depth]) for depth in range(1, len(pieces) + 1))
+    return next(iter(catalog.skipped_folders.many(above).items()), None)
+
+
+def _folder_ending(paths: Collection[str], name: str) -> Area | None:
     """The folder that this path is, or ends."""
     ending = f"/{name.removeprefix('./').strip('/')}/"
-    folders = {f"/{path}".partition(ending)[0] + ending for path in catalog.roles if ending in f"/{path}"}
+    folders = {f"/{path}".partition(ending)[0] + ending for path in paths if ending in f"/{path}"}
     folder = min(folders, key=lambda each: (len(each), each), default="/")[1:]
-    return Area(folder, tuple(path for path in catalog.roles if path.startswith(folder))) if folder else None
+    return Area(folder, tuple(path for path in paths if path.startswith(folder))) if folder else None
+
+
+def _deleted(catalog: Catalog, name: str) -> Area | None:
+    gone = [path for path in catalog.changes_in.ids.keys() if path not in catalog.roles]  # noqa: SIM118
+    files = [path for path in gone if f"/{path}".endswith(f"/{name.removeprefix('./')}")]
+    path = min(files, key=lambda each: (len(each), each), default="")
+    area = Area(path, (path,)) if path else _folder_ending(gone, name)
+    return replace(area, is_gone=True) if area else None
 
 
 def _in_plain_words(found: Retrieval) -> Area | None:
@@ -146,6 +223,8 @@ def _in_plain_words(found: Retrieval) -> Area | None:
     best = max(sorted(merits), key=merits.__getitem__, default="")
     if not merits.get(best):
         return None
+    if (folder := _MANIFEST.sub("", best)) != best:
+        return Area(folder, tuple(p for p in found.catalog.roles if p.startswith(folder)), is_named=False)
     if not best.endswith("/"):
         return Area(best, (best,), Target(best, best, None, "file"), is_named=False)
     # Each application of a project may have its own `migrations/`.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from wikigen.answer import format
 from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
 from wikigen.answer.areas import main_places, named_area
-from wikigen.answer.changes import answer_changes
+from wikigen.answer.changes import answer_changes, needs_no_subject
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
 from wikigen.answer.commands import answer_run, names_only_a_task
 from wikigen.answer.conversation import in_conversation, label_of
@@ -14,8 +14,8 @@ from wikigen.answer.corrections import corrected
 from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.excerpt_ranking import closely_ranked
+from wikigen.answer.history_facts import answer_from_history
 from wikigen.answer.part_reasons import explain_target
-from wikigen.answer.periods import stretch_in
 from wikigen.answer.place_ranking import is_met_in_small_repository, is_on_subject, rank_places
 from wikigen.answer.precedents import answer_add
 from wikigen.answer.premises import never_mentioned, unknown_names
@@ -68,6 +68,8 @@ def _answer(
         if query.intent not in ("who", "when", "changed"):
             return answer_at(store, lines)
         pointed_at = target_at(store, lines[0])
+    if not pointed_at and (fact := answer_from_history(store.catalog, query)):
+        return fact
     needs_subject = query.intent not in ("who", "changed", "run", "off") and not query.is_about_the_project
     if needs_subject and not (query.terms or pointed_at):
         return Answer("not_recorded", [Line.of(_NO_SUBJECT)])
@@ -111,9 +113,7 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
         return Answer("not_recorded", [Line.of(_NOT_ABOUT_IT)], lacks_its_subject=True)
     # The words of "How do I run the tests?" or "What changed in 2.0?" need not stand in the repository.
     is_general = not query.terms or (query.intent == "run" and names_only_a_task(query))
-    is_general = is_general or (
-        query.intent == "changed" and stretch_in(found.catalog, query.text) is not None
-    )
+    is_general = is_general or (query.intent == "changed" and needs_no_subject(query))
     if is_general or _names_code(found) or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
         return None
     if query.is_off < _ON_SUBJECT and is_met_in_small_repository(found):

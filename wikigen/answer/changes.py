@@ -1,13 +1,18 @@
 """What changed, as an answer and as the JSON of `wikigen changes`."""
 
+import posixpath
 import re
 from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.areas import Area, area_of, folder_area
+from wikigen.answer.areas import Area, absence_of, area_at, area_of, named_area
 from wikigen.answer.json_output import Json, citation_json
-from wikigen.answer.periods import Stretch, after_release, lately, stretch_in
+from wikigen.answer.periods import Stretch, lately, stretch_in
+from wikigen.answer.question import Query
+from wikigen.answer.releases import latest_release
 from wikigen.answer.retrieval import Retrieval
+from wikigen.answer.revisions import stretch_since
+from wikigen.answer.times import times_in
 from wikigen.errors import UsageError
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Piece, Target
@@ -22,22 +27,17 @@ _CONFIDENCE = 0.9
 _ABOUT = re.compile(r"(?i)\b(?:in|to|with|around|about|on) (?:the|our) (?!last|past|project|repo|code)")
 _ASKED_FOR: dict[Consequence, re.Pattern[str]] = {
     "breaking": re.compile(r"(?i)\bbreaking|incompatib"),
-    "security": re.compile(r"(?i)\bsecurity (?:fix|patch|issue)|vulnerab|\bCVEs\b"),
+    "security": re.compile(r"(?i)\bsecurity[ -](?:fix|patch|issue|update|related)|vulnerab|\bCVEs\b"),
 }
+_ONE_OF = {"breaking": "a breaking change", "security": "a security fix"}
 
 
 def changes_report(catalog: Catalog, since: str | None, path: str | None) -> Json:
     area = None if path is None else _area_at(catalog, path)
-    if since is None:
-        stretch = lately(catalog, area.paths if area else None)
-    else:
-        stretch = after_release(catalog, since) or stretch_in(catalog, f"since {since}") or Stretch("", None)
-    if stretch.changes is None:
-        raise UsageError(
-            f"The wiki's history has no `{since}`; give --since a tag, a commit or a date like 2024-05-01.",
-            [release.name for release in catalog.releases[-5:]],
-        )
-    changes = _within(stretch.changes, area)
+    stretch = (
+        lately(catalog, area.paths if area else None) if since is None else stretch_since(catalog, since)
+    )
+    changes = _within(stretch.changes or [], area)
     groups = by_consequence(changes)
     return {
         "commit": catalog.commit,
@@ -57,16 +57,18 @@ def changes_report(catalog: Catalog, since: str | None, path: str | None) -> Jso
 
 def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
     catalog, text = found.catalog, found.query.text
-    stretch = stretch_in(
-        catalog, f"{text} {pointed_at.node if pointed_at and pointed_at.form == 'page' else ''}"
-    )
-    is_one_commit = stretch is not None and stretch.label.startswith("in commit")
-    wanted = [name for name, words in _ASKED_FOR.items() if words.search(text)]
-    is_general = is_one_commit or (wanted and len(found.query.terms) <= 2)
-    area = None if is_general else area_of(found, pointed_at)
+    page = pointed_at.node if pointed_at and pointed_at.form == "page" else ""
+    # The time of a follow-up replaces that of the question before it.
+    timed = found.query.own_words if times_in(found.query.own_words) else f"{text} {page}"
+    stretch = stretch_in(catalog, timed)
+    wanted = _wanted(found.query)
+    is_general = (stretch and stretch.is_one_commit) or _names_only_a_kind(found.query)
+    area = named_area(found) if is_general else area_of(found, pointed_at)
     # Beside a version or a date, words that name no code are mostly the asker's own circumstances.
     if stretch and area and not area.is_named and not _is_subject(found, stretch, area):
         area = None
+    if area:
+        stretch = stretch_in(catalog, timed, area.paths)
     stretch = stretch or lately(catalog, area.paths if area else None)
     subject = " ".join(filter(None, [f"in {area.label}" if area else "", stretch.label]))
     logged = _changelog(found, stretch.version) if stretch.version and not area else []
@@ -76,8 +78,7 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
     groups = by_consequence(changes) or {"other": changes}
     groups = {name: each for name, each in groups.items() if each and name in (wanted or [name])}
     if not groups:
-        kind = " or ".join(HEADINGS[name].lower() for name in wanted) or "changes"
-        return Answer("not_recorded", [Line.of(f"The history shows no {kind} {subject}.")], subject=subject)
+        return _none_found(catalog, wanted, area, subject)
     citations: list[Citation] = []
 
     def cite(change: LoggedChange) -> list[Piece]:
@@ -94,6 +95,8 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
         lines += [Line.of(f"• {_told(each)}", *cite(each)) for each in members[:_MOST_OF_A_GROUP]]
         if more := len(members[_MOST_OF_A_GROUP:]):
             lines.append(Line.of(f"• and {more:,} more"))
+    if area and area.is_gone:
+        lines.append(Line.of(f"{area.label} has been deleted."))
     if len(changes) == 1:
         paths = changes[0].paths
         lines.append(
@@ -107,6 +110,32 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
     if not citations:
         return Answer("not_recorded", lines, subject=subject)
     return Answer("answered", lines, tuple(citations), confidence=_CONFIDENCE, subject=subject)
+
+
+def needs_no_subject(query: Query) -> bool:
+    """Whether a time or a kind of change is enough of a question, though the repository lacks its words."""
+    return bool(times_in(query.text)) or _names_only_a_kind(query)
+
+
+def _wanted(query: Query) -> list[Consequence]:
+    return [name for name, words in _ASKED_FOR.items() if words.search(query.own_words)]
+
+
+def _names_only_a_kind(query: Query) -> bool:
+    return bool(_wanted(query)) and len(query.terms) <= 2
+
+
+def _none_found(catalog: Catalog, wanted: list[Consequence], area: Area | None, subject: str) -> Answer:
+    """A fix may be made in silence, so only what the messages say is denied."""
+    if not wanted:
+        return Answer("not_recorded", [Line.of(f"The history shows no changes {subject}.")], subject=subject)
+    kind = " or ".join(_ONE_OF[name] for name in wanted)
+    told = f"Of the commits {subject}, no commit's message says that it is {kind}."
+    others = (each for each in _within(catalog.changes.all(), area) if each.consequence in wanted)
+    latest = max(others, key=lambda change: change.time, default=None)
+    lead = format.commit_lead(catalog, latest.commit) if latest else None
+    told += f" The latest that does: {_told(latest)}." if latest else ""
+    return Answer("not_recorded", [Line.of(told)], leads=(lead,) if lead else (), subject=subject)
 
 
 def _is_subject(found: Retrieval, stretch: Stretch, area: Area) -> bool:
@@ -130,10 +159,9 @@ def _untagged(catalog: Catalog, stretch: Stretch, logged: list[Citation]) -> Ans
         lines = [Line.of(f"“{format.flowing(each.quote)}” ", number) for number, each in enumerate(logged, 1)]
         opening = Line.of(f"No tag marks {stretch.label}. The changelog says of it:")
         return Answer("answered", [opening, *lines], tuple(logged), confidence=_CONFIDENCE)
-    latest = (
-        f" The latest release is {catalog.releases[-1].name}." if catalog.releases and stretch.version else ""
-    )
-    return Answer("not_recorded", [Line.of(f"The history that was read has no {stretch.label}.{latest}")])
+    latest = latest_release(catalog) if stretch.version else None
+    told = f"{stretch.lack} The latest release is {latest.name}." if latest else stretch.lack
+    return Answer("not_recorded", [Line.of(told)])
 
 
 def _changelog(found: Retrieval, version: str) -> list[Citation]:
@@ -156,13 +184,18 @@ def _within(changes: list[LoggedChange], area: Area | None) -> list[LoggedChange
     return [each for each in changes if inside is None or inside.intersection(each.paths)]
 
 
-def _area_at(catalog: Catalog, path: str) -> Area | None:
-    path = path.removeprefix("./")
+def _area_at(catalog: Catalog, given: str) -> Area | None:
+    path = posixpath.normpath(given).strip("/")
     if path in ("", "."):
         return None
-    if found := Area(path, (path,)) if path in catalog.roles else folder_area(catalog, path):
+    if found := area_at(catalog, path):
         return found
-    raise UsageError(f"The wiki has no file or folder `{path}`; give --path from the repository's root.")
+    longer = {
+        each[: at + len(path) + 1] for each in catalog.roles if (at := f"{each}/".find(f"/{path}/")) >= 0
+    }
+    raise UsageError(
+        f"{absence_of(catalog, given)} Give --path from the repository's root.", sorted(longer)[:5]
+    )
 
 
 def _change_json(catalog: Catalog, change: LoggedChange) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wikigen.answer.kinds import Intent, intent_odds
-from wikigen.answer.periods import without_times
+from wikigen.answer.times import without_times
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms, terms_of_word, words
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from wikigen.answer import format
 from wikigen.answer.conversation import label_of
 from wikigen.answer.question import Query
+from wikigen.answer.releases import first_release_told
 from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.evidence import Evidence
@@ -75,5 +76,4 @@ def _others(items: list[Evidence]) -> str:
 
 def _release(catalog: Catalog, items: list[Evidence]) -> str:
     changes = catalog.changes.many(items[0].explains).values()
-    release = next((change.release for change in changes if change.release), None)
-    return f"The first release that had it is {release}." if release else ""
+    return next((first_release_told(catalog, change.commit) for change in changes if change.release), "")

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Iterable
-from typing import Literal
 
 from wikigen.answer import format
 from wikigen.answer.areas import Area, area_of
+from wikigen.answer.events import Event, event_of, may_have_done
 from wikigen.answer.place_ranking import rank_places
-from wikigen.answer.question import speaks_of_absence
+from wikigen.answer.releases import first_release_told
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import target_of
 from wikigen.answer.why_evidence import TargetEvidence
@@ -23,46 +23,27 @@ from wikigen.text.commit_subject import change_kind, dropped_terms, is_revert, w
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
-Event = Literal["added", "changed", "removed"]
-
 _TEXTS = 80
 _NEAREST = 40
 _MOST_WITH_NAME = 300
 _LEAST_SHARE = 0.15
-_CHANGING = re.compile(
-    r"(?i)\b(?:chang|switch|mov|migrat|renam|replac|updat|modif|touch|edit|becom|became|bump|rais|lower|fix)"
-)
+_LEAST_COVERED, _WELL_COVERED = 0.3, 0.9  # of the question's words, by a commit's message and diff
+_NEAR = 0.6  # in meaning, at which a commit needs none of the words
 _DEPRECATES = re.compile(r"(?i)\bdeprecat(?:e|es|ing|ion)\b")
 _LAST = re.compile(r"(?i)\b(?:last|latest|most recent)")
 _ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 
 
 def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
-    catalog, event = found.catalog, event_of(found.query.text)
+    catalog, event = found.catalog, event_of(found.query)
     area = area_of(found, pointed_at)
-    is_exact = (
-        area is not None
-        and area.is_named
-        and (pointed_at is not None or not found.query.terms_beyond([area.label]))
-    )
-    if area and is_exact and (event == "changed" or _LAST.search(found.query.text)):
-        ranked = [(commit, 1.0) for commit in _latest(catalog, area)]
-    elif area and pointed_at:
-        ranked = [(commit, 1.0) for commit in catalog.commits.many([_origin(catalog, area) or ""]).values()]
-    else:
-        ranked = rank_commits(found, area, event)
-    leads = [lead for commit, _ in ranked[:limit] if (lead := format.commit_lead(catalog, commit.id))]
     subject = area.label if area and area.is_named else ""
+    ranked = commits_that_did(found, area, event, is_pointed_at=pointed_at is not None)
+    leads = [lead for commit, _ in ranked[:limit] if (lead := format.commit_lead(catalog, commit.id))]
     if not leads or ranked[0][1] < _LEAST_SHARE:
-        return format.not_recorded(catalog, "No commit was found that surely did this.", leads[:3], limit)
+        return format.not_recorded(catalog, no_commit_told(found, area, event), leads[:3], limit)
     commit, share = ranked[0]
-    change = catalog.changes.get(commit.id)
-    if change and change.release:
-        released = f"The first release that had it is {change.release}."
-    else:
-        released = (
-            f"No release has it yet; the latest is {catalog.releases[-1].name}." if catalog.releases else ""
-        )
+    released = first_release_told(catalog, commit.id)
     entries = [
         each
         for each in catalog.evidence_for_commit.get(commit.id)
@@ -83,16 +64,58 @@ def says_it_adds(subject: str) -> bool:
     return bool(_ADDS.search(subject))
 
 
-def event_of(text: str) -> Event:
-    if speaks_of_absence(text) or re.search(r"(?i)\b(?:go|went) away|disappear", text):
-        return "removed"
-    return "changed" if _CHANGING.search(text) else "added"
-
-
-def rank_commits(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, float]]:
+def commits_that_did(
+    found: Retrieval, area: Area | None, event: Event, is_pointed_at: bool = False
+) -> list[tuple[Commit, float]]:
     """The commits that may have done it, each with its share of the odds, the likeliest first."""
+    catalog, query = found.catalog, found.query
+    if area and area.is_named and (is_pointed_at or not query.terms_beyond([area.label, *query.names])):
+        if event == "removed" and not area.is_gone and (is_pointed_at or area.is_whole):
+            return []
+        if event == "changed" or _LAST.search(query.own_words) or (event == "removed" and area.is_gone):
+            return [(commit, 1.0) for commit in _latest(catalog, area)]
+        if event == "added" and _is_older(catalog, area):
+            return []
+        if event == "added" and (is_pointed_at or area.is_whole):
+            return [(commit, 1.0) for commit in catalog.commits.many([_origin(catalog, area) or ""]).values()]
     options = sorted(commit_features(found, area, event), key=lambda pair: pair[0].time)
-    return model(f"commit_by_{found.means}").ranked(options)
+    ranked = model(f"commit_by_{found.means}").ranked(((each, of), of) for each, of in options)
+    # The best of a few poor candidates has most of the odds too, so it must also be about the subject.
+    is_old = event == "added" and area is not None and _is_older(catalog, area)
+    least = _WELL_COVERED if is_old else _LEAST_COVERED
+    return [
+        (commit, share if _is_about_it(features, least) else min(share, _LEAST_SHARE / 2))
+        for (commit, features), share in ranked
+    ]
+
+
+def no_commit_told(found: Retrieval, area: Area | None, event: Event) -> str:
+    if area and event == "added" and _is_older(found.catalog, area):
+        return f"{area.label} is older than the history that was read, which a shallow clone cuts short."
+    if area and event == "removed" and area.is_named and not found.query.terms_beyond([area.label]):
+        return f"{area.label} is still there, and no commit was found that removed it."
+    return f"No commit was found that surely {event} this."
+
+
+def _is_about_it(features: Features, least: float) -> bool:
+    covered = max(features["covered by both"], features["covered by its entry"])
+    is_origin = any(value for name, value in features.items() if name.startswith("added: is the origin"))
+    return covered >= least or is_origin or features["meaning"] >= _NEAR
+
+
+def _is_older(catalog: Catalog, area: Area) -> bool:
+    """Whether it was already there where the history that was read begins."""
+    if area.target and area.target.form != "file" and TargetEvidence(catalog, area.target).origin:
+        return False
+    paths = area.paths[:_MOST_WITH_NAME]
+    firsts = {path: keys[0] for path, keys in catalog.changes_in.ids.many(paths).items()}
+    commits = catalog.commits.many(firsts.values()).values()
+    made = {each.today or each.path for one in commits for each in one.changes if each.status in "AR"}
+    if made.issuperset(paths):
+        return False
+    # A file may also have come with a merge, so the history must be seen to start in mid-course.
+    root = catalog.commits.get(next(iter(catalog.parents), ""))
+    return root is None or bool(root.parents) or not root.changes
 
 
 def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[tuple[Commit, Features]]:
@@ -113,7 +136,8 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
     commits = catalog.commits.many(
         dict.fromkeys([*keys, *entries, *naming[:3], *naming[-3:], origin or "", *filter(None, origins)])
     )
-    commits = {key: each for key, each in commits.items() if each.changes}
+    asked, inside = set(found.query.terms), set(area.paths if area else ())
+    commits = {key: one for key, one in commits.items() if one.changes and may_have_done(one, event, asked)}
     rows, diffs = (
         said.rows([*commits, *(each.id for own in entries.values() for each in own)]),
         found.context.rows(commits),
@@ -126,7 +150,6 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
     held = {key: said.coverage(rows.get(key, Terms()), diffs.get(key, Terms())) for key in commits}
     fullest = sorted((key for key in commits if held[key] >= 0.99), key=lambda key: commits[key].time)
     spelt = [name for name in found.query.names if looks_like_code(name)]
-    asked, inside = set(found.query.terms), set(area.paths if area else ())
 
     def features(commit: Commit) -> Features:
         key, subject = commit.id, commit.subject
@@ -152,7 +175,7 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
             "says that it adds": says_it_adds(subject),
             "says that it removes": withdraws(subject) or is_revert(subject),
             "drops what is asked": bool(dropped_terms(subject) & asked),
-            "only deprecates": bool(_DEPRECATES.search(subject)) and "deprecat" not in found.query.text,
+            "only deprecates": bool(_DEPRECATES.search(subject)) and "deprecat" not in found.query.own_words,
             "repairs": change_kind(subject) == "repair",
             "makes such a file": found.code.coverage(made),
             "deletes such a file": found.code.coverage(deleted),

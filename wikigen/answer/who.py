@@ -1,21 +1,24 @@
 """Who wrote something, and whom to ask about it."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 
 from wikigen.answer import format
 from wikigen.answer.areas import Area, area_of, named_area
+from wikigen.answer.events import event_of
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.when import rank_commits
+from wikigen.answer.when import commits_that_did, no_commit_told
 from wikigen.history.ownership import line_shares
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.history import Commit, LineRun, active_since
 from wikigen.storage.catalog import Catalog
 
 _ORIGIN = re.compile(
-    r"(?i)\b(?:first|originally|add(?:ed)?|introduced?|implemented|contributed|built|created|brought"
-    r"|started|did|made|set up)\b"
+    r"(?i)\b(?:first|original(?:ly)?|add(?:ed)?|introduced?|implemented|contributed|built|created|brought"
+    r"|started|set (?:\w+ ){0,3}up)\b"
+    r"|\bwho (?:did|made|got|came|gave|taught|took|put(?! together)|(?!authored)\w{2,}ed)\b"
 )
 _WRITING = re.compile(r"(?i)\b(?:wr[io]te|written|author\w*|whose|behind|put together|blame)\b")
 _LAST = re.compile(
@@ -23,10 +26,12 @@ _LAST = re.compile(
 )
 _MOST_PEOPLE = 4
 _MOST_FILES = 400
+_MOST_COMMITS = 4
 _LEAST_SHARE = 0.03
 _WORTH_ASKING = 0.08  # With a smaller share, being still here does not make somebody the first to ask.
 _SURE_COMMIT = 0.3
 _CONFIDENCE = 0.85
+_NO_CODE = "wikigen found no code or commit that this is about."
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,19 @@ class _Person:
 
 
 def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
-    catalog, text = found.catalog, found.query.text
-    area = area_of(found, pointed_at) or Area(
-        "the repository", tuple(p for p, role in catalog.roles.items() if role == "product")
-    )
+    catalog, text = found.catalog, found.query.own_words
+    area = area_of(found, pointed_at)
+    if not area and not (found.query.terms or pointed_at):
+        area = Area("the repository", _whole(catalog), is_named=False)
+    event = event_of(found.query)
+    is_of_removal = event == "removed" and _ORIGIN.search(text) is not None
+    single = _one_commit(found, area, pointed_at)
+    if not single and (is_of_removal or not area):
+        told = no_commit_told(found, area, event) if is_of_removal else _NO_CODE
+        return Answer("not_recorded", [Line.of(told)])
+    # Whoever wrote what is left did not remove what is gone.
+    if not area or is_of_removal:
+        area = Area(found.query.subject, ())
     people = _people(catalog, area)
     asks_of_past = bool(_ORIGIN.search(text) or _WRITING.search(text))
     if not asks_of_past:
@@ -55,7 +69,7 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
             cited.append(commit)
         return [" ", cited.index(commit) + 1] if commit in cited else []
 
-    if single := _one_commit(found, area, pointed_at):
+    if single:
         verb, commit = single
         lines.append(
             Line.of(
@@ -63,7 +77,8 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
             )
         )
     if people:
-        lines.append(Line.of(f"By their share of today's lines of {area.label}:"))
+        counted = "the lines ever added to the deleted" if area.is_gone else "today's lines of"
+        lines.append(Line.of(f"By their share of {counted} {area.label}:"))
     for each in people[:_MOST_PEOPLE]:
         state = "active, last commit" if each.is_active else "no commit since"
         lines.append(
@@ -83,30 +98,63 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
     return Answer("answered", lines, citations, confidence=_CONFIDENCE, subject=area.label)
 
 
-def _one_commit(found: Retrieval, area: Area, pointed_at: Target | None) -> tuple[str, Commit] | None:
-    """The commit that brought a feature in, or that last changed the code, where that is what is asked."""
-    catalog, text = found.catalog, found.query.text
-    if _LAST.search(text):
+def _whole(catalog: Catalog) -> tuple[str, ...]:
+    return tuple(path for path, role in catalog.roles.items() if role == "product") or tuple(catalog.roles)
+
+
+def _one_commit(found: Retrieval, area: Area | None, pointed_at: Target | None) -> tuple[str, Commit] | None:
+    """The commit that added, removed or last changed it, where that is what is asked."""
+    catalog, text, event = found.catalog, found.query.own_words, event_of(found.query)
+    if area and _LAST.search(text):
         keys = {key for run in _runs(catalog, area) for key in run.commits[-1:]}
+        if area.is_whole:
+            keys |= {key for own in catalog.changes_in.ids.many(area.paths).values() for key in own[-1:]}
         people = (each for each in catalog.commits.many(sorted(keys)).values() if each.by_person)
         latest = max(people, key=lambda commit: commit.time, default=None)
         return ("last changed it", latest) if latest else None
-    is_feature = not (pointed_at or named_area(found)) and (
-        _ORIGIN.search(text) or (_WRITING.search(text) and not area.target)
-    )
-    if re.search(r"(?i)\bmost\b", text):
+    if re.search(r"(?i)\bmost\b", text) or not (found.query.terms or pointed_at):
         return None
-    if found.query.terms and (
-        is_feature or re.search(r"(?i)\b(?:first|originally|added|introduced)\b", text)
-    ):
-        for commit, share in rank_commits(found, area, "added")[:1]:
-            return ("added it", commit) if share >= _SURE_COMMIT and commit.by_person else None
-    return None
+    is_feature = not (pointed_at or named_area(found) or (area and area.target))
+    if not (_ORIGIN.search(text) or (is_feature and _WRITING.search(text))):
+        return None
+    ranked = commits_that_did(found, area, event, is_pointed_at=pointed_at is not None)
+    # A feature often comes in several commits of one person, which share the odds between them.
+    odds: dict[str, float] = {}
+    for commit, share in ranked[:_MOST_COMMITS]:
+        odds[commit.author] = odds.get(commit.author, 0.0) + share * commit.by_person
+    name = max(odds, key=odds.__getitem__, default="")
+    if odds.get(name, 0.0) < _SURE_COMMIT:
+        return None
+    return f"{event} it", next(commit for commit, _ in ranked if commit.author == name)
+
+
+def _sample(area: Area) -> tuple[str, ...]:
+    return area.paths[:: math.ceil(len(area.paths) / _MOST_FILES) or 1]
+
+
+def _former_runs(catalog: Catalog, area: Area) -> list[LineRun]:
+    """A deleted file has no lines to trace, so what each commit added to it stands for them."""
+    paths = set(_sample(area))
+    keys = (key for own in catalog.changes_in.ids.many(sorted(paths)).values() for key in own)
+    return [
+        LineRun(1, each.added, (commit.id,))
+        for commit in catalog.commits.many(keys).values()
+        for each in commit.changes
+        if each.path in paths and each.added
+    ]
+
+
+def _untraced(catalog: Catalog, area: Area, runs: list[LineRun]) -> int:
+    """How many lines were there before the history that was read. They are nobody's."""
+    start, end = (area.target and area.target.lines) or (1, 1 << 30)
+    counts = (each.text.count("\n") for each in catalog.files.many(_sample(area)).values())
+    traced = sum(run.end - run.start + 1 for run in runs if run.commits)
+    return max(sum(min(count, end) - start + 1 for count in counts) - traced, 0)
 
 
 def _runs(catalog: Catalog, area: Area) -> list[LineRun]:
     start, end = (area.target and area.target.lines) or (1, 1 << 30)
-    every = (run for runs in catalog.lineage.many(area.paths[:_MOST_FILES]).values() for run in runs)
+    every = (run for runs in catalog.lineage.many(_sample(area)).values() for run in runs)
     return [
         LineRun(max(run.start, start), min(run.end, end), run.commits)
         for run in every
@@ -115,11 +163,12 @@ def _runs(catalog: Catalog, area: Area) -> list[LineRun]:
 
 
 def _people(catalog: Catalog, area: Area) -> list[_Person]:
-    runs = _runs(catalog, area)
+    runs = _former_runs(catalog, area) if area.is_gone else _runs(catalog, area)
     commits = catalog.commits.many(dict.fromkeys(key for run in runs for key in run.commits))
     authors = {key: each.author for key, each in commits.items() if each.by_person and not each.cosmetic}
     written, by_commit = line_shares(runs, authors), line_shares(runs, {key: key for key in authors})
-    total = sum(run.end - run.start + 1 for run in runs)
+    # Lines that only a formatter or a bot wrote do not count, or a sole author would have less than all.
+    total = sum(written.values()) + _untraced(catalog, area, runs)
     largest = {authors[key]: key for key in sorted(by_commit, key=lambda key: (by_commit[key], key))}
     last_active, since = catalog.last_active.many(written), active_since(catalog.today)
     people = [

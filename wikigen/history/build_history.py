@@ -10,7 +10,7 @@ from wikigen.history.notes import ReadNote, read_notes
 from wikigen.history.ownership import changes_with, code_owners_of, owners_of
 from wikigen.history.patches import Patch, read_patches
 from wikigen.history.people import Author, read_authors
-from wikigen.history.releases import read_releases
+from wikigen.history.releases import read_tags, releases_among
 from wikigen.history.scope import changes_to_read, commits_to_keep
 from wikigen.history.versions import Version, Versions, link_versions
 from wikigen.model import Staged, grouped
@@ -72,12 +72,15 @@ def read_history(
         )
 
     lineage = trace_lines(versions, patches, {key for key in kept if commits[key].cosmetic}, snapshot)
+    tags = read_tags(repository, parents, commits, content_filter)
     history = History(
         read=len(parents),
         commits=commits,
+        left_out={key: own for key, own in parents.items() if key not in commits},
         lineage=lineage,
         renames=_renames(versions, snapshot, content_filter),
-        releases=read_releases(repository, parents, commits, content_filter),
+        releases=releases_among(tags, commits),
+        tags=tags,
         owners=owners_of(lineage, commits, ((authors[key].name, messages[key].date) for key in messages)),
         code_owners=code_owners_of(repository, snapshot, content_filter),
         changes_with=changes_with(commits),

@@ -12,14 +12,20 @@ from wikigen.text.content_filter import ContentFilter
 _VERSION = re.compile(r"\d[._-]\d|(^|[/@_-])[vr]?\d+$", re.IGNORECASE)
 
 
-def read_releases(
+def releases_among(tags: Mapping[str, str], commits: Mapping[str, Commit]) -> tuple[Release, ...]:
+    return tuple(
+        Release(name, commit, commits[commit].date) for name, commit in tags.items() if _VERSION.search(name)
+    )
+
+
+def read_tags(
     repository: Repository, parents: Parents, commits: Mapping[str, Commit], content_filter: ContentFilter
-) -> tuple[Release, ...]:
-    """Tags that name a version of this history, each at the last of `commits` that it contains."""
+) -> dict[str, str]:
+    """The tags of this history, oldest first, each at the last of `commits` that it contains."""
     rows = [line.split(" refs/tags/", 1) for line in repository.tags.split("\n") if line]
-    tags = {name: target for target, name in rows if _VERSION.search(name)}
+    tags = {name: target for target, name in rows}
     if not tags:
-        return ()
+        return {}
     asked = "".join(f"{target}^{{}}\n{target}^2\n" for target in tags.values()).encode()
     told = (
         repository.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=asked)
@@ -39,6 +45,4 @@ def read_releases(
         for name, target in zip(tags, targets, strict=True)
         if (kept := last_kept.get(target))
     )
-    return tuple(
-        Release(content_filter.clean(name), commit, commits[commit].date) for _, name, commit in tagged
-    )
+    return {content_filter.clean(name): commit for _, name, commit in tagged}

@@ -1,5 +1,6 @@
 """How the code came to be."""
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -8,6 +9,9 @@ from functools import cached_property
 _SHORT_ID = 7
 _ACTIVE_FOR = timedelta(days=365)
 _FEW_LINES = 8
+_PRE_RELEASE = re.compile(
+    r"(?i)\d(?:[-._]?(?:rc|cr|alpha|beta|pre|dev|next|canary|nightly|snapshot)|[-._]?[abm]\d+$)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +87,10 @@ class Release:
     commit: str
     date: str | None
 
+    @property
+    def is_final(self) -> bool:
+        return not _PRE_RELEASE.search(self.name)
+
 
 @dataclass(frozen=True, slots=True)
 class Owner:
@@ -95,9 +103,11 @@ class Owner:
 class History:
     read: int = 0  # all commits that were read, those left out for touching only excluded paths too
     commits: dict[str, Commit] = field(default_factory=dict)  # parents before their children
+    left_out: dict[str, tuple[str, ...]] = field(default_factory=dict)  # the parents of all other commits
     lineage: dict[str, tuple[LineRun, ...]] = field(default_factory=dict)  # by today's path
     renames: dict[str, str] = field(default_factory=dict)  # an earlier path -> today's
     releases: tuple[Release, ...] = ()  # oldest first
+    tags: dict[str, str] = field(default_factory=dict)  # the commit of every tag, whatever it names
     owners: dict[str, tuple[Owner, ...]] = field(default_factory=dict)  # by path, largest share first
     code_owners: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by path, from CODEOWNERS
     changes_with: dict[str, tuple[tuple[str, int], ...]] = field(default_factory=dict)  # (path, times)
@@ -110,13 +120,14 @@ class History:
     def first_releases(self) -> dict[str, str]:
         """By commit, the name of the first release that has it."""
         found: dict[str, str] = {}
+        parents = {key: commit.parents for key, commit in self.commits.items()} | self.left_out
         for release in self.releases:
             waiting = [release.commit]
             while waiting:
-                if (key := waiting.pop()) in self.commits and key not in found:
+                if (key := waiting.pop()) in parents and key not in found:
                     found[key] = release.name
-                    waiting += self.commits[key].parents
-        return found
+                    waiting += parents[key]
+        return {key: name for key, name in found.items() if key in self.commits}
 
     @cached_property
     def last_active(self) -> dict[str, str]:

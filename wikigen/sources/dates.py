@@ -46,6 +46,12 @@ def readings_of(text: str) -> tuple[str, ...]:
     return next(filter(None, map(_readings, sorted(found, key=re.Match.start))), ())
 
 
+def dates_in(text: str) -> list[tuple[int, int, str]]:
+    """Each whole date, with where it starts and ends. Two readings of the same words may overlap."""
+    found = (match for form in _FORMS for match in form.finditer(text)) if _HAS_YEAR.search(text) else ()
+    return sorted((*match.span(), readings[0]) for match in found if (readings := _readings(match)))
+
+
 def without_dates(text: str) -> str:
     for form in _FORMS if _HAS_YEAR.search(text) else ():
         text = form.sub(lambda found: "" if _readings(found) else found[0], text)

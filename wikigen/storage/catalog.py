@@ -19,6 +19,7 @@ from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, LineRun, Owner, Release
 from wikigen.model.ids import part_id
 from wikigen.model.pages import Page
+from wikigen.model.walk import walk
 from wikigen.storage.database import ReadOnlyDatabase, new_database
 from wikigen.text.resolver import Resolver, possible_names
 
@@ -47,7 +48,9 @@ def _tables(
     yield "change", corpus.changes.items()
     yield "changes_in", grouped((path, one.commit) for one in changes for path in one.paths).items()
     yield "changes_of_month", grouped(((one.date or "")[:7], one.commit) for one in changes).items()
-    yield "changes_of_release", grouped((one.release or "", one.commit) for one in changes).items()
+    yield "left_out", history.left_out.items()
+    yield "tag", history.tags.items()
+    yield "skipped_folder", snapshot.skipped_folders.items()
     yield "last_active", history.last_active.items()
     yield "code_owners", history.code_owners.items()
     yield "file", snapshot.files.items()
@@ -148,7 +151,8 @@ class Catalog:
         self.changes = Table(database, "change", LoggedChange)  # by commit
         self.changes_in = Index(database, "changes_in", self.changes)  # by path
         self.changes_of_month = Index(database, "changes_of_month", self.changes)  # as 2024-05
-        self.changes_of_release = Index(database, "changes_of_release", self.changes)  # "" for the unreleased
+        self.tags = Table(database, "tag", str)  # the commit of each
+        self.skipped_folders = Table(database, "skipped_folder", str)  # why each was skipped
         self.last_active = Table(database, "last_active", str)  # by person
         self.code_owners = Table(database, "code_owners", tuple[str, ...])  # by path
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
@@ -173,6 +177,19 @@ class Catalog:
     @cached_property
     def releases(self) -> tuple[Release, ...]:
         return self.about("releases", tuple[Release, ...])
+
+    @cached_property
+    def parents(self) -> dict[str, tuple[str, ...]]:
+        """The oldest commit is first. Excluded ones are here too, since history runs through them."""
+        left_out = Table(self._database, "left_out", tuple[str, ...])
+        return {commit.id: commit.parents for commit in self.commits.all()} | left_out.many(left_out.keys())
+
+    def ancestry(self, commit: str) -> set[str]:
+        """The commit and all that came before it."""
+        steps = walk(
+            [commit], lambda level: ((each, key) for key in level for each in self.parents.get(key, ()))
+        )
+        return {commit}.union(*steps)
 
     def part_ids(self, *labels: str) -> list[str]:
         prefixes = tuple(part_id(label, "") for label in labels)
