@@ -19,6 +19,7 @@ _ARRIVAL = re.compile(
 _DEPARTURE = re.compile(r"(?i)\b(?:go|went) away|disappear|\b(?:took|take|taken|rip\w*) (?:\S+ ){0,4}out\b")
 _CHANGE = re.compile(
     r"(?i)\b(?:chang|switch|mov|migrat|renam|replac|updat|modif|touch|edit|becom|became|bump|rais|lower|fix)"
+    r"|\b(?:repair|rewr[io]te)|\bagain\b"
 )
 _FEW = 0.1  # of the lines that a commit adds
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from wikigen.answer import format
 from wikigen.answer.areas import Area, area_of
+from wikigen.answer.code_search import Place, line_scores
 from wikigen.answer.events import Event, event_of, may_have_done
+from wikigen.answer.offers import read_closely
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.releases import first_release_told
 from wikigen.answer.retrieval import Retrieval
@@ -25,6 +27,8 @@ from wikigen.text.tokens import terms
 
 _TEXTS = 80
 _NEAREST = 40
+_PLACES = 5
+_READ = 20  # commits
 _MOST_WITH_NAME = 300
 _LEAST_SHARE = 0.15
 _LEAST_COVERED, _WELL_COVERED = 0.3, 0.9  # of the question's words, by a commit's message and diff
@@ -129,12 +133,24 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
     entries = _entries(texts)
     naming = _naming(found)
     origin = _origin(catalog, area) if area else None
-    places = rank_places(found)[:2]
+    places = rank_places(found)[:_PLACES]
+    began, edited = _writers(found, places)
     origins = [
-        _origin(catalog, Area("", (each.path,), target_of(each.symbol))) for each in places if each.symbol
+        _origin(catalog, Area("", (each.path,), target_of(each.symbol))) for each in places[:2] if each.symbol
     ]
     commits = catalog.commits.many(
-        dict.fromkeys([*keys, *entries, *naming[:3], *naming[-3:], origin or "", *filter(None, origins)])
+        dict.fromkeys(
+            [
+                *keys,
+                *entries,
+                *naming[:3],
+                *naming[-3:],
+                origin or "",
+                *filter(None, origins),
+                *began,
+                *edited,
+            ]
+        )
     )
     asked, inside = set(found.query.terms), set(area.paths if area else ())
     commits = {key: one for key, one in commits.items() if one.changes and may_have_done(one, event, asked)}
@@ -149,6 +165,10 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
     )
     held = {key: said.coverage(rows.get(key, Terms()), diffs.get(key, Terms())) for key in commits}
     fullest = sorted((key for key in commits if held[key] >= 0.99), key=lambda key: commits[key].time)
+    logged = {key: said.coverage(*(rows.get(e.id, Terms()) for e in own)) for key, own in entries.items()}
+    clues = (held, titled, logged, near, began)
+    likely = sorted(commits, key=lambda key: -sum(clue.get(key, 0.0) for clue in clues))[:_READ]
+    readings = _read(found, [commits[key] for key in likely], entries)
     spelt = [name for name in found.query.names if looks_like_code(name)]
 
     def features(commit: Commit) -> Features:
@@ -168,6 +188,8 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
             "is the origin of the best code": key in origins[:1],
             "first has the name": key in naming[:1],
             "last has the name": key in naming[-1:],
+            "began the best lines": began.get(key, 0.0),
+            "edited the best lines": edited.get(key, 0.0),
             "is the first that fits": bool(leading) and commit is leading[0],
             "is the last that fits": bool(leading) and commit is leading[-1],
             "is the first with every word": key in fullest[:1],
@@ -201,12 +223,38 @@ def commit_features(found: Retrieval, area: Area | None, event: Event) -> list[t
             "changes the product": bool(roles & {"product", "gone"}),
             "only documents or tests": roles <= {"doc", "test", "example"},
             "is routine": commit.bot or commit.cosmetic or change_kind(subject) == "chore",
+            **readings.get(key, {}),
             "size": math.log1p(min(added + removed, 500)) / 6,
             "files": math.log1p(len(commit.changes)) / 4,
             **{f"{event}: {name}": value for name, value in of_event.items()},
         }
 
     return [(commit, features(commit)) for commit in commits.values()]
+
+
+def _writers(found: Retrieval, places: list[Place]) -> tuple[dict[str, float], dict[str, float]]:
+    """By commit, its share in beginning today's lines that match best, and in editing them since."""
+    began: dict[str, float] = {}
+    edited: dict[str, float] = {}
+    for place in places:
+        scores = line_scores(found.catalog, place, found.code)
+        total = sum(score**3 for score in scores.values())
+        for run in (found.catalog.lineage.get(place.path) or ()) if total else ():
+            lines = range(max(run.start, place.start), min(run.end, place.end) + 1)
+            if share := place.score * sum(scores.get(line, 0.0) ** 3 for line in lines) / total:
+                for at, key in enumerate(run.commits):
+                    shares = edited if at else began
+                    shares[key] = shares.get(key, 0.0) + share
+    return {k: v**0.5 for k, v in began.items()}, {k: v**0.5 for k, v in edited.items()}
+
+
+def _read(found: Retrieval, commits: list[Commit], entries: dict[str, list[Evidence]]) -> dict[str, Features]:
+    """Most short messages have no vector in the index, so the likeliest are read beside the question."""
+    texts = [(one.subject, "".join(each.text for each in entries.get(one.id, [])[:1])) for one in commits]
+    return {
+        one.id: {"is read": 1.0, **{f"read: {name}": value for name, value in reading.items()}}
+        for one, reading in zip(commits, read_closely(found, texts), strict=True)
+    }
 
 
 def _entries(texts: Iterable[Evidence]) -> dict[str, list[Evidence]]:
