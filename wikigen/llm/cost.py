@@ -35,7 +35,7 @@ def estimate(page_input: PageInput, window: int, prompts: Prompts, is_kept: Call
     """The cost of drafting and reviewing each part that has no kept reply. Retries cannot be foreseen."""
     total, sources = Cost(), list(page_input.sources)
     while True:
-        parts = parts_of(sources, window)
+        parts = parts_of(sources, window, page_input.kind == "decision")
         for part in parts:
             draft = draft_prompt(prompts, page_input, dict(enumerate(part, 1)), len(parts) > 1)
             if not is_kept(draft):

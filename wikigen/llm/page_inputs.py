@@ -4,17 +4,25 @@ Sources are chosen and ordered by what they are, never by a score over the whole
 with every commit, and each shift would be paid for.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from wikigen.git.roles import is_readme
-from wikigen.llm.prompt_sources import PromptSource, as_evidence, dense, from_evidence, from_lines, names_of
-from wikigen.model.code import Comment, Symbol
+from wikigen.llm.code_sources import callers, definition, importers, top_level
+from wikigen.llm.prompt_sources import (
+    PromptSource,
+    distinct_sources,
+    from_evidence,
+    from_lines,
+    in_full,
+    names_of,
+)
+from wikigen.llm.written_sources import code_of, diffs_of, docs_on, record_of
+from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
-from wikigen.model.evidence import Citation, Decision, Evidence
+from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.graph import Graph
 from wikigen.model.pages import Outline
 from wikigen.reasons.passages import opening
@@ -24,9 +32,8 @@ PageKind = Literal["module", "decision", "package", "subsystem", "overview"]
 
 _MOST_SYMBOLS = 40
 _MOST_REASONS = 6
-_MOST_IMPORTS = 6
-_MOST_IMPORTERS = 3
-_MOST_EVIDENCE = 8
+_MOST_DOCS = 2
+_MOST_FOLDED = 6
 _MOST_MEMBERS = 24
 _README_LINES = 40
 
@@ -39,7 +46,7 @@ class PageInput:
     sources: tuple[PromptSource, ...]
     names: frozenset[str]  # lower-case names that a sentence may use without a source that has them
     members: tuple[str, ...] = ()  # ids of the pages that it sums up
-    occasion: str = ""  # for a summary page, a digest that changes when the page must be rewritten
+    occasion: str = ""  # a digest that changes when the page must be rewritten, if `evidence` does not
 
     @cached_property
     def evidence(self) -> str:
@@ -56,7 +63,6 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
     A page that sums up others has no sources yet but its own.
     """
     project = names_of([corpus.snapshot.name, *f"{corpus.snapshot.name} {outline.title}".split()])
-    comments = corpus.code.comments_by_path
 
     def ranked(paths: Iterable[str]) -> list[str]:
         return sorted(paths, key=lambda path: (-outline.importance.get(path, 0.0), path))
@@ -66,8 +72,8 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
         return tuple(f"module:{path}" for path in sorted(with_pages[:_MOST_MEMBERS]))
 
     has_page = set(outline.modules) & corpus.code.by_path.keys()
-    modules = [_module(corpus, graph, path, comments.get(path, [])) for path in ranked(has_page)]
-    decisions = [_decision(corpus, decision) for decision in corpus.knowledge.decisions]
+    modules = [_module(corpus, graph, path) for path in ranked(has_page)]
+    decisions = [_decision(corpus, graph, decision) for decision in corpus.knowledge.decisions]
     weight = {
         folder: sum(outline.importance.get(path, 0.0) for path in paths)
         for folder, paths in outline.packages.items()
@@ -99,7 +105,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
     overview = PageInput(
         "overview", "overview", corpus.snapshot.name, _readme(corpus, readmes), project, parts
     )
-    tiers = [_interleaved(modules, decisions), packages + subsystems, [overview]]
+    tiers = [modules + decisions, packages + subsystems, [overview]]
     return [[replace(page_input, names=page_input.names | project) for page_input in tier] for tier in tiers]
 
 
@@ -117,44 +123,23 @@ def with_members(page_input: PageInput, said: Mapping[str, Sequence[PromptSource
     occasion = content_key(
         page_input.evidence, {member: not offer[0].evidence for member, offer in offers.items()}
     )
-    return replace(page_input, sources=_distinct([*page_input.sources, *offered]), occasion=occasion)
+    return replace(page_input, sources=distinct_sources([*page_input.sources, *offered]), occasion=occasion)
 
 
-def _interleaved(*lists: Sequence[PageInput]) -> list[PageInput]:
-    """Modules and decisions have no common measure, so they take turns."""
-    placed = [
-        (rank, turn, page_input)
-        for turn, page_inputs in enumerate(lists)
-        for rank, page_input in enumerate(page_inputs)
-    ]
-    return [page_input for *_, page_input in sorted(placed, key=lambda entry: entry[:2])]
-
-
-def _module(corpus: Corpus, graph: Graph, path: str, comments: Sequence[Comment]) -> PageInput:
+def _module(corpus: Corpus, graph: Graph, path: str) -> PageInput:
     symbols = corpus.code.by_path[path]
-    code = [_top_level(corpus, graph, symbols, comments)]
-    code += [_symbol(corpus, symbol, symbols) for symbol in _worth_showing(symbols)]
-    sources = [*code, *_importers(corpus, graph, path), *map(from_evidence, _reasons(corpus, symbols))]
-    return PageInput(f"module:{path}", "module", path, _distinct(sources), names_of([path]))
+    code = [top_level(corpus, graph, path)]
+    code += [definition(corpus, graph, symbol) for symbol in _worth_showing(symbols)]
+    reasons = [in_full(from_evidence(item)) for item in _reasons(corpus, symbols)]
+    sources = distinct_sources([*code, *importers(corpus, graph, path), *reasons])
+    page_input = PageInput(f"module:{path}", "module", path, sources, names_of([path]))
+    return _with_background(page_input, [*callers(corpus, graph, path), *docs_on(corpus, [path], _MOST_DOCS)])
 
 
-def _top_level(
-    corpus: Corpus, graph: Graph, symbols: list[Symbol], comments: Sequence[Comment]
-) -> PromptSource:
-    """The module's documentation, imports and constants, without its definitions and plain comments."""
-    module, file = symbols[0], corpus.snapshot.files[symbols[0].path]
-    lines = file.text.split("\n")
-    whole = from_lines(file, (1, len(lines)), corpus.snapshot.commit, module.id, "")
-    for symbol in symbols[1:]:
-        lines[symbol.start - 1 : symbol.end] = [""] * len(lines[symbol.start - 1 : symbol.end])
-    for comment in comments:
-        if not comment.is_doc and comment.start <= len(lines):
-            stands_alone = re.match(r"\s*(#|//|/\*)", lines[comment.start - 1])
-            for number in range(comment.start - 1, min(comment.end, len(lines))) if stands_alone else ():
-                lines[number] = ""
-    imported = [edge.target for edge in graph.edges_from([module.id], ["IMPORTS"])][:_MOST_IMPORTS]
-    label = f"top level of {module.id}" + (f", which imports {', '.join(imported)}" if imported else "")
-    return replace(whole, label=" ".join(label.split()), text=dense(lines))
+def _with_background(page_input: PageInput, background: Iterable[PromptSource]) -> PageInput:
+    """A change to the background has the page rewritten only if one of its sentences rests on that."""
+    sources = distinct_sources([*page_input.sources, *background])
+    return replace(page_input, sources=sources, occasion=page_input.inputs)
 
 
 def _worth_showing(symbols: list[Symbol]) -> list[Symbol]:
@@ -164,37 +149,6 @@ def _worth_showing(symbols: list[Symbol]) -> list[Symbol]:
     by_merit = sorted(outer, key=lambda symbol: (not symbol.public, symbol.label != "Class", not symbol.doc))
     chosen = {symbol.id for symbol in by_merit[:_MOST_SYMBOLS]}
     return [symbol for symbol in outer if symbol.id in chosen]
-
-
-def _symbol(corpus: Corpus, symbol: Symbol, siblings: list[Symbol]) -> PromptSource:
-    inner = [other.start for other in siblings if other.parent == symbol.id and other.start > symbol.start]
-    end = min([symbol.end, *(start - 1 for start in inner)]) if symbol.label == "Class" else symbol.end
-    label = f"{symbol.kind or symbol.label.lower()} {symbol.node_id.name} in {symbol.path}"
-    file = corpus.snapshot.files[symbol.path]
-    start = _with_doc_comment(file.text, symbol)
-    return from_lines(file, (start, end), corpus.snapshot.commit, symbol.id, label)
-
-
-def _with_doc_comment(text: str, symbol: Symbol) -> int:
-    """The first line of the comment above the symbol, in languages that document it there."""
-    start = symbol.start
-    if symbol.doc and symbol.language != "python":
-        lines = text.split("\n", start)
-        while start > 1 and re.match(r"\s*(//|/?\*|#)", lines[start - 2]):
-            start -= 1
-    return start
-
-
-def _importers(corpus: Corpus, graph: Graph, path: str) -> Iterator[PromptSource]:
-    files = corpus.snapshot.files
-    edges = [
-        (files[edge.source], edge.line)
-        for edge in graph.edges_to([path], ["IMPORTS"])
-        if edge.line and edge.source in files and files[edge.source].role == "product"
-    ]
-    for file, line in edges[:_MOST_IMPORTERS]:
-        label = f"{file.path} imports and uses {path}"
-        yield from_lines(file, (line, line), corpus.snapshot.commit, file.path, label)
 
 
 def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
@@ -209,36 +163,12 @@ def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
     return sorted(best, key=lambda item: item.id)
 
 
-def _decision(corpus: Corpus, decision: Decision) -> PageInput:
-    evidence = corpus.knowledge.evidence
-    items = [evidence[key] for key in decision.evidence if key in evidence]
-    parts = [decision.reason, decision.choice, decision.context, decision.consequences]
-    quoted = [part for part in (*parts, *decision.rejected_options) if part]
-    quotes = {item.id: next((part.quote for part in quoted if _is_from(part, item)), "") for item in items}
-    by_merit = sorted(items, key=lambda item: (not quotes[item.id], -item.strength))
-    chosen = {item.id for item in by_merit[:_MOST_EVIDENCE]}
-    # Every label includes the status, so that a change of status invalidates the sentences written before.
-    note, is_past = _standing(corpus, decision), decision.standing not in ("holds", "proposed")
-    sources = [from_evidence(item, note, quotes[item.id], is_past) for item in items if item.id in chosen]
-    if (reversal := decision.reversal) and not any(_is_from(reversal, item) for item in items):
-        cause = evidence.get(reversal.ref) or as_evidence(reversal)
-        sources.append(from_evidence(cause, "it reversed this decision", reversal.quote))
-    subject = " ".join(decision.title.split())[:200]
-    return PageInput(
-        f"decision:{decision.id}", "decision", subject, _distinct(sources), names_of(decision.affects)
+def _decision(corpus: Corpus, graph: Graph, decision: Decision) -> PageInput:
+    subject, sources = " ".join(decision.title.split())[:200], record_of(corpus, decision)
+    page_input = PageInput(
+        f"decision:{decision.id}", "decision", subject, sources, names_of(decision.affects)
     )
-
-
-def _standing(corpus: Corpus, decision: Decision) -> str:
-    if decision.superseded_by:
-        titles = (other.title for other in corpus.knowledge.decisions if other.id == decision.superseded_by)
-        return f'status: superseded by "{next(titles, decision.superseded_by)[:80]}"'
-    notes = [f"status: {decision.status}"] if decision.status != "unknown" else []
-    return ", ".join([*notes, "its code has been removed"] if decision.code_gone else notes)
-
-
-def _is_from(citation: Citation, item: Evidence) -> bool:
-    return citation.ref == item.ref and citation.quote in item.text
+    return _with_background(page_input, [*diffs_of(corpus, decision), *code_of(corpus, graph, decision)])
 
 
 def _front_matter(corpus: Corpus, folder: str, folded: Sequence[str]) -> tuple[PromptSource, ...]:
@@ -246,7 +176,7 @@ def _front_matter(corpus: Corpus, folder: str, folded: Sequence[str]) -> tuple[P
     names = [f"{folder}/{name}" for name in ("README.md", "README.rst")]
     sources = list(_readme(corpus, [name for name in names if name in corpus.snapshot.files]))
     modules = [corpus.code.symbols[path] for path in sorted(folded) if path in corpus.code.symbols]
-    for module in [module for module in modules if module.doc][:_MOST_IMPORTS]:
+    for module in [module for module in modules if module.doc][:_MOST_FOLDED]:
         file = corpus.snapshot.files[module.path]
         lines = (1, file.text.count("\n") + 1)
         sources.append(from_lines(file, lines, corpus.snapshot.commit, module.id, f"file {module.id}"))
@@ -260,9 +190,5 @@ def _readme(corpus: Corpus, paths: Sequence[str]) -> tuple[PromptSource, ...]:
         if first := opening(file.text):
             start = file.text.count("\n", 0, max(file.text.find(first), 0)) + 1
             lines = (start, start + _README_LINES)
-            return (from_lines(file, lines, corpus.snapshot.commit, path, f"doc {path}", "doc"),)
+            return (in_full(from_lines(file, lines, corpus.snapshot.commit, path, f"doc {path}", "doc")),)
     return ()
-
-
-def _distinct(sources: Iterable[PromptSource]) -> tuple[PromptSource, ...]:
-    return tuple({source.digest: source for source in sources if source.text}.values())

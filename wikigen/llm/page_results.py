@@ -1,21 +1,20 @@
 """The prose of one build: for each page, the record that is used and those of its sentences that hold."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from wikigen.llm.citing import statement
 from wikigen.llm.cost import Cost, unwritten
 from wikigen.llm.page_inputs import PageInput, with_members
-from wikigen.llm.prompt_sources import PromptSource, from_evidence, from_sentence
+from wikigen.llm.prompt_sources import PromptSource, from_evidence, from_sentence, in_full
 from wikigen.llm.records import ProseRecord
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
 from wikigen.llm.verify.relations import CodeFacts
 from wikigen.model.evidence import Evidence
-from wikigen.model.pages import Prose, Statement
-
-_MOST_CITATIONS = 5
+from wikigen.model.pages import Prose
 
 
 @dataclass(frozen=True)
@@ -52,9 +51,9 @@ class PageResults:
             page_input for planned in tier if (page_input := with_members(planned, self._offered)).sources
         ]
         for page_input in page_inputs:
-            self._sources |= {source.digest: source for source in page_input.sources if source.evidence}
+            self._sources |= _by_digest(source for source in page_input.sources if source.evidence)
             self._names[page_input.page] = page_input.names.union(
-                *(source.names for source in page_input.sources),
+                *(source.known for source in page_input.sources),
                 *(self._names.get(page, ()) for page in page_input.members),
             )
         if self._scheduler:
@@ -96,7 +95,7 @@ class PageResults:
         for one in record.sentences if record else ():
             sources = [self._sources.get(digest) or self._passed_over.get(digest) for digest in one.sources]
             cited = tuple(filter(None, sources))
-            names = self._names[page_input.page].union(*(source.names for source in cited))
+            names = self._names[page_input.page].union(*(source.known for source in cited))
             if len(cited) == len(sources) and names.issuperset(one.names):
                 holding.append(Passed(one.text, one.topic, cited, one.names, one.quotes))
         return holding
@@ -104,18 +103,12 @@ class PageResults:
     @cached_property
     def _passed_over(self) -> dict[str, PromptSource]:
         """By digest. A kept sentence may cite a text that is unchanged, though prompts now prefer others."""
-        return {source.digest: source for source in map(from_evidence, self._evidence)}
+        return _by_digest(in_full(from_evidence(item)) for item in self._evidence)
 
 
-def statement(passed: Passed) -> Statement:
-    for_reason = passed.topic == "reason"
-    sources = list(passed.sources)
-    if for_reason:
-        sources.sort(key=lambda source: not (source.evidence and source.evidence.reason))
-    cited = {source.cite(passed.text, for_reason): source.evidence for source in sources[:_MOST_CITATIONS]}
-    return Statement(
-        passed.text, passed.topic, tuple(cited), tuple(item.id for item in cited.values() if item)
-    )
+def _by_digest(sources: Iterable[PromptSource]) -> dict[str, PromptSource]:
+    """With their excerpts, since earlier releases gave a model only those, and its sentences cite them."""
+    return {one.digest: one for source in sources for one in (source.excerpt, source) if one}
 
 
 def _offer(entry: PageResult) -> list[PromptSource]:

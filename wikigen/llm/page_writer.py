@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from wikigen.llm.page_inputs import PageInput
-from wikigen.llm.prompt_sources import PromptSource, from_sentence, shortened
+from wikigen.llm.prompt_sources import PromptSource, fitted, from_sentence, shortened
 from wikigen.llm.prompts import Prompts, record_schema, sentences_schema, topics_of
 from wikigen.llm.providers.caller import reply_tokens
 from wikigen.llm.providers.errors import CallFailed, Overflow
@@ -18,10 +18,11 @@ from wikigen.llm.verify.relations import CodeFacts
 from wikigen.storage.cache import content_key
 
 # However large the window: when one function changes, only its part is paid for again.
-_LARGEST_PART = 8000  # bytes
+_LARGEST_PART = 32_000  # bytes
 _BYTES_A_TOKEN = 3
 _INSTRUCTION_TOKENS = 550
 _SHORTEST_SOURCE = 200
+_FAIR_SHARE = 500  # bytes of a source that are still worth showing
 _MOST_ON_A_PAGE = 8
 _MOST_OVERFLOWS = 6
 
@@ -32,11 +33,16 @@ def room_for_evidence(window: int) -> int:
     return max(tokens * _BYTES_A_TOKEN, 3 * _SHORTEST_SOURCE)
 
 
-def parts_of(sources: Sequence[PromptSource], window: int) -> list[list[PromptSource]]:
-    room = min(room_for_evidence(window), _LARGEST_PART)
+def parts_of(
+    sources: Sequence[PromptSource], window: int, is_one_story: bool = False
+) -> list[list[PromptSource]]:
+    """One story, such as a decision's, is told worse in parts than from sources that are cut."""
+    room = room_for_evidence(window)
     if len(sources) == 1:
-        return [[shortened(sources[0], max(room - len(sources[0].label), _SHORTEST_SOURCE))]]
-    if sum(source.size for source in sources) <= room:
+        return [fitted(sources, room, _SHORTEST_SOURCE)]
+    if is_one_story and len(whole := fitted(sources, room, _FAIR_SHARE)) == len(sources):
+        return [whole]
+    if sum(source.size for source in sources) <= min(room, _LARGEST_PART):
         return [list(sources)]
     return [part for half in _halves(sources) for part in parts_of(half, window)]
 
@@ -111,7 +117,7 @@ class PageWriter:
         )
 
     def _summary(self, sources: Sequence[PromptSource]) -> list[Passed]:
-        parts = parts_of(sources, self.window)
+        parts = parts_of(sources, self.window, self.page_input.kind == "decision")
         by_part = [self._fitted(part, partial=len(parts) > 1) for part in parts]
         passed = list({one.text: one for part in by_part for one in part}.values())
         if len(parts) == 1 or sum(map(bool, by_part)) < 2:

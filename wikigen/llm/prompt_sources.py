@@ -1,19 +1,22 @@
-"""The numbered evidence of a prompt, and how a sentence comes to cite it."""
+"""The numbered evidence of a prompt, and how it is cut to fit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
+from wikigen.llm.verify.comments import with_short_comments
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.files import SourceFile
+from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId
 from wikigen.model.kinds import Kind
-from wikigen.reasons.passages import best_passage
 from wikigen.storage.cache import content_key
-from wikigen.text.tokens import terms
 
-LONGEST_SOURCE = 1500  # characters
-_QUOTED_LINES = 8
+# Kept prose is found by the digest of a text, so a change to these lengths would take it off its pages.
+LONGEST_SOURCE = 1500  # characters of an excerpt
+LONGEST_CODE = 16_000
+_LONGEST_PROSE = 6000
 _LONGEST_LABEL = 300
 
 
@@ -27,6 +30,10 @@ class PromptSource:
     names: frozenset[str] = frozenset()  # that the graph ties to it, in lower case
     beneath: tuple["PromptSource", ...] = ()  # for a checked sentence of the model's: what that rests on
     outdated: bool = False
+    whole_length: int = 0  # of the text before it was cut
+    excerpt: "PromptSource | None" = None  # the shorter source that it extends
+    calls: tuple[str, ...] = ()  # the ids of what it calls, in order
+    is_diff: bool = False
 
     @cached_property
     def digest(self) -> str:
@@ -42,19 +49,34 @@ class PromptSource:
 
     @property
     def size(self) -> int:
-        return len(self.label.encode()) + len(self.text.encode())
+        return self.overhead + len(self.text.encode())
 
-    def cite(self, sentence: str, for_reason: bool) -> Citation:
-        """The passage that is closest to the sentence; for a reason, the source's own wording of it."""
-        item = self.evidence
-        assert item is not None
-        wanted = set(terms(sentence))
-        if item.kind == "code":
-            return item.cite(_closest_lines(item.text, wanted))
-        quote = best_passage(self.text, wanted) or self.text.strip()
-        if for_reason and item.reason and _shared(item.reason, wanted) >= _shared(quote, wanted):
-            quote = item.reason
-        return item.cite(quote)
+    @property
+    def overhead(self) -> int:
+        return len(self.heading.encode())
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.text) < self.whole_length
+
+    @property
+    def heading(self) -> str:
+        """The label, with what a prompt says beside it. That is no part of the digest."""
+        own = NodeId.parse(self.evidence.id).path if self.evidence else ""
+        called = [node.short if (node := NodeId.parse(one)).path == own else one for one in self.calls]
+        heading = f"{self.label}, which calls {', '.join(called)}" if called else self.label
+        if self.is_cut:
+            heading += f" (cut: only {max(100 * len(self.text) // self.whole_length, 1)}% of it is shown)"
+        return heading
+
+    @property
+    def known(self) -> frozenset[str]:
+        """The names that a sentence on it may use."""
+        return self.names | names_of(self.calls)
+
+    def extended(self, text: str) -> "PromptSource":
+        """With more of its text. Sentences that were kept for the shorter text still find that."""
+        return self if text == self.text else replace(self, text=text, excerpt=self)
 
 
 def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: bool = False) -> PromptSource:
@@ -72,14 +94,17 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     title = "" if title in item.text else title
     label = _label([where, title[:120], *credit, item.fate, note])
     text = _around(item.text, quote or item.reason)
-    return PromptSource(label, text, item, names_of(item.about), outdated=outdated or bool(item.fate))
+    is_past, length = outdated or bool(item.fate), len(item.text.strip())
+    return PromptSource(label, text, item, names_of(item.about), outdated=is_past, whole_length=length)
 
 
 def from_passage(item: Evidence, quote: str) -> PromptSource:
     """One passage alone, under the subject that gives it its meaning."""
     source = from_evidence(item)
     title = "" if item.title in quote or item.title[:120] in source.label else item.title[:120]
-    return replace(source, label=_label([source.label, title]), text=_around(quote, ""))
+    return replace(
+        source, label=_label([source.label, title]), text=_around(quote, ""), whole_length=len(quote.strip())
+    )
 
 
 def from_lines(
@@ -88,7 +113,16 @@ def from_lines(
     passage = "\n".join(file.text.split("\n")[lines[0] - 1 : lines[1]])
     item = Evidence(node, kind, file.path, NodeId.parse(node).short, passage, lines=lines, commit=commit)
     text = passage[:LONGEST_SOURCE] if kind != "code" else dense(passage.split("\n"))
-    return PromptSource(_label([label]), text, item, names_of([node]))
+    length = len(passage if kind != "code" else dense(passage.split("\n"), None))
+    return PromptSource(_label([label]), text, item, names_of([node]), whole_length=length)
+
+
+def from_diff(commit: Commit) -> PromptSource:
+    item = Evidence(commit.id, "commit", commit.id, commit.subject, commit.message, commit=commit.id)
+    paths = [change.today for change in commit.changes if change.today]
+    label = f"diff of commit {commit.id[:8]}, its first changed lines without their indentation"
+    item = replace(item, author=commit.author, date=commit.date)
+    return PromptSource(label, commit.diff_text, item, names_of(paths), is_diff=True)
 
 
 def from_sentence(
@@ -113,20 +147,52 @@ def originals_of(cited: Iterable[PromptSource]) -> tuple[PromptSource, ...]:
     return tuple({original.digest: original for source in cited for original in source.originals}.values())
 
 
+def in_full(source: PromptSource, quote: str = "") -> PromptSource:
+    """The whole of an excerpt's text, up to a limit that is the same for every model."""
+    item = source.evidence
+    assert item is not None
+    if source.is_code:
+        return source.extended(dense(item.text.split("\n"), LONGEST_CODE))
+    return source.extended(_around(item.text, quote or item.reason, _LONGEST_PROSE))
+
+
 def shortened(source: PromptSource, length: int) -> PromptSource:
     """The source cut to `length`. Citations still record the whole source, which later builds look up."""
     if len(source.text) <= length:
         return source
     reason = source.evidence.reason if source.evidence else ""
-    return replace(source, text=_around(source.text, reason, length), beneath=source.originals)
+    # A long docstring must not crowd out the statements beneath it.
+    text = with_short_comments(source.text) if source.is_code else source.text
+    whole_length = max(source.whole_length, len(source.text))
+    return replace(
+        source, text=_around(text, reason, length), beneath=source.originals, whole_length=whole_length
+    )
 
 
-def dense(lines: Iterable[str]) -> str:
+def fitted(sources: Sequence[PromptSource], room: int, least: int) -> list[PromptSource]:
+    """As many of the first sources as can have `least` bytes each, with the longest cut until all fit."""
+    floors = accumulate(min(source.size, source.overhead + least) for source in sources)
+    kept = [source for source, floor in zip(sources, floors, strict=True) if floor <= room] or list(
+        sources[:1]
+    )
+    left, cut = room - sum(source.overhead for source in kept), {}
+    for rank, source in enumerate(sorted(kept, key=lambda source: source.size - source.overhead)):
+        share, size = max(left // (len(kept) - rank), least), max(len(source.text.encode()), 1)
+        cut[source.digest] = shorter = shortened(source, share * len(source.text) // size)
+        left -= len(shorter.text.encode())
+    return [cut[source.digest] for source in kept]
+
+
+def dense(lines: Iterable[str], longest: int | None = LONGEST_SOURCE) -> str:
     """Code without blank lines or common indentation, cut at a line's end."""
     filled = [line.rstrip() for line in lines if line.strip()]
     indent = min((len(line) - len(line.lstrip()) for line in filled), default=0)
     text = "\n".join(line[indent:] for line in filled)
-    return text if len(text) <= LONGEST_SOURCE else _around(text, "")
+    return text if longest is None or len(text) <= longest else _around(text, "", longest)
+
+
+def distinct_sources(sources: Iterable[PromptSource]) -> tuple[PromptSource, ...]:
+    return tuple({source.digest: source for source in sources if source.text}.values())
 
 
 def names_of(nodes: Iterable[str]) -> frozenset[str]:
@@ -155,15 +221,3 @@ def _around(text: str, focus: str, length: int = LONGEST_SOURCE) -> str:
     passage = text[start : start + length]
     end = max(passage.rfind("\n"), passage.rfind(". ") + 1)
     return (passage[:end] if end > max(length // 2, at - start + len(focus)) else passage).strip()
-
-
-def _closest_lines(code: str, wanted: set[str]) -> str:
-    lines = code.split("\n")
-    found = [wanted.intersection(terms(line)) for line in lines]
-    starts = [start for start, line in enumerate(lines) if line.strip()] or [0]
-    best = max(starts, key=lambda start: len(set().union(*found[start : start + _QUOTED_LINES])))
-    return "\n".join(lines[best : best + _QUOTED_LINES]).rstrip()[:LONGEST_SOURCE]
-
-
-def _shared(text: str, wanted: set[str]) -> int:
-    return len(wanted.intersection(terms(text)))

@@ -99,4 +99,4 @@ def _indented(text: str) -> str:
 
 
 def _numbered(sources: dict[int, PromptSource]) -> str:
-    return "\n\n".join(f"[{n}] {source.label}\n{_indented(source.text)}" for n, source in sources.items())
+    return "\n\n".join(f"[{n}] {source.heading}\n{_indented(source.text)}" for n, source in sources.items())

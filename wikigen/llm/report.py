@@ -25,6 +25,13 @@ def forecast(page_results: PageResults, scheduler: Scheduler, referee: Referee |
         f"{scheduler.provider.name} would write {len(page_results.due):,} of {len(page_results.entries):,} "
         f"pages, in about {total.calls:,} calls and {total.tokens:,} tokens."
     ]
+    if rewritten := [cost for page, cost in page_results.due.items() if page_results.entries[page].holding]:
+        again = sum(rewritten, Cost())
+        figures["rewrite"] = {"pages": len(rewritten), **asdict(again)}
+        notes.append(
+            f"Of those pages, {len(rewritten):,} have prose from earlier builds, which stays until it is "
+            f"rewritten. Rewriting it takes about {again.calls:,} calls and {again.tokens:,} tokens."
+        )
     if judging.calls:
         notes.append(f"Of those calls, {judging.calls:,} would judge doubtful reasons and decisions.")
     if total.calls:

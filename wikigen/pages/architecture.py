@@ -155,7 +155,7 @@ def subsystem_page(
         "only_module": None,
         "tests": tests_of(context, modules),
         "people": context.people(modules),
-        **context.prose(f"subsystem:{subsystem.slug}"),
+        **context.prose(f"subsystem:{subsystem.slug}", quote),
     }
     summary = "\n".join(filter(None, [said(quote), words_of(sentence("Made of", context.names(modules, 6)))]))
     page = context.page(f"subsystem:{subsystem.slug}", subsystem.name, summary, content, modules[:3])

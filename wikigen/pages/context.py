@@ -21,6 +21,7 @@ from wikigen.pages.application import ApplicationUsage
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.doc_mentions import find_mentions
 from wikigen.pages.linker import Linker
+from wikigen.pages.model_prose import quoted_once
 from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
@@ -101,16 +102,15 @@ class PageContext:
             tuple(aliases),
         )
 
-    def claims(self, page_id: str) -> dict[str, list[ModelSentence]]:
-        """A model's sentences, by topic."""
-        found: dict[str, list[ModelSentence]] = defaultdict(list)
-        for statement in self._prose.get(page_id, ()):
-            found[statement.topic].append(self.quoter.claim(statement, page_id.removeprefix("module:")))
-        return dict(found)
+    def claims(self, page_id: str, shown: Quote | None = None) -> dict[str, list[ModelSentence]]:
+        """A model's sentences, by topic. `shown` is a quotation that the page has anyway."""
+        statements = self._prose.get(page_id, ())
+        claims = [self.quoter.claim(one, page_id.removeprefix("module:")) for one in statements]
+        return quoted_once(statements, claims, shown)
 
-    def prose(self, page_id: str) -> dict[str, list[ModelSentence]]:
+    def prose(self, page_id: str, shown: Quote | None = None) -> dict[str, list[ModelSentence]]:
         """For a page about code: what a model says of it, and the reasons that the model has worded."""
-        claims = self.claims(page_id)
+        claims = self.claims(page_id, shown)
         summary = claims.pop("summary", [])
         return {"model_summary": summary, "model_reasons": [c for topic in claims.values() for c in topic]}
 

@@ -48,7 +48,7 @@ def home_page(
         "parts": parts[:_MOST_PARTS],
         "other_parts": sentence("Also", listed(rest, 4 * MOST_BOXES)),
         "entries": entry_items(context, entries[:3])[:4],
-        **context.prose("overview"),
+        **context.prose("overview", quote),
     }
     page = context.page("overview", context.outline.title, said(quote), content)
     return replace(page, answers=setup.citations())

@@ -54,7 +54,7 @@ def module_page(context: PageContext, path: str) -> Page:
         for symbol in structure.definitions(path)
         if symbol not in main and symbol.public and "__" not in symbol.name
     ]
-    prose = context.prose(f"module:{path}")
+    prose = context.prose(f"module:{path}", quote)
     beside = {said(claim.quote) for claim in prose["model_reasons"]}
     reasons = _reasons(context, path, beside | {said(quote)})
     quoted = {

@@ -67,7 +67,7 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
         ),
         "externals": sentence("From outside, it uses", externals_of(context, product)),
         "people": context.people(product) if product else [],
-        **context.prose(f"package:{folder}"),
+        **context.prose(f"package:{folder}", quote),
     }
     summary = said(quote) or words_of(sentence("Holds", context.names(product or rest, 6)))
     section = page_address(

@@ -17,7 +17,7 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.config import Settings
 from wikigen.errors import WikigenError
 from wikigen.learned import ANSWER_LEAD, ANSWERED
-from wikigen.llm.page_results import statement
+from wikigen.llm.citing import statement
 from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import PromptSource, names_of
 from wikigen.llm.prompts import Prompts, record_schema, sentences_schema, topics_of

@@ -125,8 +125,10 @@ class Judge:
         code = [source for source in originals_of(cited) if source.is_code]
         defined = frozenset().union(*(source.names for source in code))
         # A sentence that is summed up vouches for no word, but its summary must not contradict it.
-        prose = "\n\n".join(comments_of(one.text) if one.is_code else one.text for one in cited)
-        is_all_prose = all(source.evidence and not source.is_code for source in cited)
+        prose = "\n\n".join(
+            comments_of(one.text) if one.is_code or one.is_diff else one.text for one in cited
+        )
+        is_all_prose = all(source.evidence and not (source.is_code or source.is_diff) for source in cited)
         text, known = _original_text(cited), _known(cited, names)
         found = self._checker.objection(claim.text, text, known, defined, None if is_all_prose else prose)
         if found and not found.is_doubt:
@@ -171,7 +173,7 @@ def look_prompt(prompts: Prompts, claims: Sequence[Claim], given: Mapping[int, P
 
 
 def _verified(review: Review | None, cited: Sequence[PromptSource]) -> tuple[str, ...]:
-    shown = [f"{source.label}\n{source.text}" for source in cited]
+    shown = [f"{source.heading}\n{source.text}" for source in cited]
     quotes = (review and review.quotes) or ()
     return tuple(quote for quote in quotes if any(is_quoted_from(quote, text) for text in shown))
 
@@ -201,4 +203,4 @@ def _original_text(cited: Sequence[PromptSource]) -> str:
 
 
 def _known(cited: Sequence[PromptSource], names: frozenset[str]) -> frozenset[str]:
-    return names.union(*(source.names for source in (*cited, *originals_of(cited))))
+    return names.union(*(source.known for source in (*cited, *originals_of(cited))))
