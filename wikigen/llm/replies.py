@@ -29,6 +29,7 @@ class Claim:
     text: str
     evidence: tuple[int, ...]
     topic: str
+    is_inference: bool = False  # It will be marked as what the code suggests, and not as recorded.
 
 
 @dataclass(frozen=True, slots=True)

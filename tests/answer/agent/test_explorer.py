@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 
 import wikigen
 from tests.llm.support import INVENTION, PARAPHRASE
-from tests.support.models import Failure, ScriptedModel, sentences
+from tests.support.models import Failure, ScriptedModel, reviews, sentences
 from tests.support.repos import cli
 from tests.support.sample import PAUSE_REASON
 from wikigen.answer.agent.explorer import MOST_STEPS
@@ -13,6 +13,7 @@ from wikigen.api import WikiReader
 from wikigen.errors import WikigenError
 from wikigen.llm.providers import caller
 from wikigen.llm.verify import entailment
+from wikigen.model.answers import Question
 from wikigen.server.guard import Access
 from wikigen.server.http import make_app
 
@@ -140,3 +141,64 @@ def test_the_endpoint_takes_a_follow_up_and_streams_the_steps(guarded_shop):
         stream = client.post("/api/ask", json=asked, headers={"Accept": "text/event-stream"}).text
     assert all("Do we wait between retries?" in call.prompt for call in model.calls[:2])
     assert stream.index("Searching for PAUSE") < stream.index("event: answer") < stream.index(PARAPHRASE)
+
+
+def said(*entries, tool="answer"):
+    """Each entry is a sentence, some words of its evidence, and its topic."""
+    return lambda call: {
+        "tool": tool,
+        "sentences": [
+            {"text": text, "evidence": [call.number_of(words)], "topic": topic}
+            for text, words, topic in entries
+        ],
+    }
+
+
+READ_BOTH = step("read_lines", "shop/checkout.py::checkout, shop/nowhere.py, shop/retry.py::with_retries")
+SUMS = ("`checkout` sums the basket.", "sum(basket)", "summary")
+SLEEPS = ("`with_retries` sleeps after an `OSError`.", "def with_retries", "summary")
+
+
+def test_one_step_reads_several_places_and_names_the_one_that_it_cannot(guarded_shop):
+    _, (_, second) = ask(guarded_shop, QUESTION, READ_BOTH, step("not_recorded"))
+    assert all(map(second.number_of, ["sum(basket)", "def with_retries"]))
+    assert second.prompt.count("shop/nowhere.py") == 2
+
+
+def test_a_false_premise_is_corrected(guarded_shop):
+    correction = (*SUMS[:2], "correction")
+    found, _ = ask(guarded_shop, "Why is the basket averaged at checkout?", READ_BOTH, said(correction))
+    assert found["answer"] == "On what the question assumes: `checkout` sums the basket. [1]"
+
+
+@pytest.mark.parametrize(
+    ("text", "quotes", "is_shown"),
+    [
+        ("`checkout` sums the basket so that the customer is billed once.", ["charge(sum(basket))"], True),
+        ("`checkout` sums the basket so that the customer is billed once.", [], False),
+        ("`checkout` sums the basket so that `Ledger` is billed once.", ["charge(sum(basket))"], False),
+        ("`checkout` sums the basket because an audit found double bills.", ["charge(sum(basket))"], False),
+    ],
+)
+def test_an_inference_is_marked_and_is_no_recorded_answer(guarded_shop, text, quotes, is_shown):
+    replies = in_turn(READ_BOTH, said((text, "sum(basket)", "inference"), tool="not_recorded"))
+    with ScriptedModel(lambda call: reviews(*quotes) if call.is_second_look else replies(call)) as model:
+        found = wikigen.Wiki(guarded_shop.wiki, **model.settings()).ask(UNANSWERABLE)
+    assert (found["status"], found["citations"], text in found["answer"]) == ("not_recorded", [], is_shown)
+    if is_shown:
+        assert found["answer"].startswith("wikigen found no reason on record.\nInference, not on record.")
+        assert "sum(basket)" in found["leads"][0]["quote"]
+
+
+def test_a_retried_sentence_keeps_its_place_and_none_is_lost_to_the_limit(guarded_shop):
+    wrong = ("`checkout` sums the basket 9 times.", "sum(basket)", "summary")
+    with ScriptedModel(in_turn(READ_BOTH, said(wrong, SLEEPS), said(SUMS))) as model:
+        reader = WikiReader(guarded_shop.wiki, **model.settings())
+        found = reader.answer(Question("How is the basket handled?"), limit=1)
+    assert found.answer == f"{SUMS[0]} [1] {SLEEPS[0]} [2]"
+
+
+def test_a_quotation_that_the_model_passed_over_is_only_a_lead(guarded_shop):
+    found, _ = ask(guarded_shop, QUESTION, READ_BOTH, answer("sum(basket)", INVENTION))
+    assert (found["status"], found["citations"]) == ("not_recorded", [])
+    assert [lead["ref"] for lead in found["leads"][:2]] == ["shop/checkout.py", guarded_shop.pause]

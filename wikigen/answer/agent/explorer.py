@@ -11,13 +11,12 @@ from typing import Any
 
 from wikigen.answer.agent.notebook import Notebook
 from wikigen.answer.agent.picker import ModelPicker
+from wikigen.answer.agent.wording import not_recorded, quoted_instead, worded
 from wikigen.answer.ask import answer_question
 from wikigen.answer.conversation import in_conversation
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.config import Settings
 from wikigen.errors import WikigenError
-from wikigen.learned import ANSWER_LEAD, ANSWERED
-from wikigen.llm.citing import statement
 from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import PromptSource, names_of
 from wikigen.llm.prompts import Prompts, record_schema, sentences_schema, topics_of
@@ -26,13 +25,11 @@ from wikigen.llm.providers.caller import Caller
 from wikigen.llm.providers.clients import provider_for
 from wikigen.llm.providers.errors import CallFailed, Overflow
 from wikigen.llm.records import SentenceVerdict
-from wikigen.llm.replies import Unreadable, claims_in, read_object
+from wikigen.llm.replies import Claim, Unreadable, claims_in, read_object
 from wikigen.llm.verify.checker import best_checker
-from wikigen.llm.verify.judge import Judge, Passed
+from wikigen.llm.verify.judge import Judge, Judgement
 from wikigen.llm.verify.relations import CodeFacts
-from wikigen.model.answers import Answer, Line, Piece, Question
-from wikigen.model.evidence import Citation
-from wikigen.reasons.passages import find_reason
+from wikigen.model.answers import Answer, Question
 from wikigen.text.redaction import redact
 
 MOST_STEPS = 6
@@ -48,7 +45,8 @@ _STEP_NAMES = {
 }
 _ENDINGS = ("answer", "not_recorded")
 _TOPICS = topics_of("answer")
-_LARGEST_NOTEBOOK = 16_000  # bytes
+_WITHOUT_A_RECORD = ("correction", "inference")  # what can be said where no answer is recorded
+_LARGEST_NOTEBOOK = 48_000  # bytes
 _TURNS_SHOWN = 3
 
 
@@ -106,22 +104,16 @@ class Explorer:
         judge = Judge(self._checker, self._prompts, caller.call, facts)
         exploration = _Exploration(store, shown, notebook, self._prompts, caller, judge, on_step)
         try:
-            passed = exploration.run()
+            found = exploration.run()
         except (CallFailed, Unreadable) as failure:
             return _without_model(retrieved, failure)
-        if passed is None:
-            return _not_recorded(retrieved, limit)
-        # However true, a description of the code does not say why it is so.
-        if in_conversation(question, store.catalog.name)[0].intent == "why" and not any(
-            map(_has_reason, passed)
-        ):
-            passed = []
-        if not passed:
-            on_step("Nothing that the model wrote passed the check, so the answer is quoted")
-        worded = _worded(passed, limit)
-        if worded is None:
-            return retrieved
-        return replace(worded, confidence=_confidence(worded, retrieved), subject=retrieved.subject)
+        asks_why = in_conversation(question, store.catalog.name)[0].intent == "why"
+        if answer := worded(found, retrieved, asks_why, limit):
+            return answer
+        if exploration.found_nothing:
+            return not_recorded(retrieved, limit)
+        on_step("Nothing that the model wrote passed the check, so the answer is quoted")
+        return quoted_instead(found.outcomes, notebook.sources, retrieved, limit)
 
 
 @dataclass
@@ -133,9 +125,9 @@ class _Exploration:
     caller: Caller
     judge: Judge
     on_step: Callable[[str], None]
+    found_nothing: bool = False  # The model finds that the answer is not recorded.
 
-    def run(self) -> list[Passed] | None:
-        """None if the model finds that the answer is not recorded."""
+    def run(self) -> Judgement:
         taken: list[tuple[str, str, str]] = []
         while True:
             # A model that repeats itself will get no further.
@@ -143,30 +135,32 @@ class _Exploration:
             reply, given = self._turn(may_explore)
             tool, target, query = (str(reply.get(key) or "") for key in ("tool", "target", "query"))
             if tool == "not_recorded":
-                return None
+                self.found_nothing = True
+                beside = [claim for claim in _claims(reply) if claim.topic in _WITHOUT_A_RECORD]
+                return self._checked(beside, given)
             if tool in ("answer", "") or not may_explore:
-                return self._checked(reply, given)
+                return self._checked(_claims(reply), given)
             subject = " in ".join(filter(None, [query, target]))[:120] or "the repository"
             self.on_step(f"{_STEP_NAMES.get(tool, 'Trying an unknown tool on')} {subject}")
             self.notebook.use(tool, target, query)
             taken.append((tool, target, query))
 
-    def _checked(self, reply: dict[str, Any], given: dict[int, PromptSource]) -> list[Passed]:
-        self.on_step("Checking each sentence against its source")
+    def _checked(self, claims: Sequence[Claim], given: dict[int, PromptSource]) -> Judgement:
+        if claims:
+            self.on_step("Checking each sentence against its source")
         names = names_of([self.store.catalog.name])
-        first = self.judge.judge(claims_in(reply.get("sentences")), given, names, _TOPICS)
-        rejected = [verdict for verdict in first.verdicts if verdict.layer]
-        if not rejected:
-            return first.passed
-        self.on_step(f"Asking again for {len(rejected)} of {len(first.verdicts)} sentences")
+        first = self.judge.judge(claims, given, names, _TOPICS)
+        if not first.rejected:
+            return first
+        self.on_step(f"Asking again for {len(first.rejected)} of {len(first.verdicts)} sentences")
         try:
-            reply, given = self._turn(False, rejected)
+            reply, given = self._turn(False, first.rejected)
             said = {one.text for one in first.passed}
-            claims = [claim for claim in claims_in(reply.get("sentences")) if claim.text not in said]
-            return first.passed + self.judge.judge(claims, given, names, _TOPICS).passed
+            again = [claim for claim in _claims(reply) if claim.text not in said]
+            return first.mended(self.judge.judge(again, given, names, _TOPICS))
         except (CallFailed, Unreadable):
             if first.passed:
-                return first.passed
+                return first
             raise
 
     def _turn(
@@ -176,7 +170,7 @@ class _Exploration:
             tool={"type": "string", "enum": [*_ENDINGS, *(_STEP_NAMES if may_explore else ())]},
             target={"type": "string"},
             query={"type": "string"},
-            sentences=sentences_schema(_TOPICS, most=4, sources=4),
+            sentences=sentences_schema([*_TOPICS, *_WITHOUT_A_RECORD], most=5, sources=4),
         )
         question, overflows = self.question, 0
         while True:
@@ -216,40 +210,6 @@ def _without_model(retrieved: Answer, failure: Exception) -> Answer:
     return retrieved
 
 
-def _has_reason(passed: Passed) -> bool:
-    return any(
-        item.traits.cited_as not in ("code", "doc") or item.reason or find_reason(source.text)[0]
-        for source in passed.sources
-        if (item := source.evidence)
-    )
-
-
-def _confidence(worded: Answer, retrieved: Answer) -> float:
-    """A checked answer is taken to be just sure enough to state, unless retrieval is surer of its source."""
-    agrees = [one.ref for one in worded.citations[:1]] == [one.ref for one in retrieved.citations[:1]]
-    return max(ANSWERED, retrieved.confidence if agrees else 0.0)
-
-
-def _not_recorded(retrieved: Answer, limit: int) -> Answer:
-    if retrieved.status == "not_recorded":
-        return retrieved
-    text = "The model found no recorded answer to this in the nearest sources."
-    leads = (
-        replace(one, standing="unknown") if one.standing == "holds" else one for one in retrieved.citations
-    )
-    answer = Answer("not_recorded", [Line.of(text)], leads=tuple(leads)[:limit], confidence=ANSWER_LEAD)
-    return replace(answer, subject=retrieved.subject)
-
-
-def _worded(passed: Sequence[Passed], limit: int) -> Answer | None:
-    """A sentence is left out if its citations would be more than `limit`."""
-    cited: list[Citation] = []
-    pieces: list[Piece] = []
-    for one in passed:
-        citations = statement(one).citations
-        new = [citation for citation in citations if citation not in cited]
-        if len(cited) + len(new) <= limit:
-            cited += new
-            past = " (This no longer holds.)" if all(source.outdated for source in one.sources) else ""
-            pieces += [f"{one.text}{past} ", *(cited.index(citation) + 1 for citation in citations), " "]
-    return Answer("answered", [Line.of(*pieces)], tuple(cited), by_model=True) if pieces else None
+def _claims(reply: dict[str, Any]) -> list[Claim]:
+    claims = claims_in(reply.get("sentences"))
+    return [replace(claim, is_inference=claim.topic == "inference") for claim in claims]

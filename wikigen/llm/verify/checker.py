@@ -11,7 +11,7 @@ from wikigen.llm.verify.contradictions import contradictions
 from wikigen.llm.verify.doubts import TOO_DOUBTFUL, Doubt
 from wikigen.llm.verify.languages import is_english, is_surely_english, may_be_english
 from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number
-from wikigen.llm.verify.overlap import invented_reason, is_paraphrase, unsupported_words
+from wikigen.llm.verify.overlap import invented_reason, is_paraphrase, past_event, unsupported_words
 from wikigen.llm.verify.substitutions import substitutions
 from wikigen.model import Staged
 
@@ -58,24 +58,30 @@ class ClaimChecker:
         """`known` holds the names that the graph ties to the source, and `defined` those whose very
         definition it is; both in lower case. `prose` is its running text, if some of it is code.
         """
-        source = "\n\n".join(part for part in source.split("\n\n") if not _ORDERS_A_MODEL.search(part))
-        claim, read = ParsedText(sentence), ParsedText(source)
-        comparable = self.can_compare(sentence, source)
-        if name := unknown_name(claim, read, known, comparable):
-            return Objection("names", f"{name} is not in its source")
-        if number := unknown_number(claim, read, comparable):
-            return Objection("numbers", f"{number} is not in its source")
+        claim, read = ParsedText(sentence), _without_orders(source)
+        comparable = self.can_compare(sentence, read.text)
+        if unknown := _unknown(claim, read, known, comparable):
+            return unknown
         if not comparable:
             return None
         if reason := invented_reason(claim, read, known):
             return Objection("words", reason)
-        wording = read if prose is None else ParsedText(prose)
+        wording = read if prose is None else _without_orders(prose)
         # Code has terms of its own, so only a paraphrase of its comments is held to their wording.
         if prose is None or is_paraphrase(claim, wording, defined):
             doubts = [*contradictions(claim, wording), *substitutions(claim, wording, defined)]
             return self._unsupported(claim, read, [*unsupported_words(claim, read, known), *doubts], False)
         doubts = [*unsupported_words(claim, read, known), *contradictions(claim, read)]
         return self._unsupported(claim, read, doubts, True)
+
+    def objection_to_inference(self, sentence: str, source: str, known: Collection[str]) -> Objection | None:
+        """An inference goes beyond the words of its source, but code shows nothing of what once happened."""
+        claim, read = ParsedText(sentence), _without_orders(source)
+        if unknown := _unknown(claim, read, known, self.can_compare(sentence, read.text)):
+            return unknown
+        if event := past_event(claim, read):
+            return Objection("words", f'code cannot show that somebody "{event}" something')
+        return Objection("words", "the lines that are quoted for it do not bear on it", is_doubt=True)
 
     def can_compare(self, sentence: str, source: str) -> bool:
         """Whether the words of the two can be compared: both are English."""
@@ -98,6 +104,20 @@ class ClaimChecker:
                 detail = f"its source entails it with a probability of {probability:.2f}"
                 return Objection("entailment", detail, describes_code)
         return None
+
+
+def _without_orders(source: str) -> ParsedText:
+    return ParsedText("\n\n".join(part for part in source.split("\n\n") if not _ORDERS_A_MODEL.search(part)))
+
+
+def _unknown(
+    claim: ParsedText, source: ParsedText, known: Collection[str], english: bool
+) -> Objection | None:
+    if name := unknown_name(claim, source, known, english):
+        return Objection("names", f"{name} is not in its source")
+    if number := unknown_number(claim, source, english):
+        return Objection("numbers", f"{number} is not in its source")
+    return None
 
 
 def best_checker(language: str) -> Staged[ClaimChecker]:

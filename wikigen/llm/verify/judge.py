@@ -130,7 +130,12 @@ class Judge:
         )
         is_all_prose = all(source.evidence and not (source.is_code or source.is_diff) for source in cited)
         text, known = _original_text(cited), _known(cited, names)
-        found = self._checker.objection(claim.text, text, known, defined, None if is_all_prose else prose)
+        if not claim.is_inference:
+            found = self._checker.objection(claim.text, text, known, defined, None if is_all_prose else prose)
+        elif code:
+            found = self._checker.objection_to_inference(claim.text, text, known)
+        else:
+            return Objection("citations", "an inference must cite code")
         if found and not found.is_doubt:
             return found
         # What tells of a change may be true of the code as it then was.
@@ -156,6 +161,8 @@ class Judge:
         quotes, offered = _verified(review, cited), (review and review.quotes) or ()
         if offered and not quotes:
             return Objection("second look", "the lines that are quoted for it are not in its source")
+        if claim.is_inference and not quotes:
+            return Objection("second look", "it quoted no code that suggests it")
         if self._checker.can_compare(claim.text, _original_text(cited)):
             return None if quotes and quotes == offered and bears_on(quotes, claim.text) else doubt
         # A team's own template may ask for no quotation, and then the bare verdict is all there is.

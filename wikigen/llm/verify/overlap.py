@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from wikigen.llm.verify import lexicon
 from wikigen.llm.verify.clauses import ParsedText, Word, stems
@@ -11,6 +11,8 @@ from wikigen.llm.verify.doubts import Doubt
 from wikigen.text.tokens import stem
 
 _EVERYDAY, _MOTIVES = stems(lexicon.EVERYDAY), stems(lexicon.MOTIVES)
+_ACTS = frozenset(lexicon.ACTS.split())
+_PRESENT = frozenset(("is", "are", "be", "being", "not", "never", "the", "a", "an"))  # as in "is not found"
 # The doubt for each word that the source lacks, and the extra for one in a run of them or in the reason.
 _ANYWHERE, _IN_A_ROW, _IN_THE_REASON = 0.12, 0.2, 0.18
 _AS_THE_REASON = 0.7  # replaces `_IN_THE_REASON` when the source has no word of the reason but names
@@ -63,6 +65,14 @@ def invented_reason(claim: ParsedText, source: ParsedText, subject: Collection[s
     """A model that made a reason up is apt to find it supported, so this is left to no second look."""
     doubts = _doubts_of_reason(claim, source, subject)
     return next((doubt.detail for doubt in doubts if doubt.weight >= _INVENTED), None)
+
+
+def past_event(claim: ParsedText, source: ParsedText) -> str | None:
+    """A verb with which the sentence tells of what somebody did, and which the source lacks."""
+    for before, word in pairwise(claim.words):
+        if word.lower in _ACTS and before.lower not in _PRESENT and word.lower not in source.text.lower():
+            return word.text
+    return None
 
 
 def is_paraphrase(claim: ParsedText, text: ParsedText, defined: Collection[str]) -> bool:
