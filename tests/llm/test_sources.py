@@ -1,5 +1,8 @@
 """What a prompt shows, what a sentence cites, and that prose which was paid for outlives a change to both."""
 
+from copy import copy
+from dataclasses import replace
+
 import pytest
 
 from tests.llm.support import INVENTION, RETRY_PAGE, Project, on_retry_page
@@ -134,3 +137,21 @@ def test_prose_stays_when_nothing_of_its_rewrite_passes(project, kept):
     before = project.write(kept).said(RETRY_PAGE)
     run = project.write(kept, on_retry_page(sentences((INVENTION, 1))), llm="openai:other")
     assert run.said(RETRY_PAGE) == before != []
+
+
+def test_prose_stays_when_a_later_release_labels_its_sources_otherwise(project, kept):
+    def with_status(page, status):
+        decisions = [
+            replace(one, status=status) if page == f"decision:{one.id}" else one
+            for one in project.corpus.knowledge.decisions
+        ]
+        later = copy(project)
+        later.corpus = replace(
+            project.corpus, knowledge=replace(project.corpus.knowledge, decisions=decisions)
+        )
+        return later.write_with(kept).said(page)
+
+    page = "decision:docs/adr/0002-cents.md"
+    before = project.write(kept).said(page)
+    assert with_status(page, "unknown") == before != []
+    assert with_status(page, "deprecated") == []

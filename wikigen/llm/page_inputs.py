@@ -19,7 +19,7 @@ from wikigen.llm.prompt_sources import (
     in_full,
     names_of,
 )
-from wikigen.llm.written_sources import code_of, diffs_of, docs_on, record_of
+from wikigen.llm.written_sources import code_of, diffs_of, docs_on, is_past, record_of
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence
@@ -47,6 +47,7 @@ class PageInput:
     names: frozenset[str]  # lower-case names that a sentence may use without a source that has them
     members: tuple[str, ...] = ()  # ids of the pages that it sums up
     occasion: str = ""  # a digest that changes when the page must be rewritten, if `evidence` does not
+    is_past: bool = False  # It is a decision that no longer holds.
 
     @cached_property
     def evidence(self) -> str:
@@ -168,6 +169,7 @@ def _decision(corpus: Corpus, graph: Graph, decision: Decision) -> PageInput:
     page_input = PageInput(
         f"decision:{decision.id}", "decision", subject, sources, names_of(decision.affects)
     )
+    page_input = replace(page_input, is_past=is_past(decision))
     return _with_background(page_input, [*diffs_of(corpus, decision), *code_of(corpus, graph, decision)])
 
 

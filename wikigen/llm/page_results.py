@@ -9,6 +9,7 @@ from wikigen.llm.cost import Cost, unwritten
 from wikigen.llm.page_inputs import PageInput, with_members
 from wikigen.llm.prompt_sources import PromptSource, from_evidence, from_sentence, in_full
 from wikigen.llm.records import ProseRecord
+from wikigen.llm.relabelled_sources import RelabelledSources
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
@@ -40,6 +41,7 @@ class PageResults:
         ] = {}  # what the model of this build made of each page, now or before
         self.due: dict[str, Cost] = {}  # in a dry run
         self._kept, self._scheduler, self._dry_run = kept, scheduler, dry_run
+        self._relabelled = RelabelledSources(kept, evidence)
         self._sources: dict[str, PromptSource] = {}  # by digest
         self._names: dict[str, frozenset[str]] = {}  # by page: all that the graph ties to its sources
         self._offered: dict[
@@ -91,9 +93,15 @@ class PageResults:
 
     def _holding(self, page_input: PageInput, record: ProseRecord | None) -> list[Passed]:
         """A sentence holds while all that it cites reads the same, and all that it names is still there."""
-        holding = []
+        holding, relabelled = [], None
         for one in record.sentences if record else ():
             sources = [self._sources.get(digest) or self._passed_over.get(digest) for digest in one.sources]
+            # A sentence on a decision's standing rests on the label itself.
+            if record and not all(sources) and one.topic != "standing":
+                relabelled = self._relabelled.of(page_input, record) if relabelled is None else relabelled
+                sources = [
+                    now or relabelled.get(digest) for now, digest in zip(sources, one.sources, strict=True)
+                ]
             cited = tuple(filter(None, sources))
             names = self._names[page_input.page].union(*(source.known for source in cited))
             if len(cited) == len(sources) and names.issuperset(one.names):

@@ -23,6 +23,10 @@ _MOST_DIFFS = 2
 _MOST_DEFINITIONS = 2
 
 
+def is_past(decision: Decision) -> bool:
+    return decision.standing not in ("holds", "proposed")
+
+
 def record_of(corpus: Corpus, decision: Decision) -> tuple[PromptSource, ...]:
     """What people wrote about the decision."""
     evidence = corpus.knowledge.evidence
@@ -33,9 +37,9 @@ def record_of(corpus: Corpus, decision: Decision) -> tuple[PromptSource, ...]:
     by_merit = sorted(items, key=lambda item: (not quotes[item.id], -item.strength))
     chosen = {item.id for item in by_merit[:_MOST_EVIDENCE]}
     # Every label includes the status, so that a change of status invalidates the sentences written before.
-    note, is_past = _standing(corpus, decision), decision.standing not in ("holds", "proposed")
+    note, outdated = _standing(corpus, decision), is_past(decision)
     sources = [
-        in_full(from_evidence(item, note, quotes[item.id], is_past), quotes[item.id])
+        in_full(from_evidence(item, note, quotes[item.id], outdated), quotes[item.id])
         for item in items
         if item.id in chosen
     ]
@@ -51,8 +55,7 @@ def diffs_of(corpus: Corpus, decision: Decision) -> list[PromptSource]:
     evidence, commits = corpus.knowledge.evidence, corpus.history.commits
     keys = distinct(one for key in decision.evidence if key in evidence for one in evidence[key].explains)
     changed = [commits[key] for key in keys if key in commits and commits[key].diff_text]
-    is_past = decision.standing not in ("holds", "proposed")
-    return [replace(from_diff(commit), outdated=is_past) for commit in changed[:_MOST_DIFFS]]
+    return [replace(from_diff(commit), outdated=is_past(decision)) for commit in changed[:_MOST_DIFFS]]
 
 
 def code_of(corpus: Corpus, graph: Graph, decision: Decision) -> list[PromptSource]:
