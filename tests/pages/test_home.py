@@ -110,6 +110,32 @@ CASES = {
             "Test": ["$ pytest"],
         },
     ),
+    "a block in reStructuredText ends where the item's text goes on": (
+        {
+            **GO,
+            "README.rst": "Run locally\n===========\n\n#. Build::\n\n    go build\n\n   Then wait.\n\n"
+            "See `pytest docs <https://a.example>`_.\n",
+        },
+        {"Install": ["go build"], "Test": ["go test ./..."]},
+    ),
+    "a section between two steps is a step": (
+        {
+            "package.json": SCRIPTS,
+            "DEVELOPMENT.md": guide("""
+                # Development
+                ## Install
+                [[npm ci]]
+                ## Running locally
+                ### Keys
+                [[./keys]]
+                ### Start
+                [[npm run dev]]
+                ## Build
+                [[npm run build]]
+                """),
+        },
+        {"Install": ["npm ci", "./keys"], "Run": ["npm run dev"], "Test": ["npm run test"]},
+    ),
     "only what CI can run anywhere": (
         {".github/workflows/ci.yml": "steps:\n- run: cargo test ${{ x }}\n- run: |\n    cargo test --all\n"},
         {"Test": ["cargo test --all"]},

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from wikigen.model import distinct
+from wikigen.model import distinct, grouped
 from wikigen.model.pages import Link, Text
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.phrases import count, joined, listed, say, sentence
@@ -40,10 +40,12 @@ def _served(context: "PageContext", paths: Sequence[str]) -> list[Text]:
     if not usage.exists:
         return []
     handled = distinct(part for path in paths for part in usage.handled_in(path))
+    own = (table.id for table in usage.parts.tables if table.declared.path in inside)
+    tables = {table: len(usage.edges_to(table, "READS")) for table in own}
     kinds = (
         ("Handles", "route", [part for part in handled if part.startswith("route:")]),
         ("Runs", "job", [part for part in handled if part.startswith("job:")]),
-        ("Declares", "table", [table.id for table in usage.parts.tables if table.declared.path in inside]),
+        ("Declares", "table", ranked(tables)),
     )
     found = []
     for verb, noun, parts in sorted(kinds, key=lambda kind: -len(kind[2])):
@@ -77,7 +79,9 @@ def _offered(context: "PageContext", paths: Sequence[str], by_part: bool) -> Tex
         return joined([say("Offers ", names, " to the library's users."), sentence("Used by", takers)], " ")
     if demand:
         wanted = sorted(ranked(demand), key=lambda node: context.symbols[node].name.startswith("_"))
-        return say("Offers ", context.names(wanted, _MOST_NAMED), " to ", takers, ".")
+        # Several modules may each have an `add`, which is named once.
+        named = [group[0] for group in grouped((context.symbols[n].name, n) for n in wanted).values()]
+        return say("Offers ", context.names(named, _MOST_NAMED), " to ", takers, ".")
     starts = [symbol.id for symbol in definitions if symbol.entry_point]
     return sentence("Starts a program, at", context.names(starts, _MOST_NAMED))
 

@@ -60,7 +60,11 @@ class Setup:
     def left_out(self) -> Text:
         """The sections beside the procedure that are not shown, so that nothing is cut in silence."""
         shown = {step.passage for steps in self._steps.values() for step in steps}
-        rest = [one for one in self._procedure.left_out if shown.isdisjoint(s.passage for s in one.steps)]
+        rest = [
+            one
+            for one in self._procedure.left_out
+            if not any(step.passage in shown and not step.is_inline for step in one.steps)
+        ]
         source = self._context.linker.source
         links = [
             Link(one.section.title, source(one.file.path, (one.section.start, one.section.end)).address)

@@ -36,7 +36,7 @@ _TITLES: dict[Task, re.Pattern[str]] = {
 _ASIDE = _words(
     r"\b(docs?|documentation|examples?|benchmark\w*|releas\w*|deploy\w*|production|updat\w*|upgrad\w*"
     r"|translat\w*|troubleshoot\w*|pull requests?|prs?|backups?|windows|mac ?os"
-    r"|front-?end|assets|debugging|faqs?|lint\w*)\b"
+    r"|front-?end|assets|debugging|faqs?|checks|lint\w*)\b"
 )
 _ALTERNATIVE = _words(r"docker|container|\bnix\b|vagrant|codespace|gitpod|kubernetes")
 _NEXT_STEP = _words(
@@ -92,11 +92,30 @@ class Guides:
             return Procedure({})
         around = list(self._around(anchor))
         chosen = [one for one in around if one is anchor or _goes_on(one, anchor)]
+        # A build that is described after the program has started is one for a release.
+        runs = (one.section.start for one in chosen if any(step.does("run") for step in one.steps))
+        started = min(runs, default=chosen[-1].section.start)
+        chosen = [
+            one
+            for one in chosen
+            if one is anchor or one.section.start <= started or "build" not in one.section.title.lower()
+        ]
+        # Whatever stands between two steps is a step too.
+        first, last = anchor.section.start, chosen[-1].section.start
+        chosen = [
+            one
+            for one in around
+            if any(one is other for other in chosen)
+            or (first < one.section.start < last and not _is_apart(one))
+        ]
         found: dict[Task, list[Step]] = {}
         for chapter in chosen:
             for task, step in _by_task(chapter.steps, "install"):
-                found.setdefault(task, []).append(step)
+                is_for_tests = chapter is not anchor and _TITLES["test"].search(chapter.section.title)
+                found.setdefault("test" if is_for_tests else task, []).append(step)
         rest = tuple(one for one in self._beside(anchor) if not any(one is other for other in chosen))
+        if all(step.is_inline for step in anchor.steps) and anchor.section.title:
+            rest = (anchor, *rest)  # Its sentences say more than the commands in them.
         return Procedure(found, next(filter(None, map(_needs, [anchor, *around])), None), rest)
 
     def steps(self, task: Task) -> list[Step]:
@@ -141,6 +160,7 @@ class Guides:
         )
         merit *= 0.5 if _ALTERNATIVE.search(chapter.section.title) else 1
         merit *= 0.3 if "==== " in own[0].passage.text else 1  # It is a sample of a tool's output.
+        merit *= 0.1 if own[0].lead.lower().startswith("for example") else 1
         if task == "install":
             merit *= 1.5 if any(step.does("run", "test") for step in steps) else 1
         return merit
@@ -176,20 +196,31 @@ class Guides:
         trail = anchor.section.trail
         above = trail[1:] if is_readme(anchor.file.path) else trail
         has_siblings = any(map(_SETS_UP.search, above[-2:])) or bool(_NEXT_STEP.match(anchor.section.title))
+        above_steps = [anchor.titles, trail] if has_siblings else [anchor.titles]
         for one in self._chapters:
-            is_near = one.section.trail == anchor.titles or (has_siblings and one.section.trail == trail)
-            if one is anchor or (one.file is anchor.file and is_near):
+            if one is anchor or (one.file is anchor.file and one.section.trail in above_steps):
                 yield one
+                # A heading such as "Running locally" may have all its steps in subsections.
+                if not one.steps and one.section.start > anchor.section.start and _goes_on(one, anchor):
+                    above_steps.append(one.titles)
 
 
 def _goes_on(chapter: Chapter, anchor: Chapter) -> bool:
     """Whether a section is a further step of the anchor's procedure, and no other way to do the same."""
-    title = chapter.section.title
-    if not _NEXT_STEP.match(title) or _ASIDE.search(title) or _ALTERNATIVE.search(title):
+    if not _NEXT_STEP.match(chapter.section.title) or _is_apart(chapter):
+        return False
+    if all(any(step.does("run") for step in one.steps) for one in (chapter, anchor)):
         return False
     done = {one.words for step in anchor.steps for one in step.commands if one.purpose != "unknown"}
     repeats = any(one.words in done for step in chapter.steps for one in step.commands)
-    return not repeats and not any(step.does("use") for step in chapter.steps)
+    return not repeats
+
+
+def _is_apart(chapter: Chapter) -> bool:
+    title = chapter.section.title
+    return bool(
+        _ASIDE.search(title) or _ALTERNATIVE.search(title) or any(s.does("use") for s in chapter.steps)
+    )
 
 
 def _by_task(steps: list[Step], task: Task) -> Iterator[tuple[Task, Step]]:

@@ -15,7 +15,7 @@ Purpose = Literal["use", "clone", "git", "aside", "test", "run", "install", "pre
 _NODE = r"(?:npm|pnpm|yarn|bun|deno)"
 _RUNNER = r"(?:make|just|task|rake|gulp|mise run|\./gradlew|gradle|\./mvnw|mvn|dotnet|mix|cargo xtask)"
 _SCRIPTED = rf"(?:(?:{_NODE}|composer)(?: run| task)? |{_RUNNER} (?:clean )?|(?:\./)?(?:scripts?|bin)/)"
-_DJANGO = r"(?:python3? )?(?:\./)?manage\.py"
+_DJANGO = r"(?:python3? )?(?:\./)?manage(?:\.py)?"
 _REST = r"(?:[-_:.][\w:.-]+)?"
 _FLAGS = r"(?: -\S+)*"
 _WRAPPERS = re.compile(
@@ -32,11 +32,13 @@ _FORMS: dict[Purpose, str] = {
     r"|tox (?:r |run )?-e ?(?!py|test|unit|\d)\S+"
     "|mkdocs|sphinx-\\w+|ruff|mypy|black|cargo (?:fmt|clippy|bench|doc)|pre-commit run",
     "test": "pytest|tox|nox|unittest|jest|vitest|mocha|rspec|phpunit|ctest|coverage run"
+    "|(?:php )?artisan test|pest"
     rf"|(?:go|cargo|swift|bazel|rails) (?:test|nextest)|{_DJANGO} test"
-    rf"|{_SCRIPTED}(?:(?:unit[-_]?)?tests?{_REST}|verify|check)",
+    rf"|{_SCRIPTED}(?:(?:unit[-_]?)?tests?{_REST}|verify)|{_RUNNER} check",
     "run": rf"{_SCRIPTED}(?:start|dev|serve|server|watch|up)(?:[-_:](?:dev|server|local|all))?"
     rf"|{_RUNNER} run{_REST}|{_DJANGO} runserver|(?:go|cargo|flask) run|uvicorn|gunicorn"
-    rf"|docker[- ]compose up{_FLAGS}$|(?:bin/)?rails s(?:erver)?|php artisan serve",
+    rf"|docker[- ]compose up{_FLAGS}$|(?:bin/)?rails s(?:erver)?"
+    "|php artisan serve|foreman start",
     "install": rf"{_NODE} (?:install|ci|i){_FLAGS}$|yarn$|bundle$|(?:uv|pdm) sync|go mod download"
     r"|(?:pip3?|uv pip) install(?: \S+)*? (?:-[er]|--editable|--group|['\"]?\.)\S*"
     r"|(?:poetry|pipenv|pdm|bundle|composer) install|conda env create|mix deps\.get|dotnet restore"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
 from wikigen.model.files import SourceFile
@@ -13,14 +14,17 @@ from wikigen.text.sentences import sentences
 
 Task = Literal["install", "run", "test", "use"]
 
+_MOST_BLOCKS = 100  # in one section; more than that is a reference, and no procedure
 _LONGEST_LEAD = 240  # characters
 _ASCIIDOC_LISTING = re.compile(r"(?ms)^(?:-{4,}|```\w*)\n(.*?)\n(?:-{4,}|```)")
 _INDENTED = re.compile(r"(?<=\n\n)(?:(?: {2,}|\t)\S[^\n]*(?:\n+|\Z))+")
 _RST_BLOCK = re.compile(
     r"(?m)^(?P<margin> *)(?:\.\. (?:code|code-block|sourcecode):: *(?P<language>\S*)|(?!\.\. )\S.*::|::) *\n"
-    r"(?: +:\w+:.*\n)*\n+(?P<code>(?:(?P=margin)[ \t]+\S.*(?:\n+|\Z))+)"
+    r"(?: +:\w+:.*\n)*\n+(?=(?P<indent>(?P=margin)[ \t]+)\S)"
+    r"(?P<code>(?:(?P=indent).*(?:\n+|\Z))+)"
 )
 _INLINE = re.compile(r"`+([^`\n]{3,120})`+")
+_RST_INLINE = re.compile(r"``([^`\n]{3,120})``")
 _SHELLS = ("", "sh", "bash", "shell", "console", "zsh", "text", "txt", "none", "shell-session", "terminal")
 _SETTINGS = ("env", "dotenv", "ini", "toml", "yaml", "yml", "sql", "properties")
 _FORBIDS = re.compile(
@@ -72,12 +76,13 @@ class Step:
 
 def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[Step]:
     """In order, without those that the guide warns against."""
-    body, blocks = section.body, list(_blocks(file.path, section.body))
+    body, blocks = section.body, list(islice(_blocks(file.path, section.body), _MOST_BLOCKS))
+    inline = _RST_INLINE if syntax_of(file.path) == "rst" else _INLINE
     prose = body
     for _, start, end in blocks:
         prose = prose[:start] + re.sub(r"[^\n]", " ", prose[start:end]) + prose[end:]
     places = [(start, end, language, False) for language, start, end in blocks]
-    places += [(*found.span(1), "", True) for found in _INLINE.finditer(prose)]
+    places += [(*found.span(1), "", True) for found in inline.finditer(prose)]
     typed = {one.words for _, start, end in blocks for one in shell.commands(body[start:end])}
     steps, is_elsewhere = [], False
     for start, end, language, is_inline in sorted(places):
@@ -140,7 +145,7 @@ def _blocks(path: str, body: str) -> Iterator[tuple[str, int, int]]:
         (
             "".join(block.info.lower().split()[:1]).removesuffix("code"),
             starts[block.first + 1],
-            starts[block.first + 1] + len("\n".join(body.split("\n")[block.first + 1 :][:length])),
+            starts[min(block.first + 1 + length, len(starts) - 1)] - 1,
         )
         for block in (markdown_blocks(body) if syntax == "markdown" else ())
         if block.type == "fence"
