@@ -79,15 +79,16 @@ class Purposes:
 
     def item(self, subsystem: Subsystem) -> Item:
         context, purpose = self._context, self.of(subsystem, brief=True)
+        offer = None if purpose else offer_of(context, subsystem.modules, by_part=True)
+        # The members of a lone module are its symbols, which the offer has named.
+        members = (
+            None if offer and context.only_module(subsystem) else listed(_members(context, subsystem), 4)
+        )
         return Item(
             say(context.subsystem(subsystem)),
             lines(count(len(subsystem.modules), "file")),
             context.quoter.if_any(purpose, "brief"),
-            lines(
-                listed(_members(context, subsystem), 4)
-                if purpose
-                else offer_of(context, subsystem.modules, by_part=True)
-            ),
+            lines(offer, members),
         )
 
 

@@ -11,7 +11,7 @@ from wikigen.pages.phrases import code, count, joined, lines, listed, say, sente
 from wikigen.pages.setup.guides import Guides
 from wikigen.pages.setup.implied import Implied
 from wikigen.pages.setup.shell import Shell
-from wikigen.pages.setup.steps import Step, Task
+from wikigen.pages.setup.steps import SetupStep, Task
 
 _MOST_LINES = 60
 _MOST_SECTIONS = 12
@@ -30,7 +30,7 @@ class Setup:
         installs = {one.words for step in given.get("install", ()) for one in step.commands}
         # A guide that installs with one tool is not followed by the command of another.
         is_plain = bool(installs) and not any(re.match("uv|poetry|pipenv", words) for words in installs)
-        self._steps: dict[Task, list[Step]] = {"install": given.get("install", [])}
+        self._steps: dict[Task, list[SetupStep]] = {"install": given.get("install", [])}
         for task in ("run", "test", "use"):
             steps = given.get(task, [])
             if all(map(_is_void, steps)):
@@ -83,7 +83,7 @@ class Setup:
                     found.setdefault("install" if task == "use" else task, []).append(citation)
         return {task: tuple(citations) for task, citations in found.items()}
 
-    def _item(self, step: Step) -> Item:
+    def _item(self, step: SetupStep) -> Item:
         context, passage = self._context, step.passage
         written = passage.text.split("\n")
         place = context.linker.source(passage.path, (passage.line, passage.line + len(written) - 1))
@@ -103,6 +103,6 @@ class Setup:
         )
 
 
-def _is_void(step: Step) -> bool:
+def _is_void(step: SetupStep) -> bool:
     """Whether all that the step says to type is sure to fail."""
     return bool(step.missing) and len(step.missing) == len(step.commands)

@@ -10,7 +10,7 @@ from wikigen.git.roles import is_readme
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.pages.quotes import FileExcerpt
 from wikigen.pages.setup.shell import Purpose, Shell
-from wikigen.pages.setup.steps import Step, Task, read_steps
+from wikigen.pages.setup.steps import SetupStep, Task, read_steps
 from wikigen.sources.sections import Section, split_sections
 
 
@@ -55,7 +55,7 @@ _LONGEST_USE = 6  # lines
 class Chapter(NamedTuple):
     file: SourceFile
     section: Section
-    steps: list[Step]
+    steps: list[SetupStep]
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -70,7 +70,7 @@ class Chapter(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Procedure:
-    steps: dict[Task, list[Step]]
+    steps: dict[Task, list[SetupStep]]
     needs: FileExcerpt | None = None  # the guide's list of requirements
     left_out: tuple[Chapter, ...] = ()  # the other sections on setting up
 
@@ -108,7 +108,7 @@ class Guides:
             if any(one is other for other in chosen)
             or (first < one.section.start < last and not _is_apart(one))
         ]
-        found: dict[Task, list[Step]] = {}
+        found: dict[Task, list[SetupStep]] = {}
         for chapter in chosen:
             for task, step in _by_task(chapter.steps, "install"):
                 is_for_tests = chapter is not anchor and _TITLES["test"].search(chapter.section.title)
@@ -118,7 +118,7 @@ class Guides:
             rest = (anchor, *rest)  # Its sentences say more than the commands in them.
         return Procedure(found, next(filter(None, map(_needs, [anchor, *around])), None), rest)
 
-    def steps(self, task: Task) -> list[Step]:
+    def steps(self, task: Task) -> list[SetupStep]:
         """The best command for a task, after the steps that its section puts before it."""
         chapter = self._best(task)
         if not chapter:
@@ -165,7 +165,7 @@ class Guides:
             merit *= 1.5 if any(step.does("run", "test") for step in steps) else 1
         return merit
 
-    def _follows_use(self, chapter: Chapter, step: Step) -> bool:
+    def _follows_use(self, chapter: Chapter, step: SetupStep) -> bool:
         """Whether the guide has had the reader install the package, and has cloned nothing since."""
         earlier = [
             one
@@ -223,7 +223,7 @@ def _is_apart(chapter: Chapter) -> bool:
     )
 
 
-def _by_task(steps: list[Step], task: Task) -> Iterator[tuple[Task, Step]]:
+def _by_task(steps: list[SetupStep], task: Task) -> Iterator[tuple[Task, SetupStep]]:
     """A step whose purpose is unknown belongs with the one before it."""
     for step in steps:
         purposes: set[Purpose] = {one.purpose for one in step.commands}

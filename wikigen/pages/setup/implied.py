@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.pages.quotes import FileExcerpt
 from wikigen.pages.setup.shell import Shell
-from wikigen.pages.setup.steps import Step, Task
+from wikigen.pages.setup.steps import SetupStep, Task
 from wikigen.text.manifests import read_manifest, value_at
 from wikigen.text.recipes import is_ci_file, node_tool, read_ci_commands
 
@@ -48,16 +48,16 @@ class Implied:
         self._manifest = next(filter(None, map(shell.file, names)), None)
         self._name = self._manifest.path.rpartition("/")[2] if self._manifest else ""
 
-    def steps(self, task: Task, is_guided: bool = False) -> list[Step]:
+    def steps(self, task: Task, is_guided: bool = False) -> list[SetupStep]:
         """`is_guided` says that a guide's commands come before or after, so that no wrapper is assumed."""
         found = [*self._recipes(task), *self._usual(task, is_guided)]
         return (found or (self.ci_tests() if task == "test" else []))[:1]
 
-    def ci_tests(self) -> list[Step]:
+    def ci_tests(self) -> list[SetupStep]:
         files = [file for path, file in self._snapshot.files.items() if is_ci_file(path)]
         files.sort(key=lambda file: not re.search(r"\b(ci|tests?|main|build)\.", file.path))
         return [
-            Step(FileExcerpt("code", file.path, one.line, one.text, file.path), "as CI runs them")
+            SetupStep(FileExcerpt("code", file.path, one.line, one.text, file.path), "as CI runs them")
             for file in files
             for one in read_ci_commands(file)
             # A variable of the CI has no value on a contributor's machine.
@@ -65,7 +65,7 @@ class Implied:
             and any(c.purpose == "test" and not self._shell.lacks(c) for c in self._shell.commands(one.text))
         ]
 
-    def _recipes(self, task: Task) -> Iterator[Step]:
+    def _recipes(self, task: Task) -> Iterator[SetupStep]:
         for path, recipes in sorted(self._shell.recipes.items(), key=lambda pair: pair[0].endswith(".json")):
             is_script = path.endswith("package.json")
             if is_script and (self._name != "package.json" or task == "install"):
@@ -78,9 +78,9 @@ class Implied:
                 is_other = recipe.name in ("install", "check", "watch") and task not in purposes
                 if not is_other and "no test specified" not in head:
                     passage = FileExcerpt("code", path, recipe.line, head, path)
-                    yield Step(passage, "defined here", derived=recipe.command)
+                    yield SetupStep(passage, "defined here", derived=recipe.command)
 
-    def _usual(self, task: Task, is_guided: bool) -> Iterator[Step]:
+    def _usual(self, task: Task, is_guided: bool) -> Iterator[SetupStep]:
         shell, manifest = self._shell, self._manifest
         if not manifest:
             return
@@ -99,7 +99,7 @@ class Implied:
             is_wrapped = tool in _WRAPPERS and shell.has(_WRAPPERS[tool])
             yield _given(manifest, f"./{_WRAPPERS[tool]} {rest}" if is_wrapped else command)
 
-    def _python(self, manifest: SourceFile, task: Task, is_guided: bool) -> Iterator[Step]:
+    def _python(self, manifest: SourceFile, task: Task, is_guided: bool) -> Iterator[SetupStep]:
         shell = self._shell
         project = read_manifest(manifest) if self._name == "pyproject.toml" else {}
         tools = (
@@ -146,9 +146,9 @@ class Implied:
         return "\n".join(steps) if wanted else ""
 
 
-def _given(file: SourceFile, command: str, sign: str = "") -> Step:
+def _given(file: SourceFile, command: str, sign: str = "") -> SetupStep:
     """A customary command, with the line of the file that implies it."""
     found = re.search(sign or _SIGN, file.text) or re.search(r"\S.{0,200}", file.text)
     line = file.text.count("\n", 0, found.start()) + 1 if found else 1
     passage = FileExcerpt("code", file.path, line, found[0] if found else "", file.path)
-    return Step(passage, _USUAL, derived=command)
+    return SetupStep(passage, _USUAL, derived=command)

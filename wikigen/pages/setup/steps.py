@@ -40,7 +40,7 @@ _CONDITIONAL = re.compile(r"\W*(?:if|optionally|alternatively|or|note|when|in ca
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class SetupStep:
     passage: FileExcerpt
     title: str = ""  # of its section, or a remark on where it is from
     lead: str = ""  # the guide's sentence that brings it in
@@ -53,13 +53,13 @@ class Step:
     def does(self, *purposes: Purpose) -> bool:
         return any(one.purpose in purposes and one.words not in self.missing for one in self.commands)
 
-    def split(self, line: int) -> "tuple[Step, Step]":
+    def split(self, line: int) -> "tuple[SetupStep, SetupStep]":
         """Before and from a line of its block. A comment stays with the command beneath it."""
         lines = self.passage.text.split("\n")
         while line > 1 and lines[line - 1].lstrip().startswith("#"):
             line -= 1
 
-        def part(first: int, after: int, lead: str) -> Step:
+        def part(first: int, after: int, lead: str) -> SetupStep:
             text = "\n".join(lines[first:after]).rstrip()
             own = tuple(c._replace(line=c.line - first) for c in self.commands if first <= c.line < after)
             return replace(
@@ -74,7 +74,7 @@ class Step:
         return part(0, line, self.lead), part(line, len(lines), "")
 
 
-def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[Step]:
+def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[SetupStep]:
     """In order, without those that the guide warns against."""
     body, blocks = section.body, list(islice(_blocks(file.path, section.body), _MOST_BLOCKS))
     inline = _RST_INLINE if syntax_of(file.path) == "rst" else _INLINE
@@ -105,7 +105,7 @@ def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[Step]:
         line = section.start + body.count("\n", 0, start)
         passage = FileExcerpt("doc" if file.role == "doc" else "code", file.path, line, text, file.path)
         shown = lead if len(lead) <= _LONGEST_LEAD else ""
-        steps.append(Step(passage, section.title, shown, commands, "", tuple(missing), is_inline))
+        steps.append(SetupStep(passage, section.title, shown, commands, "", tuple(missing), is_inline))
     return steps
 
 
