@@ -205,6 +205,7 @@ def _subject_words(text: str, project: str, intent: Intent) -> list[str]:
     """The project's own name is in many questions and says nothing about any."""
     framing = _ASKING | _FRAMING.get(intent, frozenset())
     text = _ASKING_IN_CHINESE.sub(" ", text if intent == "why" else _FINDING_OUT.sub(" ", text))
+    text = text.replace("C++", "cpp").replace("C#", "csharp")
     spoken = (word for word in words(text) if word.lower() != project.lower())
     return [word for word in spoken if len(found := terms_of_word(word)) > 1 or set(found) - framing]
 
