@@ -25,11 +25,12 @@ WORDS_IN_A_SENTENCE = 28
 
 
 def restless(call: Call) -> dict[str, Any] | None:
-    if call.is_second_look:
+    if call.is_second_look or call.is_outline:
         return None
     chance = random.Random(call.prompt)
+    count = int(asked[1]) if (asked := re.search(r"in up to (\d+) sentences", call.prompt)) else 4
     said = []
-    for number, (_, text) in chance.choices(list(call.evidence.items()), k=1 if call.is_retry else 4):
+    for number, (_, text) in chance.choices(list(call.evidence.items()), k=1 if call.is_retry else count):
         words = max(re.split(r"(?<=[.!?])\s", text), key=len).split()
         start = chance.randrange(max(len(words) - WORDS_IN_A_SENTENCE, 1))
         said.append((" ".join(words[start : start + WORDS_IN_A_SENTENCE]), number))

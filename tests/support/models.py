@@ -47,6 +47,10 @@ class Call:
         return 'Format: {"verdicts"' in self.prompt
 
     @property
+    def is_outline(self):
+        return 'Format: {"sections"' in self.prompt
+
+    @property
     def is_pick(self):
         return 'Format: {"pick"' in self.prompt
 
@@ -106,6 +110,10 @@ def reviews(*quotes, supported=True):
 def faithful(call):
     if call.is_doubt:
         return {"verdict": "unsure"}
+    if call.is_outline:
+        numbers = list(call.evidence)
+        headings = ("Purpose", "Main flow", "Mechanisms", "Design")
+        return {"sections": [{"heading": one, "evidence": numbers[at::4]} for at, one in enumerate(headings)]}
     if call.is_pick:
         return {"pick": "unsure"}
     if call.is_second_look:

@@ -1,4 +1,4 @@
-"""A model's prose for each page, from the bottom up; or, without a model, the kept prose that still holds."""
+"""A model's prose for each page; or, without a model, the kept prose that still holds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -37,13 +37,15 @@ def write_prose(
     if not settings.llm and not kept.exists("prose"):
         return ProseOutcome(), []
     from wikigen.llm import report
+    from wikigen.llm.article_inputs import plan_articles
     from wikigen.llm.page_inputs import plan_inputs
     from wikigen.llm.page_results import PageResults
     from wikigen.llm.reply_store import ReplyStore
     from wikigen.llm.scheduler import Scheduler
     from wikigen.llm.verify.relations import CodeFacts
 
-    tiers = plan_inputs(corpus, graph, outline)
+    # Articles rest on the repository alone, so they can come first, and a budget goes to the top pages.
+    tiers = [plan_articles(corpus, graph, outline), *plan_inputs(corpus, graph, outline)]
     with ReplyStore(kept) as kept_prose:
         caller = referee.caller if referee else None
         scheduler = Scheduler(settings, kept_prose, progress, caller) if settings.llm else None
@@ -51,8 +53,7 @@ def write_prose(
             scheduler.provider.require_setup()
         facts = CodeFacts.of(corpus.snapshot, corpus.code, graph)
         page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values(), facts)
-        for number, tier in enumerate(tiers, 1):
-            page_results.add(tier, pages_above=sum(map(len, tiers[number:])))
+        page_results.settle(tiers)
         if scheduler and dry_run:
             return ProseOutcome(page_results.prose(), *report.forecast(page_results, scheduler, referee)), []
         figures, notes = report.outcome(page_results, scheduler, referee)

@@ -23,7 +23,7 @@ def statement(passed: Passed) -> Statement:
         sources.sort(key=lambda source: not (source.evidence and source.evidence.reason))
     cited = {_citation(source, passed): source.evidence for source in sources[:_MOST_CITATIONS]}
     evidence = tuple(item.id for item in cited.values() if item)
-    return Statement(passed.text, passed.topic, tuple(cited), evidence)
+    return Statement(passed.text, passed.topic, tuple(cited), evidence, passed.section)
 
 
 def _relevant(passed: Passed) -> list[PromptSource]:

@@ -28,7 +28,7 @@ from wikigen.model.pages import Outline
 from wikigen.reasons.passages import opening
 from wikigen.storage.cache import content_key
 
-PageKind = Literal["module", "decision", "package", "subsystem", "overview"]
+PageKind = Literal["module", "decision", "package", "subsystem", "overview", "article", "section"]
 
 _MOST_SYMBOLS = 40
 _MOST_REASONS = 6
@@ -48,10 +48,17 @@ class PageInput:
     members: tuple[str, ...] = ()  # ids of the pages that it sums up
     occasion: str = ""  # a digest that changes when the page must be rewritten, if `evidence` does not
     is_past: bool = False  # It is a decision that no longer holds.
+    most: int = 5  # sentences in one reply
+    heading: str = ""  # of a section
+    headings: tuple[str, ...] = ()  # of all the sections of its article
 
     @cached_property
     def evidence(self) -> str:
         return content_key(self.subject, [source.digest for source in self.sources])
+
+    @property
+    def is_one_story(self) -> bool:
+        return self.kind in ("decision", "section")
 
     @property
     def inputs(self) -> str:
@@ -102,10 +109,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
         for part in outline.subsystems
     ]
     parts = tuple(sorted(page_input.page for page_input in (subsystems or modules)[:_MOST_MEMBERS]))
-    readmes = sorted(filter(is_readme, corpus.snapshot.files), key=lambda path: (path.count("/"), path))
-    overview = PageInput(
-        "overview", "overview", corpus.snapshot.name, _readme(corpus, readmes), project, parts
-    )
+    overview = PageInput("overview", "overview", corpus.snapshot.name, readme_of(corpus), project, parts)
     tiers = [modules + decisions, packages + subsystems, [overview]]
     return [[replace(page_input, names=page_input.names | project) for page_input in tier] for tier in tiers]
 
@@ -169,7 +173,7 @@ def _decision(corpus: Corpus, graph: Graph, decision: Decision) -> PageInput:
     page_input = PageInput(
         f"decision:{decision.id}", "decision", subject, sources, names_of(decision.affects)
     )
-    page_input = replace(page_input, is_past=is_past(decision))
+    page_input = replace(page_input, is_past=is_past(decision), most=7)
     return _with_background(page_input, [*diffs_of(corpus, decision), *code_of(corpus, graph, decision)])
 
 
@@ -183,6 +187,12 @@ def _front_matter(corpus: Corpus, folder: str, folded: Sequence[str]) -> tuple[P
         lines = (1, file.text.count("\n") + 1)
         sources.append(from_lines(file, lines, corpus.snapshot.commit, module.id, f"file {module.id}"))
     return tuple(sources)
+
+
+def readme_of(corpus: Corpus) -> tuple[PromptSource, ...]:
+    """The project's own."""
+    readmes = filter(is_readme, corpus.snapshot.files)
+    return _readme(corpus, sorted(readmes, key=lambda path: (path.count("/"), path)))
 
 
 def _readme(corpus: Corpus, paths: Sequence[str]) -> tuple[PromptSource, ...]:

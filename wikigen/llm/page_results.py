@@ -48,12 +48,17 @@ class PageResults:
             str, Sequence[PromptSource]
         ] = {}  # by page: what it gives to those that sum it up
 
-    def add(self, tier: Sequence[PageInput], pages_above: int) -> None:
+    def settle(self, tiers: Sequence[Sequence[PageInput]]) -> None:
+        # A kept sentence may cite a source that now only a page of a later tier is given.
+        self._sources = _by_digest(source for tier in tiers for one in tier for source in one.sources)
+        for number, tier in enumerate(tiers, 1):
+            self._add(tier, pages_above=sum(bool(one.members) for later in tiers[number:] for one in later))
+
+    def _add(self, tier: Sequence[PageInput], pages_above: int) -> None:
         page_inputs = [
             page_input for planned in tier if (page_input := with_members(planned, self._offered)).sources
         ]
         for page_input in page_inputs:
-            self._sources |= _by_digest(source for source in page_input.sources if source.evidence)
             self._names[page_input.page] = page_input.names.union(
                 *(source.known for source in page_input.sources),
                 *(self._names.get(page, ()) for page in page_input.members),
@@ -105,7 +110,7 @@ class PageResults:
             cited = tuple(filter(None, sources))
             names = self._names[page_input.page].union(*(source.known for source in cited))
             if len(cited) == len(sources) and names.issuperset(one.names):
-                holding.append(Passed(one.text, one.topic, cited, one.names, one.quotes))
+                holding.append(Passed(one.text, one.topic, cited, one.names, one.quotes, one.section))
         return holding
 
     @cached_property

@@ -1,7 +1,7 @@
 """One page's prose: draft, check, try once more; and in parts where the evidence is too much for one call."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wikigen.llm.page_inputs import PageInput
 from wikigen.llm.prompt_sources import PromptSource, fitted, from_sentence, shortened
@@ -25,6 +25,7 @@ _SHORTEST_SOURCE = 200
 _FAIR_SHARE = 500  # bytes of a source that are still worth showing
 _MOST_ON_A_PAGE = 8
 _MOST_OVERFLOWS = 6
+_TOKENS_A_SENTENCE = 100  # at most, with its JSON
 
 
 def room_for_evidence(window: int) -> int:
@@ -40,7 +41,7 @@ def parts_of(
     room = room_for_evidence(window)
     if len(sources) == 1:
         return [fitted(sources, room, _SHORTEST_SOURCE)]
-    if is_one_story and len(whole := fitted(sources, room, _FAIR_SHARE)) == len(sources):
+    if is_one_story and len(whole := fitted(sources, min(room, _LARGEST_PART), _FAIR_SHARE)) == len(sources):
         return [whole]
     if sum(source.size for source in sources) <= min(room, _LARGEST_PART):
         return [list(sources)]
@@ -62,9 +63,9 @@ def draft_prompt(
     rejected: Sequence[SentenceVerdict] = (),
     problem: str = "",
 ) -> Prompt:
-    most = 7 if page_input.kind == "decision" else 5
-    return prompts.make(
-        "page",
+    most = page_input.most
+    prompt = prompts.make(
+        "section" if page_input.kind == "section" else "page",
         "sentences",
         record_schema(
             sentences=sentences_schema(topics_of(page_input.kind), len(rejected) or most, len(given))
@@ -75,7 +76,11 @@ def draft_prompt(
         partial=partial,
         rejected=rejected,
         problem=problem,
+        most=most,
+        heading=page_input.heading,
+        headings=page_input.headings,
     )
+    return replace(prompt, reply_tokens=most * _TOKENS_A_SENTENCE)
 
 
 @dataclass
@@ -94,22 +99,30 @@ class PageWriter:
     _overflows: int = 0
     _interrupted: str = ""
 
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return (*self.checker.layers, "second look")
+
+    def for_input(self, page_input: PageInput) -> "PageWriter":
+        return PageWriter(
+            page_input, self.model, self.window, self.prompts, self.checker, self.ask, self.facts
+        )
+
     def write(self) -> ProseRecord:
-        passed = self._summary(self.page_input.sources)[:_MOST_ON_A_PAGE]
+        passed = self._summary(self.page_input.sources)[: max(_MOST_ON_A_PAGE, self.page_input.most)]
         sentences = tuple(
             KeptSentence(
                 one.text, one.topic, tuple(source.digest for source in one.sources), one.names, one.quotes
             )
             for one in passed
         )
-        layers = (*self.checker.layers, "second look")
         problems = tuple(dict.fromkeys(self._problems))
         page_input, exchanges = self.page_input, tuple(self._exchanges)
         return ProseRecord(
             page_input.inputs,
             page_input.evidence,
             self.model,
-            layers,
+            self.layers,
             sentences,
             exchanges,
             problems,
@@ -117,7 +130,7 @@ class PageWriter:
         )
 
     def _summary(self, sources: Sequence[PromptSource]) -> list[Passed]:
-        parts = parts_of(sources, self.window, self.page_input.kind == "decision")
+        parts = parts_of(sources, self.window, self.page_input.is_one_story)
         by_part = [self._fitted(part, partial=len(parts) > 1) for part in parts]
         passed = list({one.text: one for part in by_part for one in part}.values())
         if len(parts) == 1 or sum(map(bool, by_part)) < 2:

@@ -15,7 +15,7 @@ from wikigen.llm.providers.messages import Prompt
 from wikigen.model.pages import Topic
 from wikigen.storage.cache import content_key
 
-_PAGE_TEMPLATES = ("system", "page", "second_look")
+_PAGE_TEMPLATES = ("system", "page", "second_look", "outline", "section")
 
 
 def record_schema(**properties: Any) -> dict[str, Any]:

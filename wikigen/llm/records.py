@@ -30,6 +30,13 @@ class KeptSentence:
     sources: tuple[str, ...]  # their digests
     names: tuple[str, ...] = ()  # that only the graph vouched for
     quotes: tuple[str, ...] = ()  # the lines that the second look gave in its support
+    section: str = ""  # its heading, in an article
+
+
+@dataclass(frozen=True, slots=True)
+class KeptSection:
+    heading: str
+    sources: tuple[str, ...]  # the ids of their evidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +49,4 @@ class ProseRecord:
     exchanges: tuple[Exchange, ...]
     problems: tuple[str, ...] = ()  # that cost the page some or all of its prose
     interrupted: str = ""  # why its second attempt could not be made, which a later build will make
+    sections: tuple[KeptSection, ...] = ()  # the outline of an article

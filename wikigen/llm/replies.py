@@ -94,6 +94,19 @@ def read_reviews(reply: Reply) -> dict[int, Review]:
     return reviews
 
 
+def read_sections(reply: Reply) -> list[tuple[str, list[int]]]:
+    """Each heading of an outline, as plain text, with the numbers of its evidence."""
+    entries = read_object(reply, "sections")["sections"]
+    return [
+        (
+            " ".join(_INVISIBLE.sub("", entry["heading"]).replace("`", "").split()),
+            _numbers(entry.get("evidence")),
+        )
+        for entry in (entries if isinstance(entries, list) else ())
+        if isinstance(entry, dict) and isinstance(entry.get("heading"), str)
+    ]
+
+
 def read_choice(reply: Reply, key: str, choices: Collection[str]) -> str:
     """One of a closed set. Repair could make another choice of one that was cut off, as 1 of 12."""
     choice = str(read_object(reply, key)[key]).strip().lower()
@@ -106,6 +119,8 @@ def is_usable(reply: Reply, prompt: Prompt) -> bool:
     try:
         if closed := prompt.schema["properties"].get("verdict"):
             return bool(read_choice(reply, "verdict", closed["enum"]))
+        if prompt.purpose == "outline":
+            return bool(read_sections(reply))
         found = read_reviews(reply) if prompt.purpose == "verdicts" else read_claims(reply)
         return bool(found) and not reply.cut_off
     except Unreadable:

@@ -11,6 +11,7 @@ from wikigen.llm.records import ProseRecord, SentenceVerdict
 from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verdicts.referee import Referee
+from wikigen.model.pages import page_showing
 
 Report = tuple[dict[str, Any], list[str]]  # figures and notes
 
@@ -20,16 +21,18 @@ _PAGES_NAMED = 5
 def forecast(page_results: PageResults, scheduler: Scheduler, referee: Referee | None) -> Report:
     judging = referee.foreseen if referee else Cost()
     total, cap = sum(page_results.due.values(), judging), scheduler.caller.budget.cap
-    figures = {"model": scheduler.provider.name, **asdict(total), "pages": len(page_results.due)}
+    figures = {"model": scheduler.provider.name, **asdict(total), "pages": _pages(page_results.due)}
     notes = [
-        f"{scheduler.provider.name} would write {len(page_results.due):,} of {len(page_results.entries):,} "
-        f"pages, in about {total.calls:,} calls and {total.tokens:,} tokens."
+        f"{scheduler.provider.name} would write {_pages(page_results.due):,} of "
+        f"{_pages(page_results.entries):,} pages, in about {total.calls:,} calls and {total.tokens:,} tokens."
     ]
-    if rewritten := [cost for page, cost in page_results.due.items() if page_results.entries[page].holding]:
-        again = sum(rewritten, Cost())
-        figures["rewrite"] = {"pages": len(rewritten), **asdict(again)}
+    if rewritten := {
+        page: cost for page, cost in page_results.due.items() if page_results.entries[page].holding
+    }:
+        again = sum(rewritten.values(), Cost())
+        figures["rewrite"] = {"pages": _pages(rewritten), **asdict(again)}
         notes.append(
-            f"Of those pages, {len(rewritten):,} have prose from earlier builds, which stays until it is "
+            f"Of those pages, {_pages(rewritten):,} have prose from earlier builds, which stays until it is "
             f"rewritten. Rewriting it takes about {again.calls:,} calls and {again.tokens:,} tokens."
         )
     if judging.calls:
@@ -43,7 +46,7 @@ def forecast(page_results: PageResults, scheduler: Scheduler, referee: Referee |
 
 def outcome(page_results: PageResults, scheduler: Scheduler | None, referee: Referee | None) -> Report:
     """The figures on kept sentences cover all of this wiki's prose; calls and tokens, only this build."""
-    pages = sum(bool(entry.holding) for entry in page_results.entries.values())
+    pages = _pages(page for page, entry in page_results.entries.items() if entry.holding)
     if not scheduler:
         entries = page_results.entries.values()
         stale = sum(len(entry.record.sentences) - len(entry.holding) for entry in entries if entry.record)
@@ -66,7 +69,7 @@ def outcome(page_results: PageResults, scheduler: Scheduler | None, referee: Ref
         "layers": layers,
     }
     notes = [
-        f"Prose by {scheduler.provider.name} on {pages:,} of {len(page_results.entries):,} pages; "
+        f"Prose by {scheduler.provider.name} on {pages:,} of {_pages(page_results.entries):,} pages; "
         f"this build made {caller.calls:,} calls for {caller.budget.spent:,} tokens."
     ]
     if verdicts:
@@ -147,6 +150,11 @@ def _verdict_json(verdict: SentenceVerdict) -> dict[str, Any]:
 
 def _verdicts(records: Iterable[ProseRecord]) -> list[SentenceVerdict]:
     return [verdict for record in records for exchange in record.exchanges for verdict in exchange.verdicts]
+
+
+def _pages(prose_ids: Iterable[str]) -> int:
+    """An article and the summary above it are on one page."""
+    return len(set(map(page_showing, prose_ids)))
 
 
 def _listed(pages: list[str]) -> str:

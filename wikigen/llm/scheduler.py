@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from wikigen.config import Settings
-from wikigen.llm.cost import Cost, estimate
+from wikigen.llm.article_writer import write_article
+from wikigen.llm.cost import Cost, estimate, estimate_article
 from wikigen.llm.page_inputs import PageInput
 from wikigen.llm.page_writer import PageWriter
 from wikigen.llm.prompts import Prompts
@@ -47,7 +48,7 @@ class Scheduler:
 
     def finished(self, page_input: PageInput) -> ProseRecord | None:
         """This model's kept result for these inputs, unless another attempt could improve on it."""
-        record = self._kept.record(page_input.page, page_input.inputs, self._writer)
+        record = self._earlier(page_input)
         if not record or record.interrupted or (record.problems and self._settings.llm_retry):
             return None
         if not record.sentences and record.evidence != page_input.evidence:
@@ -55,9 +56,13 @@ class Scheduler:
         return record if set(record.layers).issuperset(self._layers) else None
 
     def cost(self, page_input: PageInput) -> Cost:
-        return estimate(
-            page_input, self.provider.window, self._prompts, lambda prompt: bool(self.saved(prompt))
-        )
+        def is_kept(prompt: Prompt) -> bool:
+            return bool(self.saved(prompt))
+
+        window = self.provider.window
+        if page_input.kind == "article":
+            return estimate_article(page_input, self._earlier(page_input), window, self._prompts, is_kept)
+        return estimate(page_input, window, self._prompts, is_kept)
 
     def write(
         self, page_inputs: Sequence[PageInput], pages_above: int, facts: CodeFacts
@@ -82,6 +87,9 @@ class Scheduler:
                 pool.shutdown(cancel_futures=True)
                 raise
 
+    def _earlier(self, page_input: PageInput) -> ProseRecord | None:
+        return self._kept.record(page_input.page, page_input.inputs, self._writer)
+
     @cached_property
     def _checker(self) -> ClaimChecker:
         checker, warnings = best_checker(self._settings.language)
@@ -94,9 +102,11 @@ class Scheduler:
         provider = self.provider
         with turn:
             try:
-                record = PageWriter(
+                writer = PageWriter(
                     page_input, provider.name, provider.window, self._prompts, checker, self.ask, facts
-                ).write()
+                )
+                is_article = page_input.kind == "article"
+                record = write_article(writer, self._earlier(page_input)) if is_article else writer.write()
                 self._kept.keep_record(page_input.page, self._writer, record)
                 if record.interrupted:
                     self.failures[page_input.page] = record.interrupted

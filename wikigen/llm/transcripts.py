@@ -9,6 +9,7 @@ import msgspec
 
 from wikigen.errors import UsageError
 from wikigen.model.addresses import page_address
+from wikigen.model.pages import page_showing
 from wikigen.storage.database import ReadOnlyDatabase, new_database
 
 _FILE = "prose.sqlite"
@@ -35,7 +36,11 @@ def read_account(folder: Path, name: str) -> dict[str, Any]:
     pages = {summary["page"]: summary for summary in read_summaries(folder)}
     if not pages:
         raise UsageError("No model has written for this wiki; build it with --llm.")
-    named = [page for page in pages if name in (page.partition(":")[2], page_address(page))]
+    named = [
+        page
+        for page in pages
+        if page == page_showing(page) and name in (page.partition(":")[2], page_address(page))
+    ]
     named = [name] if name in pages else named
     if len(named) != 1:
         nearest = named or difflib.get_close_matches(name[:200], pages, n=5, cutoff=0)

@@ -40,10 +40,22 @@ class Statement:
     topic: Topic
     citations: tuple[Citation, ...]  # for a reason, the first is the source's own wording of it
     evidence: tuple[str, ...] = ()  # ids of the evidence, or of the symbols, behind the citations
+    section: str = ""  # its heading, in an article
 
 
 # A model's sentences, by page id. A page that has none keeps the quoting writer's text.
 Prose = dict[str, tuple[Statement, ...]]
+
+_ARTICLE = "article:"
+
+
+def article_id(page_id: str) -> str:
+    """Where `Prose` has a page's article: its long text, in sections."""
+    return _ARTICLE + page_id
+
+
+def page_showing(prose_id: str) -> str:
+    return prose_id.removeprefix(_ARTICLE)
 
 
 @dataclass(frozen=True)

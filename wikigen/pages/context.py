@@ -16,12 +16,23 @@ from wikigen.model.evidence import Citation, Decision
 from wikigen.model.graph import Graph
 from wikigen.model.history import active_since
 from wikigen.model.kinds import KINDS
-from wikigen.model.pages import Item, Link, ModelSentence, Outline, Page, Prose, Quote, Subsystem, Text
+from wikigen.model.pages import (
+    Item,
+    Link,
+    ModelSentence,
+    Outline,
+    Page,
+    Prose,
+    Quote,
+    Subsystem,
+    Text,
+    article_id,
+)
 from wikigen.pages.application import ApplicationUsage
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.doc_mentions import find_mentions
 from wikigen.pages.linker import Linker
-from wikigen.pages.model_prose import quoted_once
+from wikigen.pages.model_prose import paragraphs, quoted_once
 from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
@@ -102,17 +113,20 @@ class PageContext:
             tuple(aliases),
         )
 
-    def claims(self, page_id: str, shown: Quote | None = None) -> dict[str, list[ModelSentence]]:
-        """A model's sentences, by topic. `shown` is a quotation that the page has anyway."""
+    def claims(self, page_id: str, shown: Sequence[Quote | None] = ()) -> dict[str, list[ModelSentence]]:
+        """A model's sentences, by topic or by section. `shown` are quotations that the page has anyway."""
         statements = self._prose.get(page_id, ())
         claims = [self.quoter.claim(one, page_id.removeprefix("module:")) for one in statements]
         return quoted_once(statements, claims, shown)
 
-    def prose(self, page_id: str, shown: Quote | None = None) -> dict[str, list[ModelSentence]]:
-        """For a page about code: what a model says of it, and the reasons that the model has worded."""
-        claims = self.claims(page_id, shown)
+    def prose(self, page_id: str, shown: Quote | None = None) -> dict[str, Any]:
+        """For a page about code: what a model says of it, the reasons that it has worded, and its article."""
+        claims = self.claims(page_id, [shown])
         summary = claims.pop("summary", [])
-        return {"model_summary": summary, "model_reasons": [c for topic in claims.values() for c in topic]}
+        reasons = [claim for topic in claims.values() for claim in topic]
+        sections = self.claims(article_id(page_id), [shown, *(claim.quote for claim in reasons)])
+        article = {heading: paragraphs(found) for heading, found in sections.items()}
+        return {"model_summary": summary, "model_reasons": reasons, "model_article": article}
 
     def cite(self, excerpt: FileExcerpt, title: str) -> Citation:
         lines, commit = (excerpt.line, excerpt.line + excerpt.text.count("\n")), self.corpus.snapshot.commit
@@ -133,7 +147,9 @@ class PageContext:
         """The module whose page stands for the subsystem, where a page of its own would only repeat it."""
         paths = [path for path in subsystem.modules[:2] if not self.structure.is_bare(path)]
         is_alone = len(paths) == 1 and len(subsystem.modules) <= 2 and paths[0] in self.linker.modules
-        return paths[0] if is_alone and not self._prose.get(f"subsystem:{subsystem.slug}") else None
+        page_id = f"subsystem:{subsystem.slug}"
+        has_prose = self._prose.get(page_id) or self._prose.get(article_id(page_id))
+        return paths[0] if is_alone and not has_prose else None
 
     def by_importance(self, nodes: Iterable[str]) -> list[str]:
         return ranked({node: self.outline.importance.get(node, 0.0) for node in nodes})

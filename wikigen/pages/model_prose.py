@@ -9,16 +9,18 @@ from wikigen.pages.phrases import words_of
 
 
 def quoted_once(
-    statements: Sequence[Statement], claims: Sequence[ModelSentence], shown: Quote | None
+    statements: Sequence[Statement], claims: Sequence[ModelSentence], shown: Sequence[Quote | None]
 ) -> dict[str, list[ModelSentence]]:
-    """By topic. Neighbours that rest on one passage share it, and any other sentence only links to it."""
-    topics: dict[str, list[ModelSentence]] = {statement.topic: [] for statement in statements}
-    quoted = [shown] if shown else []
+    """By section or topic. Neighbours that rest on one passage share it, and others only link to it."""
+    groups: dict[str, list[ModelSentence]] = {one.section or one.topic: [] for one in statements}
+    quoted = list(shown)
     # A reason has the first call on a passage, since it is to be read beside its source's own words.
-    for statement, claim in sorted(
-        zip(statements, claims, strict=True), key=lambda pair: pair[0].topic != "reason"
-    ):
-        earlier = topics[statement.topic]
+    pairs = sorted(
+        zip(statements, claims, strict=True),
+        key=lambda pair: not pair[0].section and pair[0].topic != "reason",
+    )
+    for statement, claim in pairs:
+        earlier = groups[statement.section or statement.topic]
         if earlier and _repeats(claim.quote, earlier[-1].quote):
             text = Text((*earlier[-1].text.parts, " ", *claim.text.parts))
             earlier[-1] = replace(
@@ -28,8 +30,18 @@ def quoted_once(
             earlier.append(replace(claim, quote=None))
         else:
             earlier.append(claim)
-            quoted += [claim.quote] if claim.quote else []
-    return topics
+            quoted.append(claim.quote)
+    return groups
+
+
+def paragraphs(claims: Sequence[ModelSentence]) -> list[list[ModelSentence]]:
+    """A quotation ends a paragraph, since a block of prose sets its quoted sentences last."""
+    found: list[list[ModelSentence]] = []
+    for claim in claims:
+        if not found or found[-1][-1].quote:
+            found.append([])
+        found[-1].append(claim)
+    return found
 
 
 def _repeats(quote: Quote | None, other: Quote | None) -> bool:

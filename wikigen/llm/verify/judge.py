@@ -37,6 +37,7 @@ class Passed:
     sources: tuple[PromptSource, ...]  # originals, never the model's own sentences
     names: tuple[str, ...] = ()  # that only the graph vouched for
     quotes: tuple[str, ...] = ()  # the verified lines that the second look gave in its support
+    section: str = ""  # its heading, in an article
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,8 @@ def unsupported_words(claim: ParsedText, source: ParsedText, subject: Collection
     """`subject` holds the names that go without saying, such as the project's."""
     words = [word for word in claim.claiming if word.lower not in subject]
     missing = [word for word in words if not source.has(word)]
-    if len(missing) == len(words):
+    relates_names = not words and len(claim.claiming) > 1  # as in "`a` calls `b`", which the graph tests
+    if len(missing) == len(words) and not relates_names:
         yield Doubt("words", 2.0, "it shares no content word with its source")
     elif len(missing) > len(words) * _MOST_MISSING:
         yield Doubt("words", 1.0, f"too much is not in its source: {_listed(missing)}")

@@ -1,0 +1,114 @@
+"""The long text of the overview and of each subsystem: an outline, then sections."""
+
+import re
+
+import pytest
+
+from tests.llm.support import Project
+from tests.pages.support import Written
+from tests.support.models import sentences
+from tests.support.repos import Repo
+
+ARTICLE = "article:overview"
+STEPS = ("receive", "weigh", "label", "sort", "load", "deliver")
+
+
+def depot(changed=""):
+    """Each step calls the next."""
+    files = {}
+    for step, following in zip(STEPS, [*STEPS[1:], ""], strict=True):
+        checks = "".join(f"    parcel.check_{step}_{n}(limit={n}, strict=True)\n" for n in range(40))
+        doc = f"Parcels {'wait for' if step == changed else 'pass'} the {step} station."
+        body = f'def {step}(parcel):\n    """{doc}"""\n{checks}'
+        if following:
+            body = f"from depot.{following} import {following}\n\n\n{body}    return {following}(parcel)\n"
+        files[f"depot/{step}.py"] = body
+    return files
+
+
+@pytest.fixture(scope="module")
+def parcels(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("articles") / "depot")
+    repo.commit("Start", depot())
+    return Project(repo)
+
+
+def outlined(*headings):
+    def script(call):
+        if not call.is_outline:
+            return None
+        numbers = [call.number_of(f"def {step}") for step in STEPS]
+        return {
+            "sections": [
+                {"heading": one, "evidence": numbers[2 * at : 2 * at + 2]} for at, one in enumerate(headings)
+            ]
+        }
+
+    return script
+
+
+PLAN = outlined("Taking In", "Labels and sorting", "Going out")
+
+
+def sections(run):
+    return [found[1] for call in run.calls if (found := re.search('Write the section "(.*?)"', call.prompt))]
+
+
+def headings(run):
+    return list(dict.fromkeys(one.section for one in run.written.prose[ARTICLE]))
+
+
+def test_an_outline_leads_to_sections_from_whole_sources_and_they_are_shown_in_order(parcels, kept, tmp_path):
+    run = parcels.write(kept, PLAN, llm_parallel=1)
+    outline, first = run.calls[:2]
+    assert "check_receive_39" not in outline.prompt
+    assert "check_receive_39" in first.prompt
+    assert headings(run) == ["Taking In", "Labels and sorting", "Going out"]
+    assert run.warnings == []
+    text = Written(Repo(tmp_path / "unused"), parcels.corpus, run.written.prose).text(
+        "overview", "How it works"
+    )
+    assert re.search(r"(?s)### Taking In\n.*receive station.*### Going out\n.*deliver station", text)
+    assert parcels.write_with(kept).written.prose == run.written.prose
+    assert parcels.write(kept).calls == []
+
+
+def test_a_heading_and_a_sentence_are_checked(parcels, kept):
+    def script(call):
+        if 'section "Going out"' in call.prompt:
+            return sentences(("`load` calls `deliver`.", 1), ("`deliver` calls `load`.", 1))
+        return outlined("The RedisQueue", "Sorted because it is cheap", "Going out")(call)
+
+    run = parcels.write(kept, script)
+    assert run.verdicts(ARTICLE) == {"`load` calls `deliver`.": None, "`deliver` calls `load`.": "graph"}
+    assert (headings(run), run.said(ARTICLE)) == (["Going out"], ["`load` calls `deliver`."])
+
+
+def test_without_an_outline_the_sections_follow_the_files(parcels, kept):
+    run = parcels.write(kept, lambda call: "No." if call.is_outline else None)
+    assert len(headings(run)) >= 3
+    assert all(heading.startswith("depot/") for heading in headings(run))
+    assert run.warnings == []
+
+
+def test_the_budget_goes_to_the_article_first_and_a_dry_run_foresees_it(parcels, kept, tmp_path):
+    foreseen = parcels.write(kept, dry_run=True).written.figures
+    whole = parcels.write(tmp_path / "whole").written.figures
+    assert foreseen["tokens"] == pytest.approx(whole["tokens"], rel=0.4)
+    prose = parcels.write(kept, PLAN, llm_budget=15_000).written.prose
+    assert ARTICLE in prose
+    assert not all(f"module:depot/{step}.py" in prose for step in STEPS)
+
+
+def test_a_change_rewrites_only_its_section(repo, kept):
+    repo.commit("Start", depot())
+    Project(repo).write(kept, PLAN)
+    repo.commit("Tweak", depot("sort"))
+    run = Project(repo).write(kept, PLAN)
+    assert not any(call.is_outline for call in run.calls)
+    assert sections(run) == ["Labels and sorting"]
+    assert "Parcels wait for the sort station." in run.said(ARTICLE)
+
+
+def test_a_small_project_has_no_article(project, kept):
+    assert not any(call.is_outline for call in project.write(kept).calls)
