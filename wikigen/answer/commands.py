@@ -14,6 +14,7 @@ from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.storage.catalog import Catalog
+from wikigen.text.recipes import is_ci_file, is_recipe_file, read_ci_commands, read_recipes
 from wikigen.text.synonyms import synonyms
 from wikigen.text.tokens import terms
 
@@ -23,7 +24,7 @@ _TASKS = {
     "run": set(terms("run start launch serve server app application dev development")),
 }
 # What people call a task, and the tools that do it.
-_SYNONYMS = [
+_TOOLS = [
     set(terms(words))
     for words in (
         "lint linter style ruff flake8 eslint golangci clippy rubocop phpcs checkstyle vet",
@@ -36,21 +37,6 @@ _SYNONYMS = [
         "test pytest phpunit vitest jest mocha rspec",
     )
 ]
-_CI_FILE = re.compile(r"^\.github/workflows/.*\.ya?ml$|^\.gitlab-ci\.yml$")
-_CI_COMMAND = re.compile(
-    r"(?m)^[ -]*(?:name: *(.*)\n(?: +(?!run:)\w.*\n){0,2} +)?run: *(?:[|>]-?\n *)?(\S.*)"
-)
-_RECIPE_FILE = re.compile(
-    r"(^|/)(Makefile|[Jj]ustfile|package\.json|tox\.ini|pyproject\.toml|Taskfile\.ya?ml|deno\.jsonc?|composer\.json)$"
-)
-# By the kind of file: how a recipe begins, and what runs it.
-_RECIPES = (
-    ("Makefile", re.compile(r"^([a-z][\w-]*) *:(?!=)"), "make"),
-    ("ustfile", re.compile(r"^@?([a-z][\w-]*)(?: [^:\n]*)?:(?!=)"), "just"),
-    ("package.json", re.compile(r'^\s+"([\w:-]+)": *"[^^~\d]'), "npm run"),
-    ("tox.ini", re.compile(r"^\[testenv:([\w-]+)\]"), "tox -e"),
-    ("pyproject.toml", re.compile(r"^\[tool\.tox\.env\.([\w-]+)\]"), "tox -e"),
-)
 _CODE = re.compile(r"```|::\n|^ {4}\S|`[^`\n]+ [^`\n]+`|^\s*\$ ", re.MULTILINE)
 _FOR_DEVELOPERS = re.compile(r"(?i)contribut|develop|readme|hacking|install|setup|testing")
 _CONFIGURING = re.compile(
@@ -59,7 +45,6 @@ _CONFIGURING = re.compile(
 _LEAST_FIT = 0.15
 _LEAST_ODDS = 0.15
 _WORTH_CITING = 0.5
-_RECIPE_LINES = 8
 _SECTIONS = 15
 _PLACES = 3
 _USUAL_FIT = 1.3
@@ -99,7 +84,7 @@ def instructions(found: Retrieval) -> list[Offer]:
 
 def names_only_a_task(query: Query) -> bool:
     return set(query.terms) <= set().union(
-        *_TASKS.values(), *_SYNONYMS, terms("check type debug deploy configure source")
+        *_TASKS.values(), *_TOOLS, terms("check type debug deploy configure source")
     )
 
 
@@ -143,62 +128,33 @@ def _usual(found: Retrieval) -> Iterator[Offer]:
 
 def _recipes(found: Retrieval) -> Iterator[Offer]:
     catalog = found.catalog
-    paths = [
-        path
-        for path, role in catalog.roles.items()
-        if _RECIPE_FILE.search(path) and path.count("/") < 2 and role == "support"
-    ]
-    for path, file in catalog.files.many(paths).items():
-        lines = file.text.split("\n")
-        _, pattern, runner = next((each for each in _RECIPES if path.endswith(each[0])), ("", None, ""))
-        scripts = _scripts(lines) if runner == "npm run" else range(len(lines))
-        for number in scripts if pattern else ():
-            if pattern and (named := pattern.match(lines[number])):
-                body = [lines[number]] if runner == "npm run" else _body(lines, number)
-                comment = lines[number - 1] if lines[number - 1].startswith("#") else ""
-                own = set(terms(named[1]))
-                fit = 0.55 * _covered(found, named[1]) + 0.45 * _covered(found, "\n".join([comment, *body]))
-                fit += 0.2 * len(own & found.query.terms.keys()) / max(len(own), 1) - 0.1 * path.count("/")
-                yield Offer(
-                    fit,
-                    "recipe",
-                    f"Run `{runner} {named[1]}` ({path})",
-                    _cited(catalog, path, number + 1, "\n".join(body), named[1]),
-                )
+    paths = [path for path, role in catalog.roles.items() if role == "support" and path.count("/") < 2]
+    known = {*catalog.roles, *catalog.about("lock_files", list[str])}
+    for path, file in catalog.files.many(filter(is_recipe_file, paths)).items():
+        for recipe in read_recipes(file, known):
+            own = set(terms(recipe.name))
+            fit = 0.55 * _covered(found, recipe.name) + 0.45 * _covered(
+                found, f"{recipe.comment} {recipe.text}"
+            )
+            fit += 0.2 * len(own & found.query.terms.keys()) / max(len(own), 1) - 0.1 * path.count("/")
+            citation = _cited(catalog, path, recipe.line, recipe.text, recipe.name)
+            yield Offer(fit, "recipe", f"Run `{recipe.command}` ({path})", citation)
 
 
 def _ci_steps(found: Retrieval) -> Iterator[Offer]:
     catalog = found.catalog
-    for path, file in catalog.files.many(filter(_CI_FILE.search, catalog.roles)).items():
-        for step in _CI_COMMAND.finditer(file.text):
-            if (fit := 0.8 * _covered(found, step[0])) >= _LEAST_FIT:
-                line = file.text.count("\n", 0, step.start(2)) + 1
-                citation = _cited(catalog, path, line, step[2], step[1] or path)
-                yield Offer(fit, "CI step", f"CI runs `{step[2].strip()}` ({path})", citation)
+    for path, file in catalog.files.many(filter(is_ci_file, catalog.roles)).items():
+        for command in read_ci_commands(file):
+            if (fit := 0.8 * _covered(found, f"{command.step} {command.text}")) >= _LEAST_FIT:
+                citation = _cited(catalog, path, command.line, command.text, command.step or path)
+                yield Offer(fit, "CI step", f"CI runs `{' '.join(command.text.split())}` ({path})", citation)
 
 
 def _covered(found: Retrieval, text: str) -> float:
     """`eslint` covers "the linter"."""
     own = Terms.of(text)
-    meant = [word for group in _SYNONYMS if any(each in own for each in group) for word in sorted(group)]
+    meant = [word for group in _TOOLS if any(each in own for each in group) for word in sorted(group)]
     return found.code.coverage(own, Terms(body=f" {' '.join(meant)} "))
-
-
-def _scripts(lines: list[str]) -> range:
-    start = next((number for number, line in enumerate(lines) if '"scripts"' in line), len(lines))
-    return range(
-        start + 1,
-        next((number for number in range(start, len(lines)) if lines[number].strip().startswith("}")), start),
-    )
-
-
-def _body(lines: list[str], first: int) -> list[str]:
-    following = lines[first + 1 : first + _RECIPE_LINES]
-    return lines[
-        first : first
-        + 1
-        + next((count for count, line in enumerate(following) if not line.strip()), len(following))
-    ]
 
 
 def _settings(found: Retrieval) -> Iterator[Offer]:

@@ -35,7 +35,7 @@ _NO_CODE = "wikigen found no code or commit that this is about."
 
 
 @dataclass(frozen=True)
-class _Person:
+class _Writer:
     name: str
     share: float
     commit: str  # theirs that wrote most of the lines
@@ -162,7 +162,7 @@ def _runs(catalog: Catalog, area: Area) -> list[LineRun]:
     ]
 
 
-def _people(catalog: Catalog, area: Area) -> list[_Person]:
+def _people(catalog: Catalog, area: Area) -> list[_Writer]:
     runs = _former_runs(catalog, area) if area.is_gone else _runs(catalog, area)
     commits = catalog.commits.many(dict.fromkeys(key for run in runs for key in run.commits))
     authors = {key: each.author for key, each in commits.items() if each.by_person and not each.cosmetic}
@@ -172,7 +172,7 @@ def _people(catalog: Catalog, area: Area) -> list[_Person]:
     largest = {authors[key]: key for key in sorted(by_commit, key=lambda key: (by_commit[key], key))}
     last_active, since = catalog.last_active.many(written), active_since(catalog.today)
     people = [
-        _Person(
+        _Writer(
             name, lines / total, largest[name], last_active.get(name, ""), last_active.get(name, "") >= since
         )
         for name, lines in sorted(written.items(), key=lambda pair: (-pair[1], pair[0]))

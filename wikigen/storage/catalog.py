@@ -44,6 +44,7 @@ def _tables(
     roles = {path: file.role for path, file in snapshot.files.items()}
     yield "about", [("commit", snapshot.commit), ("name", snapshot.name), ("roles", roles), ("forge", forge)]
     yield "about", [("today", history.today(snapshot.commit)), ("releases", history.releases)]
+    yield "about", [("lock_files", sorted(snapshot.lock_files))]
     changes = corpus.changes.values()
     yield "change", corpus.changes.items()
     yield "changes_in", grouped((path, one.commit) for one in changes for path in one.paths).items()
