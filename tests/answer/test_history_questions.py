@@ -73,6 +73,8 @@ def cited(shop, answer):
         ("When was the last release?", "round", "latest release is v2.0.0"),
         ("What is the current version?", "round", "latest release is v2.0.0"),
         ("When was v1.1.0 released?", "pod", "2024-01-03"),
+        ("Who released 1.1.0?", "pod", "by Flo"),
+        ("When did the Helm chart last change?", "pod", "Flo"),
         ("When was the first release?", "start", "v1.0.0"),
     ],
 )
@@ -191,6 +193,28 @@ def test_changes_says_why_it_refuses(shop, since, path, said):
 def test_a_path_has_the_history_of_its_deleted_files(shop):
     assert shop.opened.changes(None, "shop/old.py")["commits"] == 2
     assert shop.opened.changes("v1.1.0", "./shop/")["commits"] == 4
+
+
+def test_an_area_is_named_by_its_purpose_and_its_keeper_by_recent_work(tmp_path):
+    repo = Repo(tmp_path / "app")
+    code = "".join(f"def f{number}():\n    return {number}\n" for number in range(8))
+    repo.commit("Start", {"app/core.py": code}, author="Ann")
+    repo.commit("Check pushes", {".github/workflows/main.yml": "on: push\n"}, author="Bob")
+    repo.commit("Show a greeting", {"examples/hello.py": "print(1)\n"}, author="Cy")
+    for name in "gh":
+        code += f"def {name}():\n    return None\n"
+        repo.commit(f"Offer {name}", {"app/core.py": code}, author="Di")
+    wiki = repo.build()
+    for question, first in [
+        ("Who should I ask about CI?", "Bob"),
+        ("Who wrote the sample apps?", "Cy"),
+        ("Who knows app/core.py?", "Ann"),
+        ("Who looks after app/core.py these days?", "Di"),
+    ]:
+        assert wiki.ask(question)["citations"][0]["author"] == first, question
+    assert wiki.ask("It broke today. Has the CI setup changed lately?")["answer"].startswith(
+        "1 commit in the CI"
+    )
 
 
 def test_history_runs_on_through_a_commit_that_is_excluded(tmp_path):

@@ -19,6 +19,7 @@ from wikigen.errors import UsageError
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Target
 from wikigen.storage.catalog import Catalog
+from wikigen.text.recipes import CI_FILE
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
@@ -28,6 +29,14 @@ _LINES = re.compile(r"(?i)\blines? (\d{1,9})(?:(?:-| to )(\d{1,9}))?\b")
 _MANIFEST = re.compile(
     r"(?i)(?<=/)(?:chart|package|project|plugin|theme|extension|action|module|app)\.(?:json|ya?ml|toml|xml)$"
 )
+_CI = re.compile(r"\bCI\b|(?i:\bcontinuous integration\b|\bgithub actions\b)")
+# The folders for these have many names, and so have the questions.
+_ROLE_WORDS = {
+    "example": ("the examples", "example sample demo"),
+    "doc": ("the documentation", "documentation docs manual guide"),
+    "test": ("the tests", "test testing spec"),
+}
+_ANY_WORDS = "app application program suite setup page"
 _LEAST_COVERED = 0.45  # of the question, by the path of a folder or file that it names in plain words
 _ROLE_BONUS = {"product": 0.15, "support": 0.05, "doc": 0.0, "example": 0.0, "test": 0.0}
 _RIVAL = 0.5  # A file with this share of the best file's odds is part of the area too.
@@ -44,6 +53,7 @@ class Area:
     target: Target | None = None  # where it is one file, one symbol or some lines
     is_named: bool = True  # as against found by searching
     is_gone: bool = False  # Its files have been deleted.
+    is_by_purpose: bool = False  # as "the tests" are, wherever they lie
 
     @property
     def is_whole(self) -> bool:
@@ -55,7 +65,13 @@ def area_of(found: Retrieval, pointed_at: Target | None) -> Area | None:
     """None where the question is about the whole repository, or about nothing in it."""
     if pointed_at:
         return area_of_target(found.catalog, pointed_at)
-    return named_area(found) or _in_plain_words(found) or _searched(found)
+    if named := named_area(found):
+        return named
+    plain, purposed = _in_plain_words(found), area_by_purpose(found)
+    # "The sample apps" are not `app/`, but "the docs" are better told by `docs/`.
+    if plain and not (purposed and set(plain.paths).isdisjoint(purposed.paths)):
+        return plain
+    return purposed or _searched(found)
 
 
 def area_of_target(catalog: Catalog, target: Target) -> Area | None:
@@ -157,7 +173,8 @@ def unknown_path(catalog: Catalog, query: Query) -> str | None:
             return str(word)
         # `res.json` may be a method, `Vue.js` a library, and `client/server` two words.
         if is_alone and (top in tops if slash else has_ending and not word[0].isupper()):
-            return None if catalog.resolver.symbols(word.rpartition(".")[2]) else str(word)
+            is_module = any(f"/{word.replace('.', '/')}" in f"/{path}" for path in catalog.roles)
+            return None if is_module or catalog.resolver.symbols(word.rpartition(".")[2]) else str(word)
     return None
 
 
@@ -224,7 +241,8 @@ def _in_plain_words(found: Retrieval) -> Area | None:
     if not merits.get(best):
         return None
     if (folder := _MANIFEST.sub("", best)) != best:
-        return Area(folder, tuple(p for p in found.catalog.roles if p.startswith(folder)), is_named=False)
+        paths = tuple(path for path in found.catalog.roles if path.startswith(folder))
+        return Area(folder, paths, is_named=False, is_by_purpose=True)
     if not best.endswith("/"):
         return Area(best, (best,), Target(best, best, None, "file"), is_named=False)
     # Each application of a project may have its own `migrations/`.
@@ -233,6 +251,18 @@ def _in_plain_words(found: Retrieval) -> Area | None:
     folders = tuple(dict.fromkeys([best, *sorted(alike)]))
     paths = tuple(path for path in found.catalog.roles if path.startswith(folders))
     return Area(" and ".join(folders) if len(folders) <= _MOST_FILES else f"*/{name}/", paths, is_named=False)
+
+
+def area_by_purpose(found: Retrieval) -> Area | None:
+    """The files that the question names by what they are for, as "the sample apps" does."""
+    roles, beyond = found.catalog.roles, found.query.terms_beyond([_ANY_WORDS])
+    if _CI.search(found.query.text) and (paths := tuple(filter(CI_FILE.fullmatch, roles))):
+        return Area("the CI setup", paths, is_named=False, is_by_purpose=True)
+    for role, (label, words) in _ROLE_WORDS.items():
+        is_meant = beyond and beyond <= set(terms(words))
+        if is_meant and (paths := tuple(path for path in roles if roles[path] == role)):
+            return Area(label, paths, is_named=False, is_by_purpose=True)
+    return None
 
 
 def _searched(found: Retrieval) -> Area | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikigen.answer import format
 from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
-from wikigen.answer.areas import main_places, named_area
+from wikigen.answer.areas import area_by_purpose, main_places, named_area
 from wikigen.answer.changes import answer_changes, needs_no_subject
 from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
 from wikigen.answer.commands import answer_run, names_only_a_task
@@ -115,6 +115,8 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
     is_general = not query.terms or (query.intent == "run" and names_only_a_task(query))
     is_general = is_general or (query.intent == "changed" and needs_no_subject(query))
     if is_general or _names_code(found) or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
+        return None
+    if query.intent in ("who", "when", "changed") and area_by_purpose(found):
         return None
     if query.is_off < _ON_SUBJECT and is_met_in_small_repository(found):
         return None

@@ -25,6 +25,7 @@ _MOST_OF_A_GROUP = 5
 _MOST_FILES = 8
 _CONFIDENCE = 0.9
 _ABOUT = re.compile(r"(?i)\b(?:in|to|with|around|about|on) (?:the|our) (?!last|past|project|repo|code)")
+_LATELY = re.compile(r"(?i)\b(?:lately|recent(?:ly)?)\b")
 _ASKED_FOR: dict[Consequence, re.Pattern[str]] = {
     "breaking": re.compile(r"(?i)\bbreaking|incompatib"),
     "security": re.compile(r"(?i)\bsecurity[ -](?:fix|patch|issue|update|related)|vulnerab|\bCVEs\b"),
@@ -60,6 +61,9 @@ def answer_changes(found: Retrieval, pointed_at: Target | None, limit: int) -> A
     page = pointed_at.node if pointed_at and pointed_at.form == "page" else ""
     # The time of a follow-up replaces that of the question before it.
     timed = found.query.own_words if times_in(found.query.own_words) else f"{text} {page}"
+    # In "It broke this week. What changed lately?" only the last sentence says how far back to look.
+    if _LATELY.search(asking := re.split(r"(?<=[.!?]) (?=[A-Z])", timed)[-1]):
+        timed = asking
     stretch = stretch_in(catalog, timed)
     wanted = _wanted(found.query)
     is_general = (stretch and stretch.is_one_commit) or _names_only_a_kind(found.query)
@@ -139,13 +143,16 @@ def _none_found(catalog: Catalog, wanted: list[Consequence], area: Area | None, 
 
 
 def _is_subject(found: Retrieval, stretch: Stretch, area: Area) -> bool:
-    if area.label.endswith("/") or stretch.version:
-        return area.label.endswith("/")
+    is_folder = area.label.endswith("/") or area.is_by_purpose
+    if is_folder or stretch.version:
+        return is_folder
     return found.code.coverage(Terms.of(area.label)) > 0 or bool(_ABOUT.search(found.query.text))
 
 
 def _headline(changes: list[LoggedChange], subject: str, shown: int) -> str:
     routine = f", of which {len(changes) - shown:,} routine" if shown < len(changes) else ""
+    if "in the last " in subject:
+        return f"What changed {subject}{routine}:"
     return f"{len(changes):,} {'commit' if len(changes) == 1 else 'commits'} {subject}{routine}."
 
 

@@ -21,6 +21,7 @@ _CHANGE = re.compile(
     r"(?i)\b(?:chang|switch|mov|migrat|renam|replac|updat|modif|touch|edit|becom|became|bump|rais|lower|fix)"
     r"|\b(?:repair|rewr[io]te)|\bagain\b"
 )
+_ONLY_DEPRECATES = re.compile(r"(?i)(?:\S+: )?deprecate(?!.*\b(?:remov|drop|delet))")
 _FEW = 0.1  # of the lines that a commit adds
 
 
@@ -46,6 +47,8 @@ def may_have_done(commit: Commit, event: Event, asked: set[str]) -> bool:
     if event == "added":
         gives_it_up = removes(commit.subject) and bool(asked) and asked <= dropped_terms(commit.subject)
         return bool(added or statuses & {"A", "R"}) and not gives_it_up
+    if event == "removed" and _ONLY_DEPRECATES.match(commit.subject) and asked.isdisjoint(terms("deprecate")):
+        return False
     if event == "changed" or "D" in statuses or speaks_of_absence(commit.message):
         return True
     if commit.diff_text:

@@ -19,7 +19,9 @@ _OF_A_RELEASE = frozenset(
         "old number project repo repository library package app get got happen made please exactly out"
     )
 )
-_ASKS_WHICH = re.compile(r"(?i)\bwhen\b|\bhow (?:old|long)\b|\bdate\b|^(?:what|which)(?:'s| is| was) the\b")
+_ASKS_WHICH = re.compile(
+    r"(?i)\bwh(?:en|o)\b|\bhow (?:old|long)\b|\bdate\b|^(?:what|which)(?:'s| is| was) the\b"
+)
 _FIRST_RELEASE = re.compile(r"(?i)\b(?:first|initial|oldest) (?:release|version)\b")
 _THIS_VERSION = re.compile(r"(?i)(?:what|which) (?:version|release) (?:is (?:this|it)|are we (?:on|at))\W*")
 _CONFIDENCE = 0.95
@@ -66,7 +68,8 @@ def _dated(catalog: Catalog, release: Release, opening: str) -> Answer:
     """A tag's own date is not read, so the date is that of its commit."""
     lead = format.commit_lead(catalog, release.commit)
     told: list[Piece] = [f"{opening} is the tag of commit {release.commit[:8]}"]
-    told += [f", of {release.date}"] if release.date else []
+    told += [f", by {lead.author}"] if lead and lead.author else []
+    told += [f" on {release.date}"] if release.date else []
     told += [" ", 1, "."] if lead else ["."]
     newest = own_releases(catalog)[-1]
     if release is latest_release(catalog) and not newest.is_final and newest.commit != release.commit:

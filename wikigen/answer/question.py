@@ -77,7 +77,7 @@ _FRAMING_WORDS: dict[Intent, str] = {
     "who": """ask person expert own owner maintain maintainer author main best good right contact ping
         reviewer review wrote knows knowledgeable familiar responsible charge behind originally first last
         implemented added introduced contributed built created made brought put together looks days touched
-        changed support team still active go feature removed deleted dropped rid contributor committer""",
+        changed support team still active go feature removed deleted dropped rid contributor committer top""",
     "when": """added introduced landed land first release version date commit long old ago since year start
         started appear arrive ship shipped created exist existed support supported removed dropped rid
         deleted changed last switch made became become gain go went away feature option taken took

@@ -10,6 +10,7 @@ from wikigen.answer.code_search import Place, line_scores
 from wikigen.answer.events import Event, event_of, may_have_done
 from wikigen.answer.offers import read_closely
 from wikigen.answer.place_ranking import rank_places
+from wikigen.answer.question import speaks_of_absence
 from wikigen.answer.releases import first_release_told
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import target_of
@@ -73,7 +74,10 @@ def commits_that_did(
 ) -> list[tuple[Commit, float]]:
     """The commits that may have done it, each with its share of the odds, the likeliest first."""
     catalog, query = found.catalog, found.query
-    if area and area.is_named and (is_pointed_at or not query.terms_beyond([area.label, *query.names])):
+    is_all = area is not None and (is_pointed_at or not query.terms_beyond([area.label, *query.names]))
+    if area and (is_all or area.is_by_purpose) and event == "changed" and _LAST.search(query.own_words):
+        return [(commit, 1.0) for commit in _latest(catalog, area)]
+    if area and area.is_named and is_all:
         if event == "removed" and not area.is_gone and (is_pointed_at or area.is_whole):
             return []
         if event == "changed" or _LAST.search(query.own_words) or (event == "removed" and area.is_gone):
@@ -87,10 +91,25 @@ def commits_that_did(
     # The best of a few poor candidates has most of the odds too, so it must also be about the subject.
     is_old = event == "added" and area is not None and _is_older(catalog, area)
     least = _WELL_COVERED if is_old else _LEAST_COVERED
-    return [
-        (commit, share if _is_about_it(features, least) else min(share, _LEAST_SHARE / 2))
-        for (commit, features), share in ranked
-    ]
+    is_of_a_name = event == "removed" and any(map(looks_like_code, query.names))
+    is_of_a_name = is_of_a_name and not query.terms_beyond(list(query.names))
+    is_there = area is not None and area.is_named
+
+    def is_sure(commit: Commit, features: Features) -> bool:
+        return _is_about_it(features, least) and (
+            not is_of_a_name or _takes_name_away(commit, features, is_there)
+        )
+
+    return [(commit, share if is_sure(commit, features) else 0.0) for (commit, features), share in ranked]
+
+
+def _takes_name_away(commit: Commit, features: Features, is_there: bool) -> bool:
+    """Of a name that is still there, a commit must say that it removed a namesake."""
+    says_so = withdraws(commit.message) or speaks_of_absence(commit.subject)
+    if is_there:
+        return says_so and bool(features["spells the name"])
+    is_shown = features["removed: last has the name"] or features["removed: deletes such a file"]
+    return says_so or bool(is_shown or features["covered by its entry"])
 
 
 def no_commit_told(found: Retrieval, area: Area | None, event: Event) -> str:

@@ -24,9 +24,11 @@ _WRITING = re.compile(r"(?i)\b(?:wr[io]te|written|author\w*|whose|behind|put tog
 _LAST = re.compile(
     r"(?i)\b(?:last|latest|recently)\b.*\b(?:touch|chang|edit|modif|work)|\b(?:touch|chang|edit|modif|work).*\b(?:last|recently)\b"
 )
+_NOW = re.compile(r"(?i)\b(?:these days|now(?:adays)?|currently|today|still|looks? after|maintain\w*)\b")
 _MOST_PEOPLE = 4
 _MOST_FILES = 400
 _MOST_COMMITS = 4
+_MOST_RECENT = 50  # commits to a file
 _LEAST_SHARE = 0.03
 _WORTH_ASKING = 0.08  # With a smaller share, being still here does not make somebody the first to ask.
 _SURE_COMMIT = 0.3
@@ -60,7 +62,12 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
     people = _people(catalog, area)
     asks_of_past = bool(_ORIGIN.search(text) or _WRITING.search(text))
     if not asks_of_past:
-        people.sort(key=lambda each: not (each.is_active and each.share >= _WORTH_ASKING))
+        # The sole author of one function may have left, while others look after its file.
+        if not (area.is_whole or pointed_at or any(each.is_active for each in people)):
+            area = Area(area.paths[0], area.paths)
+            people = _people(catalog, area)
+        recent = _recent_commits(catalog, area) if _NOW.search(text) else Counter()
+        people.sort(key=lambda one: (-recent[one.name], not (one.is_active and one.share >= _WORTH_ASKING)))
     lines: list[Line] = []
     cited: list[str] = []
 
@@ -114,7 +121,7 @@ def _one_commit(found: Retrieval, area: Area | None, pointed_at: Target | None) 
         return ("last changed it", latest) if latest else None
     if re.search(r"(?i)\bmost\b", text) or not (found.query.terms or pointed_at):
         return None
-    is_feature = not (pointed_at or named_area(found) or (area and area.target))
+    is_feature = not (pointed_at or named_area(found) or (area and (area.target or area.is_by_purpose)))
     if not (_ORIGIN.search(text) or (is_feature and _WRITING.search(text))):
         return None
     ranked = commits_that_did(found, area, event, is_pointed_at=pointed_at is not None)
@@ -126,6 +133,15 @@ def _one_commit(found: Retrieval, area: Area | None, pointed_at: Target | None) 
     if odds.get(name, 0.0) < _SURE_COMMIT:
         return None
     return f"{event} it", next(commit for commit, _ in ranked if commit.author == name)
+
+
+def _recent_commits(catalog: Catalog, area: Area) -> Counter[str]:
+    """How many commits each person made to the area in the last year, routine ones aside."""
+    keys = {key for own in catalog.changes_in.ids.many(_sample(area)).values() for key in own[-_MOST_RECENT:]}
+    since, changes = active_since(catalog.today), catalog.changes.many(sorted(keys)).values()
+    return Counter(
+        one.author for one in changes if (one.date or "") >= since and one.consequence != "routine"
+    )
 
 
 def _sample(area: Area) -> tuple[str, ...]:

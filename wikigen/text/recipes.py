@@ -35,7 +35,7 @@ _NODE_SIGNS = {
     "bun.lock": "bun", "bun.lockb": "bun", "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn",
     "package-lock.json": "npm", "pnpm-workspace.yaml": "pnpm", ".yarnrc.yml": "yarn", "bunfig.toml": "bun",
 }  # fmt: skip
-_CI_FILE = re.compile(
+CI_FILE = re.compile(
     r"\.github/workflows/[^/]*\.ya?ml|\.gitlab-ci\.yml|\.circleci/config\.yml|\.travis\.yml|\.ci/run"
 )
 _CI_KEYS = ("run", "command", "script", "before_script", "install")
@@ -69,7 +69,7 @@ def is_recipe_file(path: str) -> bool:
 
 
 def is_ci_file(path: str) -> bool:
-    return bool(_CI_FILE.fullmatch(path))
+    return bool(CI_FILE.fullmatch(path))
 
 
 def node_tool(manifest: SourceFile, paths: Collection[str] = ()) -> str:
