@@ -17,6 +17,7 @@ MainPage = Literal[
     "recent-changes", "knowledge-at-risk",
 ]  # fmt: skip
 PROVIDERS = ("openai", "anthropic", "ollama")
+_TABLES = ("subsystems", "topics")  # the settings whose keys are the user's own
 
 
 class RepositorySettings(BaseModel):
@@ -34,6 +35,11 @@ class RepositorySettings(BaseModel):
     )
     subsystems: dict[str, tuple[str, ...]] = Field(
         {}, description="A table of subsystem names, each with the gitignore patterns of its members."
+    )
+    topics: dict[str, tuple[str, ...] | str | Literal[False]] = Field(
+        {},
+        description="A table of topic names. A list of symbols and gitignore patterns adds the topic, "
+        "a string renames it, and `false` hides it.",
     )
     reading_path: tuple[str, ...] = Field((), description="The files or symbols of Start here, in order.")
     hidden_decisions: tuple[str, ...] = Field((), description="Ids of decisions to leave out.")
@@ -54,6 +60,14 @@ class RepositorySettings(BaseModel):
     )
     language: str = Field("English", max_length=40, description="The language of model prose.")
     style: str = Field("", max_length=2000, description="Style notes for the model.")
+
+    @field_validator("topics", mode="before")
+    @classmethod
+    def _topic_values(cls, value: object) -> object:
+        for name, each in value.items() if isinstance(value, dict) else ():
+            if each is not False and not isinstance(each, str | list | tuple):
+                raise ValueError(f"the topic `{name}` must be given a list, a new name or false")
+        return value
 
     @field_validator("tracker")
     @classmethod
@@ -156,7 +170,7 @@ def with_repository_files(user: BuildSettings, files: Mapping[str, str]) -> Buil
     for name, text in files.items():
         table = _table(name, text)
         if layers:
-            excluded = _layer({key: table[key] for key in ("exclude", "subsystems") if key in table}, name)
+            excluded = _layer({key: table[key] for key in ("exclude", *_TABLES) if key in table}, name)
             layers.append(
                 BuildSettings.model_validate(excluded.model_dump(include={"exclude_lists", "warnings"}))
             )
@@ -177,10 +191,14 @@ def _layer(values: Mapping[str, Any], origin: str, warnings: tuple[str, ...] = (
     chosen = _chosen(settings)
     lists = [settings.exclude]
     # In TOML, a line that is added at the end of a file belongs to the table above it.
-    for name in [name for name in settings.subsystems if name.lower() in ("exclude", "excludes")]:
-        lists.append(chosen["subsystems"].pop(name))
+    entries = [(table, name) for table in _TABLES for name in chosen.get(table, ())]
+    for table, name in entries:
+        if name.lower() not in ("exclude", "excludes"):
+            continue
+        patterns = chosen[table].pop(name) or ()
+        lists.append((patterns,) if isinstance(patterns, str) else patterns)
         warnings += (
-            f"{origin}: `{name}` stands under [subsystems] and was read as the setting `exclude`; "
+            f"{origin}: `{name}` stands under [{table}] and was read as the setting `exclude`; "
             "move it above that line.",
         )
     return BuildSettings(**chosen, exclude_lists=tuple(filter(None, lists)), warnings=warnings)

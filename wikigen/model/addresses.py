@@ -13,6 +13,7 @@ from wikigen.model.evidence import Citation
 COMMIT_SHARD_DIGITS = 2
 
 _FOLDERS = {
+    "topic": "topics",
     "subsystem": "subsystems",
     "package": "packages",
     "module": "modules",

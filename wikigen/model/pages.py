@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from wikigen.model.evidence import Citation
 from wikigen.model.kinds import Kind
+from wikigen.model.topics import Topics
 
 Topic = Literal["summary", "context", "choice", "reason", "rejected", "consequences", "standing"]
 
@@ -19,8 +20,8 @@ class Subsystem:
 
 @dataclass(frozen=True)
 class Outline:
-    """Which pages there are. Their ids: `overview`, `subsystem:SLUG`, `package:FOLDER`, `module:PATH`
-    and `decision:ID`.
+    """Which pages there are. Their ids: `overview`, `topic:SLUG`, `subsystem:SLUG`, `package:FOLDER`,
+    `module:PATH` and `decision:ID`.
     """
 
     title: str = ""
@@ -30,6 +31,7 @@ class Outline:
     importance: dict[str, float] = field(default_factory=dict)  # of modules and symbols, 0 to 1
     team_pages: tuple[str, ...] = ()  # paths of the team's own Markdown
     decisions: int = 0  # how many were found, those without a page too
+    topics: Topics = ()  # in the order in which to read them
 
 
 @dataclass(frozen=True, slots=True)

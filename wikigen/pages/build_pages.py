@@ -3,9 +3,10 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 
 from wikigen.config import Settings
-from wikigen.git.forge import Forge
+from wikigen.git.forge import Forge, forge_of
 from wikigen.git.project_name import project_title
 from wikigen.model import Staged
 from wikigen.model.corpus import Corpus
@@ -15,7 +16,7 @@ from wikigen.pages.architecture import Purposes, architecture_page, subsystem_pa
 from wikigen.pages.code_usage import CodeUsage
 from wikigen.pages.context import PageContext
 from wikigen.pages.data_model import DataModel
-from wikigen.pages.decisions import decision_page, timeline_page
+from wikigen.pages.decisions import decision_page, timeline_page, with_paged_decisions
 from wikigen.pages.entry_points import find_entries
 from wikigen.pages.glossary import glossary_page
 from wikigen.pages.home import home_page
@@ -27,6 +28,8 @@ from wikigen.pages.recent_changes import changes_page
 from wikigen.pages.start_here import start_page
 from wikigen.pages.subsystems import find_subsystems
 from wikigen.pages.team_pages import find_team_pages, team_page
+from wikigen.pages.topic_plan import plan_topics
+from wikigen.pages.topics import topic_page
 
 
 def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Outline]:
@@ -47,7 +50,12 @@ def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Out
         team_pages,
         len(corpus.knowledge.decisions),
     )
-    return outline, warnings + team_warnings
+    # No page is written with this context, so it needs neither prose nor the forge's addresses.
+    context = PageContext(
+        with_paged_decisions(corpus), graph, outline, {}, forge_of(None, settings), settings, structure
+    )
+    topics, topic_warnings = plan_topics(context)
+    return replace(outline, topics=topics), warnings + team_warnings + topic_warnings
 
 
 def write_pages(
@@ -79,6 +87,7 @@ def write_pages(
     pages = [
         home_page(context, entries, parts, main),
         *main,
+        *(topic_page(context, topic) for topic in outline.topics),
         *(subsystem_page(context, subsystem, purposes, entries) for subsystem in outline.subsystems),
         *map(data_model.page, tables),
         *(package_page(context, folder, inner[folder]) for folder in outline.packages),

@@ -61,12 +61,19 @@ _PROGRAM_ENDINGS = re.findall(
 
 class PageContext:
     def __init__(
-        self, corpus: Corpus, graph: Graph, outline: Outline, prose: Prose, forge: Forge, settings: Settings
+        self,
+        corpus: Corpus,
+        graph: Graph,
+        outline: Outline,
+        prose: Prose,
+        forge: Forge,
+        settings: Settings,
+        structure: CodeUsage | None = None,
     ) -> None:
         self.corpus, self.outline, self.settings, self._prose = corpus, outline, settings, prose
         self._forge = forge
         self.symbols = corpus.code.symbols
-        self.structure = CodeUsage(corpus, graph)
+        self.structure = structure or CodeUsage(corpus, graph)
         self.application = ApplicationUsage(corpus, graph)
         self.part_pages = [page for page in self.application.pages if page not in settings.hidden_pages]
         self.linker = Linker(corpus, outline, forge, self.part_pages)

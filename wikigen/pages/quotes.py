@@ -142,7 +142,10 @@ class Quoter:
         own = "".join(self._corpus.code.symbols[node].doc[: 4 * _DOC_LEAD].split())
         # A type's docs include those of its fields and variants, which do not describe the type itself.
         for comment in self._docs.get(node, [])[:3] if own else ():
-            span = opening_of(comment.text, length, 1 if length <= BRIEF else 9)
+            # A Javadoc whose lines have no stars would otherwise start its first sentence with the marker.
+            text = re.sub(r"\A/\*\*(?=\n\s*[^\s*])", "   ", comment.text)
+            text = text.replace("<p>", "\n\n ") if comment.text.startswith("/**") else text
+            span = opening_of(text, length, 1 if length <= BRIEF else 9)
             words = comment.text[span[0] : span[1]] if span else ""
             start = "".join(words.partition("\n")[0].split())[:20]
             if span and len(words.split()) >= _FEWEST_WORDS and 0 <= own.find(start) <= _DOC_LEAD:

@@ -1,4 +1,4 @@
-"""Start here: a path through the code from where control enters, and the decisions to know first."""
+"""Start here: the topics, a path through the code from its entry point, and the decisions to know first."""
 
 import difflib
 import math
@@ -16,6 +16,7 @@ from wikigen.pages.diagrams import main_calls
 from wikigen.pages.entry_points import EntryPoint
 from wikigen.pages.phrases import count, joined, lines, say, sentence, words_of
 from wikigen.pages.subsystems import is_tool, is_utility
+from wikigen.pages.topics import topic_item
 
 _STEPS = 10
 _DECISIONS = 5
@@ -40,14 +41,17 @@ def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
             replace(step, quote=None) if said(step.quote) in [said(old.quote) for old in steps] else step
         )
     decisions = key_decisions(context, _DECISIONS)
+    topics = [topic_item(context, topic) for topic in context.outline.topics]
+    opening = f"{count(len(topics), 'topic')}, a" if topics else "A"
     offers = [
-        f"A reading path of {count(len(steps), 'step')}" if steps else "",
+        f"{opening} reading path of {count(len(steps), 'step')}" if steps else "",
         f"{count(len(decisions), 'decision')} to know first" if decisions else "",
     ]
     content = {
         "offer": ", and ".join(filter(None, offers)) + "."
         if any(offers)
         else "There is no code to read yet.",
+        "topics": topics,
         "steered": bool(chosen),
         "steps": steps,
         "decisions": [context.decision_item(decision) for decision in decisions],

@@ -16,9 +16,11 @@ from markupsafe import Markup
 from wikigen.config import Settings
 from wikigen.model.addresses import anchor_of, root_from
 from wikigen.model.pages import Diagram, Element, Link, Page
+from wikigen.model.walkthrough import SequenceDiagram
 from wikigen.pages.phrases import count
 from wikigen.render.jinja import blaming_overrides, template_environment
 from wikigen.render.markup import html_of, markdown_of
+from wikigen.render.sequence_diagram import sequence_html, sequence_markdown
 from wikigen.render.team_markdown import element_html, element_markdown
 
 _PLACEHOLDER = re.compile(r"WIKIGEN(\d+)X")
@@ -90,6 +92,8 @@ class Drafter:
             from wikigen.render.diagrams import diagram_html
 
             return diagram_html(value, self._root)
+        if isinstance(value, SequenceDiagram):
+            return sequence_html(value, self._root)
         if isinstance(value, Element):
             return element_html(value, self._root)
         return value.html if isinstance(value, _Rendered) else html_of(value, self._root)
@@ -99,6 +103,8 @@ class Drafter:
             from wikigen.render.diagrams import diagram_markdown
 
             return diagram_markdown(value, self._root)
+        if isinstance(value, SequenceDiagram):
+            return sequence_markdown(value, self._root)
         if isinstance(value, Element):
             return element_markdown(value, self._root)
         return value.markdown if isinstance(value, _Rendered) else markdown_of(value, self._root)

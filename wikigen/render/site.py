@@ -22,6 +22,7 @@ _FRAME = "---\nwide: true\n---\n\nWIKIGENBODYX\n"
 _SUMMARY_LENGTH = 160
 # The sections of llms.txt. By its convention, "Optional" is what a reader in a hurry may skip.
 _LISTED_UNDER = {
+    "topic": "Topics",
     "subsystem": "Subsystems",
     "team": "From the team",
     "package": "Packages",

@@ -44,6 +44,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def name_parts(name: str) -> list[str]:
+    """As they are spelt: `parseURL` and `parse_URL` both give `parse` and `URL`."""
+    return _PART.findall(name)
+
+
 def is_unspaced(text: str) -> bool:
     """Whether it is mostly in Chinese, Japanese or Korean, where a letter says as much as half a word."""
     return not text.isascii() and 6 * sum(map(bool, map(_IS_UNSPACED, text))) > len(text)

@@ -23,7 +23,7 @@ _ROLE_WEIGHTS = {"product": 0.5, "doc": 0.4, "support": 0.25, "example": 0.2, "t
 _MAIN_PAGE_WEIGHT = 2.0
 _PART_WEIGHT = 0.9
 _CONSTANT_SHARE = 0.8  # Of results that match equally well, classes and functions come first.
-_KINDS_WITH_OWN_NAME = ("subsystem", "package", "module", "decision", "table")
+_KINDS_WITH_OWN_NAME = ("topic", "subsystem", "package", "module", "decision", "table")
 
 
 @dataclass(frozen=True, slots=True)

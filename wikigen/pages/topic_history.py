@@ -1,0 +1,167 @@
+"""What a topic's past teaches: its decisions, what was dropped, and how changes to it are made."""
+
+from collections import Counter
+from dataclasses import replace
+
+from wikigen.decisions.members import decision_id
+from wikigen.model.changes import LoggedChange
+from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.pages import Item
+from wikigen.model.topics import Topic
+from wikigen.pages.code_usage import ranked
+from wikigen.pages.context import PageContext, said
+from wikigen.pages.phrases import count, lines, listed, say, sentence, with_rest
+from wikigen.text.commit_subject import change_kind, is_revert, is_vague, rearranges, removes
+from wikigen.topics.vocabulary import all_terms
+
+_MOST_DECISIONS = 6
+_MOST_DROPPED = 5
+_MOST_ROWS = 6
+_MOST_PRECEDENTS = 2
+_LARGEST_PRECEDENT = 24  # files
+_FEWEST_TOGETHER = 3
+_HALF_LIFE = 3 * 365 * 86400  # seconds
+
+
+def is_hidden(context: PageContext, item: Evidence) -> bool:
+    """Whether it tells of a decision that the team has hidden."""
+    hidden, evidence = context.settings.hidden_decisions, context.corpus.knowledge.evidence
+    told = [item, *(evidence[commit] for commit in item.explains if commit in evidence)] if hidden else []
+    return any(one.ref in hidden or decision_id(one) in hidden for one in told)
+
+
+def decision_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[Item]:
+    holding = [one for one in _decisions(context, topic) if one.standing == "holds"]
+    return [_once(context.decision_item(one), quoted) for one in holding[:_MOST_DECISIONS]]
+
+
+def dropped_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[Item]:
+    """Decisions that no longer hold, options that were turned down, and reverts."""
+    decisions, linker = _decisions(context, topic), context.linker
+    gone = [one for one in decisions if one.standing not in ("holds", "proposed")]
+    items = [_once(context.decision_item(one), quoted) for one in gone]
+    items += [
+        Item(
+            say("Turned down in ", linker.decision(one.id)),
+            quote=context.quoter.citation(one.rejected_options[0], "brief"),
+        )
+        for one in decisions
+        if one.standing == "holds" and one.rejected_options
+    ]
+    told = {one.reversal.ref for one in gone if one.reversal}
+    for change in _changes(context, topic):
+        if is_revert(change.subject) and change.commit not in told:
+            stated = (
+                one
+                for one in context.corpus.knowledge.by_commit.get(change.commit, ())
+                if one.id in context.marked
+            )
+            reason = next((one.cite(context.marked[one.id]) for one in stated), None)
+            quote = context.quoter.citation(reason, "brief") if reason else None
+            items.append(_once(replace(_change_item(context, change), quote=quote), quoted))
+    return items[:_MOST_DROPPED]
+
+
+def precedent_items(context: PageContext, topic: Topic) -> list[Item]:
+    """Recent commits of a size to copy from, best with a test."""
+    files, own = context.corpus.snapshot.files, set(topic.paths)
+    changes = _changes(context, topic)
+    now = max((change.time for change in changes), default=0)
+    knowledge = context.corpus.knowledge
+
+    def merit(change: LoggedChange) -> float:
+        roles = {files[path].role for path in change.paths if path in files}
+        return float(
+            (1 + ("test" in roles) + 0.5 * bool(change.parts) + 0.5 * (len(change.paths) > 1))
+            * (0.5 + len(own.intersection(change.paths)) / len(change.paths))
+            * (0.5 if change_kind(change.subject) == "repair" else 1)
+            * (2.5 if " add " in f" {change.subject.lower()}" else 1)
+            * 0.5 ** ((now - change.time) / _HALF_LIFE)
+        )
+
+    fitting = {
+        change.commit: merit(change)
+        for change in changes
+        if len(change.paths) <= _LARGEST_PRECEDENT
+        and change_kind(change.subject) in ("change", "choice", "repair")
+        and not any(test(change.subject) for test in (is_revert, is_vague, rearranges, removes))
+        and not any(one.no_longer_holds for one in knowledge.by_commit.get(change.commit, ()))
+    }
+    items = []
+    for key in ranked(fitting)[:_MOST_PRECEDENTS]:
+        change = context.corpus.changes[key]
+        paths = sorted((path for path in change.paths if path in files), key=lambda path: path not in own)
+        changed = sentence("It changed", listed([context.linker.file(path, short=True) for path in paths], 8))
+        items.append(replace(_change_item(context, change), notes=lines(changed)))
+    return items
+
+
+def companion_items(context: PageContext, topic: Topic) -> list[Item]:
+    """The files that its commits change most. Failing those, what changes with its main file."""
+    changes = [change for change in _changes(context, topic) if len(change.paths) <= 2 * _LARGEST_PRECEDENT]
+    times = Counter(
+        path for change in changes for path in change.paths if path in context.corpus.snapshot.files
+    )
+    often = [path for path in ranked(times) if times[path] >= max(_FEWEST_TOGETHER, len(changes) / 10)]
+    if often[1:]:
+        total = count(len(changes), "commit")
+        return [
+            Item(say(context.linker.file(path)), lines(f"in {times[path]} of {total} on this topic"))
+            for path in often[:_MOST_ROWS]
+        ]
+    main = context.linker.file(topic.paths[0], short=True)
+    return [
+        Item(say(context.linker.file(path)), lines(say("with ", main, f" in {count(together, 'commit')}")))
+        for path, together in context.corpus.history.changes_with.get(topic.paths[0], ())[:_MOST_ROWS]
+    ]
+
+
+def test_items(context: PageContext, topic: Topic) -> list[Item]:
+    """The files with tests that use its code, or that are named for it."""
+    structure = context.structure
+    tests = {test for node in topic.symbols for test in structure.tested_by.get(node, ())}
+    named = {
+        test
+        for test in (structure.tests if topic.terms else ())
+        if test in context.symbols
+        and context.symbols[test].label == "Function"
+        and "test" in (terms := all_terms(context.symbols[test].name))
+        and terms.issuperset(topic.terms)
+    }
+    # In an application one word has many meanings, so a name alone is not enough.
+    tests |= set() if context.application.exists else named
+    by_file: dict[str, list[str]] = {}
+    for test in sorted(tests, key=lambda test: (test not in named, test)):
+        by_file.setdefault(context.symbols[test].path, []).append(test)
+    files = ranked({path: len(found) + 3 * len(named.intersection(found)) for path, found in by_file.items()})
+    items = [
+        Item(
+            say(context.linker.source(path)),
+            lines(context.names([test for test in by_file[path] if test != path], 2)),
+        )
+        for path in files[:_MOST_ROWS]
+    ]
+    more = len(files) - _MOST_ROWS
+    return with_rest(items, more, count(more, "more file"))
+
+
+def _decisions(context: PageContext, topic: Topic) -> list[Decision]:
+    return [context.decisions[key] for key in topic.decisions if key in context.decisions]
+
+
+def _changes(context: PageContext, topic: Topic) -> list[LoggedChange]:
+    told = context.corpus.knowledge.by_commit
+    shown = (key for key in topic.commits if not any(is_hidden(context, one) for one in told.get(key, ())))
+    return [context.corpus.changes[key] for key in shown]
+
+
+def _change_item(context: PageContext, change: LoggedChange) -> Item:
+    facts = lines(context.linker.commit(change.commit), change.author, change.date)
+    return Item(context.linker.text(change.subject[:200]), facts)
+
+
+def _once(item: Item, quoted: set[str]) -> Item:
+    words = said(item.quote)
+    is_repeat = any(words in earlier for earlier in quoted)
+    quoted.add(words)
+    return replace(item, quote=None) if is_repeat else item

@@ -1,0 +1,66 @@
+"""The first topic: what happens from the main entry point on. No word of the project names it."""
+
+import math
+import posixpath
+import re
+from itertools import islice
+
+from wikigen.model.walk import walk
+from wikigen.topics.flows import MainFlow, follow, is_aside
+from wikigen.topics.product import ProductCode
+
+_FEWEST_STEPS = 4
+_MOST_OFFERED_TRIED = 40
+_DEEPEST = 10
+_LEAST_SHARE = 0.12
+_SERVING = re.compile(r"\benviron\b|\breceive\b.*\bsend\b|ServeHTTP|^(async )?fetch\b", re.DOTALL)
+
+
+def entry_flow(product: ProductCode) -> tuple[str, MainFlow] | None:
+    """Its name and its flow, unless there is too little of it."""
+    entries = [node for node in product.entries if node in product.symbols and node not in product.handled]
+    first = product.symbols[entries[0]] if entries else None
+    if first and _SERVING.search(first.signature):
+        name, entry = "Handling a request", first.id
+    elif not product.is_application and (offered := _most_used(product)):
+        name, entry = f"A call of {_public_name(product, offered)}", offered
+    elif first and first.entry_point:
+        name, entry = "Start-up", first.id
+    else:
+        return None
+    flow = follow(product, entry, {}, from_core=True)
+    return (name, flow) if len(flow.steps) >= _FEWEST_STEPS else None
+
+
+def _most_used(product: ProductCode) -> str:
+    """Users know a library by its short cuts, as `get` for `request`, and its tests call those most."""
+    tests = {
+        node: len(product.tested_by.get(node, ()))
+        for node, symbol in product.symbols.items()
+        if symbol.api
+        and not product.is_constructor(node)
+        and node in product.calls
+        and not is_aside(symbol.name)
+    }
+    tried = sorted(tests, key=lambda node: (-tests[node], node))[:_MOST_OFFERED_TRIED]
+    tried += [node for node in product.entries if node in tests]
+
+    sizes = {node: _lines_reached(product, node) for node in tried}
+    # A function that leads to little of the library is no way through it, however often it is called.
+    least = _LEAST_SHARE * product.lines_in(product.symbols)
+    merits = {
+        node: math.sqrt(size) * math.log(2 + tests[node]) for node, size in sizes.items() if size >= least
+    }
+    return max(merits, key=lambda node: (round(merits[node], 6), node), default="")
+
+
+def _lines_reached(product: ProductCode, node: str) -> int:
+    levels = walk([node], lambda level: ((c.symbol, c) for one in level for c in product.calls.get(one, ())))
+    return sum(map(product.lines_in, islice(levels, _DEEPEST)))
+
+
+def _public_name(product: ProductCode, node: str) -> str:
+    symbol = product.symbols[node]
+    package = posixpath.basename(posixpath.dirname(symbol.path))
+    is_bare = symbol.qualified_name == symbol.name and package.lower() == product.title.lower()
+    return f"{package}.{symbol.name}" if is_bare else symbol.qualified_name

@@ -1,0 +1,179 @@
+"""The product's classes and functions, by the words in their names and by their calls."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import islice
+
+from wikigen.model import grouped
+from wikigen.model.code import Symbol
+from wikigen.model.corpus import Corpus
+from wikigen.model.graph import Edge
+from wikigen.model.topics import FlowStep
+from wikigen.model.walk import walk
+from wikigen.topics.vocabulary import TopicKey, all_terms, is_generic, name_terms, prominence, term_of
+
+_REACH_DEPTH = 4
+_MOST_REACHED = 150
+_LONGEST_STUB = 4  # lines of code
+_MOST_OVERRIDES = 3
+_CONSTRUCTOR = re.compile(r"__(?!call)\w+__$|constructor$|[Nn]ew([A-Z_]|$)|init$")
+
+
+class ProductCode:
+    def __init__(
+        self,
+        corpus: Corpus,
+        definitions: Sequence[Symbol],
+        calls: Mapping[str, Sequence[Edge]],
+        tested_by: Mapping[str, Sequence[str]],
+        entries: Sequence[str],
+        title: str,
+        is_application: bool,
+    ) -> None:
+        self.corpus, self.tested_by, self.entries, self.title = corpus, tested_by, entries, title
+        self.symbols = {symbol.id: symbol for symbol in definitions}
+        self.is_application = is_application
+        self.parts = list(corpus.code.application) if is_application else []
+        self.handled = grouped(
+            (edge.target, edge.source)
+            for edge in corpus.code.application.edges
+            if edge.type == "HANDLED_BY" and is_application
+        )
+        languages = Counter(one.language for one in definitions)
+        served = {corpus.code.symbols[node].language for node in self.handled if node in corpus.code.symbols}
+        self._main_languages = served or {
+            name for name, times in languages.items() if 2 * times > max(languages.values())
+        }
+        self.models = {model for table in corpus.code.application.tables for model in table.models}
+        self.methods = grouped((one.parent, one.id) for one in definitions if one.parent in self.symbols)
+        # Where a class handles a route, the framework calls its methods.
+        for node, parts in list(self.handled.items()):
+            for method in self.methods.get(node, ()):
+                self.handled.setdefault(method, parts)
+        self._overrides = grouped(
+            (edge.source, edge.target) for edge in corpus.code.overrides if edge.target in self.symbols
+        )
+        self._commented: dict[str, int] = defaultdict(int)
+        for comment in corpus.code.comments:
+            symbol = self.symbols.get(comment.symbol)
+            if symbol and comment.start >= symbol.start:
+                self._commented[symbol.id] += comment.end - comment.start + 1
+        self.reached, self.work, self.size = cache(self._reached), cache(self._work), cache(self._size)
+        self.alternatives: set[str] = set()  # the implementations of a method besides its main one
+        self.calls = self._calls(calls)
+        self.callers = grouped((call.symbol, node) for node, found in self.calls.items() for call in found)
+        self._housed = grouped(
+            (term, one.id) for one in definitions for term in all_terms(one.name) | self._terms_around(one)
+        )
+        edges = corpus.code.application.edges
+        self.with_effects = {edge.source for edge in edges if edge.type in ("WRITES", "REQUESTS")}
+
+    def _size(self, node: str) -> int:
+        """In lines, without comments."""
+        symbol = self.symbols[node]
+        return max(1, symbol.end - symbol.start + 1 - self._commented.get(node, 0))
+
+    def is_function(self, node: str) -> bool:
+        return self.symbols[node].label == "Function"
+
+    def is_constructor(self, node: str) -> bool:
+        """Special methods count too. They prepare an object, and are seldom the work that it is there for."""
+        *outer, name = self.symbols[node].qualified_name.split(".")
+        return bool(_CONSTRUCTOR.match(name)) or name in outer[-1:]
+
+    def is_in_main_language(self, node: str) -> bool:
+        """The scripts of a server's web pages are not."""
+        return self.symbols[node].language in self._main_languages
+
+    def lines_in(self, nodes: Iterable[str]) -> int:
+        """A class counts where none of its methods could."""
+        return sum(self.size(node) for node in nodes if node not in self.methods)
+
+    def members(self, key: TopicKey) -> dict[str, float]:
+        """What has the words in its name, or in that of its class, file or folder. Both give 1."""
+        found = {}
+        for node in sorted(set.intersection(*(set(self._housed.get(term, ())) for term in key))):
+            symbol = self.symbols[node]
+            named = prominence(symbol.name, key)
+            found[node] = max(0.8, named + 0.2) if self._terms_around(symbol).issuperset(key) else named
+        return found
+
+    def at_home(self, key: TopicKey, members: Iterable[str]) -> set[str]:
+        """Those in a class, file or folder that is named for the words and for nothing else."""
+        return {
+            node
+            for node in members
+            if any(key in _keys_of(name) for name in self._names_around(self.symbols[node]))
+        }
+
+    def _work(self, node: str) -> float:
+        """How much happens when it runs."""
+        return math.log1p(self.size(node) / 4) + 0.6 * math.log1p(self.lines_in(self.reached(node)) / 20)
+
+    def _reached(self, node: str) -> frozenset[str]:
+        found: set[str] = set()
+        levels = walk([node], lambda level: ((c.symbol, c) for one in level for c in self.calls.get(one, ())))
+        for level in islice(levels, _REACH_DEPTH):
+            found.update(level)
+            if len(found) > _MOST_REACHED:
+                break
+        return frozenset(found)
+
+    def _names_around(self, symbol: Symbol) -> tuple[str, ...]:
+        *folders, file = symbol.path.split("/")
+        return (*symbol.qualified_name.split(".")[:-1], file.partition(".")[0], *folders[-2:])
+
+    def _terms_around(self, symbol: Symbol) -> frozenset[str]:
+        return frozenset[str]().union(*map(all_terms, self._names_around(symbol)))
+
+    def _calls(self, edges: Mapping[str, Sequence[Edge]]) -> dict[str, list[FlowStep]]:
+        """What each function calls, as it is written. The calls of a closure count as its owner's."""
+        found: dict[str, dict[str, FlowStep]] = defaultdict(dict)
+        for source, outgoing in edges.items():
+            owner = self._owner(source)
+            for edge in outgoing if owner else ():
+                for target, through in self._implementations(edge.target, edge.target in edges):
+                    if target != owner and edge.line:
+                        step = FlowStep(target, None, edge.line, edge.type != "CALLS", through)
+                        found[owner].setdefault(target, step)
+        return {
+            node: sorted(calls.values(), key=lambda call: (call.line, call.symbol))
+            for node, calls in found.items()
+        }
+
+    def _owner(self, node: str) -> str:
+        symbol: Symbol | None = self.corpus.code.symbols[node]
+        while symbol and symbol.id not in self.symbols:
+            symbol = self.corpus.code.symbols.get(symbol.parent or "")
+        return symbol.id if symbol and self.is_function(symbol.id) else ""
+
+    def _implementations(self, node: str, makes_calls: bool) -> list[tuple[str, str]]:
+        """A call of an abstract method runs what overrides it. That of the largest class comes first."""
+        heirs = self._overrides.get(node, [])
+        if heirs and (node not in self.symbols or self._is_abstract(node, makes_calls)):
+            sizes = {
+                heir: self.lines_in(self.methods.get(self.symbols[heir].parent or "", ())) for heir in heirs
+            }
+            # Of many, as with a visitor, there is no telling which one a caller has.
+            likely = (
+                sorted(heirs, key=lambda heir: (-sizes[heir], heir)) if len(heirs) <= _MOST_OVERRIDES else []
+            )
+            self.alternatives.update(likely[1:])
+            return [(heir, node) for heir in likely]
+        return [(node, "")] if node in self.symbols and self.is_function(node) else []
+
+    def _is_abstract(self, node: str, makes_calls: bool) -> bool:
+        if self.size(node) <= _LONGEST_STUB and not makes_calls:
+            return True
+        symbol = self.symbols[node]
+        last = self.corpus.snapshot.files[symbol.path].text.split("\n", symbol.end)[symbol.end - 1]
+        return "NotImplemented" in last or last.strip() in ("...", "pass")
+
+
+@lru_cache(maxsize=1 << 14)
+def _keys_of(name: str) -> tuple[TopicKey, ...]:
+    terms = sorted(set(name_terms(name)))
+    return tuple(terms), tuple(term for term in terms if not is_generic(term)), (term_of(name),)
