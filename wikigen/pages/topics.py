@@ -60,7 +60,7 @@ def topic_page(context: PageContext, topic: Topic) -> Page:
         "dropped": dropped_items(context, topic, quoted),
         "changing": [(title, items) for title, items in changing if items],
         "related": sentence("Related topics:", listed(_related(context, topic))),
-        **context.prose(page_id),
+        **context.prose(page_id, quote),
     }
     summary = "\n".join(filter(None, [said(quote), words_of(_course(context, topic))]))
     page = context.page(page_id, topic.name, summary, content, topic.symbols[:1])
