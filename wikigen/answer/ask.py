@@ -118,7 +118,7 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
         return None
     if query.intent in ("who", "when", "changed") and area_by_purpose(found):
         return None
-    if query.is_off < _ON_SUBJECT and is_met_in_small_repository(found):
+    if is_met_in_small_repository(found):
         return None
     strangers = unknown_names(found)
     statement = (

@@ -13,6 +13,7 @@ from wikigen.index.keywords import Terms
 from wikigen.learned import Features, logit, model
 from wikigen.model import grouped
 from wikigen.model.code import Symbol
+from wikigen.text.synonyms import synonyms
 from wikigen.text.tokens import terms
 
 _CANDIDATES = 60
@@ -136,7 +137,8 @@ def is_met_in_small_repository(found: Retrieval) -> bool:
     rows = (
         row for matcher in (found.code, found.said) for row in matcher.rows(matcher.best(_TEXTS)).values()
     )
-    return any(sum(term in row for term in asked) >= min(2, len(asked) / 2) for row in rows)
+    enough = 2 if found.query.is_off > 0.5 else min(2, len(asked) / 2)
+    return any(sum(any(each in row for each in synonyms(term)) for term in asked) >= enough for row in rows)
 
 
 def subject_features(found: Retrieval) -> Features:
