@@ -187,3 +187,12 @@ def test_ordinary_text_is_untouched(path, text):
 )
 def test_a_huge_line_is_got_through(unit):
     assert redact(unit * (200_000 // len(unit)) + "\n one@example.com").endswith(" [redacted]")
+
+
+def test_an_insert_without_a_semicolon_does_not_swallow_the_prose_after_it():
+    prose = (
+        "run(\"INSERT INTO user (password) VALUES (?)\", hashed)\n\nHere's how it works, and that's all.\n"
+    )
+    assert redact(prose, "docs/guide.rst") == prose
+    rows = "INSERT INTO user (password) VALUES\n\n-- The first.\n\n('k9Zq7wTe2x'),\n\n('p4Lm8vNc3y');\n"
+    assert redact(rows, "seed.sql").count("[redacted]") == 2

@@ -133,3 +133,8 @@ def test_a_table_of_options_in_a_package_that_reads_the_whole_environment():
     })  # fmt: skip
     check_settings(application, "A_A = 0\nB_B = 1\nC_C = 2\nD_D = 3")
     check_edges(application, "READS", "setting:", "B -> B_B")
+
+
+def test_an_index_inside_a_table_is_no_column():
+    sql = "CREATE TABLE tags (id int, key varchar(20));\nCREATE TABLE links (tag int, KEY by_tag (tag));\n"
+    check_tables(mapped({"migrations/1_start.sql": sql}), "links: tag\ntags: id key")

@@ -15,6 +15,7 @@ from wikigen.code.application.schema import SchemaStep
 from wikigen.code.facts import HOLE
 from wikigen.model.application import TableColumn
 
+_INLINE_INDEX = re.compile(r"(?i),\s*(?:KEY|INDEX) +`?\w+`? *\((?!\d)")
 _DIALECTS = ("postgres", "mysql", "sqlite", "tsql", "clickhouse")
 _UNKNOWN = "unknown__"  # stands for a hole, as a name that no table has
 _DEFAULT_SCHEMAS = ("", "public", "dbo", "main")
@@ -34,7 +35,8 @@ def steps_of(statement: str) -> list[SchemaStep] | None:
     if renaming := _RENAME.match(text):
         pairs = [re.split(r"(?i)\s+to\s+", each) for each in text[renaming.end() :].split(",")]
         return [s for pair in pairs for s in steps_of(f"ALTER TABLE {pair[0]} RENAME TO {pair[-1]}") or ()]
-    for dialect in _DIALECTS:
+    # Other dialects would read MySQL's `KEY name (column)` as a column called KEY.
+    for dialect in ("mysql", *_DIALECTS) if _INLINE_INDEX.search(text) else _DIALECTS:
         try:
             tree = sqlglot.parse_one(text, read=dialect)
         except (SqlglotError, RecursionError):

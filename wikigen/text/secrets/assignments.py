@@ -29,7 +29,11 @@ _NAME_PART = re.compile(NAME_PARTS)
 _NAME_START = re.compile(r"[\w.-]{0,80}")  # matched against reversed text
 _NAME_END = re.compile(r"[\w-]{0,60}(?:\.[\w-]{1,40}){0,5}")
 _FENCE = re.compile(r"^ *```+ *(\w*)", re.MULTILINE)
-_INSERT = re.compile(r"(?i)insert into \S+\s*\(([^()]{1,2000})\)\s*values((?:'[^']*+'|[^;']){1,50000})")
+# A statement inside a program has no semicolon, so it also ends at a blank line that no further row follows.
+_INSERT = re.compile(
+    r"(?i)insert into \S+\s*\(([^()]{1,2000})\)\s*values"
+    r"((?:'[^']*+'|(?!\n[ \t]*+\n\s*+[^(,'#/-])[^;']){1,50000})"
+)
 _SQL_VALUE = re.compile(r"'((?:''|[^'])*+)'[^,)]*|[^\s,()']+(?:\([^()]*\))?")
 _LONGEST_PREFIX = 300
 _CONFIGURATION = ("settings", "shell", "data")
