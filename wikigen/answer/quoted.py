@@ -7,10 +7,11 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.targets import resolve_target
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.evidence import Citation
+from wikigen.sources.references import ADVISORY
 
 _QUOTED = re.compile(r"""["“`]([^"“”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)""")
 _FEWEST_WORDS = 3
-_TICKET = re.compile(r"(?<![\w&])#\d+\b|\b(?:CVE-\d{4}-\d+|GHSA(?:-\w{4}){3})\b")
+_TICKET = re.compile(rf"(?<![\w&])#\d+\b|{ADVISORY.pattern}")
 _CONFIDENCE = 0.9
 
 
