@@ -25,7 +25,7 @@ WORDS_IN_A_SENTENCE = 28
 
 
 def restless(call: Call) -> dict[str, Any] | None:
-    if call.is_second_look or call.is_outline:
+    if call.is_second_look or call.is_outline or call.is_doubt:
         return None
     chance = random.Random(call.prompt)
     count = int(asked[1]) if (asked := re.search(r"in up to (\d+) sentences", call.prompt)) else 4
