@@ -3,9 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from wikigen.decisions.members import decision_id
 from wikigen.model.changes import LoggedChange
-from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.evidence import Decision
 from wikigen.model.pages import Item
 from wikigen.model.topics import Topic
 from wikigen.pages.code_usage import ranked
@@ -21,13 +20,6 @@ _MOST_PRECEDENTS = 2
 _LARGEST_PRECEDENT = 24  # files
 _FEWEST_TOGETHER = 3
 _HALF_LIFE = 3 * 365 * 86400  # seconds
-
-
-def is_hidden(context: PageContext, item: Evidence) -> bool:
-    """Whether it tells of a decision that the team has hidden."""
-    hidden, evidence = context.settings.hidden_decisions, context.corpus.knowledge.evidence
-    told = [item, *(evidence[commit] for commit in item.explains if commit in evidence)] if hidden else []
-    return any(one.ref in hidden or decision_id(one) in hidden for one in told)
 
 
 def decision_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[Item]:
@@ -150,8 +142,7 @@ def _decisions(context: PageContext, topic: Topic) -> list[Decision]:
 
 
 def _changes(context: PageContext, topic: Topic) -> list[LoggedChange]:
-    told = context.corpus.knowledge.by_commit
-    shown = (key for key in topic.commits if not any(is_hidden(context, one) for one in told.get(key, ())))
+    shown = (key for key in topic.commits if key not in context.corpus.knowledge.hidden_commits)
     return [context.corpus.changes[key] for key in shown]
 
 

@@ -16,7 +16,6 @@ from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import joined, lines, listed, say, sentence
 from wikigen.pages.subsystems import stem_of
-from wikigen.pages.topic_history import is_hidden
 from wikigen.pages.topic_listings import listing_of
 
 _MOST_REASONS = 2
@@ -158,8 +157,6 @@ def _reasons(
     for mark in marks_on(Location(symbol.path, min(shown), max(shown)), context.corpus):
         key, passage = mark.reasons[0]
         evidence = context.corpus.knowledge.evidence[key]
-        if is_hidden(context, evidence):
-            continue
         citation = evidence.cite(passage)
         is_in_sight = citation.ref == symbol.path and citation.lines and citation.lines[0] in shown
         if is_in_sight or evidence.kind == "docstring" or asked.isdisjoint(range(mark.start, mark.end + 1)):

@@ -10,7 +10,6 @@ from wikigen.model.topics import Topic
 from wikigen.pages.context import PageContext
 from wikigen.pages.quotes import FileExcerpt, opening_of
 from wikigen.pages.subsystems import stem_of
-from wikigen.pages.topic_history import is_hidden
 from wikigen.sources.sections import markdown_blocks, syntax_of, without_code
 from wikigen.topics.manual import is_document_on, is_worked_example
 from wikigen.topics.vocabulary import all_terms, name_terms, term_of
@@ -69,7 +68,7 @@ def further_reading(context: PageContext, topic: Topic) -> list[Link]:
 
 def _sections(context: PageContext, topic: Topic) -> list[Evidence]:
     sections = (context.corpus.knowledge.evidence[key] for key in topic.docs)
-    return [section for section in sections if not is_hidden(context, section)]
+    return list(sections)
 
 
 def _names_it(text: str, topic: Topic) -> bool:
