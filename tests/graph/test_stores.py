@@ -35,8 +35,8 @@ NODES = [
 EDGES = [
     Edge("IMPORTS", ODD, "a.py", 1),
     Edge("CONTAINS", "a.py", "a.py::f", 1),
-    Edge("CALLS", "a.py::g", "a.py::f", 5),
-    Edge("CALLS", "a.py::g", "a.py::g", 6),
+    Edge("CALLS", "a.py::g", "a.py::f", 5, ("a.py::g",)),
+    Edge("CALLS", "a.py::g", "a.py::g", 6, ()),
     Edge("CHANGED", "c0ffee", "a.py::f"),
 ]
 

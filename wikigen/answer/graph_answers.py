@@ -4,6 +4,7 @@ from wikigen.answer.graph_questions import Form, StructureQuestion, read_structu
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.graph.impact import DEPENDS, HOLDS, dependents, is_test, members
 from wikigen.graph.paths import chain
+from wikigen.graph.reach import can_run
 from wikigen.model.answers import Answer, Line, Piece, Question
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
@@ -112,12 +113,17 @@ def _neighbours(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion)
         types, verb = _INCOMING["users"]
     if asked.form == "imports" and subject.is_file:
         types = ("IMPORTS",)
+    meant = set(inside)
     if asked.form == "callers":  # A call through a base class may run the override.
         inside += [node for level in backwards(graph, inside, ["OVERRIDDEN_BY"]) for node in level]
         types = (*types, "HANDLED_BY")
     edges = graph.edges_to(inside, types) if incoming else graph.edges_from(inside, types)
     own = set(inside)
-    far_ends = [(edge.source if incoming else edge.target, edge) for edge in edges]
+    far_ends = [
+        (edge.source if incoming else edge.target, edge)
+        for edge in edges
+        if not incoming or can_run(edge, meant)
+    ]
     found = dict(reversed([(node, edge) for node, edge in far_ends if node not in own]))
     entries = product_first(reply.store, found)
     if entries and asked.topic:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from wikigen.answer.code_search import Place
 from wikigen.answer.place_ranking import does_the_work
 from wikigen.answer.retrieval import Retrieval
+from wikigen.graph.reach import onwards, overrides_run
 from wikigen.model.graph import Edge
-from wikigen.model.walk import forwards
 
 _MOST_STEPS = 7
 _ENOUGH_STEPS = 5
@@ -61,9 +61,11 @@ def _can_lead(function: Place, best: Place) -> bool:
 
 def _callees(found: Retrieval, caller: str, known: set[str]) -> list[tuple[Place, int]]:
     """The longest first, each with the line of its call."""
-    lines = {edge.target: edge.line or 0 for edge in reversed(found.graph.edges_from([caller], ["CALLS"]))}
-    for edge in found.graph.edges_from(lines, ["OVERRIDDEN_BY"]):
-        lines.setdefault(edge.target, lines[edge.source])
+    calls = found.graph.edges_from([caller], ["CALLS"])
+    lines = {edge.target: edge.line or 0 for edge in reversed(calls)}
+    for call in calls:
+        for override in overrides_run(found.graph, call):
+            lines.setdefault(override, call.line or 0)
     symbols = found.catalog.symbols.many(key for key in lines if key not in known).values()
     working = [
         each for each in symbols if does_the_work(found, each) and each.end - each.start >= _FEWEST_LINES
@@ -81,7 +83,7 @@ def _reached(found: Retrieval, start: str, wanted: set[str]) -> dict[str, int]:
     first: dict[str, Edge] = {}
     reached: dict[str, int] = {}
     passing = {start}
-    for distance, level in zip(range(_LONGEST_DETOUR), forwards(found.graph, [start], _LINKS), strict=False):
+    for distance, level in zip(range(_LONGEST_DETOUR), onwards(found.graph, [start], _LINKS), strict=False):
         for node, edge in level.items():
             if edge.source in passing:
                 first[node] = first.get(edge.source, edge) if distance else edge

@@ -1,12 +1,13 @@
 """The code graph of a snapshot."""
 
 import importlib
+from dataclasses import replace
 
 from wikigen.code.build_application import map_application
-from wikigen.code.link.edges import EdgeLines, FileEdges
+from wikigen.code.link.edges import EdgeLines, FileEdges, Receivers
 from wikigen.code.link.language import Rules
 from wikigen.code.link.linker import link
-from wikigen.code.link.overrides import overrides
+from wikigen.code.link.overrides import Dispatch, overrides
 from wikigen.code.link.program import Unit
 from wikigen.code.link.symbols import Symbols, comments_of
 from wikigen.code.parse import parse
@@ -37,13 +38,14 @@ def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeG
     # It comes before the edges, because it makes symbols of inline handlers.
     application, warnings = map_application(evaluators, snapshot, cache)
     lines: EdgeLines = {}
+    receivers: Receivers = {}
     symbols: dict[str, list[Symbol]] = {}
     references: dict[str, tuple[Reference, ...]] = {}
     externals: dict[str, tuple[str, ...]] = {}
     for evaluator in evaluators:
         rules = evaluator.rules
         for unit in rules.units:
-            references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines).draw()
+            references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines, receivers).draw()
         described = Symbols(evaluator, lines)
         symbols |= {unit.path: list(described.of(unit)) for unit in rules.units}
         warnings += dict.fromkeys(rules.warnings)
@@ -52,14 +54,19 @@ def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeG
             for path, cause in sorted(evaluator.failures.items())
         ]
     by_id = {symbol.id: symbol for unit in units for symbol in symbols[unit.path]}
+    overriding = overrides(lines, by_id, snapshot.files)
+    dispatch = Dispatch(lines, overriding, receivers, by_id)
+    edges = (
+        Edge(kind, source, target, lines[source, kind, target]) for source, kind, target in sorted(lines)
+    )
     return CodeGraph(
         by_id,
-        [Edge(kind, source, target, lines[source, kind, target]) for source, kind, target in sorted(lines)],
+        list(map(dispatch.narrowed, edges)),
         [comment for unit in units for comment in comments_of(unit, symbols[unit.path])],
         {path: found for path, found in sorted(references.items()) if found},
         {path: found for path, found in sorted(externals.items()) if found},
-        overrides=overrides(lines, by_id, snapshot.files),
-        application=application,
+        overrides=overriding,
+        application=replace(application, edges=tuple(map(dispatch.narrowed, application.edges))),
     ), warnings
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from wikigen.graph.reach import RUNS
+from wikigen.graph.reach import RUNS, Arrivals
 from wikigen.model.graph import Edge, Graph, Node
 from wikigen.model.walk import backwards, forwards, walk
 
@@ -41,9 +41,10 @@ def affected(graph: Graph, changed: Collection[str]) -> list[tuple[Node, int]]:
 def _levels(graph: Graph, changed: Collection[str], types: Collection[str]) -> Iterator[dict[str, Edge]]:
     handlers = graph.nodes({edge.target for edge in graph.edges_typed(["HANDLED_BY"])})
     has_classes = any(node.label == "Class" for node in handlers)
+    arrivals = Arrivals(changed)
 
     def step(level: list[str]) -> Iterator[tuple[str, Edge]]:
-        edges = graph.edges_to(level, types)
+        edges = arrivals.admitted(graph.edges_to(level, types))
         # Where a class handles a route, the framework calls its methods, inherited ones too.
         if has_classes and (classes := [edge.source for edge in graph.edges_to(level, ["HAS_METHOD"])]):
             heirs = chain.from_iterable(backwards(graph, classes, ["INHERITS_FROM"]))

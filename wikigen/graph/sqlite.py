@@ -11,7 +11,7 @@ from wikigen.storage.database import ReadOnlyDatabase, new_database
 _FILE = "graph.sqlite"
 _SCHEMA = """
 CREATE TABLE nodes (id TEXT, label TEXT, body BLOB);
-CREATE TABLE edges (type TEXT, source TEXT, target TEXT, line INTEGER)
+CREATE TABLE edges (type TEXT, source TEXT, target TEXT, line INTEGER, overrides BLOB)
 """
 _INDEXES = """
 CREATE UNIQUE INDEX nodes_by_id ON nodes (id);
@@ -20,6 +20,7 @@ CREATE INDEX edges_by_target ON edges (target, type)
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _NODE = msgspec.msgpack.Decoder(Node)
+_IDS = msgspec.msgpack.Decoder(tuple[str, ...])
 
 
 class SqliteDraft:
@@ -33,8 +34,8 @@ class SqliteDraft:
                 ((node.id, node.label, msgspec.msgpack.encode(node)) for node in nodes),
             )
             database.executemany(
-                "INSERT INTO edges VALUES (?, ?, ?, ?)",
-                ((edge.type, edge.source, edge.target, edge.line) for edge in edges),
+                "INSERT INTO edges VALUES (?, ?, ?, ?, ?)",
+                map(_row, edges),
             )
             database.executescript(_INDEXES)
 
@@ -71,7 +72,16 @@ class SqliteGraph:
 
     def _edges(self, condition: str, *lists: Collection[str]) -> list[Edge]:
         query = f"SELECT * FROM edges WHERE {condition} ORDER BY +source, type, target"
-        return [Edge(*row) for row in self._database.rows(query, _as_json(lists))]
+        return [_edge(*row) for row in self._database.rows(query, _as_json(lists))]
+
+
+def _row(edge: Edge) -> tuple[str, str, str, int | None, bytes | None]:
+    overrides = None if edge.overrides is None else msgspec.msgpack.encode(edge.overrides)
+    return edge.type, edge.source, edge.target, edge.line, overrides
+
+
+def _edge(kind: str, source: str, target: str, line: int | None, overrides: bytes | None = None) -> Edge:
+    return Edge(kind, source, target, line, None if overrides is None else _IDS.decode(overrides))
 
 
 def _as_json(lists: Iterable[Collection[str]]) -> list[str]:

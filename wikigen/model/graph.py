@@ -42,6 +42,8 @@ class Edge:
     source: str
     target: str
     line: int | None = None  # the first line, in the source's file, that the edge comes from
+    # Where the receiver's class rules some out, the overrides that can still run in the target's place.
+    overrides: tuple[str, ...] | None = None
 
 
 class Graph(Protocol):

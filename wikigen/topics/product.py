@@ -135,7 +135,7 @@ class ProductCode:
         for source, outgoing in edges.items():
             owner = self._owner(source)
             for edge in outgoing if owner else ():
-                for target, through in self._implementations(edge.target, edge.target in edges):
+                for target, through in self._implementations(edge, edge.target in edges):
                     if target != owner and edge.line:
                         step = FlowStep(target, None, edge.line, edge.type != "CALLS", through)
                         found[owner].setdefault(target, step)
@@ -150,9 +150,11 @@ class ProductCode:
             symbol = self.corpus.code.symbols.get(symbol.parent or "")
         return symbol.id if symbol and self.is_function(symbol.id) else ""
 
-    def _implementations(self, node: str, makes_calls: bool) -> list[tuple[str, str]]:
+    def _implementations(self, call: Edge, makes_calls: bool) -> list[tuple[str, str]]:
         """A call of an abstract method runs what overrides it. That of the largest class comes first."""
-        heirs = self._overrides.get(node, [])
+        node = call.target
+        possible = self._overrides.get(node, []) if call.overrides is None else call.overrides
+        heirs = [heir for heir in possible if heir in self.symbols]
         if heirs and (node not in self.symbols or self._is_abstract(node, makes_calls)):
             sizes = {
                 heir: self.lines_in(self.methods.get(self.symbols[heir].parent or "", ())) for heir in heirs

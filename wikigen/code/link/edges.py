@@ -11,10 +11,14 @@ from wikigen.model.code import Reference
 from wikigen.model.ids import NodeId
 
 EdgeLines = dict[tuple[str, str, str], int | None]  # by source, type and target
+# By caller and method, the classes that it is called on, each with whether a subclass may stand in for it.
+Receivers = dict[tuple[str, str], set[tuple[str, bool]]]
+ANY_RECEIVER = ("", True)
 
 
 class FileEdges:
-    def __init__(self, evaluator: Evaluator, unit: Unit, edges: EdgeLines) -> None:
+    def __init__(self, evaluator: Evaluator, unit: Unit, edges: EdgeLines, receivers: Receivers) -> None:
+        self._receivers = receivers
         self._evaluator, self._unit, self._edges = evaluator, unit, edges
         self._links: dict[tuple[int, int], Reference] = {}
         self._used: dict[Unit, None] = {}
@@ -112,10 +116,29 @@ class FileEdges:
         self._used[target.unit] = None
         index = self._named(call.parts[0])
         written = self._evaluator.value(self._unit, index)
+        if target.kind == "function" and target.home:
+            key = (self._unit.entities[call.scope].node, target.id)
+            self._receivers.setdefault(key, set()).update(self._called_on(index, target) or [ANY_RECEIVER])
         if target.kind == "class" or all(each.kind == "function" for each in written):
             self._settled.add(index)
             if self._spells(self._unit.expressions[index], target):
                 self._link(self._unit.expressions[index], target)
+
+    def _called_on(self, callee: int, method: Entity) -> list[tuple[str, bool]]:
+        unit = self._unit
+        expr = unit.expressions[callee]
+        before = unit.expressions[expr.parts[0]] if expr.op == "member" and expr.parts[0] != ABSENT else None
+        found = []
+        for bound in (each for each in self._evaluator.value(unit, callee) if each.entity is method):
+            found += [] if bound.argument(0) else [ANY_RECEIVER]
+            for receiver in bound.argument(0):
+                if not (receiver.entity and receiver.entity.id):
+                    found.append(ANY_RECEIVER)
+                    continue
+                # `cls` may hold a subclass, but a class that is named is itself.
+                is_named = receiver.kind == "type" and before and before.text == receiver.entity.name
+                found.append((receiver.entity.id, not (is_named or receiver.kind == "super")))
+        return found
 
     def _mention(self, index: int, expr: Expr) -> None:
         unit = self._unit

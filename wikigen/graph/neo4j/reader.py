@@ -80,10 +80,14 @@ class Neo4jGraph:
         # A row for each source rather than each edge: the driver spends most of its time per row.
         query = (
             f"{start} MATCH (a)-[r]->(b) WHERE type(r) IN $types AND {far_end}.wiki = $wiki "
-            "RETURN a.id, collect([type(r), b.id, r.line])"
+            "RETURN a.id, collect([type(r), b.id, r.line, r.overrides])"
         )
         rows = self._rows(query, {"wiki": self._wiki, "ids": list(set(ids)), "types": list(types)})
-        edges = [Edge(kind, source, target, line) for source, found in rows for kind, target, line in found]
+        edges = [
+            Edge(kind, source, target, line, None if overrides is None else tuple(overrides))
+            for source, found in rows
+            for kind, target, line, overrides in found
+        ]
         return sorted(edges, key=lambda edge: (edge.source, edge.type, edge.target))
 
 

@@ -73,7 +73,8 @@ class Neo4jDraft:
         for kind in _TYPES:
             self._in_batches(f"MATCH {_ENDS} MATCH (a)-[r:{kind}]->(b) DELETE r", _edge_rows(gone, kind))
             self._in_batches(
-                f"MATCH {_ENDS} CREATE (a)-[:{kind} {{line: row[2], generation: $generation}}]->(b)",
+                f"MATCH {_ENDS} "
+                f"CREATE (a)-[:{kind} {{line: row[2], overrides: row[3], generation: $generation}}]->(b)",
                 _edge_rows(new, kind),
             )
 
@@ -102,5 +103,7 @@ def _properties(node: Node) -> dict[str, Any]:
     return node.details | {"id": node.id, "name": node.name, "path": node.path, "lines": node.lines}
 
 
-def _edge_rows(edges: set[Edge], kind: str) -> list[tuple[str, str, int | None]]:
-    return sorted((edge.source, edge.target, edge.line) for edge in edges if edge.type == kind)
+def _edge_rows(edges: set[Edge], kind: str) -> list[tuple[str, str, int | None, tuple[str, ...] | None]]:
+    return sorted(
+        (edge.source, edge.target, edge.line, edge.overrides) for edge in edges if edge.type == kind
+    )
