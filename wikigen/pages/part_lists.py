@@ -47,7 +47,7 @@ def routes_page(context: PageContext) -> Page:
         sections.append((prefix, note, [_route_row(context, each, shared) for each in members]))
     frameworks = listed(ranked(Counter(route.framework for route in routes)))
     content = {
-        "offer": f"{count(len(routes), 'route')}, each with its handler.",
+        "offer": f"{count(len(routes), 'route')}{_handled(routes)}.",
         "facts": lines(count(len(routes), "route"), frameworks),
         "common": sentence("Unless it says otherwise, each route passes through", _guards(common)),
         "sections": sections,
@@ -56,6 +56,13 @@ def routes_page(context: PageContext) -> Page:
     }
     summary = words_of(sentence("The application serves", listed([prefix for prefix, _, _ in sections], 20)))
     return context.page("routes", MAIN_PAGES["routes"], summary, content)
+
+
+def _handled(routes: Sequence[Route]) -> str:
+    known = sum(bool(route.handlers) for route in routes)
+    if known == len(routes):
+        return ", each with its handler"
+    return f", {known:,} of them with a known handler" if known else ""
 
 
 def _shared_guards(routes: Sequence[Route]) -> list[str]:

@@ -126,12 +126,20 @@ class ValueTracer:
             return []
         loops = [each.receiver.within(term) for each in self._looping.get(waiting.site, ())]
         listed = [waiting.part(0)] if waiting.op == "element" else loops
+        # A helper that loops over a list that it is given does so once for each caller, with that one's list.
+        for origin in (one for each in listed for one in each.origins(from_callers=False)):
+            if origin.site != waiting.site and (called := self._for_each_caller(term, origin)):
+                return called
         items = [item for each in listed for item in self._elements(each)]
         found = [replace(term, turns=(*term.turns, (waiting.site, each))) for each in items]
-        if (parameter := self.parameter(waiting)) and not _running(term.context, parameter[0]):
-            calls = self.callers(parameter[0])
-            found += [replace(term, context=((parameter[0], each), *term.context)) for each in calls]
-        return found
+        return found + self._for_each_caller(term, waiting)
+
+    def _for_each_caller(self, term: Term, waiting: Term) -> list[Term]:
+        parameter = self.parameter(waiting)
+        if not parameter or _running(term.context, parameter[0]):
+            return []
+        calls = self.callers(parameter[0])
+        return [replace(term, context=((parameter[0], each), *term.context)) for each in calls]
 
     def _elements(self, collection: Term) -> list[Term]:
         """Those of a list that is written out, and those that its file adds to it."""

@@ -1,0 +1,101 @@
+"""Flask applications that register their views through helpers and keep their defaults in classes."""
+
+import pytest
+
+from tests.code.frameworks.support import check_edges, check_routes, check_settings, mapped
+
+VIEWS = """
+from flask import Blueprint
+from flask.views import MethodView, View
+from flask_login import login_required
+
+def register(target, routes, view_func, *args, **kwargs):
+    for route in routes:
+        target.add_url_rule(route, view_func=view_func, *args, **kwargs)
+
+class Login(MethodView):
+    def get(self): ...
+    def post(self): ...
+
+class Search(View):
+    methods = ["POST"]
+    decorators = [login_required]
+    def dispatch_request(self): ...
+
+def ping(): ...
+
+def load(app):
+    auth, site = Blueprint("auth", __name__), Blueprint("site", __name__)
+    register(auth, routes=["/login", "/in"], view_func=Login.as_view("login"))
+    register(site, ["/search"], Search.as_view("search"))
+    register(site, ["/ping"], ping, methods=["PUT"])
+    app.register_blueprint(auth, url_prefix=app.config["AUTH_PREFIX"])
+    app.register_blueprint(site, url_prefix=app.config.get("SITE_PREFIX"))
+"""
+CONFIG = """
+import os
+
+class Base:
+    AUTH_PREFIX = "/base"
+    SITE_PREFIX = ""
+    SECRET_KEY = "letmein"
+    LOGIN = ("admin", "letmein")
+    DATABASE = os.environ.get("DATABASE_URL")
+    helper = 1
+
+class Default(Base):
+    AUTH_PREFIX = "/auth"
+"""
+
+
+def application_of(loaded):
+    factory = f"""
+        from flask import Flask
+        from shop import config
+
+        CONFIGS = {{"a": config.Base, "b": config.Default}}
+
+        def create_app(name):
+            app = Flask(__name__)
+            app.config.from_object({loaded})
+            return app.config["DATABASE"]
+    """
+    return mapped(
+        {"shop/__init__.py": "", "shop/app.py": factory, "shop/views.py": VIEWS, "shop/config.py": CONFIG}
+    )
+
+
+def test_each_caller_of_a_helper_gives_its_own_view_methods_prefix_and_line():
+    application = application_of("config.Default")
+    check_routes(
+        application,
+        """
+        GET /auth/login -> Login.get
+        POST /auth/login -> Login.post
+        GET /auth/in -> Login.get
+        POST /auth/in -> Login.post
+        POST /search -> Search.dispatch_request [login_required]
+        PUT /ping -> ping
+        """,
+    )
+    assert {route.declared.start for route in application.routes} == {22, 23, 24}
+    assert not application.unresolved
+
+
+def test_a_prefix_with_several_defaults_is_counted():
+    application = application_of("CONFIGS[name]")
+    assert [each.start for each in application.unresolved["Route"]] == [25]
+    assert "GET /login" in {route.name for route in application.routes}
+
+
+@pytest.mark.parametrize("loaded", ["config.Default", "config.Default()", "'shop.config.Default'"])
+def test_the_attributes_of_a_config_class_are_settings(loaded):
+    application = application_of(loaded)
+    check_settings(application, "AUTH_PREFIX = /auth\nSITE_PREFIX\nSECRET_KEY\nLOGIN\nDATABASE_URL")
+    readers = "load -> AUTH_PREFIX\nload -> SITE_PREFIX\ncreate_app -> DATABASE_URL\nBase -> DATABASE_URL"
+    check_edges(application, "READS", "setting:", readers)
+
+
+def test_a_module_may_hold_the_configuration():
+    app = "from flask import Flask\nimport defaults\nFlask(__name__).config.from_object(defaults)"
+    check_settings(mapped({"app.py": app, "defaults.py": "PAGE_SIZE = 20"}), "PAGE_SIZE = 20")
