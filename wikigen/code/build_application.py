@@ -33,6 +33,7 @@ def map_application(evaluators: list[Evaluator], snapshot: Snapshot, cache: Cach
             orm.declare()
     read_setting_files(snapshot, found)
     services.read_service_files(snapshot, found)
+    services.read_addresses(found)
     with _contained(read_definitions, found):
         read_definitions(codebases, snapshot, cache, found)
 

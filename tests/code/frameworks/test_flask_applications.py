@@ -99,3 +99,19 @@ def test_the_attributes_of_a_config_class_are_settings(loaded):
 def test_a_module_may_hold_the_configuration():
     app = "from flask import Flask\nimport defaults\nFlask(__name__).config.from_object(defaults)"
     check_settings(mapped({"app.py": app, "defaults.py": "PAGE_SIZE = 20"}), "PAGE_SIZE = 20")
+
+
+def test_the_variables_of_the_shell_are_no_settings():
+    python = "import os\nos.getenv('USER'), os.environ['PYTHONSTARTUP'], os.getenv('DB_USER')"
+    check_settings(mapped({"app.py": python, "app.js": "use(process.env.HOME);"}), "DB_USER")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from flask_redis import FlaskRedis\nstore = FlaskRedis()",
+        "import os\nos.getenv('BROKER', 'redis://localhost:6379')",
+    ],
+)
+def test_an_extension_or_a_default_address_names_a_service(text):
+    assert [each.name for each in mapped({"app.py": text}).services] == ["Redis"]

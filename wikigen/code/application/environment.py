@@ -34,6 +34,11 @@ _GETTERS = ("get", "pop", "fetch", "key?", "has_key?", "include?", "getOrThrow")
 _CONVERTING = ("parseInt", "parseFloat", "Number", "int", "float", "Integer", "to_i")
 _ASSIGNED_TO = re.compile(rb"""(\w+)["']?\]?(?:: ?[\w\[\]| ]+)? ?(?:=>|:=|=|:)\s*(?:\w+\()?$""")
 _ASSIGNMENT = re.compile(rb"\s*=(?![=~>])")
+# The shell and the interpreter set these for every program, so nobody configures the project by them.
+_OF_THE_SHELL = re.compile(
+    r"USER|LOGNAME|HOME|USERPROFILE|PATH|PATHEXT|(OLD)?PWD|SHELL|SHLVL|COMSPEC|TERM|VIRTUAL_ENV"
+    r"|PYTHON(STARTUP|PATH|HOME)"
+)
 _MAX_DEFAULT = 80
 _MIN_KEYS = 4  # of a table of options
 
@@ -72,7 +77,7 @@ def read_setting(
             [each.word for each in within.origins()] if within.text == HOLE and not within.context else []
         )
         for name in looped if looped and all(looped) else [within.text]:
-            if HOLE in name or _KEY.fullmatch(name):
+            if (HOLE in name or _KEY.fullmatch(name)) and not _OF_THE_SHELL.fullmatch(prefix + name):
                 found.setting(prefix + name, call.location, call.scope, default_of(given), alias=_alias(call))
 
 
@@ -123,7 +128,7 @@ def _read_mapping(code: Codebase, found: Findings, unit: Unit) -> None:
                 )
             else:
                 read_setting(code, found, term, term.argument(0), term.argument(1, "default"))
-        elif term.op == "member" and code.family == "ecmascript":
+        elif term.op == "member" and code.family == "ecmascript" and not _OF_THE_SHELL.fullmatch(term.name):
             found.setting(
                 term.name, term.location, term.scope, default_of(_fallback(code, term)), alias=_alias(term)
             )

@@ -46,10 +46,10 @@ _PACKAGES = {
     "modernc.org/sqlite gorm.io/driver/sqlite github.com/glebarez/sqlite rusqlite",
     "SQL Server": "mssql Microsoft.Data.SqlClient",
     "MongoDB": "pymongo motor mongoengine mongodb mongoose go.mongodb.org/mongo-driver MongoDB.Driver "
-    "com.mongodb",
+    "com.mongodb flask_pymongo flask_mongoengine",
     "ClickHouse": "clickhouse_driver clickhouse_connect @clickhouse/client "
     "github.com/ClickHouse/clickhouse-go",
-    "Redis": "redis aioredis django_redis ioredis @upstash/redis github.com/redis/go-redis "
+    "Redis": "redis aioredis django_redis flask_redis ioredis @upstash/redis github.com/redis/go-redis "
     "github.com/go-redis/redis github.com/gomodule/redigo StackExchange.Redis Predis "
     "org.springframework.data.redis",
     "Memcached": "pymemcache memjs github.com/bradfitz/gomemcache",
@@ -102,6 +102,16 @@ _ADAPTERS = {
     "sqlite": "SQLite",
     "mongo": "MongoDB",
 }
+_SCHEMES = {
+    **dict.fromkeys(("redis", "rediss"), "Redis"),
+    **dict.fromkeys(("postgres", "postgresql"), "PostgreSQL"),
+    **dict.fromkeys(("amqp", "amqps"), "RabbitMQ"),
+    "mysql": "MySQL",
+    "mongodb": "MongoDB",
+    "memcached": "Memcached",
+    "nats": "NATS",
+}
+_ADDRESS = re.compile(r"(\w+)(?:\+\w+)?://")
 _CONFIGURATION = re.compile(
     r"(database\.yml|\.prisma|settings(/\w+)?\.py|application[\w-]*\.(ya?ml|properties))$"
 )
@@ -135,6 +145,13 @@ def read_service_files(snapshot: Snapshot, found: Findings) -> None:
             line = file.text.count("\n", 0, each.end()) + 1
             if not file.text.split("\n")[line - 1].lstrip().startswith("#"):
                 found.service(_ADAPTERS[each[1]], "database", Location(path, line, line))
+
+
+def read_addresses(found: Findings) -> None:
+    """A library may hold the client, so that only a setting's default tells of the service."""
+    for setting in found.settings:
+        if (address := _ADDRESS.match(setting.default)) and (name := _SCHEMES.get(address[1])):
+            found.service(name, _KINDS[name], setting.location)
 
 
 def _service_of(outside: str) -> str:
