@@ -1,3 +1,4 @@
+from tests.pages.support import Written
 from tests.support.webshop import ORDERS_REASON, webshop
 
 
@@ -66,3 +67,37 @@ def test_a_library_gets_none_of_these_pages(repo):
         if (repo.wiki / f"site/{name}.html").exists()
     ]
     assert [node["name"] for node in wiki.impact("setting:PROXY")["affected"]][:1] == ["fetch"]
+
+
+FACTORY = """
+from flask import Flask
+from elsewhere import view
+
+class PathFix:
+    def __init__(self, app):
+        self.app = app
+
+    def __call__(self, environ, start_response):
+        return self.app(environ, start_response)
+
+def home(): ...
+
+def build():
+    app = Flask(__name__)
+    app.add_url_rule("/", view_func=home)
+    app.add_url_rule("/other", view_func=view)
+    return app
+"""
+
+
+def test_the_factory_is_an_entry_point_and_middleware_only_once_it_is_used(repo):
+    repo.commit("Start", {"shop/app.py": FACTORY})
+    entries = Written(repo).text("overview", "Entry points")
+    assert "It builds the application" in entries and "PathFix" not in entries
+    repo.commit("Wrap it", {"shop/app.py": FACTORY.replace("return app", "return PathFix(app)")})
+    assert "PathFix" in Written(repo).text("overview", "Entry points")
+
+
+def test_a_handler_is_promised_only_where_it_is_known(repo):
+    repo.commit("Start", {"shop/app.py": FACTORY})
+    assert "2 routes, 1 of them with a known handler." in Written(repo).text("overview")

@@ -41,6 +41,9 @@ _FILE_ROLES = {
     "asgi.py": ("application", "An ASGI server loads the application from here"),
     "urls.py": ("urlpatterns", "Requests are routed to their views here"),
 }
+_FACTORY = re.compile(
+    r"(?s)\b(\w+)(?:: ?[\w.]+)? = (?:\w+\.)?(?:Flask|APIFlask|Quart|FastAPI|Starlette)\(.*\breturn \1\b"
+)
 _DEPLOYMENT = re.compile(
     r"(?i)procfile|dockerfile|compose|gunicorn|uwsgi|supervisor|(^|/)(fly|render|app|railway)\.\w+$|\.(sh|service)$"
 )
@@ -158,11 +161,31 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
         marker, role = _FILE_ROLES.get(posixpath.basename(symbol.path), ("", ""))
         if marker and marker in context.corpus.snapshot.files[symbol.path].text:
             return role, 3.0
-    elif symbol.name in _PROTOCOL_NAMES:
+    elif _is_factory(context, symbol):
+        return "It builds the application that a server runs", 3.0
+    elif symbol.name in _PROTOCOL_NAMES and not _is_idle(context, symbol):
         for pattern, role in _PROTOCOLS:
             if pattern.search(symbol.signature):
                 return role, 3.0
     return ("A program starts here", 1.0 + (symbol.is_definition)) if symbol.entry_point else None
+
+
+def _is_factory(context: PageContext, symbol: Symbol) -> bool:
+    if not context.application.exists or (symbol.language, symbol.kind) != ("Python", "function"):
+        return False
+    text = context.corpus.snapshot.files[symbol.path].text
+    if symbol.name == "create_app":  # Flask's own command looks for this name.
+        return True
+    return bool(_FACTORY.search("\n".join(text.split("\n", symbol.end)[symbol.start - 1 : symbol.end])))
+
+
+def _is_idle(context: PageContext, symbol: Symbol) -> bool:
+    """No server can call an instance of a class that nothing makes. A library's users make their own."""
+    if symbol.name != "__call__" or not symbol.parent or not context.application.exists:
+        return False
+    made_by = (symbol.parent, f"{symbol.parent}.__init__")
+    edges = (edge for node in made_by for edge in context.structure.edges_to.get(node, ()))
+    return all(edge.source.startswith(f"{symbol.parent}.") for edge in edges)
 
 
 def _one_of_each(context: PageContext, nodes: list[str], roles: dict[str, str]) -> list[str]:

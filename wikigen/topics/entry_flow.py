@@ -24,7 +24,8 @@ def entry_flow(product: ProductCode) -> tuple[str, MainFlow] | None:
         name, entry = "Handling a request", first.id
     elif not product.is_application and (offered := _most_used(product)):
         name, entry = f"A call of {_public_name(product, offered)}", offered
-    elif first and first.entry_point:
+    # Before an application's handlers comes a program or the function that builds it.
+    elif first and (first.entry_point or product.handled):
         name, entry = "Start-up", first.id
     else:
         return None
