@@ -73,3 +73,23 @@ def test_the_store_keeps_what_a_call_can_run(edges, tmp_path):
     graph = SqliteGraph(tmp_path)
     assert graph.edges_typed(["CALLS"]) == MemoryGraph([], edges).edges_typed(["CALLS"])
     graph.close()
+
+
+def test_a_route_with_an_inherited_handler_does_not_reach_a_siblings_override():
+    views = """
+        from flask import Flask
+        from flask.views import MethodView
+
+        class Page(MethodView):
+            def get(self): print(1)
+        class About(Page): pass
+        class Admin(Page):
+            def get(self): print(2)
+
+        Flask(__name__).add_url_rule("/about", view_func=About.as_view("about"))
+    """
+    code = read({"m.py": views})
+    graph = MemoryGraph([], [*code.edges, *code.overrides, *code.application.edges])
+    assert [node for level in onwards(graph, ["route:GET /about"], RUNS) for node in level] == [
+        "m.py::Page.get"
+    ]

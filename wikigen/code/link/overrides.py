@@ -64,7 +64,7 @@ class Dispatch:
         if edge.target not in self._overrides:
             return edge
         # A view's class is named where it is registered, so its method is already the one that runs.
-        if edge.type == "HANDLED_BY" and self._symbols[edge.target].language == "python":
+        if edge.type == "HANDLED_BY" and self._symbols[edge.target].language == "Python":
             return replace(edge, overrides=())
         receivers = self._receivers.get((edge.source, edge.target)) if edge.type == "CALLS" else None
         if not receivers or ANY_RECEIVER in receivers:

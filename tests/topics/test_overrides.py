@@ -1,0 +1,33 @@
+"""A flow names an override only where the call can run it."""
+
+from wikigen.graph.memory import MemoryGraph
+from wikigen.graph.stores import whole_graph
+from wikigen.pages.code_usage import CodeUsage
+from wikigen.topics.product import ProductCode
+
+MODELS = """
+class Record:
+    def save(self):
+        print(self)
+
+class Visit(Record):
+    pass
+
+class Topic(Record):
+    def save(self):
+        print(1)
+
+def mark_read():
+    Visit().save()
+"""
+
+
+def test_a_short_inherited_method_does_not_lead_to_a_siblings_override(repo):
+    repo.commit("Start", {"forum/models.py": MODELS})
+    corpus = repo.corpus()
+    usage = CodeUsage(corpus, MemoryGraph(*whole_graph(corpus)))
+    definitions = [each for each in corpus.code.symbols.values() if each.is_definition]
+    product = ProductCode(corpus, definitions, usage.calls, {}, [], "forum", False)
+    assert [step.symbol for step in product.calls["forum/models.py::mark_read"]] == [
+        "forum/models.py::Record.save"
+    ]
