@@ -115,3 +115,16 @@ def test_the_variables_of_the_shell_are_no_settings():
 )
 def test_an_extension_or_a_default_address_names_a_service(text):
     assert [each.name for each in mapped({"app.py": text}).services] == ["Redis"]
+
+
+def test_an_assignment_that_is_commented_out_is_no_description():
+    text = """
+        import os
+        # An example for a hosted server
+        # MAIL_PASSWORD = "letmein"
+        # The host that takes our mail.
+        server = os.getenv("MAIL_SERVER")
+    """
+    assert [each.description for each in mapped({"app.py": text}).settings] == [
+        "The host that takes our mail."
+    ]

@@ -19,6 +19,7 @@ _DOCUMENTED = [
     re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[^\n.#|`*-].*)*)", re.MULTILINE),
 ]
 _DECORATION = re.compile(r"^[\s/*|]*(?:[-=]{4,})?|\*/\s*$", re.MULTILINE)
+_DISABLED = re.compile(rf"^\s*{VARIABLE.pattern} =(?: .*)?$", re.MULTILINE)
 _VALUE = re.compile(r"^\s*`[^`]*`\s*$")  # a cell that holds a default
 _ROFF = re.compile(r"\\(?:f[BIRP]|&|(?=-))")
 _DOCUMENT = re.compile(r"\.(mdx?|[1-8])$")
@@ -45,7 +46,9 @@ class Descriptions:
             if remark.covers[0] == place.start and remark.covers[1] <= place.end + 1 and not remark.is_doc:
                 # An empty line parts it from the comments on other things.
                 own = re.split(r"\n\s*\n", remark.text.strip())[-1]
-                return _DECORATION.sub("", blank_markers(own))
+                # An assignment that is commented out is no prose, and may hold a password.
+                parts = _DISABLED.split(_DECORATION.sub("", blank_markers(own)))
+                return parts[-1].strip() or parts[0]
         return ""
 
     @cached_property
