@@ -260,3 +260,12 @@ def test_a_short_form_finds_the_long_one(reader):
 
 def test_a_command_is_given_once(reader):
     assert answered(reader, "How do I run the linter?").answer.count("make style") == 1
+
+
+def test_a_commit_that_gives_something_up_did_not_add_it(repo):
+    added = repo.commit(
+        "Lock accounts after failed logins", {"lockout.py": "def account_lockout():\n    pass\n"}
+    )
+    files = {"lockout.py": "def account_lockout():\n    return captcha()\n"}
+    repo.commit("Use a captcha instead of account lockout", files, author="Bo Lake")
+    assert repo.build().ask("When was the account lockout added?")["citations"][0]["ref"] == added

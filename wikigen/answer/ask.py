@@ -36,7 +36,7 @@ from wikigen.text.resolver import looks_like_code
 
 _NO_SUBJECT = "The question does not say what it is about; name the code or what it does."
 _NOT_ABOUT_IT = "This does not seem to be a question about the repository, which is all that wikigen knows."
-_ON_SUBJECT, _SURELY_ON_SUBJECT = 0.55, 0.9
+_ON_SUBJECT, _SURELY_ON_SUBJECT = 0.4, 0.9
 _LEAST_PLACE = 0.2
 _LONGEST_TERM = 6  # words
 _FAINT_REASON, _HAS_THE_SUBJECT, _CLEAR_PLACE = 0.35, 0.6, 0.15

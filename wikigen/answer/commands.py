@@ -67,6 +67,9 @@ def answer_run(found: Retrieval, limit: int) -> Answer:
         leads = [each.citation for each, _ in ranked[:3]]
         return format.not_recorded(found.catalog, "No command or setting for this was found.", leads, limit)
     chosen = [each for each, odds in ranked[: min(limit, 3)] if odds >= _WORTH_CITING * ranked[0][1]]
+    # Somebody who asks how to run it has seldom set it up yet.
+    if chosen[0].words.startswith("To run") and (setup := list(_of_task(found, "install", set()))):
+        chosen = [chosen[0], setup[0]][:limit]
     lines = [Line.of(each.words, " ", number) for number, each in enumerate(chosen, 1)]
     return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
 
@@ -90,7 +93,7 @@ def names_only_a_task(query: Query) -> bool:
 
 def _usual(found: Retrieval) -> Iterator[Offer]:
     """The home page's commands, for a question that names no more than their task."""
-    home, asked = found.catalog.pages.get("overview"), set(found.query.terms)
+    asked = set(found.query.terms)
     task = next(
         (
             task
@@ -99,7 +102,12 @@ def _usual(found: Retrieval) -> Iterator[Offer]:
         ),
         "run",
     )
-    beyond = asked - _TASKS[task] - _TASKS["run"]
+    return _of_task(found, task, asked - _TASKS[task] - _TASKS["run"] - set(terms(found.catalog.name)))
+
+
+def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[Offer]:
+    """`beyond` are the question's other words, which a command must have to fit."""
+    home = found.catalog.pages.get("overview")
     for position, citation in enumerate(home.answers.get(task, ()) if home and len(beyond) < 2 else ()):
         covered = (
             sum(term in Terms.of(f"{citation.title} {citation.quote}") for term in beyond) / len(beyond)
@@ -209,7 +217,7 @@ def _guides(found: Retrieval) -> Iterator[Offer]:
         block = [
             line.strip().removeprefix("$ ") for line in _block(section.text) if line.strip() in citation.quote
         ]
-        gives = f", which gives `{block[0]}`" if len(block) == 1 else ""
+        gives = f", which gives `{block[0]}`" if len(block) == 1 and re.match(r"[\w.]", block[0]) else ""
         yield Offer(fit, sort, f"See {section_name(section)}{gives}.", citation)
 
 

@@ -113,7 +113,7 @@ def _precedents(found: Retrieval, places: list[Place]) -> list[_Precedent]:
         named = Terms(body=f" {' '.join(word for label in own for word in _PART_WORDS[label])} ")
         subject, paths = Terms.of(change.subject), Terms.of(" ".join(change.paths))
         return (
-            0.25 * said.coverage(subject)
+            0.25 * max(said.coverage(subject), 0.8 * (said.coverage(named) > 0.99))
             + 0.15 * said.coverage(subject, named)
             + 0.2 * said.coverage(subject, named, paths, rows.get(change.commit, Terms()))
             + 0.2 * sum(place.score for place in places if place.path in change.paths)
@@ -133,7 +133,9 @@ def _precedents(found: Retrieval, places: list[Place]) -> list[_Precedent]:
         return math.fsum(alike) / (math.fsum(fits.values()) or 1.0)
 
     ranked = (_Precedent(changes[key], fits[key], fits[key] * (0.25 + likeness(key))) for key in rivals)
-    return sorted(ranked, key=lambda each: -each.merit)
+    # A commit that was picked onto another branch is there twice.
+    once = {each.change.subject: each for each in sorted(ranked, key=lambda each: each.merit)}
+    return sorted(once.values(), key=lambda each: -each.merit)
 
 
 def _candidates(found: Retrieval, places: list[Place], asks_for_a_part: bool) -> dict[str, LoggedChange]:
@@ -144,7 +146,14 @@ def _candidates(found: Retrieval, places: list[Place], asks_for_a_part: bool) ->
     changes = list(catalog.changes.many(dict.fromkeys(keys)).values())
     for month in sorted(catalog.changes_of_month.ids.keys())[-_MONTHS:] if asks_for_a_part else ():
         changes += [each for each in catalog.changes_of_month.get(month) if each.parts]
-    return {each.commit: each for each in changes if _adds(each) and 0 < len(each.paths) <= _MOST_FILES}
+    roles = {"product", "support", *(["test"] if "test" in found.query.terms else [])}
+    return {
+        each.commit: each
+        for each in changes
+        if _adds(each)
+        and len(each.paths) <= _MOST_FILES
+        and roles.intersection(map(catalog.roles.get, each.paths))
+    }
 
 
 def _adds(change: LoggedChange) -> bool:

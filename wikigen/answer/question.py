@@ -93,7 +93,7 @@ _FRAMING_WORDS: dict[Intent, str] = {
     "how": f"works walk through hood step steps flow end internally goes going overview under {_ANALYSIS}",
     "add": """add adding new create implement another steps involved touch files start way best like similar
         go extend own support right introduce""",
-    "run": "command way locally local machine right whole change switch turn enable instead",
+    "run": "command laptop computer way locally local machine right whole change switch turn enable instead",
     "off": "",
 }
 _FRAMING = {intent: frozenset(terms(f"{_CHAT} {words}")) for intent, words in _FRAMING_WORDS.items()}

@@ -87,6 +87,10 @@ def commits_that_did(
         if event == "added" and (is_pointed_at or area.is_whole):
             return [(commit, 1.0) for commit in catalog.commits.many([_origin(catalog, area) or ""]).values()]
     options = sorted(commit_features(found, area, event), key=lambda pair: pair[0].time)
+    if event == "added":
+        # "Use a captcha instead of the lockout" names the lockout, and did not add it.
+        asked = set(query.terms)
+        options = [each for each in options if 2 * len(dropped_terms(each[0].subject) & asked) <= len(asked)]
     ranked = model(f"commit_by_{found.means}").ranked(((each, of), of) for each, of in options)
     # The best of a few poor candidates has most of the odds too, so it must also be about the subject.
     is_old = event == "added" and area is not None and _is_older(catalog, area)

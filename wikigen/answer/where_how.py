@@ -13,7 +13,8 @@ from wikigen.reasons.passages import opening
 _LEAST_SHARE = 0.08  # of the odds, for the file of the best place
 _LEAST_PLACE = 0.1  # for the one place that "where" asks for
 _WORTH_CITING = 0.08  # as a share of the best's odds
-_WORTH_SAYING = 0.6
+_WORTH_SAYING = 0.25
+_CLEAR = 0.45
 _WORTH_A_STEP = 0.015
 _WORTH_READING = 0.05
 _LONGEST_VALUE = 100  # characters
@@ -27,9 +28,15 @@ def answer_where(found: Retrieval, places: list[Place], limit: int) -> Answer:
     citations = tuple(cite_place(found.catalog, each, found.code) for each in chosen)
     if not chosen or chosen[0].score < _LEAST_PLACE:
         return format.not_recorded(found.catalog, "Nothing in the code surely fits this.", citations, limit)
-    spoken = [each for each in chosen[:2] if each.score >= _WORTH_SAYING * chosen[0].score]
-    lines = [
-        Line.of("See " if not at else "Or see ", *_described(each, citations[at], at + 1))
+    is_clear = chosen[0].score >= _CLEAR or not chosen[1:]
+    spoken = [
+        each for each in chosen[:3] if each.score >= (_WORTH_SAYING if is_clear else 0) * chosen[0].score
+    ]
+    lines = [] if is_clear else [Line.of("No one place stands out. These are the likeliest:")]
+    lines += [
+        Line.of(
+            "• " if not is_clear else "Or see " if at else "See ", *_described(each, citations[at], at + 1)
+        )
         for at, each in enumerate(spoken)
     ]
     return Answer("answered", lines, citations, confidence=min(chosen[0].score, _MOST_CONFIDENCE))

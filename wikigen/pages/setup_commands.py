@@ -15,7 +15,7 @@ from wikigen.pages.setup.steps import SetupStep, Task
 
 _MOST_LINES = 60
 _MOST_SECTIONS = 12
-_NEEDS_ENVIRONMENT = re.compile(r"(?m)^\W*(?:pytest|tox|nox|python)")
+_NEEDS_ENVIRONMENT = re.compile(r"(?m)^\W*(?:py[.]?test|tox|nox|python)")
 
 
 class Setup:

@@ -31,7 +31,7 @@ _FORMS: dict[Purpose, str] = {
     rf"(?:docs?|lint|fmt|format|style|typing|mypy|release|publish|deploy|bench\w*|clean$){_REST}"
     r"|tox (?:r |run )?-e ?(?!py|test|unit|\d)\S+"
     "|mkdocs|sphinx-\\w+|ruff|mypy|black|cargo (?:fmt|clippy|bench|doc)|pre-commit run",
-    "test": "pytest|tox|nox|unittest|jest|vitest|mocha|rspec|phpunit|ctest|coverage run"
+    "test": "py[.]?test|tox|nox|unittest|jest|vitest|mocha|rspec|phpunit|ctest|coverage run"
     "|(?:php )?artisan test|pest"
     rf"|(?:go|cargo|swift|bazel|rails) (?:test|nextest)|{_DJANGO} test"
     rf"|{_SCRIPTED}(?:(?:unit[-_]?)?tests?{_REST}|verify)|{_RUNNER} check",
