@@ -1,5 +1,6 @@
 """From a question in any words to an answer."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -40,6 +41,7 @@ _ON_SUBJECT, _SURELY_ON_SUBJECT = 0.4, 0.9
 _LEAST_PLACE = 0.2
 _LONGEST_TERM = 6  # words
 _FAINT_REASON, _HAS_THE_SUBJECT, _CLEAR_PLACE = 0.35, 0.6, 0.15
+_CODE_NOUN = re.compile(r"(?i)\b(?:method|function|class|module|decorator|attribute|property|test)\b")
 _ABOUT_A_CONSTANT = "constant value define defined definition declare declared set find mean"
 
 
@@ -174,14 +176,18 @@ def _sole_constants(found: Retrieval) -> list[Symbol]:
     return [named[key] for key in resolver.preferring_product({key: one.path for key, one in named.items()})]
 
 
+def _describes_code(found: Retrieval) -> bool:
+    return not unknown_names(found) and (_names_code(found) or bool(_CODE_NOUN.search(found.query.text)))
+
+
 def _leads(found: Retrieval, place: Place | None, verdict: Verdict) -> Iterator[Citation]:
     """Citations to follow up: the closest evidence, the commit that introduced the code, and the code."""
-    # Where no passage is likely to be the reason, or even has the subject, the code is the better start.
+    # If the question describes some code and no passage has its subject, that code is the better start.
     nearest = "".join(f"{one.finding.evidence.title} {one.finding.quote}" for one in verdict.candidates[:1])
     is_faint = (
         verdict.confidence < _FAINT_REASON and found.said.coverage(Terms.of(nearest)) < _HAS_THE_SUBJECT
     )
-    if is_faint and not unknown_names(found) and (places := rank_places(found)):
+    if is_faint and _describes_code(found) and (places := rank_places(found)):
         odds = sum(each.score for each in places if each.path == places[0].path)
         yield from [cite_place(found.catalog, places[0], found.code)] if odds >= _CLEAR_PLACE else []
     yield from (format.citation_of(one.finding) for one in verdict.candidates)
