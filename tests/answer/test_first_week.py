@@ -1,11 +1,15 @@
 """The questions that do not ask why, with the real model and with keywords alone."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.support.repos import Repo
 from wikigen.answer.question import read_question
 from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
+from wikigen.errors import WikigenError
 from wikigen.model.answers import Question, Turn
 
 README = """
@@ -269,3 +273,13 @@ def test_a_commit_that_gives_something_up_did_not_add_it(repo):
     files = {"lockout.py": "def account_lockout():\n    return captcha()\n"}
     repo.commit("Use a captcha instead of account lockout", files, author="Bo Lake")
     assert repo.build().ask("When was the account lockout added?")["citations"][0]["ref"] == added
+
+
+def test_a_wiki_from_an_earlier_version_asks_for_a_build(repo):
+    repo.commit("Start", {"a.py": "size = 1\n"})
+    repo.build()
+    [file] = repo.wiki.glob("generations/*/catalog.sqlite")
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("DELETE FROM records WHERE kind = 'about' AND key IN ('today', 'releases')")
+    with pytest.raises(WikigenError, match="run `wikigen build` again"):
+        ask(WikiReader(repo.wiki), "Who wrote a.py?")

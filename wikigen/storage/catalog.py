@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge
 from wikigen.model import distinct, grouped
 from wikigen.model.application import Location
@@ -201,8 +202,9 @@ class Catalog:
         return self.parts.keys()
 
     def about(self, key: str, record_type: type[Record]) -> Record:
-        [record] = Table(self._database, "about", record_type).many([key]).values()
-        return record
+        for record in Table(self._database, "about", record_type).many([key]).values():
+            return record
+        raise WikigenError("An earlier wikigen built this wiki; run `wikigen build` again to ask this.")
 
     def close(self) -> None:
         self._database.close()
