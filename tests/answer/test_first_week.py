@@ -283,3 +283,9 @@ def test_a_wiki_from_an_earlier_version_asks_for_a_build(repo):
         database.execute("DELETE FROM records WHERE kind = 'about' AND key IN ('today', 'releases')")
     with pytest.raises(WikigenError, match="run `wikigen build` again"):
         ask(WikiReader(repo.wiki), "Who wrote a.py?")
+
+
+def test_a_project_without_tests_is_given_no_other_command(repo):
+    manifest = '{\n"scripts": {\n"dev": "node app.js",\n"start": "node app.js"\n}\n}\n'
+    repo.commit("Start", {"package.json": manifest, "app.js": "function run() {}\n"})
+    assert repo.build().ask("How do I run the tests?")["status"] == "not_recorded"

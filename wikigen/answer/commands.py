@@ -52,7 +52,11 @@ _SURE = 0.85
 
 
 def answer_run(found: Retrieval, limit: int) -> Answer:
-    ranked = rank_offers(found, "instruction", instructions(found))
+    offers = instructions(found)
+    if "test" in found.query.terms and names_only_a_task(found.query):
+        # Every command shares "run" with the question, so a project without tests would be given another.
+        offers = [each for each in offers if "test" in _with_tools(f"{each.words} {each.citation.quote}")]
+    ranked = rank_offers(found, "instruction", offers)
     # A question that names no more than a task or a setting gets the home page's command, or that setting.
     certain = [
         (each, _SURE)
@@ -69,7 +73,7 @@ def answer_run(found: Retrieval, limit: int) -> Answer:
     chosen = [each for each, odds in ranked[: min(limit, 3)] if odds >= _WORTH_CITING * ranked[0][1]]
     # Somebody who asks how to run it has seldom set it up yet.
     if chosen[0].words.startswith("To run") and (setup := list(_of_task(found, "install", set()))):
-        chosen = [chosen[0], setup[0]][:limit]
+        chosen = [chosen[0], *setup][:limit]
     lines = [Line.of(each.words, " ", number) for number, each in enumerate(chosen, 1)]
     return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
 
@@ -159,10 +163,14 @@ def _ci_steps(found: Retrieval) -> Iterator[Offer]:
 
 
 def _covered(found: Retrieval, text: str) -> float:
-    """`eslint` covers "the linter"."""
+    return found.code.coverage(_with_tools(text))
+
+
+def _with_tools(text: str) -> Terms:
+    """`eslint` stands for "the linter" too."""
     own = Terms.of(text)
     meant = [word for group in _TOOLS if any(each in own for each in group) for word in sorted(group)]
-    return found.code.coverage(own, Terms(body=f" {' '.join(meant)} "))
+    return Terms(body=f"{own.body}{' '.join(meant)} ")
 
 
 def _settings(found: Retrieval) -> Iterator[Offer]:

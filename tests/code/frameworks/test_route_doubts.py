@@ -240,3 +240,9 @@ def test_the_methods_of_a_next_api_page(body, methods):
         "pages/api/x.js": f"export default function handler(req, res) {{\n  {body}\n}}\n",
     }
     assert [each.method for each in mapped(files).routes] == methods.split()
+
+
+def test_a_choice_of_guards_names_both():
+    guard = "wrap(settings.FORBID_ANONYMOUS_VISITORS_TO_POST ? auth.strict : auth.loose)"
+    [route] = mapped({"app.js": EXPRESS + f"app.post('/links', {guard}, list);\n"}).routes
+    assert route.guards == ("wrap(auth.strict or auth.loose)",)

@@ -69,6 +69,9 @@ def label_of(term: Term) -> str:
         written = term.name
     if len(written) <= _MAX_LABEL and "\n" not in written:
         return written.removesuffix("()")
+    # Without its argument, a wrapper around a choice of guards would say nothing of either.
+    if term.is_call and len(term.arguments) == 1 and (choice := term.arguments[0]).op == "either":
+        return f"{label_of(term.callee)}({label_of(choice.part(0))} or {label_of(choice.part(1))})"
     return (
         label_of(term.callee)
         if term.is_call
