@@ -226,3 +226,32 @@ def test_history_runs_on_through_a_commit_that_is_excluded(tmp_path):
     wiki = repo.build(exclude=["private/**"])
     assert wiki.changes("v1.0")["commits"] == 2
     assert "had it is v1.0" in wiki.ask("When was app/m0.py added?")["answer"]
+
+
+def test_a_backport_is_neither_the_latest_release_nor_the_base_of_the_next(repo):
+    def release(message, path, tag):
+        commit = repo.commit(message, {path: "size = 1\n"})
+        repo.git("tag", tag)
+        return commit
+
+    release("Start", "a.py", "v1.0.0")
+    repo.git("branch", "old")
+    release("Add a cart", "cart.py", "v2.0.0")
+    repo.git("checkout", "-q", "old")
+    fix = release("Fix a crash", "fix.py", "v1.0.1")
+    repo.git("checkout", "-q", "main")
+    repo.merge("old", "Merge the fix")
+    assert "v2.0.0" in repo.build().ask("When was the last release?")["answer"]
+    feature = release("Add a wishlist", "wish.py", "v2.1.0")
+    assert {each["ref"] for each in repo.build().ask("What changed in 2.1.0?")["citations"]} == {fix, feature}
+
+
+def test_a_count_of_releases_and_today_are_times(shop):
+    assert "from v1.0.0 to v2.0.0" in shop.opened.ask("What changed in the last 2 releases?")["answer"]
+    assert "Add a wishlist" in shop.opened.ask("What changed between 2024-01-05 and today?")["answer"]
+
+
+def test_a_name_that_starts_with_last_does_not_ask_for_the_last_change(repo):
+    added = repo.commit("Add last_login", {"user.py": "def last_login(user):\n    return 1\n"})
+    repo.commit("Fix an off-by-one", {"user.py": "def last_login(user):\n    return 2\n"})
+    assert repo.build().ask("When was last_login added?")["citations"][0]["ref"] == added

@@ -196,3 +196,15 @@ def test_an_insert_without_a_semicolon_does_not_swallow_the_prose_after_it():
     assert redact(prose, "docs/guide.rst") == prose
     rows = "INSERT INTO user (password) VALUES\n\n-- The first.\n\n('k9Zq7wTe2x'),\n\n('p4Lm8vNc3y');\n"
     assert redact(rows, "seed.sql").count("[redacted]") == 2
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "INSERT INTO users (name, age, password) VALUES (\n 'a',\n\n 3,\n '{}'\n);",
+        "db.run(\"INSERT INTO users (name, password) VALUES (?, ?)\",\n    ('a', '{}'))",
+        'url = "postgresql://bob:" + "{}" + "@db/x"',
+    ],
+)
+def test_a_password_that_stands_apart_from_its_name_goes(form):
+    assert "k9Zq7wTe2x" not in redact(form.format("k9Zq7wTe2x"), "seed.py")

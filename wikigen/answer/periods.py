@@ -54,6 +54,8 @@ def stretch_in(catalog: Catalog, text: str, paths: tuple[str, ...] | None = None
         latest = _latest(catalog, paths, time.count)
         label = f"in the last {time.count} commits" if time.count > 1 else "in the last commit"
         return Stretch(label, latest, is_one_commit=time.count == 1 and paths is None)
+    if time.kind == "release" and time.count > 1 and (newest := latest_release(catalog)):
+        return _of_last_releases(catalog, newest, time.count)
     relation = time.relation or ("since" if _CATCHING_UP.search(text) else "in")
     # "Upgrading to 2.0" and "changes to March" ask for what is in them.
     if relation == "until" and not re.search(r"(?i)\b(?:until|till|up to|through)\b", text):
@@ -75,6 +77,15 @@ def lately(catalog: Catalog, paths: tuple[str, ...] | None) -> Stretch:
 
 def after_commit(catalog: Catalog, commit: str, label: str) -> Stretch:
     return _around(catalog, _Revision(label, commit), "since")
+
+
+def _of_last_releases(catalog: Catalog, newest: Release, count: int) -> Stretch:
+    base: Release | None = newest
+    for _ in range(count):
+        base = base and release_before(catalog, base)
+    held = catalog.ancestry(newest.commit) - (catalog.ancestry(base.commit) if base else set())
+    label = f"from {base.name} to {newest.name}" if base else f"up to {newest.name}"
+    return Stretch(label, list(catalog.changes.many(sorted(held)).values()))
 
 
 def _latest(catalog: Catalog, paths: tuple[str, ...] | None, count: int) -> list[LoggedChange]:

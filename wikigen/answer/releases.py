@@ -25,7 +25,8 @@ def own_releases(catalog: Catalog) -> list[Release]:
 def latest_release(catalog: Catalog) -> Release | None:
     """A pre-release counts only where there is no other."""
     releases = own_releases(catalog)
-    return next((each for each in reversed(releases) if each.is_final), releases[-1] if releases else None)
+    finals = (each for each in reversed(releases) if each.is_final and not _is_backport(catalog, each))
+    return next(finals, releases[-1] if releases else None)
 
 
 def release_before(catalog: Catalog, release: Release) -> Release | None:
@@ -35,6 +36,9 @@ def release_before(catalog: Catalog, release: Release) -> Release | None:
         for each in reversed(catalog.releases[: catalog.releases.index(release)])
         if _family(each) == _family(release) and each.commit != release.commit
     )
+    if _is_backport(catalog, release):
+        return next((each for each in earlier if _number(each)[:2] == _number(release)[:2]), None)
+    earlier = (each for each in earlier if not _is_backport(catalog, each))
     return next((each for each in earlier if each.is_final or not release.is_final), None)
 
 
@@ -53,6 +57,18 @@ def first_release_told(catalog: Catalog, commit: str) -> str:
     if final := next((each for each in later if commit in catalog.ancestry(each.commit)), None):
         return f"The first release that had it is {final.name}, after the pre-release {first.name}."
     return f"Only a pre-release has it so far; the first was {first.name}."
+
+
+def _is_backport(catalog: Catalog, release: Release) -> bool:
+    """Whether it mends a line of releases that a newer line had already followed."""
+    earlier = catalog.releases[: catalog.releases.index(release)]
+    lines = [_number(each)[:2] for each in earlier if _family(each) == _family(release) and each.is_final]
+    line = _number(release)[:2]
+    return line in lines and any(each > line for each in lines[lines.index(line) :])
+
+
+def _number(release: Release) -> list[int]:
+    return [int(part) for part in re.findall(r"\d{1,9}", release.name)]
 
 
 def _family(release: Release) -> str:

@@ -30,6 +30,7 @@ _PATTERNS: list[tuple[Kind, str]] = [
     ),
     ("unreleased", r"\bunreleased\b|\b(?:next|upcoming) (?:release|version)\b"),
     ("unreleased", r"(?:\bnot|n't) (?:yet |been )*(?:shipped|released)\b"),
+    ("release", rf"\b(?:{_LAST}|past) (?P<count>{_COUNT}) (?:of )?(?:release|version|tag)s\b"),
     ("release", rf"\b(?:{_LAST}|current) (?:stable )?(?:release|version|tag)\b"),
     (
         "month",
@@ -69,7 +70,7 @@ class Time:
     value: str  # a commit's id, a version's number, or a day as 2024-05-01
     year: int = 0  # 0 for what is not said
     month: int = 0
-    count: int = 0  # of days or commits; with a month, its day
+    count: int = 0  # of days, commits or releases; with a month, its day
 
 
 def times_in(text: str) -> list[Time]:
@@ -100,7 +101,7 @@ def _candidates(text: str) -> Iterator[Time]:
                 continue
             month, count = parts.get("month", "0"), parts.get("count", parts.get("day", "0"))
             number = int(count) if count.isdigit() else _COUNTS[count]
-            if kind in ("days", "commits"):
+            if kind in ("days", "commits") and found[0].lower() != "today":
                 number = max(number, 1) * _DAYS.get(parts.get("unit", ""), 1)
             value, year = parts.get("number", found[0]), int(parts.get("year", 0))
             yield Time(kind, *found.span(), relation, value, year, MONTHS.get(month) or int(month), number)

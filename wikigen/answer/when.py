@@ -35,7 +35,7 @@ _LEAST_SHARE = 0.15
 _LEAST_COVERED, _WELL_COVERED = 0.3, 0.9  # of the question's words, by a commit's message and diff
 _NEAR = 0.6  # in meaning, at which a commit needs none of the words
 _DEPRECATES = re.compile(r"(?i)\bdeprecat(?:e|es|ing|ion)\b")
-_LAST = re.compile(r"(?i)\b(?:last|latest|most recent)")
+_LAST = re.compile(r"(?i)\b(?:last|latest|most recent(?:ly)?)\b")
 _ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 
 
@@ -45,7 +45,7 @@ def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answ
     subject = area.label if area and area.is_named else ""
     ranked = commits_that_did(found, area, event, is_pointed_at=pointed_at is not None)
     leads = [lead for commit, _ in ranked[:limit] if (lead := format.commit_lead(catalog, commit.id))]
-    if not leads or ranked[0][1] < _LEAST_SHARE:
+    if not leads or ranked[0][1] < _LEAST_SHARE or _is_hidden(found, [commit for commit, _ in ranked]):
         return format.not_recorded(catalog, no_commit_told(found, area, event), leads[:3], limit)
     commit, share = ranked[0]
     released = first_release_told(catalog, commit.id)
@@ -63,6 +63,14 @@ def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answ
         confidence=min(share, 0.95),
         subject=subject,
     )
+
+
+def _is_hidden(found: Retrieval, commits: list[Commit]) -> bool:
+    """Whether the best commit, or one that fits as well, is a decision that the team has hidden."""
+    told = found.catalog.evidence.many(commit.id for commit in commits)
+    best, *others = (found.said.coverage(Terms.of(commit.subject)) for commit in commits)
+    hidden = (fit for commit, fit in zip(commits[1:], others, strict=True) if commit.id not in told)
+    return commits[0].id not in told or any(fit >= max(best, _WELL_COVERED) for fit in hidden)
 
 
 def says_it_adds(subject: str) -> bool:

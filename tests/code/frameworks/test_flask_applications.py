@@ -128,3 +128,21 @@ def test_an_assignment_that_is_commented_out_is_no_description():
     assert [each.description for each in mapped({"app.py": text}).settings] == [
         "The host that takes our mail."
     ]
+
+
+def test_a_key_has_no_default_that_is_replaced_and_no_variable_of_its_neighbour():
+    application = mapped({"app.py": """
+        import os
+        from flask import Flask
+        class Config:
+            LIMIT = 10
+            LIMIT *= 2
+            PAGE = 5
+            THEME = "dark"
+        app = Flask(__name__)
+        app.config.from_object(Config)
+        app.config.from_mapping(API_HOST=os.environ["API_HOST"], PAGE_SIZE=20)
+        app.config["PAGE"] = 50
+    """})  # fmt: skip
+    defaults = {each.name: each.default for each in application.settings}
+    assert defaults == {"API_HOST": "", "LIMIT": "", "PAGE": "", "PAGE_SIZE": "20", "THEME": "dark"}

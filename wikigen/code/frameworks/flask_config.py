@@ -26,7 +26,9 @@ class ConfigEntry(NamedTuple):
     def variable(self) -> str:
         """The environment variable that it is taken from, which is then the setting."""
         line = self.value.unit.text.split("\n")[self.location.start - 1].partition("#")[0]
-        found = _FROM_ENVIRONMENT.search(f"{self.value.source}\n{line}")
+        # One line of a call may give several entries, so only an assignment is read whole.
+        is_assignment = re.match(r"\s*[A-Z]\w*\s*[:=]", line) and not line.rstrip().endswith(",")
+        found = _FROM_ENVIRONMENT.search(f"{self.value.source}\n{line if is_assignment else ''}")
         return found[1] if found else ""
 
 
@@ -51,10 +53,23 @@ class FlaskConfig:
             for value, location in entries if not variables else ():
                 # A tuple or a dictionary may hold a password under a name that tells nothing.
                 is_plain = all(each.op == "literal" for each in value.origins(from_callers=False))
-                found.setting(key, location, None, default_of(value) if is_plain else "")
+                found.setting(
+                    key,
+                    location,
+                    None,
+                    default_of(value) if is_plain and not self._is_reset(key, value) else "",
+                )
             for use in self._uses.get(key, ()):
                 for name in variables or [key] if use.expr.want != "store" else ():
                     found.access(use.scope, "READS", part_id("Setting", name), use.expr.line)
+
+    def _is_reset(self, key: str, value: Term) -> bool:
+        """Whether the code gives the key another value later, so that the first is not its default."""
+        if any(each.expr.want == "store" for each in self._uses.get(key, ())):
+            return True
+        text = value.unit.text if value else ""
+        blocks = re.split(r"(?m)^class ", text)
+        return any(len(re.findall(rf"(?m)^\s*{key} *[-+*/|]?=(?!=)", block)) > 1 for block in blocks)
 
     @cached_property
     def _entries(self) -> dict[str, list[ConfigEntry]]:

@@ -29,11 +29,10 @@ _NAME_PART = re.compile(NAME_PARTS)
 _NAME_START = re.compile(r"[\w.-]{0,80}")  # matched against reversed text
 _NAME_END = re.compile(r"[\w-]{0,60}(?:\.[\w-]{1,40}){0,5}")
 _FENCE = re.compile(r"^ *```+ *(\w*)", re.MULTILINE)
-# A statement inside a program has no semicolon, so it also ends at a blank line that no further row follows.
-_INSERT = re.compile(
-    r"(?i)insert into \S+\s*\(([^()]{1,2000})\)\s*values"
-    r"((?:'[^']*+'|(?!\n[ \t]*+\n\s*+[^(,'#/-])[^;']){1,50000})"
-)
+_INSERT = re.compile(r"(?i)insert into \S+\s*\(([^()]{1,2000})\)\s*values((?:'[^']*+'|[^;']){1,50000})")
+# A row of parameters that ends a program's string, and the rest of its paragraph, which may give the values.
+_PARAMETERS = re.compile(r"""\s*\([?%:$@\w, ]*[?%:$@][\w, ]*\)["`]((?:[^\n]|\n(?![ \t]*\n))*)""")
+_JOINED_PASSWORD = re.compile(r"""://[\w.-]{1,100}:["'] *[+.] *["']([^"'\n]{1,200})["'] *[+.] *["']@""")
 _SQL_VALUE = re.compile(r"'((?:''|[^'])*+)'[^,)]*|[^\s,()']+(?:\([^()]*\))?")
 _LONGEST_PREFIX = 300
 _CONFIGURATION = ("settings", "shell", "data")
@@ -52,6 +51,8 @@ class _Name:
 def assigned_secrets(text: str, syntax: Syntax) -> Iterator[Range]:
     if syntax == "table":
         yield from _secret_columns(text)
+    if "://" in text:
+        yield from (found.span(1) for found in _JOINED_PASSWORD.finditer(text))
     if "INSERT" in text or "insert into" in text:
         yield from _inserted_secrets(text)
     yield from _Scanner(text, "prose" if syntax == "table" else syntax).secrets()
@@ -272,7 +273,9 @@ def _is_plain_credential(value: str) -> bool:
 def _inserted_secrets(text: str) -> Iterator[Range]:
     for statement in _INSERT.finditer(text):
         columns = [secrecy_of(name.strip(' \n\t"`')) for name in statement[1].split(",")]
-        values = _SQL_VALUE.finditer(text, *statement.span(2))
+        # A statement inside a program has no semicolon, and would run on through the text that follows.
+        parameters = _PARAMETERS.match(text, *statement.span(2))
+        values = _SQL_VALUE.finditer(text, *(parameters.span(1) if parameters else statement.span(2)))
         for secrecy, value in zip(cycle(columns), values):
             if secrecy == Secrecy.CERTAIN and value[1] and not is_placeholder(value[1]):
                 yield value.span(1)
