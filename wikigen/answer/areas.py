@@ -30,7 +30,7 @@ _MANIFEST = re.compile(
     r"(?i)(?<=/)(?:chart|package|project|plugin|theme|extension|action|module|app)\.(?:json|ya?ml|toml|xml)$"
 )
 _CI = re.compile(r"\bCI\b|(?i:\bcontinuous integration\b|\bgithub actions\b)")
-# The folders for these have many names, and so have the questions.
+# By role: the label of the area, and the words that questions use for it.
 _ROLE_WORDS = {
     "example": ("the examples", "example sample demo"),
     "doc": ("the documentation", "documentation docs manual guide"),
@@ -53,7 +53,7 @@ class Area:
     target: Target | None = None  # where it is one file, one symbol or some lines
     is_named: bool = True  # as against found by searching
     is_gone: bool = False  # Its files have been deleted.
-    is_by_purpose: bool = False  # as "the tests" are, wherever they lie
+    is_by_purpose: bool = False  # It was chosen by what its files are for, as "the tests" are.
 
     @property
     def is_whole(self) -> bool:
@@ -92,7 +92,7 @@ def area_of_target(catalog: Catalog, target: Target) -> Area | None:
 
 
 def main_places(found: Retrieval, target: Target) -> list[Place]:
-    """Of a file, a folder or a class, the functions that set most else in motion. Of lines, those lines."""
+    """The main functions of a file, folder or class, by calls, visibility and length. For lines, those."""
     catalog, area = found.catalog, area_of_target(found.catalog, target)
     own = [place_of(catalog, target)] if target.path else []
     symbol = catalog.symbols.get(target.node)

@@ -17,7 +17,7 @@ from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.excerpt_ranking import closely_ranked
 from wikigen.answer.history_facts import answer_from_history
 from wikigen.answer.part_reasons import explain_target
-from wikigen.answer.place_ranking import is_met_in_small_repository, is_on_subject, rank_places
+from wikigen.answer.place_ranking import is_met_in_small_repository, on_topic_probability, rank_places
 from wikigen.answer.precedents import answer_add
 from wikigen.answer.premises import never_mentioned, unknown_names
 from wikigen.answer.published_build import PublishedBuild
@@ -77,8 +77,8 @@ def _answer(
         return Answer("not_recorded", [Line.of(_NO_SUBJECT)])
     found = Retrieval(store, query, pointed_at or focus)
     # What sounds like small talk may be this repository's very business.
-    if query.intent == "off" and (found.named or is_on_subject(found) >= _SURELY_ON_SUBJECT):
-        found = Retrieval(store, query := replace(query, intent=query.intent_if_on), focus)
+    if query.intent == "off" and (found.named or on_topic_probability(found) >= _SURELY_ON_SUBJECT):
+        found = Retrieval(store, query := replace(query, intent=query.intent_if_on_topic), focus)
     if correction := corrected(found):
         return correction
     if query.intent == "why":
@@ -116,7 +116,7 @@ def _off_the_subject(found: Retrieval, limit: int) -> Answer | None:
     # The words of "How do I run the tests?" or "What changed in 2.0?" need not stand in the repository.
     is_general = not query.terms or (query.intent == "run" and names_only_a_task(query))
     is_general = is_general or (query.intent == "changed" and needs_no_subject(query))
-    if is_general or _names_code(found) or named_area(found) or is_on_subject(found) >= _ON_SUBJECT:
+    if is_general or _names_code(found) or named_area(found) or on_topic_probability(found) >= _ON_SUBJECT:
         return None
     if query.intent in ("who", "when", "changed") and area_by_purpose(found):
         return None

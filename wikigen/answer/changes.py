@@ -7,7 +7,7 @@ from dataclasses import replace
 from wikigen.answer import format
 from wikigen.answer.areas import Area, absence_of, area_at, area_of, named_area
 from wikigen.answer.json_output import Json, citation_json
-from wikigen.answer.periods import Stretch, lately, stretch_in
+from wikigen.answer.periods import NamedPeriod, lately, stretch_in
 from wikigen.answer.question import Query
 from wikigen.answer.releases import latest_release
 from wikigen.answer.retrieval import Retrieval
@@ -142,7 +142,7 @@ def _none_found(catalog: Catalog, wanted: list[Consequence], area: Area | None, 
     return Answer("not_recorded", [Line.of(told)], leads=(lead,) if lead else (), subject=subject)
 
 
-def _is_subject(found: Retrieval, stretch: Stretch, area: Area) -> bool:
+def _is_subject(found: Retrieval, stretch: NamedPeriod, area: Area) -> bool:
     is_folder = area.label.endswith("/") or area.is_by_purpose
     if is_folder or stretch.version:
         return is_folder
@@ -161,7 +161,7 @@ def _told(change: LoggedChange) -> str:
     return f"{change.subject} ({', '.join([change.commit[:8], change.date or 'undated', *parts])})"
 
 
-def _untagged(catalog: Catalog, stretch: Stretch, logged: list[Citation]) -> Answer:
+def _untagged(catalog: Catalog, stretch: NamedPeriod, logged: list[Citation]) -> Answer:
     if logged:
         lines = [Line.of(f"“{format.flowing(each.quote)}” ", number) for number, each in enumerate(logged, 1)]
         opening = Line.of(f"No tag marks {stretch.label}. The changelog says of it:")

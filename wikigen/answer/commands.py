@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wikigen.answer import format
 from wikigen.answer.code_search import cite_place
-from wikigen.answer.offers import Offer, rank_offers
+from wikigen.answer.offers import CandidateAnswer, rank_offers
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.question import Query
 from wikigen.answer.retrieval import Retrieval
@@ -63,7 +63,7 @@ def answer_run(found: Retrieval, limit: int) -> Answer:
         for each, _ in ranked
         if each.sort in ("usual command", "named setting") and each.fit >= _USUAL_FIT
     ]
-    once: dict[object, tuple[Offer, float]] = {}
+    once: dict[object, tuple[CandidateAnswer, float]] = {}
     for offer, odds in (*certain, *ranked):
         once.setdefault(tuple(re.findall("`(.*?)`", offer.words)) or offer.words, (offer, odds))
     ranked = list(once.values())
@@ -78,7 +78,7 @@ def answer_run(found: Retrieval, limit: int) -> Answer:
     return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
 
 
-def instructions(found: Retrieval) -> list[Offer]:
+def instructions(found: Retrieval) -> list[CandidateAnswer]:
     return [
         *_usual(found),
         *_recipes(found),
@@ -95,7 +95,7 @@ def names_only_a_task(query: Query) -> bool:
     )
 
 
-def _usual(found: Retrieval) -> Iterator[Offer]:
+def _usual(found: Retrieval) -> Iterator[CandidateAnswer]:
     """The home page's commands, for a question that names no more than their task."""
     asked = set(found.query.terms)
     task = next(
@@ -109,7 +109,7 @@ def _usual(found: Retrieval) -> Iterator[Offer]:
     return _of_task(found, task, asked - _TASKS[task] - _TASKS["run"] - set(terms(found.catalog.name)))
 
 
-def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[Offer]:
+def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[CandidateAnswer]:
     """`beyond` are the question's other words, which a command must have to fit."""
     home = found.catalog.pages.get("overview")
     for position, citation in enumerate(home.answers.get(task, ()) if home and len(beyond) < 2 else ()):
@@ -130,7 +130,7 @@ def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[Offer]:
                 if line.strip() and not line.lstrip().startswith("#")
             )
         )
-        yield Offer(
+        yield CandidateAnswer(
             (_USUAL_FIT - 0.1 * position) * covered,
             "usual command",
             f"To {task} it: `{command}` ({citation.ref})",
@@ -138,7 +138,7 @@ def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[Offer]:
         )
 
 
-def _recipes(found: Retrieval) -> Iterator[Offer]:
+def _recipes(found: Retrieval) -> Iterator[CandidateAnswer]:
     catalog = found.catalog
     paths = [path for path, role in catalog.roles.items() if role == "support" and path.count("/") < 2]
     known = {*catalog.roles, *catalog.about("lock_files", list[str])}
@@ -150,16 +150,18 @@ def _recipes(found: Retrieval) -> Iterator[Offer]:
             )
             fit += 0.2 * len(own & found.query.terms.keys()) / max(len(own), 1) - 0.1 * path.count("/")
             citation = _cited(catalog, path, recipe.line, recipe.text, recipe.name)
-            yield Offer(fit, "recipe", f"Run `{recipe.command}` ({path})", citation)
+            yield CandidateAnswer(fit, "recipe", f"Run `{recipe.command}` ({path})", citation)
 
 
-def _ci_steps(found: Retrieval) -> Iterator[Offer]:
+def _ci_steps(found: Retrieval) -> Iterator[CandidateAnswer]:
     catalog = found.catalog
     for path, file in catalog.files.many(filter(is_ci_file, catalog.roles)).items():
         for command in read_ci_commands(file):
             if (fit := 0.8 * _covered(found, f"{command.step} {command.text}")) >= _LEAST_FIT:
                 citation = _cited(catalog, path, command.line, command.text, command.step or path)
-                yield Offer(fit, "CI step", f"CI runs `{' '.join(command.text.split())}` ({path})", citation)
+                yield CandidateAnswer(
+                    fit, "CI step", f"CI runs `{' '.join(command.text.split())}` ({path})", citation
+                )
 
 
 def _covered(found: Retrieval, text: str) -> float:
@@ -173,7 +175,7 @@ def _with_tools(text: str) -> Terms:
     return Terms(body=f"{own.body}{' '.join(meant)} ")
 
 
-def _settings(found: Retrieval) -> Iterator[Offer]:
+def _settings(found: Retrieval) -> Iterator[CandidateAnswer]:
     weight = 1.1 if _CONFIGURING.search(found.query.text) else 0.6
     for node in found.graph.nodes_labelled(["Setting"]):
         described, default = node.details.get("description", ""), node.details.get("default")
@@ -189,7 +191,7 @@ def _settings(found: Retrieval) -> Iterator[Offer]:
             )
             is_named = node.name in found.query.names or (weight > 1 and _is_all_of(found, node.name))
             # Of several settings with these words, the shortest name has least besides.
-            yield Offer(
+            yield CandidateAnswer(
                 _USUAL_FIT + 1 / len(node.name) if is_named else weight * fit,
                 "named setting" if is_named else "setting",
                 words,
@@ -202,16 +204,18 @@ def _is_all_of(found: Retrieval, name: str) -> bool:
     return bool(asked) and all(any(each in Terms.of(name) for each in synonyms(term)) for term in asked)
 
 
-def _code(found: Retrieval) -> Iterator[Offer]:
+def _code(found: Retrieval) -> Iterator[CandidateAnswer]:
     """An option that is no setting is still read somewhere, in the code or in a build file."""
     for place in rank_places(found)[:_PLACES] if not names_only_a_task(found.query) else ():
         citation = cite_place(found.catalog, place, found.code)
         where = f"`{citation.title}` in {place.path}" if citation.title != place.path else place.path
         sort = "place in the product" if found.catalog.roles[place.path] == "product" else "place"
-        yield Offer(0.8 * found.code.coverage(Terms.of(citation.quote)), sort, f"See {where}.", citation)
+        yield CandidateAnswer(
+            0.8 * found.code.coverage(Terms.of(citation.quote)), sort, f"See {where}.", citation
+        )
 
 
-def _guides(found: Retrieval) -> Iterator[Offer]:
+def _guides(found: Retrieval) -> Iterator[CandidateAnswer]:
     for _, section in find_sections(found)[:_SECTIONS]:
         fit = 0.6 * coverage_of(found, section) + 0.35 * found.said.coverage(
             Terms.of(f"{section.ref} {section.title}")
@@ -226,7 +230,7 @@ def _guides(found: Retrieval) -> Iterator[Offer]:
             line.strip().removeprefix("$ ") for line in _block(section.text) if line.strip() in citation.quote
         ]
         gives = f", which gives `{block[0]}`" if len(block) == 1 and re.match(r"[\w.]", block[0]) else ""
-        yield Offer(fit, sort, f"See {section_name(section)}{gives}.", citation)
+        yield CandidateAnswer(fit, sort, f"See {section_name(section)}{gives}.", citation)
 
 
 def _block(text: str) -> list[str]:

@@ -17,8 +17,8 @@ def in_conversation(question: Question, project: str) -> tuple[Query, Target | N
     """The question with the subject that it leaves unsaid, and the code that it points at, if any."""
     query = read_question(question.text, project)
     earlier = [(read_question(turn.question, project), turn.focus) for turn in reversed(question.earlier)]
-    if query.goes_on and earlier:
-        model = next((each for each, _ in earlier if not each.goes_on), query)
+    if query.is_follow_up and earlier:
+        model = next((each for each, _ in earlier if not each.is_follow_up), query)
         query = replace(query, intent=model.intent)
         if model.intent in ("who", "when") and model is not query:
             # "What about coupons?" asks of the same event as the question before it.

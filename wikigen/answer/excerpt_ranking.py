@@ -21,7 +21,7 @@ def closely_ranked(found: Retrieval, places: list[Place]) -> list[Place]:
     if len(places) < 2:
         return places
     held = sum(place.score for place in places[:_READ])
-    ranked = model(f"excerpt_by_{found.means}").ranked(excerpt_features(found, places))
+    ranked = model(f"excerpt_by_{found.model_variant}").ranked(excerpt_features(found, places))
     return [replace(place, score=held * share) for place, share in ranked] + places[_READ:]
 
 

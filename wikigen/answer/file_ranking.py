@@ -20,7 +20,7 @@ _SLIGHT = 0.002
 
 def rank_files(found: Retrieval, places: list[Place]) -> list[tuple[Place, float]]:
     """The best place of each file, with the probability that the file is one to read."""
-    judge = model(f"file_by_{found.means}")
+    judge = model(f"file_by_{found.model_variant}")
     judged = [(place, judge.probability(features)) for place, features in file_features(found, places)]
     return sorted(judged, key=lambda pair: -pair[1])
 

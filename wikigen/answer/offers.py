@@ -12,22 +12,26 @@ from wikigen.model.evidence import Citation
 _READ = 10  # offers
 
 
-class Offer(NamedTuple):
+class CandidateAnswer(NamedTuple):
     fit: float  # by the words that it shares with the question
     sort: str  # such as "recipe" or "section"
     words: str  # what the answer says of it
     citation: Citation
 
 
-def rank_offers(found: Retrieval, judgement: str, offers: Iterable[Offer]) -> list[tuple[Offer, float]]:
+def rank_offers(
+    found: Retrieval, judgement: str, offers: Iterable[CandidateAnswer]
+) -> list[tuple[CandidateAnswer, float]]:
     """The best first, each with the probability that it answers."""
-    judge = model(f"{judgement}_by_{found.means}")
+    judge = model(f"{judgement}_by_{found.model_variant}")
     judged = [(offer, judge.probability(features)) for offer, features in offer_features(found, offers)]
     return sorted(judged, key=lambda pair: -pair[1])
 
 
-def offer_features(found: Retrieval, offers: Iterable[Offer]) -> list[tuple[Offer, Features]]:
-    distinct: dict[object, Offer] = {}
+def offer_features(
+    found: Retrieval, offers: Iterable[CandidateAnswer]
+) -> list[tuple[CandidateAnswer, Features]]:
+    distinct: dict[object, CandidateAnswer] = {}
     for offer in sorted(offers, key=lambda each: -each.fit):
         distinct.setdefault(offer.citation.quote, offer)
     best = list(distinct.values())[:_READ]
@@ -36,7 +40,7 @@ def offer_features(found: Retrieval, offers: Iterable[Offer]) -> list[tuple[Offe
     )
     most = max((each["verified"] for each in readings), default=0.0)
 
-    def features(offer: Offer, reading: Features) -> Features:
+    def features(offer: CandidateAnswer, reading: Features) -> Features:
         quoted = Terms.of(f"{offer.citation.title} {offer.words} {offer.citation.quote}")
         return {
             **reading,

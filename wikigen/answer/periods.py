@@ -20,7 +20,7 @@ _LONGEST_JOINT = 30  # characters between the two ends of a range
 
 
 @dataclass(frozen=True)
-class Stretch:
+class NamedPeriod:
     label: str  # as in "since 2024-05-01"
     changes: list[LoggedChange] | None  # None for a version or commit that the history does not have
     version: str = ""  # where it is one release
@@ -41,7 +41,7 @@ class _Revision:
     release: Release | None = None
 
 
-def stretch_in(catalog: Catalog, text: str, paths: tuple[str, ...] | None = None) -> Stretch | None:
+def stretch_in(catalog: Catalog, text: str, paths: tuple[str, ...] | None = None) -> NamedPeriod | None:
     """None where the text names no time. "The last two commits" are those to `paths`, if any are given."""
     times = [time for time in times_in(text) if catalog.today or time.kind not in ("month", "days")]
     if not times:
@@ -53,7 +53,7 @@ def stretch_in(catalog: Catalog, text: str, paths: tuple[str, ...] | None = None
     if time.kind == "commits":
         latest = _latest(catalog, paths, time.count)
         label = f"in the last {time.count} commits" if time.count > 1 else "in the last commit"
-        return Stretch(label, latest, is_one_commit=time.count == 1 and paths is None)
+        return NamedPeriod(label, latest, is_one_commit=time.count == 1 and paths is None)
     if time.kind == "release" and time.count > 1 and (newest := latest_release(catalog)):
         return _of_last_releases(catalog, newest, time.count)
     relation = time.relation or ("since" if _CATCHING_UP.search(text) else "in")
@@ -62,30 +62,30 @@ def stretch_in(catalog: Catalog, text: str, paths: tuple[str, ...] | None = None
         relation = "in"
     if time.kind == "unreleased" or (time.kind == "days" and relation not in ("before", "until")):
         relation = "since"
-    place = _place(catalog, time)
-    return place if isinstance(place, Stretch) else _around(catalog, place, relation)
+    place = _resolve_time(catalog, time)
+    return place if isinstance(place, NamedPeriod) else _around(catalog, place, relation)
 
 
-def lately(catalog: Catalog, paths: tuple[str, ...] | None) -> Stretch:
+def lately(catalog: Catalog, paths: tuple[str, ...] | None) -> NamedPeriod:
     """The latest commits, to these files if any are given."""
     # In a quiet area, the latest commits reach back years.
     since = active_since(catalog.today)
     latest = _latest(catalog, paths, _LATELY)
     latest = [each for at, each in enumerate(latest) if at < _FEWEST or (each.date or "") >= since]
-    return Stretch(f"since {latest[-1].date}" if latest else "lately", latest)
+    return NamedPeriod(f"since {latest[-1].date}" if latest else "lately", latest)
 
 
-def after_commit(catalog: Catalog, commit: str, label: str) -> Stretch:
+def after_commit(catalog: Catalog, commit: str, label: str) -> NamedPeriod:
     return _around(catalog, _Revision(label, commit), "since")
 
 
-def _of_last_releases(catalog: Catalog, newest: Release, count: int) -> Stretch:
+def _of_last_releases(catalog: Catalog, newest: Release, count: int) -> NamedPeriod:
     base: Release | None = newest
     for _ in range(count):
         base = base and release_before(catalog, base)
     held = catalog.ancestry(newest.commit) - (catalog.ancestry(base.commit) if base else set())
     label = f"from {base.name} to {newest.name}" if base else f"up to {newest.name}"
-    return Stretch(label, list(catalog.changes.many(sorted(held)).values()))
+    return NamedPeriod(label, list(catalog.changes.many(sorted(held)).values()))
 
 
 def _latest(catalog: Catalog, paths: tuple[str, ...] | None, count: int) -> list[LoggedChange]:
@@ -105,15 +105,15 @@ def _is_range(start: Time, end: Time) -> bool:
     return is_joined or start.kind == end.kind == "version"
 
 
-def _of_range(catalog: Catalog, start: Time, end: Time) -> Stretch:
+def _of_range(catalog: Catalog, start: Time, end: Time) -> NamedPeriod:
     # In "from March to May 2023" the year is that of both.
     year, month = map(int, end.value.split("-")[:2]) if end.kind == "day" else (end.year, end.month or 12)
     if start.kind == "month" and year and not start.year:
         start = replace(start, year=year - (start.month > month))
-    first, last = _place(catalog, start), _place(catalog, end)
-    if isinstance(first, Stretch):
+    first, last = _resolve_time(catalog, start), _resolve_time(catalog, end)
+    if isinstance(first, NamedPeriod):
         return first
-    if isinstance(last, Stretch):
+    if isinstance(last, NamedPeriod):
         return last
     if isinstance(first, _Days) and isinstance(last, _Days):
         first, last = sorted([first, last], key=lambda days: days.first)
@@ -122,14 +122,14 @@ def _of_range(catalog: Catalog, start: Time, end: Time) -> Stretch:
         if last.commit in catalog.ancestry(first.commit):
             first, last = last, first
         changes = _not_in(catalog, last.commit, first.commit)
-        return Stretch(f"from {first.label} to {last.label}", changes, last.label if last.release else "")
+        return NamedPeriod(f"from {first.label} to {last.label}", changes, last.label if last.release else "")
     later, earlier = _around(catalog, first, "since"), _around(catalog, last, end.relation)
     kept = {each.commit for each in earlier.changes or ()}
     changes = [each for each in later.changes or () if each.commit in kept]
-    return Stretch(f"{later.label} and {earlier.label}", changes)
+    return NamedPeriod(f"{later.label} and {earlier.label}", changes)
 
 
-def _place(catalog: Catalog, time: Time) -> _Days | _Revision | Stretch:
+def _resolve_time(catalog: Catalog, time: Time) -> _Days | _Revision | NamedPeriod:
     """The stretch, which has no changes, tells of a time that the history lacks."""
     match time.kind:
         case "commit":
@@ -144,7 +144,9 @@ def _place(catalog: Catalog, time: Time) -> _Days | _Revision | Stretch:
         case "release" | "unreleased":
             latest = latest_release(catalog)
             return (
-                _Revision(latest.name, latest.commit, latest) if latest else Stretch("", None, lack=NO_TAGS)
+                _Revision(latest.name, latest.commit, latest)
+                if latest
+                else NamedPeriod("", None, lack=NO_TAGS)
             )
         case "day":
             return _Days(time.value, time.value)
@@ -160,11 +162,11 @@ def _place(catalog: Catalog, time: Time) -> _Days | _Revision | Stretch:
     return _Days(start, start)
 
 
-def _lacking(label: str) -> Stretch:
-    return Stretch(label, None, lack=f"The history that was read has no {label}.")
+def _lacking(label: str) -> NamedPeriod:
+    return NamedPeriod(label, None, lack=f"The history that was read has no {label}.")
 
 
-def _around(catalog: Catalog, place: _Days | _Revision, relation: Relation) -> Stretch:
+def _around(catalog: Catalog, place: _Days | _Revision, relation: Relation) -> NamedPeriod:
     if isinstance(place, _Days):
         ends = {
             "since": (place.first, ""),
@@ -174,24 +176,24 @@ def _around(catalog: Catalog, place: _Days | _Revision, relation: Relation) -> S
         }
         return _between(catalog, *ends.get(relation, (place.first, place.last)))
     if relation in ("since", "after"):
-        return Stretch(f"since {place.label}", _not_in(catalog, catalog.commit, place.commit))
+        return NamedPeriod(f"since {place.label}", _not_in(catalog, catalog.commit, place.commit))
     if relation == "until":
-        return Stretch(f"up to {place.label}", _not_in(catalog, place.commit, ""))
+        return NamedPeriod(f"up to {place.label}", _not_in(catalog, place.commit, ""))
     if place.release:
         base = earlier.commit if (earlier := release_before(catalog, place.release)) else ""
     else:
         base = next(iter(catalog.parents[place.commit]), "")
     if relation == "before":
-        return Stretch(f"before {place.label}", _not_in(catalog, base, ""))
+        return NamedPeriod(f"before {place.label}", _not_in(catalog, base, ""))
     changes, version = _not_in(catalog, place.commit, base), place.label if place.release else ""
-    return Stretch(f"in {place.label}", changes, version, is_one_commit=not place.release)
+    return NamedPeriod(f"in {place.label}", changes, version, is_one_commit=not place.release)
 
 
 def _day(day: str, offset: int) -> str:
     return date.fromordinal(max(date.fromisoformat(day).toordinal() + offset, 1)).isoformat()
 
 
-def _between(catalog: Catalog, first: str, last: str) -> Stretch:
+def _between(catalog: Catalog, first: str, last: str) -> NamedPeriod:
     """An end that is empty is open."""
     index = catalog.changes_of_month
     months = [month for month in index.ids.keys() if first[:7] <= month <= (last[:7] or month)]  # noqa: SIM118
@@ -202,8 +204,8 @@ def _between(catalog: Catalog, first: str, last: str) -> Stretch:
         if each.date and first <= each.date <= (last or "~")
     ]
     if first and last:
-        return Stretch(f"on {first}" if first == last else f"from {first} to {last}", changes)
-    return Stretch(f"since {first}" if first else f"up to {last}", changes)
+        return NamedPeriod(f"on {first}" if first == last else f"from {first} to {last}", changes)
+    return NamedPeriod(f"since {first}" if first else f"up to {last}", changes)
 
 
 def _not_in(catalog: Catalog, head: str, base: str) -> list[LoggedChange]:

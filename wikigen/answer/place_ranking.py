@@ -41,7 +41,7 @@ _CUES = {
 
 def rank_places(found: Retrieval) -> list[Place]:
     """The best first. Each score is the place's share of the odds."""
-    ranked = model(f"place_by_{found.means}").ranked(place_features(found))
+    ranked = model(f"place_by_{found.model_variant}").ranked(place_features(found))
     return [replace(place, score=share) for place, share in ranked]
 
 
@@ -124,9 +124,9 @@ def place_features(found: Retrieval) -> list[tuple[Place, Features]]:
     return [(scored[key], features(key)) for key in keys if key in rows]
 
 
-def is_on_subject(found: Retrieval) -> float:
+def on_topic_probability(found: Retrieval) -> float:
     """The probability that the repository has what the question is about."""
-    return model(f"subject_by_{found.means}").probability(subject_features(found))
+    return model(f"subject_by_{found.model_variant}").probability(subject_features(found))
 
 
 def is_met_in_small_repository(found: Retrieval) -> bool:
@@ -137,7 +137,7 @@ def is_met_in_small_repository(found: Retrieval) -> bool:
     rows = (
         row for matcher in (found.code, found.said) for row in matcher.rows(matcher.best(_TEXTS)).values()
     )
-    enough = 2 if found.query.is_off > 0.5 else min(2, len(asked) / 2)
+    enough = 2 if found.query.off_topic_probability > 0.5 else min(2, len(asked) / 2)
     return any(sum(any(each in row for each in synonyms(term)) for term in asked) >= enough for row in rows)
 
 
@@ -152,7 +152,7 @@ def subject_features(found: Retrieval) -> Features:
     ]
     pairs = [f" {first} {second} " for first, second in pairwise(query.terms)]
     return {
-        "sounds off the subject": logit(query.is_off) / 4,
+        "sounds off the subject": logit(query.off_topic_probability) / 4,
         "unknown share": sum(weight for term, weight in weights.items() if not found.is_known(term)) / total,
         "share not in the code": sum(w for term, w in weights.items() if not found.code.frequencies[term])
         / total,

@@ -109,8 +109,8 @@ class Query:
     own_words: str  # without that question
     subject: str  # the words that say what it is about
     intent: Intent
-    intent_if_on: Intent  # its kind, if it is about the repository after all
-    is_off: float  # the probability, by its wording alone, that it is about no code at all
+    intent_if_on_topic: Intent  # its kind, if it is about the repository after all
+    off_topic_probability: float  # the probability, by its wording alone, that it is about no code at all
     terms: dict[str, float]  # each with its emphasis, at most 1
     names: tuple[str, ...]  # words that may be the names of symbols or files
     proper_names: tuple[str, ...]  # of products and formats, as far as capitals tell
@@ -120,7 +120,7 @@ class Query:
     misses: bool  # "why is it gone?"
     claims_removal: bool  # "why was it removed?": only what tells of a removal can answer
     refers: Literal["nothing", "page", "earlier"]  # what it leaves its subject to
-    goes_on: bool  # "what about cookies?": it is of the same kind as the last
+    is_follow_up: bool  # "what about cookies?": it is of the same kind as the last
     is_about_the_project: bool  # "what is this project?"
 
     def terms_beyond(self, names: list[str]) -> set[str]:
@@ -137,15 +137,15 @@ class Query:
 def read_question(text: str, project: str) -> Query:
     text = " ".join(text.split())
     lowered, odds = text.lower(), intent_odds(text)
-    intent_if_on = max(odds, key=lambda each: odds[each] * (each != "off"))
+    intent_if_on_topic = max(odds, key=lambda each: odds[each] * (each != "off"))
     # A long question of no clear kind describes some code, and is best answered with it.
     if (
-        odds[intent_if_on] < _LIKELY_INTENT
+        odds[intent_if_on_topic] < _LIKELY_INTENT
         and len(text.split()) > _LONG
-        and intent_if_on in ("changed", "add", "run", "what")
+        and intent_if_on_topic in ("changed", "add", "run", "what")
     ):
-        intent_if_on = "how"
-    intent = "off" if odds["off"] >= _SURELY_OFF else intent_if_on
+        intent_if_on_topic = "how"
+    intent = "off" if odds["off"] >= _SURELY_OFF else intent_if_on_topic
     about = without_times(text) if intent == "changed" else text
     subject = " ".join(_subject_words(about, project, intent))
     names = _names(about, project)
@@ -154,8 +154,8 @@ def read_question(text: str, project: str) -> Query:
         own_words=text,
         subject=subject,
         intent=intent,
-        intent_if_on=intent_if_on,
-        is_off=odds["off"],
+        intent_if_on_topic=intent_if_on_topic,
+        off_topic_probability=odds["off"],
         terms=_emphasised_terms(about, project, intent),
         names=names,
         proper_names=_proper_names(about, project),
@@ -165,7 +165,7 @@ def read_question(text: str, project: str) -> Query:
         misses=speaks_of_absence(_HABIT.sub(r"\1", text)),
         claims_removal=bool(_REMOVAL.search(lowered)),
         refers=_refers(lowered, subject, names, intent, about != text),
-        goes_on=bool(_GOING_ON.match(lowered)) and (odds[intent] < _SURE_INTENT or " about " in lowered),
+        is_follow_up=bool(_GOING_ON.match(lowered)) and (odds[intent] < _SURE_INTENT or " about " in lowered),
         is_about_the_project=bool(_THE_PROJECT.fullmatch(lowered.replace(project.lower(), "\0"))),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from wikigen.answer import format
 from wikigen.answer.conversation import label_of
 from wikigen.answer.question import Query
-from wikigen.answer.releases import first_release_told
+from wikigen.answer.releases import first_release_sentence
 from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.evidence import Evidence
@@ -76,4 +76,4 @@ def _others(items: list[Evidence]) -> str:
 
 def _release(catalog: Catalog, items: list[Evidence]) -> str:
     changes = catalog.changes.many(items[0].explains).values()
-    return next((first_release_told(catalog, change.commit) for change in changes if change.release), "")
+    return next((first_release_sentence(catalog, change.commit) for change in changes if change.release), "")

@@ -42,7 +42,7 @@ def release_before(catalog: Catalog, release: Release) -> Release | None:
     return next((each for each in earlier if each.is_final or not release.is_final), None)
 
 
-def first_release_told(catalog: Catalog, commit: str) -> str:
+def first_release_sentence(catalog: Catalog, commit: str) -> str:
     """A sentence that says which release first had the commit. It is empty where there are no releases."""
     change, latest = catalog.changes.get(commit), latest_release(catalog)
     if not change or not latest:

@@ -49,7 +49,7 @@ class Retrieval:
         return self._store.graph
 
     @property
-    def means(self) -> str:
+    def model_variant(self) -> str:
         """Which of two learned models fits: that for vectors, or that for words alone."""
         return "vectors" if self.has_vectors else "words"
 

@@ -2,7 +2,7 @@
 
 import re
 
-from wikigen.answer.periods import Stretch, after_commit, stretch_in
+from wikigen.answer.periods import NamedPeriod, after_commit, stretch_in
 from wikigen.errors import UsageError
 from wikigen.model.history import commits_starting
 from wikigen.storage.catalog import Catalog
@@ -12,7 +12,7 @@ _ID = re.compile(r"[0-9a-f]{4,64}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def stretch_since(catalog: Catalog, since: str) -> Stretch:
+def stretch_since(catalog: Catalog, since: str) -> NamedPeriod:
     """HEAD is the wiki's commit."""
     tags = {each.name: each.commit for each in catalog.releases}
     found = _REVISION.fullmatch(since)

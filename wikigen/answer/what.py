@@ -7,7 +7,7 @@ from wikigen.answer import format
 from wikigen.answer.areas import main_places
 from wikigen.answer.code_search import Place, cite_place
 from wikigen.answer.conversation import label_of
-from wikigen.answer.offers import Offer, rank_offers
+from wikigen.answer.offers import CandidateAnswer, rank_offers
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.sections import find_sections
@@ -56,7 +56,7 @@ def answer_what(found: Retrieval, pointed_at: Target | None, limit: int) -> Answ
     return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
 
 
-def definitions(found: Retrieval) -> list[Offer]:
+def definitions(found: Retrieval) -> list[CandidateAnswer]:
     return [*_of_glossary(found), *_of_code(found), *_of_sections(found)]
 
 
@@ -67,11 +67,11 @@ def _fit(found: Retrieval, name: str) -> float:
     return found.said.coverage(Terms.of(name)) * (0.4 + 0.6 * asked)
 
 
-def _of_glossary(found: Retrieval) -> Iterator[Offer]:
+def _of_glossary(found: Retrieval) -> Iterator[CandidateAnswer]:
     page = found.catalog.pages.get("glossary")
     for term, citations in page.answers.items() if page else ():
         if citations[0].kind == "doc" and (fit := _fit(found, term)):
-            yield Offer(
+            yield CandidateAnswer(
                 1.25 * fit,
                 "term",
                 f"{term}: “{format.flowing(citations[0].quote)}” ({citations[0].ref})",
@@ -79,7 +79,7 @@ def _of_glossary(found: Retrieval) -> Iterator[Offer]:
             )
 
 
-def _of_code(found: Retrieval) -> Iterator[Offer]:
+def _of_code(found: Retrieval) -> Iterator[CandidateAnswer]:
     catalog = found.catalog
     spelt = found.query.subject.lower().replace(" ", "")
     symbols = [
@@ -96,7 +96,7 @@ def _of_code(found: Retrieval) -> Iterator[Offer]:
         merit = 1.15 if is_named else fit * (1.0 if symbol.label == "Class" else 0.75)
         merit *= (1.0 if symbol.doc else 0.8) * (1.0 if catalog.roles[symbol.path] == "product" else 0.6)
         sort = f"{'documented' if symbol.doc else 'bare'} {symbol.label}"
-        yield Offer(
+        yield CandidateAnswer(
             merit + 0.01 * symbol.public,
             f"named {symbol.label}" if is_named else sort,
             *_defined(found, symbol),
@@ -104,7 +104,7 @@ def _of_code(found: Retrieval) -> Iterator[Offer]:
     for name in found.query.names:
         for node in found.graph.nodes([f"setting:{name}"]):
             if node.path and node.lines and (described := node.details.get("description")):
-                yield Offer(
+                yield CandidateAnswer(
                     1.2,
                     "named Class",
                     f"`{name}` is a setting: “{described}”",
@@ -122,7 +122,7 @@ def _defined(found: Retrieval, symbol: Symbol) -> tuple[str, Citation]:
     )
 
 
-def _of_sections(found: Retrieval) -> Iterator[Offer]:
+def _of_sections(found: Retrieval) -> Iterator[CandidateAnswer]:
     for score, section in find_sections(found)[:_SECTIONS]:
         fit = max(
             _fit(found, section.title),
@@ -135,28 +135,30 @@ def _of_sections(found: Retrieval) -> Iterator[Offer]:
         )
         if words:
             sort = "titled section" if fit >= _LEAST_FIT else "section"
-            yield Offer(max(1.05 * fit + 0.05 * score, 0.6 * min(score, 1.0)), sort, *_quoted(section, words))
+            yield CandidateAnswer(
+                max(1.05 * fit + 0.05 * score, 0.6 * min(score, 1.0)), sort, *_quoted(section, words)
+            )
     folders = (path.rpartition("/")[0] for path in found.catalog.roles if is_readme(path) and "/" in path)
     for folder in (each for each in folders if _fit(found, each.rpartition("/")[2]) >= _LEAST_FIT):
         yield from _of_readme(found, folder)
 
 
-def _of_readme(found: Retrieval, folder: str) -> Iterator[Offer]:
+def _of_readme(found: Retrieval, folder: str) -> Iterator[CandidateAnswer]:
     paths = [path for path in found.catalog.roles if is_readme(path) and path.rpartition("/")[0] == folder]
     sections = (each for path in paths[:1] for each in found.catalog.evidence_from.get(path))
     for section in sections:
         if words := _first_sentences(section.text):
-            yield Offer(1.0, "titled section", *_quoted(section, words))
+            yield CandidateAnswer(1.0, "titled section", *_quoted(section, words))
             return
 
 
-def _of_target(found: Retrieval, target: Target) -> Iterator[Offer]:
+def _of_target(found: Retrieval, target: Target) -> Iterator[CandidateAnswer]:
     kind, _, name = target.node.partition(":")
     if target.form == "page" and kind in ("overview", "package"):
         yield from _of_readme(found, name)
     symbol = found.catalog.symbols.get(target.node) or found.catalog.symbols.get(target.path)
     if symbol and symbol.doc and target.form != "lines":
-        yield Offer(0.9, f"named {symbol.label}", *_defined(found, symbol))
+        yield CandidateAnswer(0.9, f"named {symbol.label}", *_defined(found, symbol))
 
 
 def _quoted(section: Evidence, words: str) -> tuple[str, Citation]:

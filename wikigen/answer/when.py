@@ -11,7 +11,7 @@ from wikigen.answer.events import Event, event_of, may_have_done
 from wikigen.answer.offers import read_closely
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.question import speaks_of_absence
-from wikigen.answer.releases import first_release_told
+from wikigen.answer.releases import first_release_sentence
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.targets import target_of
 from wikigen.answer.why_evidence import TargetEvidence
@@ -46,9 +46,9 @@ def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answ
     ranked = commits_that_did(found, area, event, is_pointed_at=pointed_at is not None)
     leads = [lead for commit, _ in ranked[:limit] if (lead := format.commit_lead(catalog, commit.id))]
     if not leads or ranked[0][1] < _LEAST_SHARE or _is_hidden(found, [commit for commit, _ in ranked]):
-        return format.not_recorded(catalog, no_commit_told(found, area, event), leads[:3], limit)
+        return format.not_recorded(catalog, no_commit_message(found, area, event), leads[:3], limit)
     commit, share = ranked[0]
-    released = first_release_told(catalog, commit.id)
+    released = first_release_sentence(catalog, commit.id)
     entries = [
         each
         for each in catalog.evidence_for_commit.get(commit.id)
@@ -99,7 +99,7 @@ def commits_that_did(
         # "Use a captcha instead of the lockout" names the lockout, and did not add it.
         asked = set(query.terms)
         options = [each for each in options if 2 * len(dropped_terms(each[0].subject) & asked) <= len(asked)]
-    ranked = model(f"commit_by_{found.means}").ranked(((each, of), of) for each, of in options)
+    ranked = model(f"commit_by_{found.model_variant}").ranked(((each, of), of) for each, of in options)
     # The best of a few poor candidates has most of the odds too, so it must also be about the subject.
     is_old = event == "added" and area is not None and _is_older(catalog, area)
     least = _WELL_COVERED if is_old else _LEAST_COVERED
@@ -124,7 +124,7 @@ def _takes_name_away(commit: Commit, features: Features, is_there: bool) -> bool
     return says_so or bool(is_shown or features["covered by its entry"])
 
 
-def no_commit_told(found: Retrieval, area: Area | None, event: Event) -> str:
+def no_commit_message(found: Retrieval, area: Area | None, event: Event) -> str:
     if area and event == "added" and _is_older(found.catalog, area):
         return f"{area.label} is older than the history that was read, which a shallow clone cuts short."
     if area and event == "removed" and area.is_named and not found.query.terms_beyond([area.label]):

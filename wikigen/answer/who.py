@@ -9,7 +9,7 @@ from wikigen.answer import format
 from wikigen.answer.areas import Area, area_of, named_area
 from wikigen.answer.events import event_of
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.when import commits_that_did, no_commit_told
+from wikigen.answer.when import commits_that_did, no_commit_message
 from wikigen.history.ownership import line_shares
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.history import Commit, LineRun, active_since
@@ -54,7 +54,7 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
     is_of_removal = event == "removed" and _ORIGIN.search(text) is not None
     single = _one_commit(found, area, pointed_at)
     if not single and (is_of_removal or not area):
-        told = no_commit_told(found, area, event) if is_of_removal else _NO_CODE
+        told = no_commit_message(found, area, event) if is_of_removal else _NO_CODE
         return Answer("not_recorded", [Line.of(told)])
     # Whoever wrote what is left did not remove what is gone.
     if not area or is_of_removal:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from wikigen.graph.reach import RUNS, Arrivals
+from wikigen.graph.reach import RUNS, OverrideFilter
 from wikigen.model.graph import Edge, Graph, Node
 from wikigen.model.walk import backwards, forwards, walk
 
@@ -41,7 +41,7 @@ def affected(graph: Graph, changed: Collection[str]) -> list[tuple[Node, int]]:
 def _levels(graph: Graph, changed: Collection[str], types: Collection[str]) -> Iterator[dict[str, Edge]]:
     handlers = graph.nodes({edge.target for edge in graph.edges_typed(["HANDLED_BY"])})
     has_classes = any(node.label == "Class" for node in handlers)
-    arrivals = Arrivals(changed)
+    arrivals = OverrideFilter(changed)
 
     def step(level: list[str]) -> Iterator[tuple[str, Edge]]:
         edges = arrivals.admitted(graph.edges_to(level, types))

@@ -48,7 +48,7 @@ def onwards(graph: Graph, starts: Iterable[str], types: Collection[str]) -> Iter
     return walk(list(is_open), step)
 
 
-class Arrivals:
+class OverrideFilter:
     """For a walk backwards: holds a call of a base method back until something that it can run is met."""
 
     def __init__(self, starts: Iterable[str]) -> None:

@@ -163,7 +163,7 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
             return role, 3.0
     elif _is_factory(context, symbol):
         return "It builds the application that a server runs", 3.0
-    elif symbol.name in _PROTOCOL_NAMES and not _is_idle(context, symbol):
+    elif symbol.name in _PROTOCOL_NAMES and not _is_never_instantiated(context, symbol):
         for pattern, role in _PROTOCOLS:
             if pattern.search(symbol.signature):
                 return role, 3.0
@@ -179,7 +179,7 @@ def _is_factory(context: PageContext, symbol: Symbol) -> bool:
     return bool(_FACTORY.search("\n".join(text.split("\n", symbol.end)[symbol.start - 1 : symbol.end])))
 
 
-def _is_idle(context: PageContext, symbol: Symbol) -> bool:
+def _is_never_instantiated(context: PageContext, symbol: Symbol) -> bool:
     """No server can call an instance of a class that nothing makes. A library's users make their own."""
     if symbol.name != "__call__" or not symbol.parent or not context.application.exists:
         return False

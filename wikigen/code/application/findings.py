@@ -12,7 +12,7 @@ from wikigen.model.application import Location
 from wikigen.model.ids import part_id
 from wikigen.text.redaction import redact
 
-_LONG_WORD = re.compile(r"[\w-]{16}|[=@]")  # Redaction is slow, and other paths hold nothing for it.
+_MAY_HOLD_SECRET = re.compile(r"[\w-]{16}|[=@]")  # Redaction is slow, and other paths hold nothing for it.
 _NOT_IN_A_SYMBOL = re.compile(r"[.#:]")
 
 
@@ -75,7 +75,7 @@ class Findings:
         guards: tuple[str, ...] = (),
     ) -> None:
         # Joined strings may spell a secret that no line of the file does.
-        name = route_name(method, redact(path) if _LONG_WORD.search(path) else path)
+        name = route_name(method, redact(path) if _MAY_HOLD_SECRET.search(path) else path)
         if HOLE in name:
             self.unresolved.append(("Route", location))
             return

@@ -30,7 +30,7 @@ _SAME = ("freeze", "to_s", "to_string", "to_owned", "into", "as_str", "strip", "
 # Functions, each with the call that is running it, the outermost first.
 Context = tuple[tuple[Entity, "Term"], ...]
 # The variables of loops, by their sites, each with the item that it holds in this turn.
-Turns = tuple[tuple[tuple[Unit, int], "Term"], ...]
+LoopBindings = tuple[tuple[tuple[Unit, int], "Term"], ...]
 
 
 class Tracer(Protocol):
@@ -49,7 +49,7 @@ class Term:
     unit: Unit
     index: int
     context: Context = ()
-    turns: Turns = ()
+    turns: LoopBindings = ()
 
     def __bool__(self) -> bool:
         return self.index != ABSENT

@@ -10,7 +10,7 @@ from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import label_of
 from wikigen.code.application.route_names import joined_path
 from wikigen.code.application.routers import LOWER_VERBS
-from wikigen.code.application.terms import Term, Turns
+from wikigen.code.application.terms import LoopBindings, Term
 from wikigen.code.frameworks.rails_filters import Filters
 from wikigen.code.link.program import Entity
 
@@ -38,7 +38,7 @@ class _Position:
     member: str = ""
     outside: str = ""  # the path before any resource, from which shallow members start
     is_shallow: bool = False
-    turns: Turns = ()
+    turns: LoopBindings = ()
     depth: int = _MAX_DEPTH
 
 
