@@ -23,7 +23,10 @@ def compare_as_text(repository: Repository, place: int, change: Change) -> list[
     old = text_lines(repository, *change.before[0]) if change.before[0] else []
     if old is None and is_notebook(change.path):  # The commit that mends its JSON did not write its cells.
         return None
-    old = old or []
+    return hunks_between(old or [], new, place)
+
+
+def hunks_between(old: list[bytes], new: list[bytes], place: int = 0) -> list[Hunk]:
     return [
         Hunk(place, start, old[start:end], new[first:last])
         for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
@@ -35,6 +38,8 @@ def text_lines(repository: Repository, path: str, blob: str) -> list[bytes] | No
     size = repository.run("cat-file", "--batch-check=%(objectsize)", stdin=f"{blob}\n".encode()).strip()
     [data] = repository.blobs([blob]) if size.isdigit() and int(size) <= MAX_FILE_BYTES else [None]
     text = None if data is None or is_binary(data) else decode_file(path, data)
-    if text is None:
-        return None
+    return None if text is None else lines_of(text)
+
+
+def lines_of(text: str) -> list[bytes]:
     return text.removesuffix("\n").encode(errors="replace").split(b"\n") if text else []

@@ -1,0 +1,123 @@
+"""Where the lines of one version of a file are in another version of it, given the two texts."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from wikigen.history.line_matching import Hunk, Matching
+from wikigen.history.text_diff import hunks_between, lines_of
+from wikigen.text.secrets import REDACTED
+
+# `same` lines may have shifted. `moved` ones stand in another order, or differ only in layout.
+LineChange = Literal["same", "moved", "edited"]
+
+_REDACTED = REDACTED.encode()
+_COMMENT = re.compile(rb"\s*(#|//|/?\*)").match
+_REDACTION_REACH = 200  # how many lines are searched for the one that was redacted; it keeps the work linear
+
+
+@dataclass(frozen=True, slots=True)
+class MappedLine:
+    line: int
+    change: LineChange
+
+
+class LineMapping:
+    """Lines count from 1. Line endings make no difference, and `[redacted]` in the old text matches anything.
+
+    `path` only tells the language. Where a line was split, or several were joined, it maps to the first.
+    """
+
+    def __init__(self, old: str, new: str, path: str = "") -> None:
+        olds, news = (lines_of(text.removeprefix("\ufeff").replace("\r\n", "\n")) for text in (old, new))
+        self.old_length, self.new_length = len(olds), len(news)
+        self._to_new: dict[int, MappedLine] = {}
+        self._to_old: dict[int, MappedLine] = {}
+        hunks = _hunks(olds, news)
+        if any(_REDACTED in line for hunk in hunks for line in hunk.removed):
+            hunks = _hunks(olds, news := _redacted_alike(news, hunks))
+        old_numbers, new_numbers = _changed_numbers(hunks)
+        unchanged = zip(_others(old_numbers, len(olds)), _others(new_numbers, len(news)), strict=True)
+        for old_line, new_line in unchanged:
+            self._link(old_line, new_line, "same")
+        matching = Matching(hunks, {0: path})
+        for added, removed in sorted(matching.source.items()):
+            change = _change(matching, removed, added)
+            for each in (removed, *matching.joined.get(added, ())):
+                self._link(old_numbers[each], new_numbers[added], change)
+
+    def to_new(self, line: int) -> MappedLine | None:
+        """None if the old line was removed."""
+        return self._to_new.get(line)
+
+    def to_old(self, line: int) -> MappedLine | None:
+        """None if the new line continues no old one."""
+        return self._to_old.get(line)
+
+    def _link(self, old: int, new: int, change: LineChange) -> None:
+        self._to_new.setdefault(old, MappedLine(new, change))
+        self._to_old.setdefault(new, MappedLine(old, change))
+
+
+def _hunks(old: list[bytes], new: list[bytes]) -> list[Hunk]:
+    """The common start and end are set aside first, so that one edit to a long file costs little."""
+    shorter = min(len(old), len(new))
+    head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
+    tail = next((at for at in range(shorter - head) if old[-1 - at] != new[-1 - at]), shorter - head)
+    hunks = hunks_between(old[head : len(old) - tail], new[head : len(new) - tail])
+    for hunk in hunks:
+        hunk.start += head
+    return hunks
+
+
+def _changed_numbers(hunks: list[Hunk]) -> tuple[list[int], list[int]]:
+    """The numbers of the removed lines and of the added ones, in the order in which `Matching` has them."""
+    old: list[int] = []
+    new: list[int] = []
+    for hunk in hunks:
+        first = hunk.start + 1 + len(new) - len(old)
+        old += range(hunk.start + 1, hunk.start + 1 + len(hunk.removed))
+        new += range(first, first + len(hunk.added))
+    return old, new
+
+
+def _others(changed: list[int], length: int) -> list[int]:
+    return sorted(set(range(1, length + 1)).difference(changed))
+
+
+def _change(matching: Matching, removed: int, added: int) -> LineChange:
+    before, after = matching.old.lines[removed], matching.new.lines[added]
+    # `Matching` overlooks comment marks, but code that is commented out no longer runs.
+    if added in matching.edited or bool(_COMMENT(before)) != bool(_COMMENT(after)):
+        return "edited"
+    in_place = matching.old.hunks[removed] is matching.new.hunks[added]
+    return "same" if in_place and before == after else "moved"
+
+
+def _redacted_alike(new: list[bytes], hunks: list[Hunk]) -> list[bytes]:
+    """The new lines, with each that an old one is the redaction of replaced by that old one."""
+    new, shift = list(new), 0
+    for hunk in hunks:
+        first, at = hunk.start + shift, 0
+        shift += len(hunk.added) - len(hunk.removed)
+        for place, line in enumerate(hunk.removed):
+            if _REDACTED not in line:
+                continue
+            if line.strip() == _REDACTED:  # It fits any line, so only its place can tell.
+                places = range(place, place + 1) if len(hunk.added) == len(hunk.removed) else range(0)
+            else:
+                places = range(at, min(at + _REDACTION_REACH, len(hunk.added)))
+            found = next((each for each in places if _is_redaction(line, hunk.added[each])), None)
+            if found is not None:
+                new[first + found], at = line, found + 1
+    return new
+
+
+def _is_redaction(redacted: bytes, line: bytes) -> bool:
+    head, *middle, tail = redacted.split(_REDACTED)
+    at = len(head)
+    for part in middle:
+        if (at := line.find(part, at + 1)) < 0:
+            return False
+        at += len(part)
+    return line.startswith(head) and line.endswith(tail) and at < len(line) - len(tail)
