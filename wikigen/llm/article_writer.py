@@ -1,5 +1,6 @@
 """An article: one call for its outline, then each section written and checked as a page is."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from wikigen.llm.article_outline import outline_prompt, section_inputs, sections_by_file, sections_in
@@ -11,14 +12,16 @@ from wikigen.llm.reply_store import call_key
 from wikigen.model import distinct
 
 
-def write_article(writer: PageWriter, earlier: ProseRecord | None) -> ProseRecord:
+def write_article(writer: PageWriter, earlier: ProseRecord | None, parallel: int) -> ProseRecord:
     """`writer` is the article's. `earlier` is what the same model last made of it.
 
     Its outline is kept, so the sections whose sources are unchanged find their replies already paid for.
     """
     article = writer.page_input
     sections, exchanges = (earlier.sections, ()) if earlier and earlier.sections else _outline(writer)
-    written = [(one.heading, writer.for_input(one).write()) for one in section_inputs(article, sections)]
+    with ThreadPoolExecutor(parallel) as pool:
+        inputs = section_inputs(article, sections)
+        written = list(pool.map(lambda one: (one.heading, writer.for_input(one).write()), inputs))
     sentences: dict[str, KeptSentence] = {}
     for heading, record in written:
         for sentence in record.sentences:

@@ -1,5 +1,6 @@
 """Having a model write the pages that lack prose: side by side, the most important first."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -45,6 +46,8 @@ class Scheduler:
         self._writer = content_key(self.provider.name, self.provider.window, self._prompts.version)
         self._layers = available_layers(settings.language)
         self._done = self._due = 0
+        # An article's sections have threads of their own, so the pool of pages does not bound the calls.
+        self._slots = threading.Semaphore(settings.llm_parallel)
 
     def finished(self, page_input: PageInput) -> ProseRecord | None:
         """This model's kept result for these inputs, unless another attempt could improve on it."""
@@ -105,8 +108,10 @@ class Scheduler:
                 writer = PageWriter(
                     page_input, provider.name, provider.window, self._prompts, checker, self.ask, facts
                 )
-                is_article = page_input.kind == "article"
-                record = write_article(writer, self._earlier(page_input)) if is_article else writer.write()
+                if page_input.kind == "article":
+                    record = write_article(writer, self._earlier(page_input), self._settings.llm_parallel)
+                else:
+                    record = writer.write()
                 self._kept.keep_record(page_input.page, self._writer, record)
                 if record.interrupted:
                     self.failures[page_input.page] = record.interrupted
@@ -124,7 +129,8 @@ class Scheduler:
     def ask(self, prompt: Prompt) -> Reply:
         if saved := self.saved(prompt):
             return saved
-        reply = self.caller.call(prompt)
+        with self._slots:
+            reply = self.caller.call(prompt)
         self._kept.keep_reply(self.provider.name, prompt, reply)
         return reply
 
