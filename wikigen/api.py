@@ -16,6 +16,7 @@ from wikigen.storage.wiki_folder import WikiFolder
 
 if TYPE_CHECKING:
     from wikigen.answer.agent.explorer import Explorer
+    from wikigen.review.report import Review
 
 
 class WikiReader:
@@ -77,6 +78,11 @@ class WikiReader:
 
         return changes_report(self.store().catalog, since, path)
 
+    def review(self, revisions: str | None, staged: bool, repo: Path) -> "Review":
+        from wikigen.review.build_review import review_change
+
+        return review_change(self.store(), repo.expanduser(), revisions, staged)
+
     def _from_newest(self, answer_from: Callable[[PublishedBuild], Answer]) -> Answer:
         """A build that newly keeps something out removes the last one at once, perhaps during a request."""
         store = self.store()
@@ -125,6 +131,14 @@ class Wiki:
 
     def changes(self, since: str | None = None, path: str | None = None) -> dict[str, Any]:
         return self._reader.changes(since, path)
+
+    def review(
+        self, range: str | None = None, *, staged: bool = False, repo: str | os.PathLike[str] = "."
+    ) -> dict[str, Any]:
+        """A commit or a range. Without one, the working tree or the index against HEAD."""
+        from wikigen.review.as_json import review_json
+
+        return review_json(self._reader.review(range, staged, Path(repo)))
 
     def unused(self) -> list[dict[str, Any]]:
         return graph_reports.unused_report(self._reader.store())

@@ -26,6 +26,7 @@ CALLS = [
     ("search", {"text": "with_retries", "limit": 1}, "'title': 'with_retries'"),
     ("changes", {}, "'total': "),
     ("changes", {"since": "2024-01-01", "path": "shop/retry.py", "limit": 1}, "since 2024-01-01"),
+    ("review", {"limit": 1}, "{'reasons': [], "),
     ("graph", {"target": "charge"}, "shop/gateway.py::Gateway.send"),
     ("graph", {"target": "shop/main.py::main", "to": "with_retries"}, "shop/checkout.py::charge"),
 ]
@@ -38,6 +39,7 @@ WRONG = [
     ("file_tree", {"folder": "private"}, "no folder"),
     ("search", {"text": "x", "folder": ".."}, "no folder"),
     ("search", {}, "text"),
+    ("review", {"range": "v9..HEAD"}, "no revision `v9`"),
     ("changes", {"since": "v9"}, "no `v9`"),
     ("changes", {"path": "private"}, "no file or folder"),
 ]
@@ -48,7 +50,7 @@ def test_a_client_calls_every_tool(guarded_shop):
 
     async def session():
         async with Client(
-            StdioServerParameters(command=program, args=arguments, env=environment())
+            StdioServerParameters(command=program, args=arguments, env=environment(), cwd=guarded_shop.path)
         ) as client:
             tools = (await client.list_tools()).tools
             assert {tool.name for tool in tools} == {name for name, _, _ in CALLS}

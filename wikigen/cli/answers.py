@@ -1,13 +1,12 @@
 """`ask`, `why` and `decisions`."""
 
-import shutil
 import textwrap
 from typing import Annotated, Any
 
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, JsonOption, LlmOption, LlmUrlOption, TargetArgument, WikiOption
-from wikigen.cli.output import print_json, say, tell
+from wikigen.cli.output import print_json, say, tell, wrapped
 from wikigen.model.kinds import KINDS
 from wikigen.runtime import tune_own_process
 from wikigen.text.rest_roles import without_roles
@@ -63,7 +62,7 @@ def decisions(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> N
 
 def _print_answer(answer: dict[str, Any]) -> None:
     for paragraph in answer["answer"].split("\n"):
-        say(_wrapped(without_roles(paragraph), ""))
+        say(wrapped(without_roles(paragraph), ""))
     if answer.get("by_model"):
         say("Worded by a model, and checked against the sources below.", "dim")
     for number, citation in enumerate(answer["citations"], 1):
@@ -84,18 +83,6 @@ def _print_citation(bullet: str, citation: dict[str, Any]) -> None:
     if citation["kind"] == "code":
         say(textwrap.indent(textwrap.dedent(citation["quote"]), "    > "))
     elif citation["quote"]:
-        say(_wrapped(without_roles(" ".join(citation["quote"].split())), "    > "))
+        say(wrapped(without_roles(" ".join(citation["quote"].split())), "    > "))
     if citation["url"]:
         say(f"    {citation['url']}", "dim")
-
-
-def _wrapped(text: str, indent: str) -> str:
-    width = min(shutil.get_terminal_size().columns, 110)
-    return textwrap.fill(
-        text,
-        width,
-        initial_indent=indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

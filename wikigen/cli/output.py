@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 import sys
+import textwrap
 from typing import Any
 
 from wikigen.errors import WikigenError
@@ -42,3 +44,15 @@ def print_error(error: WikigenError) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def wrapped(text: str, indent: str) -> str:
+    width = min(shutil.get_terminal_size().columns, 110)
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

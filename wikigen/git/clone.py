@@ -36,7 +36,7 @@ def fetch(url: str, clone: Path) -> Path:
     """Bring a bare clone up to date. Its address is not stored, because it may hold a token."""
     from wikigen.storage.atomic_files import remove
 
-    listed = _git(None, "ls-remote", "--", url, "HEAD")
+    listed = run_git(None, "ls-remote", "--", url, "HEAD")
     if listed.returncode:
         cause = without_credentials(last_line(listed.stderr))
         raise UsageError(
@@ -50,8 +50,10 @@ def fetch(url: str, clone: Path) -> Path:
         # A restored cache is not trusted with settings or hooks.
         for name in ("config", "hooks"):
             remove(clone / name)
-        _git(None, "init", "--quiet", "--bare", "--template=", f"--object-format={object_format}", str(clone))
-        fetched = _git(
+        run_git(
+            None, "init", "--quiet", "--bare", "--template=", f"--object-format={object_format}", str(clone)
+        )
+        fetched = run_git(
             clone, "-c", "gc.autoDetach=false", "--git-dir=.", "fetch", "--quiet", "--prune",
             "--update-shallow", "--no-write-fetch-head", "--", url, *refs,
         )  # fmt: skip
@@ -69,7 +71,7 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
     if not place.is_dir():
         problem = "is not a folder" if place.exists() else "does not exist"
         raise UsageError(f"{shown_as} {problem}; give the path or URL of a git repository.")
-    found = _git(place, "rev-parse", "--git-dir")
+    found = run_git(place, "rev-parse", "--git-dir")
     if found.returncode and b"not a git repository" in found.stderr:
         raise UsageError(f"{shown_as} is not a git repository; give the path or URL of one.")
     if found.returncode:
@@ -77,11 +79,11 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
             f"Git cannot open {shown_as} ({last_line(found.stderr)}); run `git status` there for help."
         )
     for name in [revision, f"origin/{revision}"] if revision else ["HEAD"]:
-        if commit := _text(
+        if commit := git_text(
             place, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
         ):
             return commit
-    if not _text(place, "rev-list", "-1", "--all"):
+    if not git_text(place, "rev-list", "-1", "--all"):
         raise UsageError(f"{shown_as} has no commits yet; commit something and run again.")
     raise UsageError(
         f"{shown_as} has no revision `{revision or 'HEAD'}`; give --rev a branch, tag or commit it has."
@@ -90,21 +92,21 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
 
 def working_tree(place: Path) -> Path | None:
     """The top folder of the checkout; None for a bare repository."""
-    top = _text(place, "rev-parse", "--show-toplevel")
+    top = git_text(place, "rev-parse", "--show-toplevel")
     return Path(top) if top else None
 
 
 def is_tracked(folder: Path) -> bool:
     """Whether git tracks files in the folder, so that a stranger may have put them there."""
-    return folder.is_dir() and bool(_text(folder, "ls-files", "--", "."))
+    return folder.is_dir() and bool(git_text(folder, "ls-files", "--", "."))
 
 
 @contextmanager
 def open_repository(place: Path, commit: str, url: str | None = None) -> Iterator[Repository]:
     """`url` is where `place` was fetched from, if it is wikigen's own clone."""
-    common = (place / _text(place, "rev-parse", "--git-common-dir")).resolve()
+    common = (place / git_text(place, "rev-parse", "--git-common-dir")).resolve()
     remote = without_credentials(url or _remote(place)) or None
-    tags = _text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+    tags = git_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
     shallow = (common / "shallow").read_text() if (common / "shallow").exists() else ""
     with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
         view = Path(scratch)
@@ -126,12 +128,12 @@ def open_repository(place: Path, commit: str, url: str | None = None) -> Iterato
             partial=any((common / "objects/pack").glob("*.promisor")),
             tags=tags,
             objects=os.fsencode(common / "objects"),
-            notes=_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
+            notes=git_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
         )
 
 
 def _remote(place: Path) -> str:
-    listed = _text(place, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    listed = git_text(place, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
     urls = dict(line.split(" ", 1) for line in listed if " " in line)
     return urls.get("remote.origin.url") or next(iter(urls.values()), "")
 
@@ -141,11 +143,11 @@ def _project_name(location: str) -> str:
     return parts[-1].removesuffix(".git") if parts else "repository"
 
 
-def _text(place: Path, *arguments: str) -> str:
-    return _git(place, *arguments).stdout.decode(errors="backslashreplace").strip()
+def git_text(place: Path, *arguments: str) -> str:
+    return run_git(place, *arguments).stdout.decode(errors="backslashreplace").strip()
 
 
-def _git(place: Path | None, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def run_git(place: Path | None, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     """Git with the user's own settings, for their credentials and their `safe.directory`."""
     environment = {name: value for name, value in os.environ.items() if name not in _LOCATORS}
     environment |= {"LANGUAGE": "C", "LC_MESSAGES": "C", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}

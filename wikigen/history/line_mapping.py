@@ -33,16 +33,16 @@ class LineMapping:
         self.old_length, self.new_length = len(olds), len(news)
         self._to_new: dict[int, MappedLine] = {}
         self._to_old: dict[int, MappedLine] = {}
-        hunks = _hunks(olds, news)
+        hunks = trimmed_hunks(olds, news)
         if any(_REDACTED in line for hunk in hunks for line in hunk.removed):
-            hunks = _hunks(olds, news := _redacted_alike(news, hunks))
-        old_numbers, new_numbers = _changed_numbers(hunks)
+            hunks = trimmed_hunks(olds, news := _redacted_alike(news, hunks))
+        old_numbers, new_numbers = changed_numbers(hunks)
         unchanged = zip(_others(old_numbers, len(olds)), _others(new_numbers, len(news)), strict=True)
         for old_line, new_line in unchanged:
             self._link(old_line, new_line, "same")
         matching = Matching(hunks, {0: path})
         for added, removed in sorted(matching.source.items()):
-            change = _change(matching, removed, added)
+            change = line_change(matching, removed, added)
             for each in (removed, *matching.joined.get(added, ())):
                 self._link(old_numbers[each], new_numbers[added], change)
 
@@ -59,7 +59,7 @@ class LineMapping:
         self._to_old.setdefault(new, MappedLine(old, change))
 
 
-def _hunks(old: list[bytes], new: list[bytes]) -> list[Hunk]:
+def trimmed_hunks(old: list[bytes], new: list[bytes]) -> list[Hunk]:
     """The common start and end are set aside first, so that one edit to a long file costs little."""
     shorter = min(len(old), len(new))
     head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
@@ -70,7 +70,7 @@ def _hunks(old: list[bytes], new: list[bytes]) -> list[Hunk]:
     return hunks
 
 
-def _changed_numbers(hunks: list[Hunk]) -> tuple[list[int], list[int]]:
+def changed_numbers(hunks: list[Hunk]) -> tuple[list[int], list[int]]:
     """The numbers of the removed lines and of the added ones, in the order in which `Matching` has them."""
     old: list[int] = []
     new: list[int] = []
@@ -85,7 +85,7 @@ def _others(changed: list[int], length: int) -> list[int]:
     return sorted(set(range(1, length + 1)).difference(changed))
 
 
-def _change(matching: Matching, removed: int, added: int) -> LineChange:
+def line_change(matching: Matching, removed: int, added: int) -> LineChange:
     before, after = matching.old.lines[removed], matching.new.lines[added]
     # `Matching` overlooks comment marks, but code that is commented out no longer runs.
     if added in matching.edited or bool(_COMMENT(before)) != bool(_COMMENT(after)):

@@ -1,0 +1,108 @@
+"""What a change does to each line. A line that only moved, or was only laid out anew, is not changed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wikigen.git.repository import Repository
+from wikigen.git.roles import skipped_for_content
+from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.history.line_keys import HAS_WORD
+from wikigen.history.line_mapping import changed_numbers, line_change, trimmed_hunks
+from wikigen.history.line_matching import Hunk, Matching
+from wikigen.history.text_diff import lines_of
+from wikigen.review.checkout import TouchedFile, read_from_disk
+from wikigen.text.decoding import decode_file, is_binary
+
+
+@dataclass
+class EditedFile:
+    """Lines count from 1. `match_lines` fills in the last four fields."""
+
+    file: TouchedFile
+    old: str
+    new: str
+    removed: set[int] = field(default_factory=set)  # old lines that no new line continues
+    edited: dict[int, str] = field(default_factory=dict)  # old lines, and what each has become
+    written: set[int] = field(default_factory=set)  # new lines that are new or edited
+    inserted_after: set[int] = field(default_factory=set)  # old lines that new ones follow
+
+    @cached_property
+    def old_lines(self) -> list[bytes]:
+        return lines_of(self.old)
+
+    @cached_property
+    def new_lines(self) -> list[bytes]:
+        return lines_of(self.new)
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """How many lines it gains and loses. They are counted without being aligned, which is quick."""
+        old, new = Counter(self.old_lines), Counter(self.new_lines)
+        return (new - old).total(), (old - new).total()
+
+    @property
+    def disturbed(self) -> set[int]:
+        return self.removed | self.edited.keys()
+
+    @property
+    def has_substance(self) -> bool:
+        return bool(self.removed or self.edited or self.written)
+
+    def old_text(self, numbers: set[int]) -> str:
+        return b"\n".join(self.old_lines[number - 1] for number in sorted(numbers)).decode()
+
+    @cached_property
+    def written_text(self) -> str:
+        return b"\n".join(self.new_lines[number - 1] for number in sorted(self.written)).decode()
+
+
+def read_texts(repository: Repository, files: Sequence[TouchedFile]) -> Iterator[EditedFile]:
+    """Binary and generated files are passed over, and those whose content a partial clone lacks."""
+    with repository.blob_reader() as read_blob:
+        for file in files:
+            before = read_blob(file.old_blob) if file.old_blob else b""
+            if file.on_disk:
+                after = read_from_disk(file.on_disk)
+            else:
+                after = read_blob(file.new_blob) if file.new_blob else b""
+            old, new = _text(file.old_path or file.path, before), _text(file.path, after)
+            if old is not None and new is not None:
+                yield EditedFile(file, old, new)
+
+
+def _text(path: str, data: bytes | None) -> str | None:
+    if data is None or len(data) > MAX_FILE_BYTES or is_binary(data):
+        return None
+    text = decode_file(path, data) if data else ""
+    return None if text is None or skipped_for_content(path, text) else text
+
+
+def match_lines(files: Sequence[EditedFile]) -> None:
+    """All files are matched together, so that code is followed from one to another."""
+    hunks: list[Hunk] = []
+    old_numbers: list[int] = []
+    new_numbers: list[int] = []
+    for place, file in enumerate(files):
+        own = trimmed_hunks(file.old_lines, file.new_lines)
+        for hunk in own:
+            hunk.file = place
+        before, after = changed_numbers(own)
+        hunks += own
+        old_numbers += before
+        new_numbers += after
+    matching = Matching(hunks, {place: file.file.path for place, file in enumerate(files)})
+    for hunk in hunks:
+        file = files[hunk.file]
+        file.removed.update(old_numbers[old] for old in matching.lost(hunk))
+        for new in hunk.new:
+            source = matching.source.get(new)
+            if source is not None and line_change(matching, source, new) == "edited":
+                edited = files[matching.old.hunks[source].file].edited
+                line = matching.new.lines[new].decode()
+                edited[old_numbers[source]] = edited.get(old_numbers[source], "") + line
+                file.written.add(new_numbers[new])
+            elif source is None and HAS_WORD(matching.new.keys[new]):
+                file.written.add(new_numbers[new])
+                file.inserted_after.add(hunk.start)
