@@ -80,8 +80,9 @@ def test_a_heading_and_a_sentence_are_checked(parcels, kept):
         return outlined("The RedisQueue", "Sorted because it is cheap", "Going out")(call)
 
     run = parcels.write(kept, script)
-    assert run.verdicts(ARTICLE) == {"`load` calls `deliver`.": None, "`deliver` calls `load`.": "graph"}
-    assert (headings(run), run.said(ARTICLE)) == (["Going out"], ["`load` calls `deliver`."])
+    assert run.verdicts(ARTICLE)["`deliver` calls `load`."] == "graph"
+    assert headings(run) == ["receive", "label", "Going out"]
+    assert run.said(ARTICLE)[-1] == "`load` calls `deliver`."
 
 
 def test_without_an_outline_the_sections_follow_the_files(parcels, kept):

@@ -1,96 +1,149 @@
 """The evidence for an article: the long text, in sections, of a page that explains a part of the system.
 
-Any page can have one. Give `article_input` the page's id and its files, and show `context.prose(id)`.
+Any page can have one. Add its `PageInput` to `plan_articles`, and show `context.prose(id)`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice, zip_longest
 
 from wikigen.llm.call_chains import CallChains
-from wikigen.llm.code_sources import definition, top_level
+from wikigen.llm.code_sources import declaration, definition, top_level
 from wikigen.llm.page_inputs import PageInput, readme_of
-from wikigen.llm.prompt_sources import PromptSource, distinct_sources, names_of
+from wikigen.llm.prompt_sources import PromptSource, distinct_sources, from_evidence, in_full, names_of
 from wikigen.llm.written_sources import docs_on, is_past, record_of
-from wikigen.model import distinct
+from wikigen.model import distinct, grouped
+from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
+from wikigen.model.evidence import Decision
 from wikigen.model.graph import Graph
 from wikigen.model.ids import NodeId
-from wikigen.model.pages import Outline, article_id
+from wikigen.model.pages import Outline, Subsystem, article_id
+from wikigen.model.topics import Topic
 from wikigen.storage.cache import content_key
 
 _LEAST_MATERIAL = 8000  # bytes; less does not carry 400 words
 _MOST_MODULES = 24
-_MOST_TOP_LEVELS = 6
-_MOST_DEFINITIONS = 32
+_MOST_TOP_LEVELS = 3
+_MOST_DEFINITIONS = 21
 _MOST_DOCS = 4
 _MOST_DECISIONS = 4
+_MOST_PARTS = 6
+_PARTS_IN_TURN = ("Setting", "Job", "Table", "Route")
 
 
 def plan_articles(corpus: Corpus, graph: Graph, outline: Outline) -> list[PageInput]:
-    """The overview's, then those of the subsystems in their order."""
-    everything = [path for part in outline.subsystems for path in part.modules] or list(outline.modules)
-    subjects = [("overview", outline.title or corpus.snapshot.name, everything, readme_of(corpus))]
+    """From the top down: the overview's, then those of the topics and of the subsystems in their order."""
+    planner = _ArticlePlanner(corpus, graph, outline)
+    topics = {topic: article for topic in outline.topics if (article := planner.topic(topic))}
     # The only subsystem is the whole project, and its article would repeat the overview's.
-    for part in outline.subsystems if len(outline.subsystems) > 1 else ():
-        subjects.append((f"subsystem:{part.slug}", part.name, list(part.modules), ()))
-    found = (
-        article_input(corpus, graph, outline.importance, page, subject, paths, opening)
-        for page, subject, paths, opening in subjects
-    )
-    return list(filter(None, found))
+    parts = outline.subsystems if len(outline.subsystems) > 1 else ()
+    subsystems = (planner.subsystem(part, topics) for part in parts)
+    return list(filter(None, [planner.overview(), *topics.values(), *subsystems]))
 
 
-def article_input(
-    corpus: Corpus,
-    graph: Graph,
-    importance: Mapping[str, float],
-    page: str,
-    subject: str,
-    paths: Iterable[str],
-    opening: Sequence[PromptSource] = (),
-    starts: Sequence[str] = (),
-) -> PageInput | None:
-    """`opening` is evidence to put first, and `starts` the functions at which the main flows begin.
+class _ArticlePlanner:
+    """Each method gives None where there is too little to write about."""
 
-    None if there is too little to write about.
-    """
-    by_path = corpus.code.by_path
-    ranked = sorted(set(paths) & by_path.keys(), key=lambda path: (-importance.get(path, 0.0), path))
-    modules = ranked[:_MOST_MODULES]
-    symbols = [one for path in modules for one in by_path[path] if one.is_definition and one.kind != "test"]
-    symbols.sort(key=lambda symbol: (-importance.get(symbol.id, 0.0), symbol.id))
-    chains = CallChains(corpus, graph, importance)
-    flows = [node for start in starts or chains.starts_among(symbols) for node in chains.beneath(start)]
-    nodes = distinct([*flows, *(symbol.id for symbol in symbols if not symbol.is_repeat)])[:_MOST_DEFINITIONS]
-    code = [definition(corpus, graph, corpus.code.symbols[node]) for node in nodes]
-    tops = [top_level(corpus, graph, path) for path in modules[:_MOST_TOP_LEVELS]]
-    # The kinds take turns, so that a small window, which sees only the first sources, sees some of each.
-    kinds = [
-        code[0::3],
-        code[1::3],
-        code[2::3],
-        docs_on(corpus, modules, _MOST_DOCS),
-        _decisions(corpus, modules),
-        tops,
-    ]
-    sources = distinct_sources(
-        [*opening, *(source for turn in zip_longest(*kinds) for source in turn if source)]
-    )
-    if sum(source.size for source in sources) < _LEAST_MATERIAL:
-        return None
-    names = names_of([corpus.snapshot.name, *subject.split()])
-    # The sources shift with most commits, so only another set of modules calls for a new outline.
-    occasion = content_key(subject, sorted(modules))
-    return PageInput(article_id(page), "article", subject, sources, names, occasion=occasion)
+    def __init__(self, corpus: Corpus, graph: Graph, outline: Outline) -> None:
+        self._corpus, self._graph, self._outline = corpus, graph, outline
+        self._chains = CallChains(corpus, graph, outline.importance)
 
+    def overview(self) -> PageInput | None:
+        corpus, outline = self._corpus, self._outline
+        everything = [path for part in outline.subsystems for path in part.modules] or outline.modules
+        modules = self._most_important(everything)
+        symbols = self._definitions(modules)
+        kinds = [
+            *self._code([*self._flows(symbols), *(symbol.id for symbol in symbols)]),
+            [*readme_of(corpus), *docs_on(corpus, modules, _MOST_DOCS)],
+            self._reasons(self._decisions_on(modules)),
+            self._top_levels(modules),
+        ]
+        return self._article("overview", outline.title or corpus.snapshot.name, kinds, modules)
 
-def _decisions(corpus: Corpus, paths: Sequence[str]) -> list[PromptSource]:
-    """Of each of the most important decisions that still hold here, the source that gives its reason."""
-    found = []
-    for decision in corpus.knowledge.decisions:
-        is_here = any(NodeId.parse(node).path in paths for node in decision.affects[:3])
-        if is_here and (reason := decision.reason) and not is_past(decision):
-            found += [source for source in record_of(corpus, decision) if reason.quote in source.text][:1]
-        if len(found) == _MOST_DECISIONS:
-            break
-    return found
+    def topic(self, topic: Topic) -> PageInput | None:
+        knowledge = self._corpus.knowledge
+        decisions = {decision.id: decision for decision in knowledge.decisions}
+        flow = [*topic.approach[-2:], *(step.symbol for step in topic.steps)]
+        docs = [in_full(from_evidence(knowledge.evidence[key])) for key in topic.docs[:_MOST_DOCS]]
+        kinds = [
+            *self._code([*flow, *topic.symbols]),
+            docs,
+            self._reasons(decisions[key] for key in topic.decisions if key in decisions),
+            self._parts(topic.parts),
+            self._top_levels(topic.paths[:2]),
+        ]
+        return self._article(f"topic:{topic.slug}", topic.name, kinds, [topic.core, *topic.paths[:1]])
+
+    def subsystem(self, part: Subsystem, topics: Collection[Topic]) -> PageInput | None:
+        """What the articles of `topics` explain is left to them, or it would be paid for and read twice."""
+        modules = self._most_important(part.modules)
+        told = {step.symbol for topic in topics for step in topic.steps if step.symbol in topic.symbols}
+        docs = {key for topic in topics for key in topic.docs[:_MOST_DOCS]}
+        symbols = [symbol for symbol in self._definitions(modules) if symbol.id not in told]
+        nodes = [*self._flows(symbols), *(symbol.id for symbol in symbols)]
+        kinds = [
+            *self._code(node for node in nodes if node not in told),
+            docs_on(self._corpus, modules, _MOST_DOCS, docs),
+            self._reasons(self._decisions_on(modules)),
+            self._top_levels(modules),
+        ]
+        return self._article(f"subsystem:{part.slug}", part.name, kinds, modules)
+
+    def _article(
+        self, page: str, subject: str, kinds: Sequence[Sequence[PromptSource]], basis: Iterable[str]
+    ) -> PageInput | None:
+        """The sources shift with most commits, so only another `basis` calls for a new outline."""
+        # The kinds take turns, so that a small window, which sees only the first sources, sees some of each.
+        sources = distinct_sources(source for turn in zip_longest(*kinds) for source in turn if source)
+        if sum(source.size for source in sources) < _LEAST_MATERIAL:
+            return None
+        project = self._corpus.snapshot.name
+        names = names_of([project, *self._outline.title.split(), *subject.split()])
+        occasion = content_key(subject, sorted(basis))
+        return PageInput(article_id(page), "article", subject, sources, names, occasion=occasion)
+
+    def _most_important(self, paths: Iterable[str]) -> list[str]:
+        return sorted(set(paths) & self._corpus.code.by_path.keys(), key=self._rank)[:_MOST_MODULES]
+
+    def _definitions(self, modules: Iterable[str]) -> list[Symbol]:
+        symbols = (symbol for path in modules for symbol in self._corpus.code.by_path[path])
+        found = (one for one in symbols if one.is_definition and one.kind != "test" and not one.is_repeat)
+        return sorted(found, key=lambda symbol: self._rank(symbol.id))
+
+    def _rank(self, node: str) -> tuple[float, str]:
+        return -self._outline.importance.get(node, 0.0), node
+
+    def _flows(self, symbols: Sequence[Symbol]) -> list[str]:
+        return [node for start in self._chains.starts_among(symbols) for node in self._chains.beneath(start)]
+
+    def _code(self, nodes: Iterable[str]) -> list[list[PromptSource]]:
+        """As three kinds, so that code has three places in each turn."""
+        known = self._corpus.code.symbols
+        symbols = [known[node] for node in distinct(nodes) if node in known and known[node].is_definition]
+        code = [definition(self._corpus, self._graph, symbol) for symbol in symbols[:_MOST_DEFINITIONS]]
+        return [code[at::3] for at in range(3)]
+
+    def _top_levels(self, paths: Sequence[str]) -> list[PromptSource]:
+        return [top_level(self._corpus, self._graph, path) for path in paths[:_MOST_TOP_LEVELS]]
+
+    def _parts(self, keys: Iterable[str]) -> list[PromptSource]:
+        known = self._corpus.code.application.by_id
+        by_label = grouped((known[key].label, known[key]) for key in keys if key in known)
+        turns = zip_longest(*(by_label.get(label, ()) for label in _PARTS_IN_TURN))
+        parts = (part for turn in turns for part in turn if part)
+        return list(islice(filter(None, (declaration(self._corpus, part) for part in parts)), _MOST_PARTS))
+
+    def _decisions_on(self, paths: Sequence[str]) -> Iterable[Decision]:
+        decisions = self._corpus.knowledge.decisions
+        return (one for one in decisions if any(NodeId.parse(node).path in paths for node in one.affects[:3]))
+
+    def _reasons(self, decisions: Iterable[Decision]) -> list[PromptSource]:
+        """Of each of the first decisions that still hold, the source that gives its reason."""
+        found = []
+        for decision in decisions:
+            if (reason := decision.reason) and not is_past(decision):
+                found += [one for one in record_of(self._corpus, decision) if reason.quote in one.text][:1]
+            if len(found) == _MOST_DECISIONS:
+                break
+        return found

@@ -1,6 +1,5 @@
 """An article's outline: its prompt, what is taken from the reply, and each section's input."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,16 +9,17 @@ from wikigen.llm.page_writer import room_for_evidence
 from wikigen.llm.prompt_sources import PromptSource, fitted
 from wikigen.llm.prompts import Prompts, record_schema
 from wikigen.llm.providers.messages import Prompt, Reply
-from wikigen.llm.records import KeptSection
+from wikigen.llm.records import KeptSection, KeptSentence, ProseRecord
 from wikigen.llm.replies import read_sections
 from wikigen.llm.verify.clauses import ParsedText
 from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number
 from wikigen.llm.verify.overlap import gives_reason
 from wikigen.model import distinct, grouped
+from wikigen.model.pages import page_showing
 
 _FEWEST_SECTIONS, _MOST_SECTIONS = 3, 6
-_MOST_SOURCES = 8  # of a section
-_SENTENCES = 30  # in all, which at about twenty words each makes 600 words
+_MOST_SOURCES = 6  # of a section
+_SENTENCES = 30  # in all, which at about 24 words each makes 720 words
 _MOST_SENTENCES = 10  # of a section
 _PREVIEW = 240  # bytes of each source that the outline is made from
 _HEADING = re.compile(r"[^\n!:;@<>\[\]]{2,70}(?<!\.)")
@@ -37,18 +37,20 @@ def outline_prompt(
         evidence={"type": "array", "items": {"type": "integer"}, "maxItems": _MOST_SOURCES},
     )
     schema = record_schema(sections={"type": "array", "items": section, "maxItems": _MOST_SECTIONS})
-    values = {"subject": article.subject, "is_project": article.page.endswith(":overview"), "sources": given}
+    page_kind = page_showing(article.page).partition(":")[0]
+    values = {"subject": article.subject, "page_kind": page_kind, "most": _MOST_SOURCES, "sources": given}
     return prompts.make("outline", "outline", schema, **values), given
 
 
 def sections_in(reply: Reply, article: PageInput, given: Mapping[int, PromptSource]) -> list[KeptSection]:
-    """Raises `Unreadable`. A heading is published, so it may name only what its sources name."""
+    """Raises `Unreadable`. A heading is published, so one that names what its sources do not is replaced."""
     whole = {_key(source): source for source in article.sources}
     sections = {}
     for heading, numbers in read_sections(reply):
         keys = distinct(_key(given[number]) for number in numbers if number in given)[:_MOST_SOURCES]
-        if keys and _is_fit(heading, [whole[key] for key in keys], article):
-            sections[heading] = KeptSection(heading, keys)
+        if sources := [whole[key] for key in keys]:
+            shown = heading if _is_fit(heading, sources, article) else _title(sources[0])
+            sections.setdefault(shown, KeptSection(shown, keys))
     return list(sections.values())[:_MOST_SECTIONS]
 
 
@@ -64,7 +66,7 @@ def sections_by_file(article: PageInput) -> list[KeptSection]:
 def section_inputs(article: PageInput, sections: Sequence[KeptSection]) -> list[PageInput]:
     """A section whose sources have all gone is left out."""
     by_key = {_key(source): source for source in article.sources}
-    most = min(math.ceil(_SENTENCES / max(len(sections), 1)), _MOST_SENTENCES)
+    most = min(round(_SENTENCES / max(len(sections), 1)), _MOST_SENTENCES)
     headings = tuple(section.heading for section in sections)
     return [
         replace(
@@ -75,10 +77,26 @@ def section_inputs(article: PageInput, sections: Sequence[KeptSection]) -> list[
     ]
 
 
+def standing_sentences(section: PageInput, earlier: ProseRecord | None) -> tuple[KeptSentence, ...]:
+    """The section as it was written, if every sentence of it still holds; a change elsewhere costs it nothing."""
+    if not earlier or earlier.interrupted or earlier.problems:
+        return ()
+    sentences = tuple(one for one in earlier.sentences if one.section == section.heading)
+    digests = {source.digest for source in section.sources}
+    names = section.names.union(*(source.known for source in section.sources))
+    holds = all(digests.issuperset(one.sources) and names.issuperset(one.names) for one in sentences)
+    return sentences if holds else ()
+
+
 def _key(source: PromptSource) -> str:
     """It stays the same when the source's text changes."""
     assert source.evidence is not None
     return source.evidence.id
+
+
+def _title(source: PromptSource) -> str:
+    assert source.evidence is not None
+    return source.evidence.title or source.evidence.ref
 
 
 def _is_fit(heading: str, sources: Sequence[PromptSource], article: PageInput) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 
-from wikigen.llm.code_sources import callees
+from wikigen.graph.reach import overrides_run
+from wikigen.model import distinct
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Graph
@@ -62,10 +63,11 @@ class CallChains:
         return list(visit(start))
 
     def _functions_called(self, node: str) -> list[str]:
-        """With the overrides of a method, since a call of it runs one of those."""
+        """In the order in which they are written, each with the overrides that its call can run."""
         symbols, files = self._corpus.code.symbols, self._corpus.snapshot.files
-        overrides = (edge.target for edge in self._graph.edges_from([node], ["OVERRIDDEN_BY"]))
-        found = filter(None, map(symbols.get, [*callees(self._graph, node), *overrides]))
+        calls = sorted(self._graph.edges_from([node], ["CALLS"]), key=lambda call: call.line or 0)
+        run = distinct(one for call in calls for one in (call.target, *overrides_run(self._graph, call)))
+        found = (symbols[one] for one in run if one in symbols and one != node)
         return [one.id for one in found if one.label == "Function" and files[one.path].role == "product"]
 
     def _work_beneath(self, node: str) -> int:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wikigen.llm.prompt_sources import LONGEST_CODE, PromptSource, dense, from_lines, in_full
+from wikigen.llm.prompt_sources import LONGEST_CODE, PromptSource, dense, from_lines, in_full, names_of
+from wikigen.model.application import ApplicationPart
 from wikigen.model.code import Comment, Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Graph
@@ -41,6 +42,17 @@ def definition(corpus: Corpus, graph: Graph, symbol: Symbol) -> PromptSource:
     start = _with_doc_comment(file.text, symbol)
     source = in_full(from_lines(file, (start, end), corpus.snapshot.commit, symbol.id, label))
     return replace(source, calls=tuple(callees(graph, symbol.id)[:_MOST_CALLEES]))
+
+
+def declaration(corpus: Corpus, part: ApplicationPart) -> PromptSource | None:
+    """The lines that declare a route, a table, a setting or a job, under what is known of it."""
+    if not (file := corpus.snapshot.files.get(part.declared.path)):
+        return None
+    details = [f"{key}: {value}" for key, value in part.details().items() if value]
+    label = "; ".join([f"{part.label.lower()} {part.name} in {file.path}", *details])
+    lines = (part.declared.start, part.declared.end)
+    source = from_lines(file, lines, corpus.snapshot.commit, part.id, label)
+    return replace(source, names=names_of([file.path, part.name]))
 
 
 def callees(graph: Graph, node: str) -> list[str]:

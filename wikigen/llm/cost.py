@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wikigen.llm.article_outline import outline_prompt, section_inputs
+from wikigen.llm.article_outline import outline_prompt, section_inputs, standing_sentences
 from wikigen.llm.page_inputs import PageInput
 from wikigen.llm.page_writer import draft_prompt, parts_of
 from wikigen.llm.prompt_sources import PromptSource
@@ -15,7 +15,7 @@ from wikigen.llm.verify.judge import look_prompt
 
 _SENTENCES = 4  # in a typical reply
 _SECTIONS = 5  # in a typical article
-_SOURCES_A_SECTION = 6
+_SOURCES_A_SECTION = 5
 _TOKENS_A_SENTENCE = 50
 _TOKENS_A_VERDICT = 35  # with its quotations
 _TYPICAL_SENTENCE = " ".join(["some words"] * 12)
@@ -65,7 +65,8 @@ def estimate_article(
         keys = [source.evidence.id for source in given.values() if source.evidence]
         shares = (keys[at::_SECTIONS][:_SOURCES_A_SECTION] for at in range(_SECTIONS))
         sections = tuple(KeptSection("A heading", tuple(share)) for share in shares)
-    return sum((estimate(one, window, prompts, is_kept) for one in section_inputs(article, sections)), total)
+    due = (one for one in section_inputs(article, sections) if not standing_sentences(one, earlier))
+    return sum((estimate(one, window, prompts, is_kept) for one in due), total)
 
 
 def _rest(prompts: Prompts, part: list[PromptSource], page_input: PageInput) -> int:

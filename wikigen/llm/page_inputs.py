@@ -18,6 +18,8 @@ from wikigen.llm.prompt_sources import (
     from_lines,
     in_full,
     names_of,
+    shortened,
+    with_short_docs,
 )
 from wikigen.llm.written_sources import code_of, diffs_of, docs_on, is_past, record_of
 from wikigen.model.code import Symbol
@@ -36,6 +38,8 @@ _MOST_DOCS = 2
 _MOST_FOLDED = 6
 _MOST_MEMBERS = 24
 _README_LINES = 40
+_LARGE_MODULE = 16_000  # bytes of code; a summary of five sentences has no use for all the docstrings of that
+_DECISION_BACKGROUND = 1000  # characters of its diff and of its code, which only set the scene for its reason
 
 
 @dataclass(frozen=True)
@@ -135,6 +139,8 @@ def _module(corpus: Corpus, graph: Graph, path: str) -> PageInput:
     symbols = corpus.code.by_path[path]
     code = [top_level(corpus, graph, path)]
     code += [definition(corpus, graph, symbol) for symbol in _worth_showing(symbols)]
+    if sum(source.size for source in code) > _LARGE_MODULE:
+        code = list(map(with_short_docs, code))
     reasons = [in_full(from_evidence(item)) for item in _reasons(corpus, symbols)]
     sources = distinct_sources([*code, *importers(corpus, graph, path), *reasons])
     page_input = PageInput(f"module:{path}", "module", path, sources, names_of([path]))
@@ -174,7 +180,8 @@ def _decision(corpus: Corpus, graph: Graph, decision: Decision) -> PageInput:
         f"decision:{decision.id}", "decision", subject, sources, names_of(decision.affects)
     )
     page_input = replace(page_input, is_past=is_past(decision), most=7)
-    return _with_background(page_input, [*diffs_of(corpus, decision), *code_of(corpus, graph, decision)])
+    background = [*diffs_of(corpus, decision), *code_of(corpus, graph, decision)]
+    return _with_background(page_input, (shortened(source, _DECISION_BACKGROUND) for source in background))
 
 
 def _front_matter(corpus: Corpus, folder: str, folded: Sequence[str]) -> tuple[PromptSource, ...]:

@@ -121,7 +121,8 @@ class PageResults:
 
 def _by_digest(sources: Iterable[PromptSource]) -> dict[str, PromptSource]:
     """With their excerpts, since earlier releases gave a model only those, and its sentences cite them."""
-    return {one.digest: one for source in sources for one in (source.excerpt, source) if one}
+    whole = (original for source in sources for original in source.originals)
+    return {one.digest: one for source in whole for one in (source.excerpt, source) if one}
 
 
 def _offer(entry: PageResult) -> list[PromptSource]:

@@ -24,6 +24,7 @@ _INSTRUCTION_TOKENS = 550
 _SHORTEST_SOURCE = 200
 _FAIR_SHARE = 500  # bytes of a source that are still worth showing
 _MOST_ON_A_PAGE = 8
+_ENOUGH_FOR_A_SUMMARY = 3  # sentences
 _MOST_OVERFLOWS = 6
 _TOKENS_A_SENTENCE = 100  # at most, with its JSON
 
@@ -160,7 +161,9 @@ class PageWriter:
         given = dict(enumerate(sources, 1))
         found, problem = self._attempt(draft_prompt(self.prompts, self.page_input, given, partial), given)
         passed, rejected = found.passed, found.rejected
-        if rejected or (problem and not passed):
+        # An article would have a gap. A summary that says enough is not worth two more calls.
+        says_enough = self.page_input.kind != "section" and len(passed) >= _ENOUGH_FOR_A_SUMMARY
+        if (rejected and not says_enough) or (problem and not passed):
             # If only unsupported content was rejected, the retry needs just the sources that were cited.
             if passed and all(
                 verdict.layer in ("words", "negation", "graph", "entailment", "second look")

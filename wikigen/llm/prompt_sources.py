@@ -169,6 +169,11 @@ def shortened(source: PromptSource, length: int) -> PromptSource:
     )
 
 
+def with_short_docs(source: PromptSource) -> PromptSource:
+    """Code with all its statements, and only the opening of a long docstring."""
+    return shortened(source, len(with_short_comments(source.text))) if source.is_code else source
+
+
 def fitted(sources: Sequence[PromptSource], room: int, least: int) -> list[PromptSource]:
     """As many of the first sources as can have `least` bytes each, with the longest cut until all fit."""
     floors = accumulate(min(source.size, source.overhead + least) for source in sources)

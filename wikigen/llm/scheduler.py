@@ -59,10 +59,7 @@ class Scheduler:
         return record if set(record.layers).issuperset(self._layers) else None
 
     def cost(self, page_input: PageInput) -> Cost:
-        def is_kept(prompt: Prompt) -> bool:
-            return bool(self.saved(prompt))
-
-        window = self.provider.window
+        window, is_kept = self.provider.window, self._is_kept
         if page_input.kind == "article":
             return estimate_article(page_input, self._earlier(page_input), window, self._prompts, is_kept)
         return estimate(page_input, window, self._prompts, is_kept)
@@ -93,6 +90,9 @@ class Scheduler:
     def _earlier(self, page_input: PageInput) -> ProseRecord | None:
         return self._kept.record(page_input.page, page_input.inputs, self._writer)
 
+    def _is_kept(self, prompt: Prompt) -> bool:
+        return bool(self.saved(prompt))
+
     @cached_property
     def _checker(self) -> ClaimChecker:
         checker, warnings = best_checker(self._settings.language)
@@ -109,7 +109,8 @@ class Scheduler:
                     page_input, provider.name, provider.window, self._prompts, checker, self.ask, facts
                 )
                 if page_input.kind == "article":
-                    record = write_article(writer, self._earlier(page_input), self._settings.llm_parallel)
+                    earlier, parallel = self._earlier(page_input), self._settings.llm_parallel
+                    record = write_article(writer, earlier, parallel, self._is_kept)
                 else:
                     record = writer.write()
                 self._kept.keep_record(page_input.page, self._writer, record)

@@ -1,7 +1,7 @@
 """Decisions and documentation as the sources of a prompt."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from wikigen.llm.code_sources import definition
@@ -19,8 +19,8 @@ from wikigen.model.evidence import Citation, Decision, Evidence
 from wikigen.model.graph import Graph
 
 _MOST_EVIDENCE = 8
-_MOST_DIFFS = 2
-_MOST_DEFINITIONS = 2
+_MOST_DIFFS = 1
+_MOST_DEFINITIONS = 1
 
 
 def is_past(decision: Decision) -> bool:
@@ -66,12 +66,14 @@ def code_of(corpus: Corpus, graph: Graph, decision: Decision) -> list[PromptSour
     return [definition(corpus, graph, symbol) for symbol in affected[:_MOST_DEFINITIONS]]
 
 
-def docs_on(corpus: Corpus, paths: Iterable[str], most: int) -> list[PromptSource]:
+def docs_on(
+    corpus: Corpus, paths: Iterable[str], most: int, without: Collection[str] = ()
+) -> list[PromptSource]:
     """The sections of the documentation that name the most of these files and their symbols."""
     nodes = (symbol.id for path in paths for symbol in corpus.code.by_path.get(path, ()))
     items = (item for node in nodes for item in corpus.knowledge.by_node.get(node, ()))
     counts = Counter(item.id for item in items if item.traits.is_document and item.standing == "holds")
-    best = sorted(counts, key=lambda key: (-counts[key], key))[:most]
+    best = sorted(counts.keys() - set(without), key=lambda key: (-counts[key], key))[:most]
     return [in_full(from_evidence(corpus.knowledge.evidence[key])) for key in best]
 
 
