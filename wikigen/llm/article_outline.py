@@ -78,7 +78,7 @@ def section_inputs(article: PageInput, sections: Sequence[KeptSection]) -> list[
 
 
 def standing_sentences(section: PageInput, earlier: ProseRecord | None) -> tuple[KeptSentence, ...]:
-    """The section as it was written, if every sentence of it still holds; a change elsewhere costs it nothing."""
+    """The section as it was written, if every sentence of it still holds."""
     if not earlier or earlier.interrupted or earlier.problems:
         return ()
     sentences = tuple(one for one in earlier.sentences if one.section == section.heading)
