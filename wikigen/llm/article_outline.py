@@ -45,7 +45,7 @@ def outline_prompt(
 def sections_in(reply: Reply, article: PageInput, given: Mapping[int, PromptSource]) -> list[KeptSection]:
     """Raises `Unreadable`. A heading is published, so one that names what its sources do not is replaced."""
     whole = {_key(source): source for source in article.sources}
-    sections = {}
+    sections: dict[str, KeptSection] = {}
     for heading, numbers in read_sections(reply):
         keys = distinct(_key(given[number]) for number in numbers if number in given)[:_MOST_SOURCES]
         if sources := [whole[key] for key in keys]:
