@@ -44,7 +44,7 @@ def _levels(graph: Graph, changed: Collection[str], types: Collection[str]) -> I
     arrivals = OverrideFilter(changed)
 
     def step(level: list[str]) -> Iterator[tuple[str, Edge]]:
-        edges = arrivals.admitted(graph.edges_to(level, types))
+        edges = arrivals.runnable(graph.edges_to(level, types))
         # Where a class handles a route, the framework calls its methods, inherited ones too.
         if has_classes and (classes := [edge.source for edge in graph.edges_to(level, ["HAS_METHOD"])]):
             heirs = chain.from_iterable(backwards(graph, classes, ["INHERITS_FROM"]))

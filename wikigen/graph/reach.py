@@ -55,7 +55,7 @@ class OverrideFilter:
         self._met = set(starts)
         self._held: list[Edge] = []
 
-    def admitted(self, edges: list[Edge]) -> list[Edge]:
+    def runnable(self, edges: list[Edge]) -> list[Edge]:
         found: list[Edge] = []
         self._held += edges
         while ready := [edge for edge in self._held if can_run(edge, self._met)]:

@@ -12,14 +12,9 @@ from wikigen.model import distinct, grouped
 from wikigen.model.application import Application, BackgroundJob, Route, Service, Setting
 from wikigen.model.graph import Edge
 from wikigen.text.redaction import REDACTED, redact
-from wikigen.text.secrets.names import Secrecy, secrecy_of
+from wikigen.text.secrets.names import Secrecy, secrecy_of_setting
 
 _CREDENTIALS = re.compile(r"://[^/\s]*:[^/\s]*@")
-# `TOKEN_EXPIRE_MINUTES` tells of a secret, and is none.
-_QUANTITY = re.compile(
-    r"(?i)[_.-](ms|millis|(milli)?seconds|secs?|minutes|mins?|hours|days|duration|interval)$"
-)
-_SIGNING_KEY = re.compile(r"(?i)(encrypt|signing|verification)(?!.*public).*_key$")
 _SETTINGS_FILE = re.compile(r"(^|/)(settings|config|conf|env|options)", re.IGNORECASE)
 
 
@@ -75,12 +70,6 @@ def _jobs(named: list[FoundJob]) -> Iterator[BackgroundJob]:
         yield BackgroundJob(name, job.location, job.kind, schedule, job.handler.node if job.handler else "")
 
 
-def _secrecy(name: str) -> Secrecy:
-    if _QUANTITY.search(name):
-        return min(secrecy_of(name), Secrecy.POSSIBLE)
-    return Secrecy.CERTAIN if _SIGNING_KEY.search(name) else secrecy_of(name)
-
-
 def _setting(same: list[FoundSetting], descriptions: Descriptions) -> Setting:
     def rank(each: FoundSetting) -> tuple[bool, ...]:
         path = each.location.path
@@ -93,9 +82,11 @@ def _setting(same: list[FoundSetting], descriptions: Descriptions) -> Setting:
     # A file with a default for each environment has none that holds in all.
     default = defaults[0] if len(defaults) == 1 else ""
     is_plain = bool(re.fullmatch(r"(?i)true|false|\d{1,6}", default))
-    of_aliases = max(_secrecy(each.alias) for each in same)
-    is_secret = _secrecy(name) >= Secrecy.LIKELY or of_aliases == Secrecy.CERTAIN
-    may_be_secret = (_secrecy(name) == Secrecy.POSSIBLE or of_aliases == Secrecy.LIKELY) and not is_plain
+    of_variables = max(secrecy_of_setting(each.assigned_to) for each in same)
+    is_secret = secrecy_of_setting(name) >= Secrecy.LIKELY or of_variables == Secrecy.CERTAIN
+    may_be_secret = (
+        secrecy_of_setting(name) == Secrecy.POSSIBLE or of_variables == Secrecy.LIKELY
+    ) and not is_plain
     if is_secret or may_be_secret or REDACTED in redact(default) or _CREDENTIALS.search(default):
         default = ""
     stated = next((each.description for each in same if each.description), "")

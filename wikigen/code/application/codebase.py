@@ -198,6 +198,12 @@ def frame_of(entity: Entity) -> Entity:
     return entity
 
 
+def is_module(path: str, dotted: str) -> bool:
+    """Whether a file is the Python module of this name, under whichever folder the imports start from."""
+    name = "/" + dotted.replace(".", "/")
+    return f"/{path}".endswith((f"{name}.py", f"{name}/__init__.py"))
+
+
 def extent_of(entity: Entity) -> Location:
     if entity.kind == "file":
         return Location(entity.unit.path, 1, 1)

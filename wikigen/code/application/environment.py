@@ -78,7 +78,13 @@ def read_setting(
         )
         for name in looped if looped and all(looped) else [within.text]:
             if (HOLE in name or _KEY.fullmatch(name)) and not _OF_THE_SHELL.fullmatch(prefix + name):
-                found.setting(prefix + name, call.location, call.scope, default_of(given), alias=_alias(call))
+                found.setting(
+                    prefix + name,
+                    call.location,
+                    call.scope,
+                    default_of(given),
+                    assigned_to=_assigned_to(call),
+                )
 
 
 def default_of(term: Term) -> str:
@@ -95,7 +101,7 @@ def default_of(term: Term) -> str:
     return written if is_plain and origins[0].op != "definition" else ""
 
 
-def _alias(reading: Term) -> str:
+def _assigned_to(reading: Term) -> str:
     """The `password` of `password = getenv("LOGIN")`."""
     start = reading.expr.start
     found = _ASSIGNED_TO.search(reading.tracer.source_bytes(reading.unit)[max(0, start - 80) : start])
@@ -124,13 +130,21 @@ def _read_mapping(code: Codebase, found: Findings, unit: Unit) -> None:
             )
             if block:
                 found.setting(
-                    term.argument(0).text, term.location, term.scope, block[1] or block[2], alias=_alias(term)
+                    term.argument(0).text,
+                    term.location,
+                    term.scope,
+                    block[1] or block[2],
+                    assigned_to=_assigned_to(term),
                 )
             else:
                 read_setting(code, found, term, term.argument(0), term.argument(1, "default"))
         elif term.op == "member" and code.family == "ecmascript" and not _OF_THE_SHELL.fullmatch(term.name):
             found.setting(
-                term.name, term.location, term.scope, default_of(_fallback(code, term)), alias=_alias(term)
+                term.name,
+                term.location,
+                term.scope,
+                default_of(_fallback(code, term)),
+                assigned_to=_assigned_to(term),
             )
 
 

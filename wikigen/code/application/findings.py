@@ -32,7 +32,7 @@ class FoundSetting:
     default: str = ""
     description: str = ""
     is_listing: bool = False  # The place only lists it, as `.env.example` does.
-    alias: str = ""  # the variable or field that takes its value
+    assigned_to: str = ""  # the variable or field that takes its value
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,12 +99,12 @@ class Findings:
         reader: Entity | None,
         default: str = "",
         description: str = "",
-        alias: str = "",
+        assigned_to: str = "",
     ) -> None:
         if not name or HOLE in name:
             self.unresolved.append(("Setting", location))
             return
-        self.settings.append(FoundSetting(name, location, default, description, alias=alias))
+        self.settings.append(FoundSetting(name, location, default, description, assigned_to=assigned_to))
         if reader:
             self.access(reader, "READS", part_id("Setting", name), location.start)
 

@@ -138,7 +138,7 @@ class RouterRules:
     def _runs(self, names: tuple[str, ...]) -> list[Term]:
         """A helper's call is read for each caller, or all its parents would get all its children."""
         calls = (each for each in self.code.calls(*names) if self.routers_of(each.receiver))
-        return [run for call in calls for run in self.code.runs(call)]
+        return [run for call in calls for run in self.code.invocations(call)]
 
     def routers_of(self, term: Term) -> list[Router]:
         if term in self._open or len(self._open) > 40 * _MAX_DEPTH:

@@ -49,7 +49,7 @@ class Term:
     unit: Unit
     index: int
     context: Context = ()
-    turns: LoopBindings = ()
+    loop_items: LoopBindings = ()
 
     def __bool__(self) -> bool:
         return self.index != ABSENT
@@ -84,11 +84,11 @@ class Term:
         return Location(self.unit.path, expr.line, expr.line + source.count(b"\n", start, expr.end))
 
     def at(self, index: int) -> "Term":
-        return Term(self.tracer, self.unit, index, self.context, self.turns)
+        return Term(self.tracer, self.unit, index, self.context, self.loop_items)
 
     def within(self, other: "Term") -> "Term":
         """It, in the same calls and the same turns of loops as the other."""
-        return Term(self.tracer, self.unit, self.index, other.context, other.turns)
+        return Term(self.tracer, self.unit, self.index, other.context, other.loop_items)
 
     @property
     def nothing(self) -> "Term":

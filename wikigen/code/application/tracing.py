@@ -69,20 +69,20 @@ class ValueTracer:
         """A string that depends on a parameter or a loop, once for each way in which it is filled in."""
         return self._unfolded(term, lambda each: [each] if HOLE in each.text else [])
 
-    def runs(self, call: Term) -> list[Term]:
+    def invocations(self, call: Term) -> list[Term]:
         """A call, once for each caller and each turn of a loop that gives it other arguments."""
         return self._unfolded(call, lambda each: each.parts[1:])
 
-    def turns(self, loop: Term) -> list[Term]:
+    def iterations(self, loop: Term) -> list[Term]:
         """The block of `items.each`, once for each item. Nothing if those are not known."""
         block = loop.argument(-1)
         sites = [site for site, call in self._looping.items() if call[0].site == loop.site]
         items = self._elements(loop.receiver) if sites else []
-        return [replace(block, turns=(*loop.turns, (sites[0], each))) for each in items]
+        return [replace(block, loop_items=(*loop.loop_items, (sites[0], each))) for each in items]
 
     def is_variable(self, term: Term) -> bool:
         """Whether a string takes a part from a parameter or a loop, as against from a setting."""
-        return any(self._inputs(replace(term, turns=()), _MAX_CONTEXT, through_objects=False))
+        return any(self._inputs(replace(term, loop_items=()), _MAX_CONTEXT, through_objects=False))
 
     def is_looped(self, term: Term) -> bool:
         inputs = self._inputs(term, _MAX_CONTEXT, through_objects=False)
@@ -94,7 +94,7 @@ class ValueTracer:
         while pending:
             each = pending.pop()
             has_room = len(found) + len(pending) < _MAX_CONTEXTS
-            is_open = has_room and len(each.context) + len(each.turns) < _MAX_CONTEXT
+            is_open = has_room and len(each.context) + len(each.loop_items) < _MAX_CONTEXT
             inputs = (one for part in needed(each) if is_open for one in self._inputs(part, _MAX_CONTEXT))
             if filled := next(filter(None, (self._filled(each, one) for one in inputs)), None):
                 pending += reversed(filled)
@@ -122,7 +122,7 @@ class ValueTracer:
 
     def _filled(self, term: Term, waiting: Term) -> list[Term]:
         """The term, once for each value of one of its inputs."""
-        if waiting.site in dict(term.turns):
+        if waiting.site in dict(term.loop_items):
             return []
         loops = [each.receiver.within(term) for each in self._looping.get(waiting.site, ())]
         listed = [waiting.part(0)] if waiting.op == "element" else loops
@@ -131,7 +131,7 @@ class ValueTracer:
             if origin.site != waiting.site and (called := self._for_each_caller(term, origin)):
                 return called
         items = [item for each in listed for item in self._elements(each)]
-        found = [replace(term, turns=(*term.turns, (waiting.site, each))) for each in items]
+        found = [replace(term, loop_items=(*term.loop_items, (waiting.site, each))) for each in items]
         return found + self._for_each_caller(term, waiting)
 
     def _for_each_caller(self, term: Term, waiting: Term) -> list[Term]:
@@ -157,10 +157,10 @@ class ValueTracer:
         ]
 
     def _step(self, term: Term, from_callers: bool) -> list[Term]:
-        op, is_placed = term.op, bool(term.context or term.turns)
-        if term.turns and (item := dict(term.turns).get(term.site)):
+        op, is_placed = term.op, bool(term.context or term.loop_items)
+        if term.loop_items and (item := dict(term.loop_items).get(term.site)):
             return [item]
-        if op == "index" and term.turns:
+        if op == "index" and term.loop_items:
             return [term.part(0).fields.get(term.part(1).word, term.nothing)]
         if op in ("name", "member"):
             given = self._field_of_literal(term) if op == "member" and is_placed else []
@@ -172,14 +172,15 @@ class ValueTracer:
         if op == "call" and len(term.context) < _MAX_CONTEXT and (function := term.target):
             context = (*term.context, (function, self.term(*term.site)))
             return [
-                Term(self, function.unit, each, context, term.turns) for each in function.definition.returns
+                Term(self, function.unit, each, context, term.loop_items)
+                for each in function.definition.returns
             ]
         if op == "argument":
             given = self._given(term, term.scope, int(term.expr.text), from_callers)
             return given or ([term.part(0)] if _running(term.context, term.scope) else [])
         if op == "item":
             position, whole = int(term.expr.text), term.part(0)
-            kinds = ("tuple", "list") if term.turns else ("tuple",)
+            kinds = ("tuple", "list") if term.loop_items else ("tuple",)
             tuples = [each for each in self.sources(whole, from_callers) or [whole] if each.op in kinds]
             return [each.part(position) for each in tuples if position >= 0] or ([] if position else [whole])
         if op == "element" and from_callers:
@@ -193,7 +194,7 @@ class ValueTracer:
     def _assigned(self, term: Term, entity: Entity, binding: Binding, from_callers: bool) -> list[Term]:
         # A lambda at the top of a file has the file as its holder, and still has parameters of its own.
         is_global = entity.holder.kind == "file" and binding.kind != "parameter"
-        value = Term(self, entity.unit, binding.value, () if is_global else term.context, term.turns)
+        value = Term(self, entity.unit, binding.value, () if is_global else term.context, term.loop_items)
         names = [each.name for each in entity.definition.parameters]
         if binding.kind == "parameter" and value.op != "argument" and term.name in names:
             return self._given(term, entity, names.index(term.name), from_callers)
@@ -207,7 +208,7 @@ class ValueTracer:
 
     def _given(self, term: Term, function: Entity, position: int, from_callers: bool) -> list[Term]:
         running, found = _running(term.context, function), []
-        running = running and replace(running, turns=term.turns)
+        running = running and replace(running, loop_items=term.loop_items)
         for call in [running] if running else self.callers(function) if from_callers else []:
             callee = next((each for each in call.part(0).values if each.entity is function), None)
             pairs = passed_to(callee or Value("function", function), call.unit, call.expr)

@@ -1,6 +1,6 @@
 """Django's URL configurations, and the routers of Django REST framework."""
 
-from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.codebase import Codebase, is_module
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of, label_of, labels_of
 from wikigen.code.application.route_names import UNKNOWN_PATH, path_of_regex
@@ -30,7 +30,9 @@ class _UrlConfigurations:
         self._units = [unit for unit in code.units if "urlpatterns" in unit.top.scope.bindings]
 
     def read(self) -> None:
-        targets = [run.argument(0) for call in self._code.calls("include") for run in self._code.runs(call)]
+        targets = [
+            run.argument(0) for call in self._code.calls("include") for run in self._code.invocations(call)
+        ]
         included = {self._module(each) for each in targets}
         # A module that nothing is seen to include may be the one whose name is made at run time.
         has_lost = any(_is_computed(each) and not self._module(each) for each in targets)
@@ -50,8 +52,7 @@ class _UrlConfigurations:
         if named := next((each.space.unit for each in term.values if each.space), None):
             return named
         first = term.items[0].word if term.items else ""
-        name = "/" + first.replace(".", "/")
-        fitting = [u for u in self._units if f"/{u.path}".endswith((f"{name}.py", f"{name}/__init__.py"))]
+        fitting = [unit for unit in self._units if is_module(unit.path, first)]
         return min(fitting, key=lambda unit: len(unit.path), default=None) if first else None
 
     def _of_module(self, unit: Unit) -> list[Term]:
@@ -67,7 +68,7 @@ class _UrlConfigurations:
     def _patterns(self, patterns: list[Term], prefix: str, depth: int) -> None:
         for origin in (each for one in patterns for each in one.origins(from_callers=False)) if depth else ():
             if origin.name in ("path", "re_path", "url") and origin.is_call:
-                for call in self._code.runs(origin):
+                for call in self._code.invocations(origin):
                     self._pattern(call, prefix + self._route(call), depth)
             elif origin.name in _WRAPPING or origin.op == "spread":
                 inner = [origin.part(0)] if origin.op == "spread" else origin.arguments

@@ -71,7 +71,7 @@ class _Flask(RouterRules):
         # In a helper, the view and so the methods are each caller's own.
         view = _view_of(call)
         is_given = self.code.is_variable(view.receiver if view.name == "as_view" else view)
-        for run in self.code.runs(call) if is_given else [call]:
+        for run in self.code.invocations(call) if is_given else [call]:
             yield from self._endpoints_of(run)
 
     def _endpoints_of(self, call: Term) -> Iterable[Endpoint]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from wikigen.code.application.codebase import Codebase
+from wikigen.code.application.codebase import Codebase, is_module
 from wikigen.code.application.environment import VARIABLE, default_of
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.terms import Term
@@ -110,15 +110,14 @@ class FlaskConfig:
                     found.append(value.space.unit.top)
         return [each for each in found if each.unit in self._code.units]
 
-    def _named(self, dotted: str) -> list[Entity]:
-        path = "/" + re.sub("[.:]", "/", dotted)
-        module, _, name = path.rpartition("/")
+    def _named(self, import_name: str) -> list[Entity]:
+        dotted = import_name.replace(":", ".")
+        module, _, name = dotted.rpartition(".")
         found: list[Entity | None] = []
         for unit in self._code.units:
-            own = "/" + unit.path.removesuffix(".py").removesuffix("/__init__")
-            if own.endswith(path):
+            if is_module(unit.path, dotted):
                 found.append(unit.top)
-            elif module and own.endswith(module):
+            elif is_module(unit.path, module):
                 found.append(self._code.inner(unit.top, name))
         known = [each for each in found if each]
         return known if len(known) == 1 else []

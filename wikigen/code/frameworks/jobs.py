@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wikigen.code.application.codebase import Codebase, extent_of
+from wikigen.code.application.codebase import Codebase, extent_of, is_module
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.handlers import handler_of, label_of
 from wikigen.code.application.terms import Term
@@ -67,8 +67,8 @@ def _celery_beat(code: Codebase, found: Findings) -> None:
         for entry in (each.fields for each in code.terms(unit, "list") if each.expr.text == "map"):
             if "schedule" in entry and "task" in entry:
                 module, _, name = entry["task"].word.rpartition(".")
-                named, file = tasks.get(name, []), f"/{module.replace('.', '/')}.py"
-                fitting = [each for each in named if f"/{each.location.path}".endswith(file)] or named
+                named = tasks.get(name, [])
+                fitting = [each for each in named if is_module(each.location.path, module)] or named
                 if len({each.handler for each in fitting}) == 1:
                     job = fitting[0]
                     found.job(job.name, "scheduled", job.location, job.handler, label_of(entry["schedule"]))
@@ -151,12 +151,12 @@ def _listed_schedules(text: str) -> Iterator[tuple[str, str]]:
             (str(key.value).lstrip(":"), value) for _, node in tables.values() for key, value in node.value
         ]
         for name, node in tables.values():
-            said = {
+            options = {
                 str(k.value).lstrip(":"): v.value for k, v in node.value if isinstance(v, yaml.ScalarNode)
             }
-            every = f"every {said['every']}" if "every" in said else ""
-            if schedule := said.get("cron") or said.get("schedule") or every:
-                yield said.get("class", name), schedule
+            every = f"every {options['every']}" if "every" in options else ""
+            if schedule := options.get("cron") or options.get("schedule") or every:
+                yield options.get("class", name), schedule
 
 
 def _namespaces(code: Codebase, scope: Entity) -> list[str]:

@@ -38,7 +38,7 @@ class _Position:
     member: str = ""
     outside: str = ""  # the path before any resource, from which shallow members start
     is_shallow: bool = False
-    turns: LoopBindings = ()
+    loop_items: LoopBindings = ()
     depth: int = _MAX_DEPTH
 
 
@@ -55,12 +55,12 @@ class _RoutesFile:
         for call in self._code.calls_in(scope) if scope and at.depth else ():
             if _is_for_tests(call):
                 continue
-            placed, inner = replace(call, turns=at.turns), replace(at, depth=at.depth - 1)
+            placed, inner = replace(call, loop_items=at.loop_items), replace(at, depth=at.depth - 1)
             if not call.receiver or call.name in ("draw", "prepend", "append"):
                 self._call(placed, inner)
             elif call.expr.text == "trailing":
-                for block in self._code.turns(placed) or [placed.argument(-1)]:
-                    self.block(block.entity, replace(inner, turns=block.turns))
+                for block in self._code.iterations(placed) or [placed.argument(-1)]:
+                    self.block(block.entity, replace(inner, loop_items=block.loop_items))
 
     def _call(self, call: Term, at: _Position) -> None:
         block = call.argument(-1).entity if call.expr.text == "trailing" else None

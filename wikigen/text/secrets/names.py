@@ -60,6 +60,11 @@ _HARMLESS_KINDS = set(
 _SECRET_ALL_THE_SAME = {("current", "password"), ("existing", "password")}
 # In a name with one of these, a key is what something is looked up by.
 _LOOKUPS = {"header", "cookie", "context", "storage", "env", "query"}
+# `TOKEN_EXPIRE_MINUTES` tells of a secret, and is none.
+_QUANTITY = re.compile(
+    r"(?i)[_.-](ms|millis|(milli)?seconds|secs?|minutes|mins?|hours|days|duration|interval)$"
+)
+_SIGNING_KEY = re.compile(r"(?i)(encrypt|signing|verification)(?!.*public).*_key$")
 
 
 def words_of(name: str) -> list[str]:
@@ -82,6 +87,13 @@ def secrecy_of(name: str) -> Secrecy:
         return secrecy
     earlier = max(_secrecy_of_ending(words[:count]) for count in range(1, len(words) + 1))
     return Secrecy(max(earlier - 1, Secrecy.POSSIBLE)) if earlier else Secrecy.NONE
+
+
+def secrecy_of_setting(name: str) -> Secrecy:
+    """A setting is called secret by its name alone, with no value at hand to settle a doubt."""
+    if _QUANTITY.search(name):
+        return min(secrecy_of(name), Secrecy.POSSIBLE)
+    return Secrecy.CERTAIN if _SIGNING_KEY.search(name) else secrecy_of(name)
 
 
 def is_password(name: str) -> bool:
