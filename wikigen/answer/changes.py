@@ -16,6 +16,7 @@ from wikigen.answer.times import times_in
 from wikigen.errors import UsageError
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Piece, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, Consequence, LoggedChange, by_consequence
 from wikigen.model.evidence import Citation
 from wikigen.model.ids import PartId
@@ -158,7 +159,7 @@ def _headline(changes: list[LoggedChange], subject: str, shown: int) -> str:
 
 def _told(change: LoggedChange) -> str:
     parts = [f"`{part.name}`" for each in change.parts[:3] if (part := PartId.parse(each))]
-    return f"{change.subject} ({', '.join([change.commit[:8], change.date or 'undated', *parts])})"
+    return f"{change.subject} ({', '.join([change.commit[:SHORT_COMMIT], change.date or 'undated', *parts])})"
 
 
 def _untagged(catalog: Catalog, stretch: NamedPeriod, logged: list[Citation]) -> Answer:
@@ -167,7 +168,7 @@ def _untagged(catalog: Catalog, stretch: NamedPeriod, logged: list[Citation]) ->
         opening = Line.of(f"No tag marks {stretch.label}. The changelog says of it:")
         return Answer("answered", [opening, *lines], tuple(logged), confidence=_CONFIDENCE)
     latest = latest_release(catalog) if stretch.version else None
-    told = f"{stretch.lack} The latest release is {latest.name}." if latest else stretch.lack
+    told = f"{stretch.why_unknown} The latest release is {latest.name}." if latest else stretch.why_unknown
     return Answer("not_recorded", [Line.of(told)])
 
 

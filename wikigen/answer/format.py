@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from wikigen.model.answers import Answer, Line
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.reasons.passages import best_passage
 from wikigen.storage.catalog import Catalog
@@ -65,7 +66,9 @@ def commit_lead(catalog: Catalog, commit_id: str) -> Citation | None:
 
 def source_name(item: Evidence | Citation) -> str:
     """What a sentence calls the source, as in "commit 77d293cf"."""
-    return item.traits.phrase.format(ref=item.ref, file=PurePosixPath(item.ref).name, commit=item.ref[:8])
+    return item.traits.phrase.format(
+        ref=item.ref, file=PurePosixPath(item.ref).name, commit=item.ref[:SHORT_COMMIT]
+    )
 
 
 def flowing(quote: str) -> str:

@@ -9,6 +9,7 @@ from wikigen.answer.releases import NO_TAGS, latest_release, own_releases, relea
 from wikigen.answer.times import times_in, without_times
 from wikigen.errors import UsageError
 from wikigen.model.answers import Answer, Line, Piece
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.history import Release
 from wikigen.storage.catalog import Catalog
 from wikigen.text.tokens import terms
@@ -67,7 +68,7 @@ def _about_a_release(catalog: Catalog, text: str) -> Answer | None:
 def _dated(catalog: Catalog, release: Release, opening: str) -> Answer:
     """A tag's own date is not read, so the date is that of its commit."""
     lead = format.commit_lead(catalog, release.commit)
-    told: list[Piece] = [f"{opening} is the tag of commit {release.commit[:8]}"]
+    told: list[Piece] = [f"{opening} is the tag of commit {release.commit[:SHORT_COMMIT]}"]
     told += [f", by {lead.author}"] if lead and lead.author else []
     told += [f" on {release.date}"] if release.date else []
     told += [" ", 1, "."] if lead else ["."]

@@ -18,6 +18,7 @@ from wikigen.index.phrases import MANY_WORDS, Fit, Match, Phrase, plain_words, w
 from wikigen.index.texts import PLACES, SearchedText, searched_texts, ticket_pattern, tickets_in
 from wikigen.model.answers import MAX_QUESTION_LENGTH
 from wikigen.model.evidence import Citation
+from wikigen.model.graph import PART_LABELS
 from wikigen.model.ids import part_id
 from wikigen.storage.catalog import Catalog
 
@@ -29,7 +30,6 @@ _TEXTS_BY_WORDS = 400  # Of the texts with the rarest words, those with the most
 _TEXTS_READ_CLOSELY = 40
 _PLACE_DISCOUNT = 0.04  # what a near match loses for each step down `PLACES`
 _COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
-_PART_LABELS = ("Setting", "Table", "Route", "Job", "Service")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ def _texts(catalog: Catalog, folder: str) -> list[SearchedText]:
 
 
 def _definitions(catalog: Catalog, name: str) -> Iterator[_Found]:
-    parts = catalog.parts.many(part_id(label, name) for label in _PART_LABELS)
+    parts = catalog.parts.many(part_id(label, name) for label in PART_LABELS)
     places = [(found[0].path, found[0].start) for found in parts.values() if found]
     if not re.search(r"\s", name):
         symbols = [*catalog.resolver.symbols(name), *catalog.resolver.constants(name)]

@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from wikigen.answer import format
-from wikigen.answer.conversation import label_of
 from wikigen.answer.published_build import PublishedBuild
+from wikigen.answer.record_answers import explain_record
 from wikigen.answer.targets import target_of
 from wikigen.answer.why import explain
-from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Target
 from wikigen.model.ids import PartId
-from wikigen.reasons.passages import best_passage
 from wikigen.text.tokens import terms
 
 _MOST_PLACES = 6
@@ -58,31 +56,8 @@ def _is_for_many(store: PublishedBuild, answer: Answer, part: PartId) -> bool:
 
 
 def _of_page(store: PublishedBuild, target: Target, limit: int) -> Answer:
-    catalog, name = store.catalog, target.node.partition(":")[2]
-    decision = catalog.decisions.get(name) if target.node.startswith("decision:") else None
-    if decision or catalog.commits.get(name):
-        items = (
-            list(catalog.evidence.many(decision.evidence).values())
-            if decision
-            else catalog.evidence_for_commit.get(name)
-        )
-        stated = decision.reason.quote if decision and decision.reason else None
-        explaining = [
-            each
-            for each in items
-            if each.reason
-            and (each.reason == stated if decision else each.strength * each.relevance >= STATED)
-        ]
-        if explaining:
-            best = sorted(explaining, key=lambda each: -each.strength)
-            answer = format.answered(
-                catalog, (format.Finding(each, each.reason) for each in best), limit, spoken=1
-            )
-            return replace(answer, confidence=best[0].strength)
-        leads = [format.citation_of(format.Finding(each, best_passage(each.text))) for each in items]
-        return format.not_recorded(
-            catalog, f"wikigen found no reason for “{label_of(catalog, target)}”.", leads, limit
-        )
+    if answer := explain_record(store.catalog, target, limit):
+        return answer
     if target.path:
         return explain(store, Target(target.path, target.path, None, "file"), limit)
     return Answer(

@@ -9,6 +9,7 @@ from typing import get_args
 
 from wikigen.answer.releases import NO_TAGS, latest_release, release_before, release_numbered
 from wikigen.answer.times import Kind, Relation, Time, times_in
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import LoggedChange
 from wikigen.model.history import Release, active_since, commits_starting
 from wikigen.storage.catalog import Catalog
@@ -24,7 +25,7 @@ class NamedPeriod:
     label: str  # as in "since 2024-05-01"
     changes: list[LoggedChange] | None  # None for a version or commit that the history does not have
     version: str = ""  # where it is one release
-    lack: str = ""  # a sentence that says why there are no `changes`
+    why_unknown: str = ""  # a sentence that says why there are no `changes`
     is_one_commit: bool = False
 
 
@@ -134,7 +135,7 @@ def _resolve_time(catalog: Catalog, time: Time) -> _Days | _Revision | NamedPeri
     match time.kind:
         case "commit":
             named = commits_starting(sorted(catalog.commits.keys()), time.value)
-            label = f"commit {time.value[:8]}"
+            label = f"commit {time.value[:SHORT_COMMIT]}"
             return _Revision(label, named[0]) if len(named) == 1 else _lacking(label)
         case "version":
             release = release_numbered(catalog, time.value)
@@ -146,7 +147,7 @@ def _resolve_time(catalog: Catalog, time: Time) -> _Days | _Revision | NamedPeri
             return (
                 _Revision(latest.name, latest.commit, latest)
                 if latest
-                else NamedPeriod("", None, lack=NO_TAGS)
+                else NamedPeriod("", None, why_unknown=NO_TAGS)
             )
         case "day":
             return _Days(time.value, time.value)
@@ -163,7 +164,7 @@ def _resolve_time(catalog: Catalog, time: Time) -> _Days | _Revision | NamedPeri
 
 
 def _lacking(label: str) -> NamedPeriod:
-    return NamedPeriod(label, None, lack=f"The history that was read has no {label}.")
+    return NamedPeriod(label, None, why_unknown=f"The history that was read has no {label}.")
 
 
 def _around(catalog: Catalog, place: _Days | _Revision, relation: Relation) -> NamedPeriod:

@@ -11,12 +11,12 @@ from wikigen.answer.code_search import Place, cite_place, place_name
 from wikigen.answer.place_ranking import rank_places
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.sections import cite_section, coverage_of, find_sections, section_name
-from wikigen.answer.when import says_it_adds
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import LoggedChange
 from wikigen.model.evidence import Evidence
-from wikigen.text.commit_subject import change_kind, rearranges, removes, withdraws
+from wikigen.text.commit_subject import change_kind, rearranges, removes, says_it_adds, withdraws
 from wikigen.text.tokens import terms
 
 _TEXTS = 250
@@ -72,7 +72,7 @@ def answer_add(found: Retrieval, limit: int) -> Answer:
     usual = Counter(path for each in ranked for path in each.change.paths)
     for position, (change, citation) in enumerate(chosen[: limit - len(citations)]):
         citations.append(citation)
-        told = f"commit {change.commit[:8]} ({change.date}), “{change.subject}” "
+        told = f"commit {change.commit[:SHORT_COMMIT]} ({change.date}), “{change.subject}” "
         lines.append(
             Line.of("Another is " if position else "The nearest precedent is ", told, len(citations), ".")
         )

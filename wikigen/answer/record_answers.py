@@ -23,7 +23,7 @@ def answer_about_record(catalog: Catalog, query: Query, target: Target | None, l
     label, first = label_of(catalog, target), items[0]
     opening = format.Finding(first, best_passage(first.text))
     if query.intent == "why" and target.node.startswith("thread:"):
-        return _why(catalog, items, label, limit)
+        return explain_record(catalog, target, limit)
     if query.intent == "who" and first.author:
         line = Line.of(
             f"{first.author} wrote {format.source_name(first)}{_on(first)} ", 1, ". ", _others(items)
@@ -50,19 +50,29 @@ def _messages(catalog: Catalog, node: str) -> list[Evidence]:
     return catalog.evidence_from.get(name) if kind == "thread" else []
 
 
-def _why(catalog: Catalog, items: list[Evidence], label: str, limit: int) -> Answer:
-    merged = catalog.evidence.many(commit for item in items for commit in item.explains).values()
-    best = sorted([*items, *merged], key=lambda item: -item.strength * item.relevance)
-    stated = [item for item in best if item.reason and item.strength * item.relevance >= STATED]
+def explain_record(catalog: Catalog, target: Target, limit: int) -> Answer | None:
+    """The reason for a commit, a decision or a thread. None for any other page."""
+    kind, _, name = target.node.partition(":")
+    items = catalog.evidence_for_commit.get(name) if kind == "commit" else _messages(catalog, target.node)
+    if not items and not (kind == "commit" and catalog.commits.get(name)):
+        return None
+    if kind == "thread":
+        items += catalog.evidence.many(commit for item in items for commit in item.explains).values()
+    items = sorted(items, key=lambda item: -item.strength * item.relevance)
+    if kind == "decision" and (decision := catalog.decisions.get(name)):
+        # The answer agrees with the decision's page.
+        stated = [item for item in items if decision.reason and item.reason == decision.reason.quote]
+    else:
+        stated = [item for item in items if item.reason and item.strength * item.relevance >= STATED]
     if stated:
-        answer = format.answered(
-            catalog, (format.Finding(item, item.reason) for item in stated), limit, spoken=1
-        )
+        findings = (format.Finding(item, item.reason) for item in stated)
+        answer = format.answered(catalog, findings, limit, spoken=1)
         return replace(answer, confidence=stated[0].strength * stated[0].relevance)
     leads = (
-        format.citation_of(format.Finding(item, item.reason or best_passage(item.text))) for item in best
+        format.citation_of(format.Finding(item, item.reason or best_passage(item.text))) for item in items
     )
-    return format.not_recorded(catalog, f"wikigen found no reason for “{label}”.", leads, limit)
+    statement = f"wikigen found no reason for “{label_of(catalog, target)}”."
+    return format.not_recorded(catalog, statement, leads, limit)
 
 
 def _on(item: Evidence) -> str:

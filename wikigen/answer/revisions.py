@@ -4,6 +4,7 @@ import re
 
 from wikigen.answer.periods import NamedPeriod, after_commit, stretch_in
 from wikigen.errors import UsageError
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.history import commits_starting
 from wikigen.storage.catalog import Catalog
 
@@ -20,7 +21,7 @@ def stretch_since(catalog: Catalog, since: str) -> NamedPeriod:
     start = catalog.commit if name == "HEAD" else tags.get(name) or catalog.tags.get(name)
     label = name if start and name != "HEAD" and not steps else ""
     if commit := _stepped(catalog, start or _commit_named(catalog, name), steps):
-        return after_commit(catalog, commit, label or f"commit {commit[:8]}")
+        return after_commit(catalog, commit, label or f"commit {commit[:SHORT_COMMIT]}")
     stretch = None if steps else stretch_in(catalog, f"since {since}")
     if stretch and stretch.changes is not None:
         return stretch

@@ -9,6 +9,7 @@ from wikigen.answer.targets import lines_in, resolve_target
 from wikigen.errors import UsageError
 from wikigen.model.addresses import part_anchor, source_address, thread_address
 from wikigen.model.answers import Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.graph import PART_LABELS
 from wikigen.model.history import commits_starting
 from wikigen.model.ids import NodeId, PartId
@@ -48,11 +49,11 @@ def _followed(catalog: Catalog, text: str, stamp: Stamp) -> Focus:
         return Focus(_resolved(catalog, path), f"`{old_path}` is now `{path}`." * (path != old_path))
     file = catalog.files.get(path)
     now = Fingerprints(file.text).follow(stamp, lines) if file else None
-    then = f"`{text}` of commit {stamp.commit[:8]}"
+    then = f"`{text}` of commit {stamp.commit[:SHORT_COMMIT]}"
     if now is None:
         return Focus(
             None,
-            f"The wiki was rebuilt, and {then} is changed or gone at commit {catalog.commit[:8]}. "
+            f"The wiki was rebuilt, and {then} is changed or gone at commit {catalog.commit[:SHORT_COMMIT]}. "
             "Reload the page and select the lines again.",
         )
     place = f"{path}:{now[0]}" + f"-{now[1]}" * (now[1] > now[0])

@@ -19,10 +19,11 @@ from wikigen.index.keywords import Terms
 from wikigen.learned import Features, model
 from wikigen.model import grouped
 from wikigen.model.answers import Answer, Line, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.storage.catalog import Catalog
-from wikigen.text.commit_subject import change_kind, dropped_terms, is_revert, withdraws
+from wikigen.text.commit_subject import change_kind, dropped_terms, is_revert, says_it_adds, withdraws
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import terms
 
@@ -36,7 +37,6 @@ _LEAST_COVERED, _WELL_COVERED = 0.3, 0.9  # of the question's words, by a commit
 _NEAR = 0.6  # in meaning, at which a commit needs none of the words
 _DEPRECATES = re.compile(r"(?i)\bdeprecat(?:e|es|ing|ion)\b")
 _LAST = re.compile(r"(?i)\b(?:last|latest|most recent(?:ly)?)\b")
-_ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 
 
 def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answer:
@@ -55,7 +55,7 @@ def answer_when(found: Retrieval, pointed_at: Target | None, limit: int) -> Answ
         if each.kind == "changelog" and len(each.explains) <= 3
     ]
     citations = (leads[0], *(each.cite(each.text) for each in entries[:1]))
-    told = f"On {commit.date}, in commit {commit.id[:8]} by {commit.author}: “{commit.subject}” "
+    told = f"On {commit.date}, in commit {commit.id[:SHORT_COMMIT]} by {commit.author}: “{commit.subject}” "
     return Answer(
         "answered",
         [Line.of(told, 1, ". ", released)],
@@ -71,10 +71,6 @@ def _is_hidden(found: Retrieval, commits: list[Commit]) -> bool:
     best, *others = (found.said.coverage(Terms.of(commit.subject)) for commit in commits)
     hidden = (fit for commit, fit in zip(commits[1:], others, strict=True) if commit.id not in told)
     return commits[0].id not in told or any(fit >= max(best, _WELL_COVERED) for fit in hidden)
-
-
-def says_it_adds(subject: str) -> bool:
-    return bool(_ADDS.search(subject))
 
 
 def commits_that_did(

@@ -12,6 +12,7 @@ from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.when import commits_that_did, no_commit_message
 from wikigen.history.ownership import line_shares
 from wikigen.model.answers import Answer, Line, Piece, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.history import Commit, LineRun, active_since
 from wikigen.storage.catalog import Catalog
 
@@ -80,7 +81,9 @@ def answer_who(found: Retrieval, pointed_at: Target | None, limit: int) -> Answe
         verb, commit = single
         lines.append(
             Line.of(
-                f"{commit.author} {verb} in commit {commit.id[:8]} ({commit.date})", *cite(commit.id), "."
+                f"{commit.author} {verb} in commit {commit.id[:SHORT_COMMIT]} ({commit.date})",
+                *cite(commit.id),
+                ".",
             )
         )
     if people:

@@ -12,6 +12,7 @@ from wikigen.cli.output import counted, print_json, say, tell
 from wikigen.cli.progress import StageDisplay
 from wikigen.cli.serve import HostOption, PortOption
 from wikigen.cli.serve import serve as run_server
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.runtime import tune_own_process
 
 app = typer.Typer()
@@ -101,7 +102,7 @@ def build(
 
 
 def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> None:
-    commit = report["commit"][:8]
+    commit = report["commit"][:SHORT_COMMIT]
     say(
         f"Built the wiki of {commit}." if report["changed"] else f"The wiki of {commit} is up to date.",
         "bold",
@@ -126,7 +127,7 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
     for noun in ("file", "commit", "thread"):
         if counts := report["redacted"][f"{noun}s"]:
             places = sorted(counts, key=lambda place: -counts[place])
-            shown = _some([place[:8] for place in places] if noun == "commit" else places)
+            shown = _some([place[:SHORT_COMMIT] for place in places] if noun == "commit" else places)
             total = counted(sum(counts.values()), "value")
             say(f"  Redacted {total} in {counted(len(places), noun)}: {shown}")
     say(f"  The site is in {wiki / 'site'}")

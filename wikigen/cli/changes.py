@@ -6,6 +6,7 @@ import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
 from wikigen.cli.output import counted, print_json, say
+from wikigen.model.cards import SHORT_COMMIT
 
 app = typer.Typer()
 
@@ -47,5 +48,11 @@ def changes(
 
 def _print_change(change: dict[str, Any]) -> None:
     say(f"  {change['subject'] or '(no message)'}")
-    facts = (change["commit"][:8], change["date"], change["author"], change["release"], *change["parts"])
+    facts = (
+        change["commit"][:SHORT_COMMIT],
+        change["date"],
+        change["author"],
+        change["release"],
+        *change["parts"],
+    )
     say("    " + " · ".join(filter(None, facts)), "dim")

@@ -7,6 +7,7 @@ import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
 from wikigen.cli.output import print_json, say
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.kinds import KINDS
 
 app = typer.Typer()
@@ -42,7 +43,8 @@ def _print_hit(hit: dict[str, Any]) -> None:
     if hit["lines"]:
         place = f"{hit['ref']}:{hit['lines'][0]}"
     else:
-        place = f"{KINDS[hit['kind']].label} {hit['ref'][:8] if hit['kind'] == 'commit' else hit['ref']}"
+        ref = hit["ref"][:SHORT_COMMIT] if hit["kind"] == "commit" else hit["ref"]
+        place = f"{KINDS[hit['kind']].label} {ref}"
     title = "" if hit["title"] in (hit["ref"], hit["quote"]) else hit["title"]
     facts = (place, title, hit["author"], hit["date"], _MARKS[hit["match"]])
     say(" · ".join(filter(None, facts)), "bold")

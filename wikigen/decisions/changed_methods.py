@@ -11,6 +11,7 @@ from typing import Any
 
 from wikigen.git.repository import Repository, neutral_environment
 from wikigen.model import Staged
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Decision
 from wikigen.model.history import Commit
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
@@ -89,9 +90,8 @@ def _read(
                 try:
                     names = worker.call(_methods_of, *arguments, timeout=_SECONDS_A_COMMIT)
                 except Exception as error:  # A blob may be missing, and pydriller's parser may hang.
-                    failures.append(
-                        f"{commit[:8]} ({content_filter.clean(str(error))[:80] or type(error).__name__})"
-                    )
+                    cause = content_filter.clean(str(error))[:80] or type(error).__name__
+                    failures.append(f"{commit[:SHORT_COMMIT]} ({cause})")
                 else:
                     yield commit, Methods(*(tuple(map(content_filter.clean, part)) for part in names))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from wikigen.git.forge import Forge
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.graph import Edge, Node
 from wikigen.model.ids import person_id
@@ -42,7 +43,9 @@ def _commits_and_people(repo: RepoIndex, forge: Forge) -> Iterator[Node]:
     commits = repo.history.commits.values()
     for commit in commits:
         details = _details(date=commit.date, author=commit.author, url=forge.commit_url(commit.id))
-        yield Node(commit.id, "Commit", shortened(commit.subject) or commit.id[:8], details=details)
+        yield Node(
+            commit.id, "Commit", shortened(commit.subject) or commit.id[:SHORT_COMMIT], details=details
+        )
     for author in dict.fromkeys(commit.author for commit in commits if commit.by_person):
         yield Node(person_id(author), "Person", author)
 

@@ -14,6 +14,7 @@ _TYPE = re.compile(
     r"(?:\(([^)]{1,40})\))?!?[:：] *",
     re.IGNORECASE,
 )
+_ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 _UPKEEP_TYPES = ("chore", "doc", "docs", "test", "tests", "testing", "ci", "minor", "typing", "types", "deps")
 _TICKETS = re.compile(
     r"(?: ?\((?:(?:fix(?:es)?|closes) )?#\d+\))+$|[.,;]? +(?:this )?(?:fix(?:es)?|closes|refs) #\d+$", re.I
@@ -239,3 +240,7 @@ def may_reverse(title: str) -> bool:
 
 def restores(title: str) -> bool:
     return bool(_RESTORES.search(title.lower()))
+
+
+def says_it_adds(subject: str) -> bool:
+    return bool(_ADDS.search(subject))
