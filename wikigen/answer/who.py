@@ -10,7 +10,7 @@ from wikigen.answer.areas import Area, area_of, named_area
 from wikigen.answer.events import event_of
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.when import commits_that_did, no_commit_message
-from wikigen.history.ownership import line_shares
+from wikigen.history.ownership import line_shares, without_translations
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.history import Commit, LineRun, active_since
@@ -148,7 +148,8 @@ def _recent_commits(catalog: Catalog, area: Area) -> Counter[str]:
 
 
 def _sample(area: Area) -> tuple[str, ...]:
-    return area.paths[:: math.ceil(len(area.paths) / _MOST_FILES) or 1]
+    paths = without_translations(area.paths)
+    return tuple(paths[:: math.ceil(len(paths) / _MOST_FILES) or 1])
 
 
 def _former_runs(catalog: Catalog, area: Area) -> list[LineRun]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import permutations
 
@@ -11,6 +11,7 @@ from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, LineRun, Owner
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
+from wikigen.text.secrets.files import TRANSLATION
 
 _MOST_OWNERS = 10
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
@@ -46,6 +47,11 @@ def owners_of(
                 Owner(name, round(lines[name] / runs[-1].end, 4), last_active.get(name)) for name in ranked
             )
     return owners
+
+
+def without_translations(paths: Sequence[str]) -> Sequence[str]:
+    """Translators write many lines and do not know the code. Asked about translations, they are the ones."""
+    return [path for path in paths if not TRANSLATION.search(path)] or paths
 
 
 def line_shares(runs: Iterable[LineRun], credited: Mapping[str, str]) -> dict[str, float]:

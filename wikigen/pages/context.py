@@ -9,6 +9,7 @@ from typing import Any
 
 from wikigen.config import Settings
 from wikigen.git.forge import Forge
+from wikigen.history.ownership import without_translations
 from wikigen.model.addresses import page_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus, reason_count
@@ -275,8 +276,9 @@ class PageContext:
     def people(self, paths: Sequence[str]) -> list[Item]:
         """Whom to ask: those who wrote most of today's lines, and always some who are still here."""
         written: dict[str, float] = defaultdict(float)
-        total = sum(map(self.structure.size, paths))
-        for path in paths:
+        code = without_translations(paths)
+        total = sum(map(self.structure.size, code))
+        for path in code:
             for owner in self.corpus.history.owners.get(path, ()):
                 written[owner.name] += owner.share * self.structure.size(path) / total
         known = [name for name in ranked(written) if written[name] >= _LEAST_OWNED or self.is_active(name)]

@@ -37,7 +37,7 @@ _CLOUD_CREDENTIALS = re.compile(
 _KEY_FILE = re.compile(r"\s*(-+ ?BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File)")
 
 _TEMPLATE_ENDING = re.compile(r"(\.(example|sample|template|tmpl|tpl|dist|defaults?|j2|jinja2?|erb|in))+$")
-_TRANSLATION = re.compile(
+TRANSLATION = re.compile(
     r"(^|/)(_?locales?|i18n|l10n|intl|langs?|languages|translations?)/"
     r"(.*[/.])?(?!db|app|api|env|dev|src|lib)[a-z]{2,3}([_-]\w+)?[./]"
     r"|(^|/)(i18n|translations?|locales?)\.\w+$|\.(pot?|xliff?|xlf|resx|arb|strings)$"
@@ -91,7 +91,7 @@ def syntax_of(path: str) -> Syntax:
     path = _TEMPLATE_ENDING.sub("", _COPY_ENDING.sub("", path.lower()))
     name = path.rpartition("/")[2]
     syntax = _SYNTAX_BY_ENDING.get(name.rpartition(".")[2]) if "." in name else None
-    if _TRANSLATION.search(path) and syntax != "shell":
+    if TRANSLATION.search(path) and syntax != "shell":
         return "translation"
     if syntax or name.endswith((".md", ".rst", ".txt")):
         return syntax or "prose"
