@@ -289,3 +289,27 @@ def test_a_project_without_tests_is_given_no_other_command(repo):
     manifest = '{\n"scripts": {\n"dev": "node app.js",\n"start": "node app.js"\n}\n}\n'
     repo.commit("Start", {"package.json": manifest, "app.js": "function run() {}\n"})
     assert repo.build().ask("How do I run the tests?")["status"] == "not_recorded"
+
+
+def test_how_to_run_it_gives_every_step_once_and_in_order(repo):
+    steps = "1. Install: `npm ci`\n2. Create a database.\n3. Build: `npm run build`\n4. Start: `npm start`\n"
+    manifest = '{"scripts": {"build": "tsc", "start": "node app.js"}}\n'
+    files = {
+        "CONTRIBUTING.md": f"# Setup\n\n{steps}",
+        "package.json": manifest,
+        "app.js": "function a() {}\n",
+    }
+    repo.commit("Start", files)
+    assert repo.build().ask("How do I run it?")["answer"].split("\n") == [
+        "To run it: `npm start` [1].",
+        "Before that, install it: `npm ci` [2], then “Create a database.” [3], then `npm run build` [4].",
+    ]
+
+
+def test_translators_are_named_only_for_translations(repo):
+    repo.commit("Start", {"shop/cart.py": "def total():\n    return 1\n"}, author="Coder")
+    messages = "".join(f'msgid "a{number}"\nmsgstr "b{number}"\n' for number in range(50))
+    repo.commit("Add German", {"shop/translations/de/messages.po": messages}, author="Translator")
+    wiki = repo.build()
+    assert "Coder: 100%" in wiki.ask("Who knows shop/?")["answer"]
+    assert "Translator: 100%" in wiki.ask("Who knows shop/translations/?")["answer"]

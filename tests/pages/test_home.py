@@ -10,6 +10,7 @@ from tests.support.repos import Repo
 
 SCRIPTS = '{"name": "tram", "scripts": {"test": "mocha", "build": "tsc", "dev": "vite"}}'
 GO = {"go.mod": "module example.com/tram\n", "tram.go": "package tram\n\nfunc Go() {}\n"}
+VENV = ["python3 -m venv .venv", ". .venv/bin/activate"]
 
 
 def guide(text):
@@ -136,6 +137,68 @@ CASES = {
         },
         {"Install": ["npm ci", "./keys"], "Run": ["npm run dev"], "Test": ["npm run test"]},
     ),
+    "a quick start for development is a list, and pip needs an environment": (
+        {
+            "Makefile": "deps:\n\t@pip install -r a.txt\nconfig: deps\n\t./c\ninstall:\n\t./i\nrun:\n\t./r\n",
+            "README.md": "# Tram\n## Quickstart\nThis is how you set up a development instance:\n\n"
+            "* Configuration\n    * `make config`\n* Install it\n    * `make install`\n* Then `make run`\n",
+            "CONTRIBUTING.md": guide("[[pip install -r dev.txt]]\n[[pytest]]\nAlternatively:\n[[tox]]"),
+            "requirements.txt": "pytest\n",
+        },
+        {
+            "Install": [*VENV, "make config", "make install"],
+            "Run": ["make run"],
+            "Test": ["pip install -r dev.txt", "pytest"],
+        },
+    ),
+    "the environment is made in the clone, and gets the tool that tests": (
+        {"CONTRIBUTING.md": guide("# Setup\n[[git clone x;cd x;pip install -e .]]\n[[tox]]")},
+        {"Install": ["git clone x", "cd x", *VENV, "pip install -e .", "pip install tox"], "Test": ["tox"]},
+    ),
+    "a tool's environment is entered before a target needs it": (
+        {
+            "Makefile": "test:\n\tTERM=x pytest\n",
+            "CONTRIBUTING.md": guide("# Setup\n[[uv sync]]\n[[make test]]"),
+        },
+        {"Install": ["uv sync", ". .venv/bin/activate"], "Test": ["make test"]},
+    ),
+    "of two ways only the first is taken, whatever the prompt": (
+        {
+            "package.json": SCRIPTS,
+            "CONTRIBUTING.md": guide("""
+                # Setup
+                [[tram$ npm ci]]
+                If you prefer Yarn:
+                [[tram$ yarn install]]
+                Start it with `npm run dev` or in production `npm run dev:all`.
+                """),
+        },
+        {"Install": ["tram$ npm ci"], "Run": ["npm run dev"], "Test": ["npm run test"]},
+    ),
+    "a list of targets is not run whole": (
+        {
+            **GO,
+            "Makefile": "all:\ninstall:\nrelease:\n",
+            "BUILD.md": guide("# Building\n[[# Build;make;# Copy;make install;# Publish;make release]]"),
+        },
+        {"Install": ["# Build", "make"], "Test": ["go test ./..."]},
+    ),
+    "what the documentation needs does not set the project up": (
+        {**GO, "CONTRIBUTING.md": guide("To build the docs:\n[[pip install -r docs.txt;mkdocs serve]]")},
+        {"Install": ["go mod download"], "Test": ["go test ./..."]},
+    ),
+    "CMake": (
+        {"CMakeLists.txt": "enable_testing()\n", "a.c": "int a() { return 1; }\n"},
+        {"Install": ["cmake -B build", "cmake --build build"], "Test": ["ctest --test-dir build"]},
+    ),
+    "a solution": (
+        {"Tram.sln": "Visual Studio\n", "src/A.cs": "class A { void B() {} }\n"},
+        {"Install": ["dotnet build Tram.sln"], "Test": ["dotnet test Tram.sln"]},
+    ),
+    "Rake": (
+        {"Gemfile": "gemspec\n", "Rakefile": "Rake::TestTask.new\n"},
+        {"Install": ["bundle install"], "Test": ["bundle exec rake test"]},
+    ),
     "only what CI can run anywhere": (
         {".github/workflows/ci.yml": "steps:\n- run: cargo test ${{ x }}\n- run: |\n    cargo test --all\n"},
         {"Test": ["cargo test --all"]},
@@ -173,6 +236,15 @@ def test_a_long_block_is_never_cut_in_silence(repo, length, shown):
     pages, commands = home(repo, {"package.json": SCRIPTS, "CONTRIBUTING.md": guide(f"# Setup\n[[{block}]]")})
     assert len(commands["Install"]) == shown
     assert ("It goes on for 11 lines" in pages.text("overview")) == (length == 70)
+
+
+def test_a_step_that_is_told_in_words_keeps_its_place(repo):
+    steps = "1. Install dependencies: `npm ci`\n2. Create a database.\n3. Seed it: `npm run build`\n"
+    text = f"# Setup\n\nThe team is glad of help.\n\n{steps}4. Open a pull request.\n"
+    pages, _ = home(repo, {"package.json": SCRIPTS, "CONTRIBUTING.md": text})
+    shown = pages.text("overview", "Install, run and test")
+    assert shown.index("npm ci") < shown.index("Create a database.") < shown.index("npm run build")
+    assert "pull request" not in shown and "glad" not in shown and "says more under Setup" in shown
 
 
 def test_a_script_that_is_not_defined_is_reported_and_replaced(repo):

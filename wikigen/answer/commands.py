@@ -11,7 +11,7 @@ from wikigen.answer.question import Query
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.sections import cite_section, coverage_of, find_sections, section_name
 from wikigen.index.keywords import Terms
-from wikigen.model.answers import Answer, Line
+from wikigen.model.answers import Answer, Line, Piece
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.storage.catalog import Catalog
 from wikigen.text.recipes import is_ci_file, is_recipe_file, read_ci_commands, read_recipes
@@ -42,6 +42,7 @@ _FOR_DEVELOPERS = re.compile(r"(?i)contribut|develop|readme|hacking|install|setu
 _CONFIGURING = re.compile(
     r"(?i)config|setting|variable|\benv\b|change|turn|enable|disable|switch|point|\bset\b(?! up)"
 )
+_ONLY_TO_USE = "To use it without working on it:"
 _LEAST_FIT = 0.15
 _LEAST_ODDS = 0.15
 _WORTH_CITING = 0.5
@@ -70,12 +71,36 @@ def answer_run(found: Retrieval, limit: int) -> Answer:
     if not ranked or ranked[0][1] < _LEAST_ODDS:
         leads = [each.citation for each, _ in ranked[:3]]
         return format.not_recorded(found.catalog, "No command or setting for this was found.", leads, limit)
+    if ranked[0][0].sort == "usual command":
+        return _procedure(found, ranked[0][0], ranked[0][1], limit)
     chosen = [each for each, odds in ranked[: min(limit, 3)] if odds >= _WORTH_CITING * ranked[0][1]]
-    # Somebody who asks how to run it has seldom set it up yet.
-    if chosen[0].words.startswith("To run") and (setup := list(_of_task(found, "install", set()))):
-        chosen = [chosen[0], *setup][:limit]
     lines = [Line.of(each.words, " ", number) for number, each in enumerate(chosen, 1)]
     return Answer("answered", lines, tuple(each.citation for each in chosen), confidence=ranked[0][1])
+
+
+def _procedure(found: Retrieval, best: CandidateAnswer, odds: float, limit: int) -> Answer:
+    """All the home page's steps for the task, in order. Those beyond the limit go without a citation."""
+    home, task = found.catalog.pages.get("overview"), _task(found)
+    steps = home.answers if home else {}
+    # Somebody who asks how to run it has seldom set it up yet.
+    further = {"run": ("install", "Before that, install it:"), "install": ("use", _ONLY_TO_USE)}.get(task)
+    cited, lines = [best.citation], []
+    for key, opening in filter(None, [(task, f"To {task} it:"), further]):
+        pieces: list[Piece] = []
+        for step in steps.get(key, ()):
+            if step not in cited and len(cited) < limit:
+                cited.append(step)
+            pieces += [", then " if pieces else " ", _step(step)]
+            pieces += [" ", cited.index(step) + 1] if step in cited else []
+        if pieces:
+            lines.append(Line.of(opening, *pieces, "."))
+    return Answer("answered", lines, tuple(cited), confidence=odds)
+
+
+def _step(step: Citation) -> str:
+    if not step.title:
+        return f"“{' '.join(step.quote.split())}”"
+    return f"set `{step.title}`" if re.fullmatch(r"\w+=\S*", step.title) else f"`{step.title}`"
 
 
 def instructions(found: Retrieval) -> list[CandidateAnswer]:
@@ -97,8 +122,14 @@ def names_only_a_task(query: Query) -> bool:
 
 def _usual(found: Retrieval) -> Iterator[CandidateAnswer]:
     """The home page's commands, for a question that names no more than their task."""
+    task = _task(found)
+    beyond = set(found.query.terms) - _TASKS[task] - _TASKS["run"] - set(terms(found.catalog.name))
+    return _of_task(found, task, beyond)
+
+
+def _task(found: Retrieval) -> str:
     asked = set(found.query.terms)
-    task = next(
+    return next(
         (
             task
             for task, words in _TASKS.items()
@@ -106,34 +137,24 @@ def _usual(found: Retrieval) -> Iterator[CandidateAnswer]:
         ),
         "run",
     )
-    return _of_task(found, task, asked - _TASKS[task] - _TASKS["run"] - set(terms(found.catalog.name)))
 
 
 def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[CandidateAnswer]:
     """`beyond` are the question's other words, which a command must have to fit."""
     home = found.catalog.pages.get("overview")
-    for position, citation in enumerate(home.answers.get(task, ()) if home and len(beyond) < 2 else ()):
+    steps = [step for step in home.answers.get(task, ()) if step.title] if home and len(beyond) < 2 else []
+    # The step that does the task is cited first, rather than one that prepares it.
+    steps.sort(key=lambda step: _TASKS[task].isdisjoint(terms(step.title)))
+    for position, citation in enumerate(steps):
         covered = (
             sum(term in Terms.of(f"{citation.title} {citation.quote}") for term in beyond) / len(beyond)
             if beyond
             else 1.0
         )
-        is_derived = (
-            citation.kind == "code" and " " in citation.title and not citation.title.startswith("as CI")
-        )
-        command = (
-            citation.title
-            if is_derived
-            else "`, then `".join(
-                line.strip().lstrip("$ ")
-                for line in citation.quote.split("\n")
-                if line.strip() and not line.lstrip().startswith("#")
-            )
-        )
         yield CandidateAnswer(
             (_USUAL_FIT - 0.1 * position) * covered,
             "usual command",
-            f"To {task} it: `{command}` ({citation.ref})",
+            f"To {task} it: `{citation.title}` ({citation.ref})",
             citation,
         )
 

@@ -8,6 +8,7 @@ from wikigen.model.evidence import Citation
 from wikigen.model.pages import Item, Link, Text
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence
+from wikigen.pages.setup.environment import with_environment
 from wikigen.pages.setup.guides import Guides
 from wikigen.pages.setup.implied import Implied
 from wikigen.pages.setup.shell import Shell
@@ -33,7 +34,7 @@ class Setup:
         self._steps: dict[Task, list[SetupStep]] = {"install": given.get("install", [])}
         for task in ("run", "test", "use"):
             steps = given.get(task, [])
-            if all(map(_is_void, steps)):
+            if all(_is_void(step) or step.is_prose for step in steps):
                 found = [
                     step
                     for step in guides.steps(task)
@@ -45,6 +46,13 @@ class Setup:
         if not self._steps["install"]:
             later = (step.passage.text for step in (*self._steps["run"], *self._steps["test"]))
             self._steps["install"] = implied.steps("install", any(map(_NEEDS_ENVIRONMENT.search, later)))
+        if "cd build" in installs:  # The guide has left the reader in the folder where CMake builds.
+            self._steps["test"] = [
+                replace(step, derived=step.derived.removesuffix(" --test-dir build"))
+                for step in self._steps["test"]
+            ]
+        later_steps = [*self._steps["run"], *self._steps["test"]]
+        self._steps["install"] = with_environment(shell, self._steps["install"], later_steps)
         self._steps = {task: steps for task, steps in self._steps.items() if steps}
 
     def items(self) -> dict[str, list[Item]]:
@@ -65,34 +73,41 @@ class Setup:
             for one in self._procedure.left_out
             if not any(step.passage in shown and not step.is_inline for step in one.steps)
         ]
+        rest = [*self._procedure.in_part, *rest]
         source = self._context.linker.source
         links = [
-            Link(one.section.title, source(one.file.path, (one.section.start, one.section.end)).address)
+            Link(
+                one.section.title or one.file.path,
+                source(one.file.path, (one.section.start, one.section.end)).address,
+            )
             for one in rest
         ]
         return sentence("The guide says more under", listed(links, _MOST_SECTIONS))
 
     def citations(self) -> dict[str, tuple[Citation, ...]]:
-        """For `ask`, the step that does the task first. An implied command is its citation's title."""
-        found: dict[str, list[Citation]] = {}
-        for task, steps in self._steps.items():
-            for step in sorted(steps, key=lambda step: not (step.derived or step.does(task))):
-                if not _is_void(step):
-                    title = step.derived.replace("\n", " && ") or step.title
-                    citation = self._context.cite(step.whole or step.passage, title)
-                    found.setdefault("install" if task == "use" else task, []).append(citation)
-        return {task: tuple(citations) for task, citations in found.items()}
+        """For `ask`, in order. A title is what to type, and is empty for a step that is told in words."""
+        return {
+            task: tuple(
+                self._context.cite(step.whole or step.passage, step.typed.replace("\n", " && "))
+                for step in steps
+                if not _is_void(step)
+            )
+            for task, steps in self._steps.items()
+        }
 
     def _item(self, step: SetupStep) -> Item:
         context, passage = self._context, step.passage
+        if step.is_prose:
+            return Item(Text(), quote=context.quoter.passage(passage))
         written = passage.text.split("\n")
-        place = context.linker.source(passage.path, (passage.line, passage.line + len(written) - 1))
+        last = passage.line + len(written) - 1 + step.omitted
+        place = context.linker.source(passage.path, (passage.line, last))
         missing = listed([code(words) for words in step.missing])
         if _is_void(step):
             return Item(Text(), notes=lines(say(place, " gives ", missing, ", which is not defined.")))
         quote = context.quoter.passage(replace(passage, text="\n".join(written[:_MOST_LINES])), "verbatim")
         quote = replace(quote, source=joined([quote.source, step.title], " · "))
-        more = len(written) - _MOST_LINES
+        more = max(len(written) - _MOST_LINES, 0) + step.omitted
         return Item(
             say("“", context.linker.text(step.lead, passage.path), "”") if step.lead else Text(),
             quote=replace(quote, text=say(step.derived), form="derived") if step.derived else quote,

@@ -24,6 +24,7 @@ _GUIDE = _words(
     r"\.(mdx?|rst|adoc|txt)"
 )
 _FOR_CONTRIBUTORS = _words(r"contribut|develop|\bdev\b|hacking|from (the )?source|\blocal(ly)?\b|building")
+_SAYS_FOR_CONTRIBUTORS = _words(r"\bset(?:ting)? ?up (?:\w+ ){0,2}development \w+")
 _SETS_UP = _words(
     r"install|set(ting)?[ -]?up|quick ?start|getting started|\bbuild|environment|local|develop|steps"
 )
@@ -65,7 +66,8 @@ class Chapter(NamedTuple):
     def is_for_contributors(self) -> bool:
         # A README's first heading is the project's name, which may hold any word.
         titles = self.titles[1:] if is_readme(self.file.path) and self.section.trail else self.titles
-        return bool(_FOR_CONTRIBUTORS.search(" ".join([self.file.path, *titles])))
+        is_named = _FOR_CONTRIBUTORS.search(" ".join([self.file.path, *titles]))
+        return bool(is_named or _SAYS_FOR_CONTRIBUTORS.search(self.section.body[:500]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,7 @@ class Procedure:
     steps: dict[Task, list[SetupStep]]
     needs: FileExcerpt | None = None  # the guide's list of requirements
     left_out: tuple[Chapter, ...] = ()  # the other sections on setting up
+    in_part: tuple[Chapter, ...] = ()  # those that have more than is shown of them
 
 
 class Guides:
@@ -110,13 +113,19 @@ class Guides:
         ]
         found: dict[Task, list[SetupStep]] = {}
         for chapter in chosen:
-            for task, step in _by_task(chapter.steps, "install"):
+            for task, step in _by_task(_one_way(chapter.steps), "install"):
                 is_for_tests = chapter is not anchor and _TITLES["test"].search(chapter.section.title)
                 found.setdefault("test" if is_for_tests else task, []).append(step)
         rest = tuple(one for one in self._beside(anchor) if not any(one is other for other in chosen))
-        if all(step.is_inline for step in anchor.steps) and anchor.section.title:
-            rest = (anchor, *rest)  # Its sentences say more than the commands in them.
-        return Procedure(found, next(filter(None, map(_needs, [anchor, *around])), None), rest)
+        shown = {(step.whole or step.passage) for steps in found.values() for step in steps}
+        # Sentences say more than the commands in them.
+        in_part = [
+            one
+            for one in chosen
+            if any(s.is_inline or (s.whole or s.passage) not in shown for s in one.steps)
+        ]
+        needs = next(filter(None, map(_needs, [anchor, *around])), None)
+        return Procedure(found, needs, rest, tuple(in_part))
 
     def steps(self, task: Task) -> list[SetupStep]:
         """The best command for a task, after the steps that its section puts before it."""
@@ -124,10 +133,12 @@ class Guides:
         if not chapter:
             return []
         at = next(index for index, step in enumerate(chapter.steps) if step.does(task))
-        if task == "use" or not _TITLES[task].search(chapter.section.title):
-            return [chapter.steps[at]]
-        before = [step for step in chapter.steps[:at] if not step.does("aside", "clone", "use", "git")]
-        return [*before, chapter.steps[at]]
+        step, before = chapter.steps[at], _one_way(chapter.steps[:at])
+        if task == "use":
+            return [step]
+        if not _TITLES[task].search(chapter.section.title):
+            return [*(one for one in before[-1:] if task == "test" and one.does("install")), step]
+        return [*(one for one in before if not one.does("aside", "clone", "use", "git")), step]
 
     def _best(self, task: Task) -> Chapter | None:
         merits = [(self._merit(chapter, task), chapter) for chapter in self._chapters]
@@ -137,6 +148,8 @@ class Guides:
     def _merit(self, chapter: Chapter, task: Task) -> float:
         steps, path = chapter.steps, chapter.file.path
         own = [step for step in steps if step.does(task)]
+        if task == "install":
+            own = [step for step in own if not _is_chore(step)]
         if not own and task == "install" and any(step.does("run", "prepare") for step in steps):
             # Some projects go from the clone to the build, with nothing to install.
             own = [step for step in steps if "git clone" in step.passage.text]
@@ -223,16 +236,32 @@ def _is_apart(chapter: Chapter) -> bool:
     )
 
 
+def _is_chore(step: SetupStep) -> bool:
+    """Whether it installs only what the documentation or a release needs."""
+    return step.does("aside") and not step.does("test", "run") and bool(_ASIDE.search(step.lead))
+
+
+def _one_way(steps: list[SetupStep]) -> list[SetupStep]:
+    """Without the other ways to do what an earlier step does, and what goes on from a chore."""
+    kept: list[SetupStep] = []
+    for before, step in zip([None, *steps], steps, strict=False):
+        purposes = {one.purpose for one in step.commands}
+        repeats = step.is_alternative and any(earlier.does(*purposes) for earlier in kept)
+        if not repeats and not (step.is_prose and before and before.does("aside")):
+            kept.append(step)
+    return kept
+
+
 def _by_task(steps: list[SetupStep], task: Task) -> Iterator[tuple[Task, SetupStep]]:
     """A step whose purpose is unknown belongs with the one before it."""
     for step in steps:
         purposes: set[Purpose] = {one.purpose for one in step.commands}
-        if purposes and purposes <= {"git", "aside", "use"}:
+        if (purposes and purposes <= {"git", "aside", "use"}) or _is_chore(step):
             continue
         own = (one for one in step.commands if one.purpose in ("run", "test") and one.purpose != task)
         turn = next(own, None)
         if turn and any(
-            one.line < turn.line and one.purpose in ("install", "prepare") for one in step.commands
+            one.line < turn.line and one.purpose in ("install", "prepare", "clone") for one in step.commands
         ):
             first, rest = step.split(turn.line)
             yield "install", first

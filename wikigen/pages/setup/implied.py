@@ -19,6 +19,8 @@ _RECIPES: dict[Task, tuple[str, ...]] = {
 _MANIFESTS = {
     "Python": ("pyproject.toml", "setup.py", "Pipfile", "requirements.txt", "tox.ini", "pytest.ini"),
     "JavaScript": ("package.json",), "TypeScript": ("package.json",), "TSX": ("package.json",),
+    "C": ("CMakeLists.txt",), "C++": ("CMakeLists.txt",), "Swift": ("Package.swift",), "Elixir": ("mix.exs",),
+    "Scala": ("build.sbt",), "Dart": ("pubspec.yaml",),
     "Go": ("go.mod",), "Rust": ("Cargo.toml",), "Ruby": ("Gemfile",), "PHP": ("composer.json",),
     "Java": ("pom.xml", "build.gradle", "build.gradle.kts"), "Kotlin": ("build.gradle.kts", "build.gradle"),
 }  # fmt: skip
@@ -26,16 +28,38 @@ _MANIFESTS = {
 _CUSTOMS = {
     "go.mod": ("go mod download", "go test ./..."),
     "Cargo.toml": ("cargo build", "cargo test"),
+    "CMakeLists.txt": ("cmake -B build\ncmake --build build", ""),
+    "Package.swift": ("swift build", "swift test"),
+    "mix.exs": ("mix deps.get", "mix test"),
+    "build.sbt": ("sbt compile", "sbt test"),
+    "pubspec.yaml": ("dart pub get", "dart test"),
     "Gemfile": ("bundle install", ""),
     "composer.json": ("composer install", ""),
     "pom.xml": ("mvn compile", "mvn test"),
     "build.gradle": ("gradle assemble", "gradle test"),
     "build.gradle.kts": ("gradle assemble", "gradle test"),
 }
+# By manifest and task, where the manifest alone does not tell: a file, what it must say, and the command.
+_SIGNS: dict[tuple[str, Task], tuple[tuple[str, str, str], ...]] = {
+    ("Gemfile", "test"): (
+        (".rspec", r"\S.*", "bundle exec rspec"),
+        ("bin/rails", r"\S.*", "bin/rails test"),
+        ("Rakefile", r".*(?:TestTask\.|task\W+test\b).*", "bundle exec rake test"),
+    ),
+    ("Gemfile", "run"): (("bin/rails", r"\S.*", "bin/rails db:prepare\nbin/rails server"),),
+    ("composer.json", "test"): (("composer.json", '"phpunit/phpunit".*', "vendor/bin/phpunit"),),
+    ("composer.json", "run"): (("artisan", r"\S.*", "php artisan serve"),),
+    ("CMakeLists.txt", "test"): (
+        ("CMakeLists.txt", r"(?i)enable_testing\(.*|include\(CTest\)", "ctest --test-dir build"),
+    ),
+    ("Cargo.toml", "run"): (("src/main.rs", r"fn main\(.*", "cargo run"),),
+    ("go.mod", "run"): (("main.go", r"(?m)^func main\(.*", "go run ."),),
+}
 _WRAPPERS = {"mvn": "mvnw", "gradle": "gradlew"}
 _GROUPS = ("dev", "tests", "test", "testing")
 _REQUIREMENTS = ("requirements-{}.txt", "requirements_{}.txt", "{}-requirements.txt", "requirements/{}.txt")
 _SIGN = re.compile(r'(?m)^(?:\[(?:project|package|workspace|tool\.poetry)\]|module .*)|"name": *"[^"\n]*"')
+_SOLUTION = re.compile(r"\.(?:slnx?|csproj)$")
 _PYTEST = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")
 
 
@@ -45,7 +69,10 @@ class Implied:
         self._snapshot, self._shell = snapshot, shell
         # A `package.json` beside a server in another language only builds its assets.
         names = (name for language in (*languages, *_MANIFESTS) for name in _MANIFESTS.get(language, ()))
-        self._manifest = next(filter(None, map(shell.file, names)), None)
+        manifests = sorted(filter(None, map(shell.file, names)), key=_only_builds_assets)
+        solutions = (shell.file(path.rpartition("/")[2]) for path in snapshot.files if _SOLUTION.search(path))
+        self._solution = next(filter(None, solutions), None) if "C#" in languages[:1] else None
+        self._manifest = None if self._solution else next(iter(manifests), None)
         self._name = self._manifest.path.rpartition("/")[2] if self._manifest else ""
 
     def steps(self, task: Task, is_guided: bool = False) -> list[SetupStep]:
@@ -82,19 +109,20 @@ class Implied:
 
     def _usual(self, task: Task, is_guided: bool) -> Iterator[SetupStep]:
         shell, manifest = self._shell, self._manifest
+        if self._solution and task != "run":
+            name = self._solution.path.rpartition("/")[2]
+            yield _given(self._solution, f"dotnet {'test' if task == 'test' else 'build'} {name}")
         if not manifest:
             return
+        for name, sign, command in _SIGNS.get((self._name, task), ()):
+            if (file := shell.file(name)) and re.search(sign, file.text):
+                yield _given(file, command, sign)
         if self._name in _MANIFESTS["Python"]:
             yield from self._python(manifest, task, is_guided)
         elif self._name == "package.json":
             if task == "install":
                 yield _given(manifest, f"{node_tool(manifest, shell.paths)} install")
-        elif task == "run":
-            if self._name == "Cargo.toml" and (main := shell.file("src/main.rs")):
-                yield _given(main, "cargo run", r"fn main\(.*")
-            elif (main := shell.file("main.go")) and "\nfunc main(" in main.text:
-                yield _given(main, "go run .", r"func main\(.*")
-        elif command := _CUSTOMS[self._name][task == "test"]:
+        elif task != "run" and (command := _CUSTOMS[self._name][task == "test"]):
             tool, _, rest = command.partition(" ")
             is_wrapped = tool in _WRAPPERS and shell.has(_WRAPPERS[tool])
             yield _given(manifest, f"./{_WRAPPERS[tool]} {rest}" if is_wrapped else command)
@@ -114,6 +142,8 @@ class Implied:
             yield _given(manifest, command)
         elif task == "run" and django:
             yield _given(django, f"{run}python manage.py migrate\n{run}python manage.py runserver")
+        elif task == "run" and (flask := shell.file(".flaskenv")):
+            yield _given(flask, f"{run}flask run")
         elif task == "test":
             sign = r"(?m)^\[(?:tool[.:])?pytest.*"
             for file in filter(None, map(shell.file, _PYTEST)):
@@ -123,6 +153,12 @@ class Implied:
                 yield _given(django, f"{run}python manage.py test")
             if tox := shell.file("tox.ini"):
                 yield _given(tox, "tox -e py")
+            if tests := shell.file("tests.py"):
+                yield _given(tests, f"{run}python -m unittest tests")
+            for path, file in self._snapshot.files.items():
+                if re.search(r"(?:^|/)test_\w+\.py$", path):
+                    yield _given(file, f"{run}python -m pytest", r"def test.*")
+                    break
 
     def _python_install(self, project: dict[str, object], tool: str, is_guided: bool) -> str:
         extras = [name for name in _GROUPS if value_at(project, "project", "optional-dependencies", name)]
@@ -144,6 +180,14 @@ class Implied:
         upgrade = ["pip install --upgrade pip"] if groups else []
         steps = ["python3 -m venv .venv", ". .venv/bin/activate", *upgrade, f"pip install {' '.join(wanted)}"]
         return "\n".join(steps) if wanted else ""
+
+
+def _only_builds_assets(manifest: SourceFile) -> bool:
+    if not manifest.path.endswith("package.json"):
+        return False
+    package = read_manifest(manifest)
+    keys = (("main",), ("exports",), ("bin",), ("workspaces",), ("scripts", "start"), ("scripts", "test"))
+    return not any(value_at(package, *key) for key in keys)
 
 
 def _given(file: SourceFile, command: str, sign: str = "") -> SetupStep:

@@ -42,7 +42,8 @@ _FORMS: dict[Purpose, str] = {
     "install": rf"{_NODE} (?:install|ci|i){_FLAGS}$|yarn$|bundle$|(?:uv|pdm) sync|go mod download"
     r"|(?:pip3?|uv pip) install(?: \S+)*? (?:-[er]|--editable|--group|['\"]?\.)\S*"
     r"|(?:poetry|pipenv|pdm|bundle|composer) install|conda env create|mix deps\.get|dotnet restore"
-    rf"|(?:cargo|go) build|{_SCRIPTED}(?:install|setup|bootstrap|deps|dev-?env|dev[-_]setup){_REST}",
+    r"|cmake --build|make$|(?:cargo|go|dotnet|swift) build"
+    rf"|{_SCRIPTED}(?:install|setup|bootstrap|deps|dev-?env|dev[-_]setup){_REST}",
     "prepare": rf"{_SCRIPTED}(?:build|migrate|db){_REST}|{_DJANGO} migrate|venv|virtualenv|uv venv|createdb"
     r"|(?:source|\.) \S*activate|cp \S*env\S*|git submodule|pre-commit install|cmake|\./configure",
 }
@@ -55,7 +56,11 @@ _NAMES_RECIPE = re.compile(
     rf"(?P<file>make|just) (?P<target>[A-Za-z][\w-]*)(?!\S)|{_NODE} run (?P<script>[\w:-]+)(?!\S)"
     r"|(?:npm(?= start| test)|pnpm|yarn) (?P<usual>start|test|dev|build)(?!\S)"
 )
-_PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) ?)?[$>%] +")
+PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) ?)?(?:[\w@:~/.-]*\$(?: +|$)|[>%] +)")
+_TOOL = re.compile(
+    rf"(?:{_NODE}|{_RUNNER}|{_DJANGO}|go|cargo|pip3?|uv|poetry|pipenv|bundle|rails|composer|php|flask|docker"
+    r"|cp|mkdir|export) \S"
+)
 
 
 class Command(NamedTuple):
@@ -63,10 +68,15 @@ class Command(NamedTuple):
     words: str  # without its prompt, its variables and whatever runs it in an environment
     purpose: Purpose
 
+    @property
+    def is_recognised(self) -> bool:
+        """Whether it is surely a command, and not a name or a value that stands in backticks."""
+        return self.purpose != "unknown" or bool(_TOOL.match(self.words))
+
 
 class Shell:
     def __init__(self, snapshot: Snapshot, root: str) -> None:
-        self._files, self._root = snapshot.files, root
+        self.files, self._root = snapshot.files, root
         self.paths = {*snapshot.files, *snapshot.lock_files}
         self.recipes: dict[str, list[Recipe]] = {
             path: read_recipes(file, self.paths)
@@ -74,10 +84,10 @@ class Shell:
             if posixpath.dirname(path) == root and is_recipe_file(path)
         }
         self.names = {name.lower() for name in (snapshot.name, *package_names(snapshot.files, root))}
-        self._folders = {path.removeprefix(root).lstrip("/").partition("/")[0] for path in self._files}
+        self._folders = {path.removeprefix(root).lstrip("/").partition("/")[0] for path in self.files}
 
     def file(self, name: str) -> SourceFile | None:
-        return self._files.get(posixpath.join(self._root, name))
+        return self.files.get(posixpath.join(self._root, name))
 
     def has(self, name: str) -> bool:
         return posixpath.join(self._root, name) in self.paths
@@ -85,9 +95,9 @@ class Shell:
     def commands(self, block: str) -> Iterator[Command]:
         """Where some lines have a prompt, the others are output."""
         lines = block.split("\n")
-        has_prompts = any(map(_PROMPT.match, lines))
+        has_prompts = any(map(PROMPT.match, lines))
         for number, line in enumerate(lines):
-            prompt = _PROMPT.match(line)
+            prompt = PROMPT.match(line)
             if (has_prompts and not prompt) or (number and lines[number - 1].endswith("\\")):
                 continue
             typed = re.split(r"(?:^|\s)#", line[prompt.end() if prompt else 0 :][:400])[0]
@@ -112,10 +122,10 @@ class Shell:
         if not paths:
             # A Makefile may be generated, and a guide may speak of one in another folder.
             generators = ("cmakelists.txt", "configure", "configure.ac") if ending == "makefile" else ()
-            return not any(path.lower().endswith((ending, *generators)) for path in self._files)
+            return not any(path.lower().endswith((ending, *generators)) for path in self.files)
         is_implied = name == "start" and ending == "package.json" and self.has("server.js")
         return not is_implied and all(
-            lists_all_recipes(self._files[path]) and all(one.name != name for one in self.recipes[path])
+            lists_all_recipes(self.files[path]) and all(one.name != name for one in self.recipes[path])
             for path in paths
         )
 

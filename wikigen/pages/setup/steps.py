@@ -8,7 +8,8 @@ from typing import Literal
 
 from wikigen.model.files import SourceFile
 from wikigen.pages.quotes import FileExcerpt
-from wikigen.pages.setup.shell import Command, Purpose, Shell
+from wikigen.pages.setup.instructions import ListItem, instructions, list_items
+from wikigen.pages.setup.shell import PROMPT, Command, Purpose, Shell
 from wikigen.sources.sections import Section, markdown_blocks, syntax_of
 from wikigen.text.sentences import sentences
 
@@ -37,6 +38,13 @@ _FORBIDS_LAST = re.compile(
     r"|is (?:deprecated|broken|unsupported))\b"
 )
 _CONDITIONAL = re.compile(r"\W*(?:if|optionally|alternatively|or|note|when|in case)\b", re.IGNORECASE)
+_TELLS_TO_TYPE = re.compile(r"(?:(?:then |now )?(?:run|execute|type) )?`+", re.IGNORECASE)
+_MENU = re.compile(r"(?:[ \t]*#.*\n[ \t]*[^#\s].*(?:\n+|\Z)){3,}")
+_ANOTHER_WAY = re.compile(
+    r"\W*(?:alternatively|or\b|optional|if you(?: would|['’]d)? (?:prefer|rather|don['’]t|do not)"
+    r"|(?:(?:on|for) )?(?:mac|macos|os ?x|windows)\W*$)|.*\binstead\W*$",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +57,30 @@ class SetupStep:
     missing: tuple[str, ...] = ()  # its commands that name a script or target that is not defined
     is_inline: bool = False
     whole: FileExcerpt | None = None  # the block, where this is a part of one
+    omitted: int = 0  # lines of its block
+    is_prose: bool = False  # The guide gives no command for it.
+    is_alternative: bool = False  # to the step before it
+
+    @property
+    def typed(self) -> str:
+        """Its lines without prompts, comments and output."""
+        if self.derived or self.is_prose:
+            return self.derived
+        lines = re.sub(r" *\\\n\s*", " ", self.passage.text).split("\n")
+        if any(map(PROMPT.match, lines)):
+            lines = [line[found.end() :] for line in lines if (found := PROMPT.match(line))]
+        bare = (re.split(r"(?:^|\s)#", line)[0].strip() for line in lines)
+        return "\n".join(line for line in bare if line and not re.match(r"\w+://", line))
+
+    def first_choice(self) -> "SetupStep":
+        """Some blocks list what can be typed, each under its comment, and are not to be run whole."""
+        is_menu = _MENU.fullmatch(self.passage.text) and len(self.commands) > 2
+        purposes = [one.purpose for one in self.commands]
+        is_choice = is_menu and (purposes[0] == "test" or (purposes[0] == "install" and "aside" in purposes))
+        if not is_choice or "run" in purposes:
+            return self
+        first = self.split(self.commands[1].line)[0]
+        return replace(first, omitted=self.passage.text.count("\n") - first.passage.text.count("\n"))
 
     def does(self, *purposes: Purpose) -> bool:
         return any(one.purpose in purposes and one.words not in self.missing for one in self.commands)
@@ -84,15 +116,25 @@ def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[SetupSt
     places = [(start, end, language, False) for language, start, end in blocks]
     places += [(*found.span(1), "", True) for found in inline.finditer(prose)]
     typed = {one.words for _, start, end in blocks for one in shell.commands(body[start:end])}
-    steps, is_elsewhere = [], False
+    steps: dict[int, SetupStep] = {}
+    items, is_elsewhere = list_items(body, prose), False
+
+    def excerpt(start: int, end: int) -> FileExcerpt:
+        line, text = section.start + body.count("\n", 0, start), body[start:end].rstrip()
+        return FileExcerpt("doc" if file.role == "doc" else "code", file.path, line, text, file.path)
+
     for start, end, language, is_inline in sorted(places):
         if language not in (*_SHELLS, *_SETTINGS):
             continue
         text = body[start:end].rstrip()
         commands = tuple(shell.commands(text)) if language in _SHELLS else ()
-        lead = "" if is_inline else _lead(body, prose, start, blocks)
+        lead = _item_lead(prose, items, start, end) if is_inline else _lead(body, prose, start, blocks)
         if is_inline:
-            is_new = any(one.purpose != "unknown" and one.words not in typed for one in commands)
+            is_listed = bool(lead) or any(_TELLS_TO_TYPE.fullmatch(prose, one.start, start) for one in items)
+            known = (
+                one for one in commands if (one.is_recognised if is_listed else one.purpose != "unknown")
+            )
+            is_new = any(one.words not in typed for one in known)
             if not is_new or not _is_advised(prose, start, end, bool(blocks), text):
                 continue
         elif _FORBIDS.search(lead.lower()):
@@ -102,11 +144,26 @@ def read_steps(shell: Shell, file: SourceFile, section: Section) -> list[SetupSt
             is_elsewhere = is_elsewhere or shell.enters_folder(command)
             if not is_elsewhere and shell.lacks(command):
                 missing.append(command.words)
-        line = section.start + body.count("\n", 0, start)
-        passage = FileExcerpt("doc" if file.role == "doc" else "code", file.path, line, text, file.path)
         shown = lead if len(lead) <= _LONGEST_LEAD else ""
-        steps.append(SetupStep(passage, section.title, shown, commands, "", tuple(missing), is_inline))
-    return steps
+        step = SetupStep(excerpt(start, end), section.title, shown, commands, "", tuple(missing), is_inline)
+        is_second = is_inline and re.search(
+            r"`\W* (?:or|OR)\b[^`.]{0,30}`+$", prose[max(start - 60, 0) : start]
+        )
+        steps[start] = replace(step, is_alternative=bool(is_second or _ANOTHER_WAY.match(lead)))
+    for start, end in instructions(prose, items, list(steps)) if steps else ():
+        steps[start] = SetupStep(excerpt(start, end), section.title, is_prose=True)
+    return [steps[start].first_choice() for start in sorted(steps)]
+
+
+def _item_lead(prose: str, items: list[ListItem], start: int, end: int) -> str:
+    """The words that bring in a command which ends an item of a list, or is an item of its own."""
+    around = [item for item in items if item.start <= start < item.after]
+    if not around or start >= around[-1].end or prose[end : around[-1].end].strip("`. \n"):
+        return ""
+    own = prose[around[-1].start : start].rstrip("`")
+    if not own.strip():
+        return prose[around[-2].start : around[-2].end] if around[1:] else ""
+    return own.strip() if own.rstrip().endswith(":") else ""
 
 
 def _is_advised(prose: str, start: int, end: int, has_blocks: bool, text: str) -> bool:
@@ -130,7 +187,11 @@ def _lead(body: str, prose: str, start: int, blocks: list[tuple[str, int, int]])
     if re.match(r"[-*+] ", paragraph.rpartition("\n")[2]) and not body[start : start + 1].isspace():
         return ""
     found = sentences(paragraph)
-    return paragraph[found[-1].start : found[-1].end].replace("::", ":").lstrip(":") if found else ""
+    return (
+        paragraph[found[-1].start : found[-1].end].replace(": ::", ":").replace("::", ":").lstrip(":")
+        if found
+        else ""
+    )
 
 
 def _blocks(path: str, body: str) -> Iterator[tuple[str, int, int]]:
@@ -151,10 +212,15 @@ def _blocks(path: str, body: str) -> Iterator[tuple[str, int, int]]:
         if block.type == "fence"
         and (length := len(block.content.rstrip().split("\n")))
         and block.content.strip()
+        # What stands in a quotation is a tip, and its marks would pass for prompts.
+        and not body[starts[block.first] :].lstrip().startswith(">")
     ]
     fenced += [("", *block.span(1)) for block in _ASCIIDOC_LISTING.finditer(body) if syntax == "asciidoc"]
     yield from fenced
-    for block in () if fenced else _INDENTED.finditer("\n\n" + body):
+    for block in _INDENTED.finditer("\n\n" + body):
+        is_fenced = any(start < block.end() and block.start() - 2 < end + 8 for _, start, end in fenced)
+        if is_fenced or (fenced and not PROMPT.match(block[0])):
+            continue
         # Text that goes on with an item of a list is indented too.
         if re.match(r"(?: {4,}|\t)[ \t]*(?![-*] |[A-Z][a-z]* )[\w$.#>%]", block[0]):
             yield "", block.start() - 2, block.end() - 2
