@@ -67,10 +67,13 @@ class WikiReader:
         return self._from_newest(answer_from)
 
     def explain(self, target: str, limit: int = DEFAULT_CITATIONS) -> Answer:
+        from wikigen.answer.noted import folder_with_note
         from wikigen.answer.part_reasons import explain_target
 
         return self._from_newest(
-            lambda store: explain_target(store, resolve_target(store.catalog, target), limit)
+            lambda store: explain_target(
+                store, folder_with_note(store.catalog, target) or resolve_target(store.catalog, target), limit
+            )
         )
 
     def changes(self, since: str | None, path: str | None) -> dict[str, Any]:

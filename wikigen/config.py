@@ -5,12 +5,14 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from wikigen.errors import UsageError
+from wikigen.text.note_tables import WrittenNote, inline_notes, split_notes
 
 MainPage = Literal[
     "start-here", "architecture", "routes", "data-model", "settings", "jobs", "decisions", "glossary",
@@ -150,14 +152,25 @@ class BuildSettings(Settings):
 
     exclude_lists: tuple[tuple[str, ...], ...] = ()  # They stay apart so that none can undo another with `!`.
     warnings: tuple[str, ...] = ()
+    notes: tuple[WrittenNote, ...] = ()
+    files: tuple[str, ...] = ()  # the repository's settings files, the one that steers first
+
+    @property
+    def possible_files(self) -> list[str]:
+        """One part of a monorepo may steer its own wiki."""
+        folders = [f"{self.path}/", ""] if self.path else [""]
+        return [folder + name for folder in folders for name in ("wikigen.toml", "pyproject.toml")]
 
 
 def user_settings(flags: Mapping[str, Any], config: Path | None = None) -> BuildSettings:
     """Flags over `WIKIGEN_*` variables over the `--config` file. A flag that is None was not given."""
     given = {key: value for key, value in flags.items() if value is not None}
+    table, notes = _config_file(config) if config else ({}, [])
+    unread = f"{config}: its notes were ignored, because a note needs a commit; put them in wikigen.toml."
     return _combined(
         [
-            _layer(_config_file(config) if config else {}, str(config)),
+            _stray_excludes(notes),
+            _layer(table, str(config), (unread,) if notes else ()),
             _layer(_environment(), "the WIKIGEN_* variables"),
             _layer(given, "the options"),
         ]
@@ -167,8 +180,10 @@ def user_settings(flags: Mapping[str, Any], config: Path | None = None) -> Build
 def with_repository_files(user: BuildSettings, files: Mapping[str, str]) -> BuildSettings:
     """The first of the repository's files fills in what the user left open. All add to `exclude`."""
     layers: list[BuildSettings] = []
+    notes: list[WrittenNote] = []
     for name, text in files.items():
-        table = _table(name, text)
+        table, own_notes = _table_and_notes(name, text)
+        notes += own_notes
         if layers:
             excluded = _layer({key: table[key] for key in ("exclude", *_TABLES) if key in table}, name)
             layers.append(
@@ -183,7 +198,33 @@ def with_repository_files(user: BuildSettings, files: Mapping[str, str]) -> Buil
         layers.append(
             _layer({key: value for key, value in table.items() if key not in ignored}, name, warnings)
         )
-    return _combined([*layers, user])
+    combined = _combined([*layers, _stray_excludes(notes), user])
+    return combined.model_copy(update={"notes": tuple(notes), "files": tuple(files)})
+
+
+def notes_in(name: str, text: str) -> list[WrittenNote]:
+    """Whatever is wrong with the rest of the file, as something may have been in an earlier commit."""
+    with suppress(UsageError):
+        return _table_and_notes(name, text)[1]
+    return [*split_notes(name, text)[1], WrittenNote(name, (1, 1), fault="the file is not valid TOML")]
+
+
+def _table_and_notes(name: str, text: str) -> tuple[dict[str, Any], list[WrittenNote]]:
+    rest, notes = split_notes(name, text)
+    table = _table(name, rest)
+    return table, [*inline_notes(name, rest, table.pop("notes", [])), *notes]
+
+
+def _stray_excludes(notes: Sequence[WrittenNote]) -> BuildSettings:
+    """In TOML, a line that is added at the end of a file belongs to the note above it."""
+    strays = [note for note in notes if note.excludes]
+    warnings = [
+        f"{note.place}: `exclude` stands in a note and was read as the setting; move it above the notes."
+        for note in strays
+    ]
+    return BuildSettings.model_validate(
+        {"exclude_lists": [note.excludes for note in strays], "warnings": warnings}
+    )
 
 
 def _layer(values: Mapping[str, Any], origin: str, warnings: tuple[str, ...] = ()) -> BuildSettings:
@@ -217,7 +258,7 @@ def _chosen(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(exclude_unset=True)
 
 
-def _config_file(config: Path) -> dict[str, Any]:
+def _config_file(config: Path) -> tuple[dict[str, Any], list[WrittenNote]]:
     from wikigen.text.decoding import decode
 
     try:
@@ -226,14 +267,14 @@ def _config_file(config: Path) -> dict[str, Any]:
         raise UsageError(f"Cannot read --config {config}: {error.strerror}.") from error
     if text is None:
         raise UsageError(f"{config} is not text; save it as UTF-8.")
-    table = _table(str(config), text)
+    table, notes = _table_and_notes(str(config), text)
     # Paths in a file are meant from where the file is.
     for key in ("templates", "kept"):
         if isinstance(table.get(key), str):
             table[key] = config.parent / table[key]
     if isinstance(table.get("imports"), list):
         table["imports"] = [config.parent / str(path) for path in table["imports"]]
-    return table
+    return table, notes
 
 
 def _table(name: str, text: str) -> dict[str, Any]:

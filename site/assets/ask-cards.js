@@ -41,7 +41,7 @@ window.wikigen ??= {};
     return element("blockquote", { "data-kind": kind, "data-ref": ref }, content);
   }
 
-  function card(citation, number) {
+  function card(citation, number, target) {
     // A server of an earlier release sends neither `card` nor `lines`.
     const { label = citation.kind, place = citation.ref, title = citation.title, facts = [] } = citation.card ?? {};
     const page = pageOf(citation);
@@ -56,7 +56,8 @@ window.wikigen ??= {};
       citation.quote && quotation({ ...citation, quote: citation.card?.quote ?? citation.quote }),
       element("footer", {},
         facts.map((fact) => element("span", {}, String(fact))),
-        original && element("a", { href: original.href, rel: "noreferrer" }, `${original.host} ↗`)));
+        original && element("a", { href: original.href, rel: "noreferrer" }, `${original.host} ↗`),
+        target !== null && citation.kind !== "code" && wikigen.wrongButton({ ...citation, place }, { target })));
   }
 
   /** A piece of an answer's line is some words, or the number of a card. */
@@ -67,14 +68,16 @@ window.wikigen ??= {};
   }
 
   wikigen.answerElements = (answer) => {
-    const cards = answer.citations.map((citation, at) => card(citation, at + 1));
-    const leads = (answer.leads ?? []).map((lead) => card(lead));
+    const target = answer.note_target ?? null; // Only an answer about a reason has one.
+    const cards = answer.citations.map((citation, at) => card(citation, at + 1, target));
+    const leads = (answer.leads ?? []).map((lead) => card(lead, 0, null));
     const label = (text) => element("p", { class: "wg-label" }, text);
     return [
       answer.status === "not_recorded" && label("Not recorded"),
       answer.by_model && label("Written by a model, from the sources below"),
       ...(answer.lines ?? [[answer.answer]]).map((line) => (
         element("p", { class: "wg-answer" }, line.map((value) => piece(value, cards))))),
+      answer.status === "not_recorded" && target !== null && element("p", { class: "wg-answer" }, wikigen.recordButton({ target })),
       ...cards,
       leads.length && label("Nearest things worth reading"),
       ...leads,

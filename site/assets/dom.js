@@ -41,7 +41,7 @@ wikigen.isReturning = () => {
 wikigen.onKey = (keys, act) => {
   document.addEventListener("keydown", (event) => {
     const typing = event.target.closest?.("input:not([type=radio], [type=checkbox]), textarea, select");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || !keys.includes(event.key)) return;
+    if (typing || event.target.closest?.("dialog") || event.ctrlKey || event.metaKey || event.altKey || !keys.includes(event.key)) return;
     event.preventDefault();
     act();
   });

@@ -23,9 +23,17 @@ wikigen.sourceReasons = (view) => {
     marksByReason.set(bestOf(mark), [...(marksByReason.get(bestOf(mark)) ?? []), mark]);
   }
 
-  function copy(card) {
+  const targetOf = ([first, last]) => `${view.dataset.path}:${first}${last > first ? `-${last}` : ""}`;
+  const subjectOf = (range) => ({ target: targetOf(range), code: codeOf(range[0]), commit: view.dataset.commit });
+  const codeOf = (line) => [...document.getElementById(`L${line}`).childNodes]
+    .filter((part) => !part.matches?.(".wg-note")).map((part) => part.textContent).join("").trim();
+
+  function copy(card, range) {
     const clone = card.cloneNode(true);
     clone.removeAttribute("id");
+    const { kind, ref } = card.querySelector("blockquote").dataset;
+    const source = { kind, ref, place: card.querySelector("header a")?.textContent };
+    clone.querySelector("footer").append(wikigen.wrongButton(source, subjectOf(range)));
     return clone;
   }
 
@@ -45,10 +53,11 @@ wikigen.sourceReasons = (view) => {
     const cards = all.slice(0, MOST_CARDS);
     const written = commits(range, cards);
     return [
-      ...cards.map(copy),
+      ...cards.map((card) => copy(card, range)),
       all.length > cards.length && element("p", { class: "wg-card" },
         `And ${all.length - cards.length} more; select fewer lines to see them.`),
-      !cards.length && element("p", { class: "wg-card" }, "wikigen found no reason for these lines."),
+      !cards.length && element("p", { class: "wg-card" }, "wikigen found no reason for these lines. ",
+        wikigen.recordButton(subjectOf(range))),
       written.length && element("div", { class: "wg-card wg-written" },
         element("span", { class: "wg-kind" }, "Written in"), element("ol", {}, written)),
     ];

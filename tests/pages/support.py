@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from types import SimpleNamespace
 
-from wikigen.config import Settings
+from wikigen.config import BuildSettings
 from wikigen.git.forge import forge_of
 from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.stores import whole_graph
@@ -18,7 +18,7 @@ from wikigen.storage.cache import Cache
 
 class Written:
     def __init__(self, repo, corpus=None, prose=None, edges=lambda edge: True, **settings):
-        self.corpus, self.settings = corpus or repo.corpus(**settings), Settings(**settings)
+        self.corpus, self.settings = corpus or repo.corpus(**settings), BuildSettings(**settings)
         self.folder = Path(mkdtemp(dir=repo.path.parent))
         self.forge = forge_of(None, self.settings)
         nodes, all_edges = whole_graph(self.corpus)

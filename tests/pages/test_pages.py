@@ -82,12 +82,6 @@ def test_recent_changes_go_by_release_and_leave_chores_out(written):
     assert "Start the ledger" in written.text("recent-changes", "v1.0")
 
 
-def test_knowledge_at_risk_names_code_and_nobody(written):
-    page = written.text("knowledge-at-risk")
-    assert re.findall(r"^- `(.*?)`", page, re.MULTILINE) == ["post"]
-    assert "Founder" not in page
-
-
 def test_the_glossary_has_listed_terms_and_central_types(written):
     terms = written.pages["glossary"].content["terms"]
     assert [term["term"] for term in terms] == ["Posting", "Store"]

@@ -8,7 +8,7 @@ from wikigen.answer import format
 from wikigen.answer.abstention import Picker, Verdict, judge, worth_citing
 from wikigen.answer.areas import area_by_purpose, main_places, named_area
 from wikigen.answer.changes import answer_changes, needs_no_subject
-from wikigen.answer.code_search import Place, cite_place, find_places, line_scores, place_of
+from wikigen.answer.code_search import Place, cite_place, line_scores, place_of
 from wikigen.answer.commands import answer_run, names_only_a_task
 from wikigen.answer.conversation import in_conversation, label_of
 from wikigen.answer.corrections import corrected
@@ -16,6 +16,7 @@ from wikigen.answer.evidence_ranking import candidates
 from wikigen.answer.evidence_search import find_evidence
 from wikigen.answer.excerpt_ranking import closely_ranked
 from wikigen.answer.history_facts import answer_from_history
+from wikigen.answer.noted import NotedQuestion
 from wikigen.answer.part_reasons import explain_target
 from wikigen.answer.place_ranking import is_met_in_small_repository, on_topic_probability, rank_places
 from wikigen.answer.precedents import answer_add
@@ -33,6 +34,7 @@ from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
+from wikigen.reasons.line_reasons import NAMED
 from wikigen.text.resolver import looks_like_code
 
 _NO_SUBJECT = "The question does not say what it is about; name the code or what it does."
@@ -50,6 +52,9 @@ def answer_question(
 ) -> Answer:
     query, pointed_at = in_conversation(question, store.catalog.name)
     answer = _answer(store, query, pointed_at, question.focus, limit, pick)
+    if store.catalog.retracted and query.intent != "why":
+        found = Retrieval(store, query, pointed_at or question.focus)
+        answer = NotedQuestion(found, pointed_at).cleared(answer)
     subject = label_of(store.catalog, pointed_at) if pointed_at else answer.subject or query.subject
     return replace(answer, subject=subject)
 
@@ -143,17 +148,29 @@ def _answer_why(store: PublishedBuild, found: Retrieval, limit: int, pick: Picke
     if target := constants[0] if len(constants) == 1 else _sole_subject(found):
         return explain_target(store, target, limit)
 
-    places = find_places(found)
-    verdict = judge(found, candidates(found, find_evidence(found, places)), pick)
-    if verdict.is_stated:
-        findings = (one.finding for one in worth_citing(found, verdict))
-        answer = format.answered(store.catalog, findings, limit, spoken=1, closing=verdict.remark)
+    noted = NotedQuestion(found)
+    places = noted.places
+    hits = [hit for hit in find_evidence(found, places) if not noted.is_retracted(hit.evidence)]
+    verdict = judge(found, candidates(found, hits), pick)
+    stated = [one.finding for one in worth_citing(found, verdict)] if verdict.is_stated else []
+    if note := noted.note(stated[0].evidence if stated else None):
+        answer = format.answered(store.catalog, [format.Finding(note, note.text), *stated], limit, spoken=1)
+        return replace(answer, confidence=max(verdict.confidence, NAMED), note_target=noted.target(note))
+    if stated:
+        answer = format.answered(store.catalog, stated, limit, spoken=1, closing=verdict.remark)
     else:
         place = places[0] if places and places[0].score >= _LEAST_PLACE else None
         statement = f"wikigen found no reason for this. {verdict.remark}".strip()
         leads = _leads(found, place, verdict)
         answer = format.not_recorded(store.catalog, statement, leads, limit, place.path if place else None)
-    return replace(answer, confidence=verdict.confidence, lacks_its_subject=verdict.lacks_its_subject)
+    return replace(
+        noted.cleared(answer),
+        confidence=verdict.confidence,
+        lacks_its_subject=verdict.lacks_its_subject,
+        note_target=None
+        if verdict.lacks_its_subject
+        else noted.target(stated[0].evidence if stated else None),
+    )
 
 
 def _sole_subject(found: Retrieval) -> Target | None:

@@ -62,8 +62,7 @@ def _joined(query: Query, last: Query) -> Query:
 def label_of(catalog: Catalog, target: Target) -> str:
     """What a reader calls the target."""
     if target.form == "lines" and target.lines:
-        start, end = target.lines
-        return f"{target.path}:{start}" + (f"-{end}" if end > start else "")
+        return target.name
     if target.form == "page":
         kind, _, name = target.node.partition(":")
         if page := catalog.pages.get(target.node):

@@ -45,7 +45,7 @@ def panel_json(answer: Answer) -> Json:
         for fields, citation in zip(shown[key], citations, strict=True):
             fields["card"] = asdict(Card.of(citation))
     lines = [line.pieces for line in answer.lines if line.pieces and not line.only_quotes]
-    return shown | {"lines": lines, "subject": answer.subject}
+    return shown | {"lines": lines, "subject": answer.subject, "note_target": answer.note_target}
 
 
 def decision_json(decision: Decision) -> Json:

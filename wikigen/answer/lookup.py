@@ -97,7 +97,7 @@ def _texts(catalog: Catalog, folder: str) -> list[SearchedText]:
     commits = catalog.commits.all()
     refs = set(catalog.evidence_from.ids.keys()).difference(catalog.roles, (each.id for each in commits))
     threads = ([each for each in catalog.evidence_from.get(ref) if each.traits.is_thread] for ref in refs)
-    return list(searched_texts(catalog.files.all(), commits, filter(None, threads)))
+    return list(searched_texts(catalog.files.all(), commits, filter(None, threads), catalog.notes))
 
 
 def _definitions(catalog: Catalog, name: str) -> Iterator[_Found]:
@@ -196,6 +196,10 @@ def _distinct(ranked: Iterable[_Found]) -> Iterator[_Found]:
 
 def _citation(catalog: Catalog, found: _Found) -> Citation:
     text, quote = found.text, _quote(found.text.body, found.match)
+    if text.place == "note":
+        return next(one for one in catalog.notes if (one.ref, one.text) == (text.key, text.body)).cite(
+            text.body
+        )
     if text.is_file:
         lines = (found.line, found.line + quote.count("\n"))
         around = [each for each in catalog.symbols_in.get(text.key) if each.start <= lines[0] <= each.end]

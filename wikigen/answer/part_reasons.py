@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wikigen.answer import format
+from wikigen.answer.noted import answer_from_notes
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.record_answers import explain_record
 from wikigen.answer.targets import target_of
@@ -18,6 +19,8 @@ _FEW_PARTS = 3
 def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     """A part's reason may stand at its declaration, at its handler, or where it is first made or read."""
     if target.form == "page":
+        if notes := [note for note in store.catalog.notes if note.target and note.target.node == target.node]:
+            return replace(answer_from_notes(store.catalog, notes, limit), note_target=target.name)
         return _of_page(store, target, limit)
     first = explain(store, target, limit)
     part = PartId.parse(target.node)
@@ -26,7 +29,9 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     declared = f"`{part.name}` is declared at {target.path}:{target.lines[0]}."
     if _is_for_many(store, first, part):
         statement = f"wikigen found no reason for `{part.name}` itself; it came with several others."
-        first = format.not_recorded(store.catalog, statement, first.citations, limit)
+        first = replace(
+            format.not_recorded(store.catalog, statement, first.citations, limit), note_target=target.name
+        )
     if first.status == "answered":
         return replace(first, lines=[Line.of(declared), *first.lines])
     handlers = store.catalog.symbols.many(

@@ -21,7 +21,9 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
 
     # After the reasons come the commits that made the code, and only then what else may be worth reading.
     commits = gathered.catalog.evidence.many(gathered.commits(through=stated[0].through)).values()
-    history = [Finding(item, item.reason or best_passage(item.text)) for item in commits]
+    history = [
+        Finding(item, item.reason or best_passage(item.text)) for item in gathered.unretracted(commits)
+    ]
     reasons = [Finding(one.evidence, one.quote) for one in stated]
     shown = reasons[: max(limit - len(history), _FIRST_FEW)]
     records = [Finding(one.evidence, one.quote) for one in gathered.records() if _is_close(one)]
@@ -41,24 +43,30 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
     past = Line.of(*(piece for fact in facts if fact for piece in (*fact, " ")))
     left_out = sum(not any(one.quote == citation.quote for citation in cited) for one in stated)
     lines = [Line.of(_scope(gathered, stated[0])), *answer.lines, past, Line.of(_more(left_out))]
-    return replace(answer, lines=lines, citations=cited, confidence=stated[0].confidence)
+    return replace(
+        answer, lines=lines, citations=cited, confidence=stated[0].confidence, note_target=target.name
+    )
 
 
 def _is_close(record: TargetReason) -> bool:
     """A manual names a large class or file in many places, which say nothing of some lines in it."""
-    return record.evidence.traits.is_part_of_whole or record.confidence >= STATED
+    item = record.evidence
+    return item.traits.is_part_of_whole or item.kind == "note" or record.confidence >= STATED
 
 
 def _no_reason(gathered: TargetEvidence, limit: int) -> Answer:
     unsure = gathered.unsure()
     leads = [citation_of(Finding(one.evidence, one.quote)) for one in unsure[:_FIRST_FEW]]
     leads += [item.cite(item.reason) for item in gathered.former_reasons()[:1]]
-    history = (commit_lead(gathered.catalog, commit) for commit in gathered.commits()[:_FIRST_FEW])
+    commits = gathered.unretracted(gathered.catalog.evidence.many(gathered.commits()[:_FIRST_FEW]).values())
+    history = (commit_lead(gathered.catalog, commit.id) for commit in commits)
     comment = gathered.plain_comment()
     leads += [*filter(None, history), *([comment.cite(comment.text)] if comment else [])]
-    statement = f"wikigen found no reason for {_named(gathered.target)}. {Line.of(*_origin(gathered))}"
+    statement = f"wikigen found no reason for {gathered.target.name}. {Line.of(*_origin(gathered))}"
     answer = not_recorded(gathered.catalog, statement, leads, limit, gathered.target.path)
-    return replace(answer, confidence=unsure[0].confidence if unsure else 0.0)
+    return replace(
+        answer, confidence=unsure[0].confidence if unsure else 0.0, note_target=gathered.target.name
+    )
 
 
 def _scope(gathered: TargetEvidence, best: TargetReason) -> str:
@@ -107,10 +115,3 @@ def _credited(commit: Commit, citations: tuple[Citation, ...]) -> list[Piece]:
     numbers = [number for number, citation in enumerate(citations, 1) if citation.ref == commit.id]
     words = f"commit {commit.id[:8]} ({', '.join(filter(None, [commit.author, commit.date]))})"
     return [words, " ", *numbers, "."] if numbers else [words, "."]
-
-
-def _named(target: Target) -> str:
-    if target.form != "lines" or not target.lines:
-        return target.node
-    start, end = target.lines
-    return f"{target.path}:{start}" + (f"-{end}" if end > start else "")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +11,11 @@ from wikigen.answer.format import Finding
 from wikigen.learned import LEAD, STATED_FOR_LINES
 from wikigen.model import distinct
 from wikigen.model.answers import Target
-from wikigen.model.evidence import Evidence
+from wikigen.model.evidence import Evidence, Span
 from wikigen.model.ids import NodeId, PartId, is_inside
 from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
-from wikigen.reasons.line_reasons import NAMED, LineJudge, LineReason, with_verdicts
+from wikigen.reasons.line_reasons import NAMED, UNPLACED, LineJudge, LineReason, with_verdicts
 from wikigen.storage.catalog import Catalog
 
 _MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
@@ -72,27 +73,36 @@ class TargetEvidence:
                     ranges.setdefault(key, []).append((max(mark.start, self.start), min(mark.end, self.end)))
         # The surest of each passage's judgements counts, and one of these very lines before any other.
         judged = {(one.evidence.id, one.quote): one for one in sorted(self._judged, key=self._closeness)}
-        found = []
+        found = [TargetReason(note, note.text, 1.0) for note in self._notes if self._is_own(note)]
+        whole = {one.evidence.id for one in found}
         for key, lines in ranges.items():
             one = judged[key]
+            if one.evidence.id in whole:
+                continue
             found.append(TargetReason(one.evidence, one.quote, one.confidence, tuple(lines), one.through))
         if self.target.form != "lines":
             found += [one for one in self.records() if one.confidence >= STATED_FOR_LINES]
-        return sorted(found, key=lambda one: -one.confidence * self._extent(one))
+        return sorted(
+            found, key=lambda one: (one.evidence.kind != "note", -one.confidence * self._extent(one))
+        )
 
     def unsure(self) -> list[TargetReason]:
         """The candidates that are worth a look, the likeliest first."""
         near = (one for one in self._judged if self._is_inside(one))
         found = [TargetReason(one.evidence, one.quote, one.confidence, (), one.through) for one in near]
-        ranked = sorted([*found, *self.records()], key=lambda one: -one.confidence)
+        ranked = sorted(
+            [*found, *self.records()], key=lambda one: (one.evidence.kind != "note", -one.confidence)
+        )
         return [one for one in ranked if one.confidence >= LEAD]
 
     def records(self) -> list[TargetReason]:
-        """Decision records, documents and threads that name the target or what holds it."""
-        found: dict[str, TargetReason] = {}
+        """Notes, decision records, documents and threads that name the target or what holds it."""
+        found = {
+            note.id: TargetReason(note, note.text, UNPLACED) for note in self._notes if not self._is_own(note)
+        }
         node: str | None = self.target.node
         while node:
-            for item in self.catalog.evidence_about.get(node):
+            for item in self.unretracted(self.catalog.evidence_about.get(node)):
                 if item.has_current_reason and (share := self._share_by_name(item, node)):
                     found.setdefault(
                         item.id, TargetReason(item, item.reason, round(item.strength * share, 4))
@@ -103,17 +113,36 @@ class TargetEvidence:
             (one for one in found.values() if one.confidence >= LEAD), key=lambda one: -one.confidence
         )
 
+    def unretracted(self, items: Iterable[Evidence]) -> list[Evidence]:
+        """Those that no note has taken off the target. Blank lines and comments at its ends do not count."""
+        items = list(items)
+        if not any(item.retracted_on for item in items):
+            return items
+        lines = [
+            Span(self.target.path, line, line)
+            for line in self._file.code(self.start, self.end) or [self.start]
+        ]
+        return [item for item in items if not all(map(item.is_retracted_on, lines))]
+
     def reverted(self) -> list[Finding]:
         """The reasons of commits that made these lines and were undone."""
         commits = (commit for run in self.runs for commit in (*run.commits, *run.touched, *run.former))
         items = self.catalog.evidence.many(distinct(commits) if self.target.form == "lines" else ()).values()
-        return [Finding(item, item.reason) for item in items if item.reason and item.standing == "outdated"]
+        return [
+            Finding(item, item.reason)
+            for item in self.unretracted(items)
+            if item.reason and item.standing == "outdated"
+        ]
 
     def former_reasons(self) -> list[Evidence]:
         """The reasons for lines that once stood here, where they still hold. The latest comes first."""
         former = distinct(commit for run in self.runs for commit in run.former)
         items = self.catalog.evidence.many(former if self.target.form == "lines" else ()).values()
-        held = (item for item in items if item.has_current_reason and item.strength >= STATED_FOR_LINES)
+        held = (
+            item
+            for item in self.unretracted(items)
+            if item.has_current_reason and item.strength >= STATED_FOR_LINES
+        )
         return sorted(held, key=lambda item: item.date or "", reverse=True)
 
     def commits(self, through: str | None = None) -> tuple[str, ...]:
@@ -174,10 +203,32 @@ class TargetEvidence:
         if len(re.findall(r"\w{2,}", text)) < _LEAST_COMMENT_WORDS:
             return None
         path, lines = self.target.path, (first, first + text.count("\n"))
+        for item in self.catalog.retracted:
+            is_this = item.ref == path and item.lines and Span(path, *item.lines).overlaps(Span(path, *lines))
+            if is_this and not self.unretracted([item]):
+                return None
         title = f"Comment in {self._node.short}"
         return Evidence(
             f"{path}:{first}", "comment", path, title, text, lines=lines, commit=self.catalog.commit
         )
+
+    @cached_property
+    def _notes(self) -> list[Evidence]:
+        """Those on the target, or on a symbol, file or folder that holds it. The innermost comes first."""
+        own, found = Span(self.target.path, self.start, self.end), []
+        for note in self.unretracted(self.catalog.notes):
+            on = note.target
+            if not on or on.form == "lines":
+                continue
+            first, last = on.lines or (1, len(self.lines))
+            if on.path == own.path and first <= own.start and own.end <= last:
+                found.append((last - first, note))
+            elif on.form == "page" and own.path.startswith(on.name):
+                found.append((len(self.lines) + own.path.removeprefix(on.name).count("/"), note))
+        return [note for _, note in sorted(found, key=lambda pair: pair[0])]
+
+    def _is_own(self, note: Evidence) -> bool:
+        return note.target is not None and note.target.name == self.target.name
 
     @cached_property
     def _judged(self) -> list[LineReason]:
@@ -208,7 +259,12 @@ class TargetEvidence:
         # A text that names one function is said to be about its file too.
         only_a_part = node == self.target.path and any(is_inside(other, node) for other in item.about)
         # Whatever explains a commit is about all that the commit changed, without having named it.
-        if item.spans or item.kind == "commit" or (not item.traits.is_record and item.explains):
+        if (
+            item.spans
+            or item.target
+            or item.kind == "commit"
+            or (not item.traits.is_record and item.explains)
+        ):
             return 0.0
         part = PartId.parse(node)
         name = part.name if part else NodeId.parse(node).short.rpartition(".")[2]

@@ -129,7 +129,22 @@ def open_repository(place: Path, commit: str, url: str | None = None) -> Iterato
             tags=tags,
             objects=os.fsencode(common / "objects"),
             notes=git_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
+            branch=_branch(place, commit),
         )
+
+
+def _branch(place: Path, commit: str) -> str:
+    """The remote's default branch, or else the one that is checked out, or else one at the commit."""
+    default = git_text(place, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+    current = git_text(place, "symbolic-ref", "--quiet", "HEAD")
+    here = git_text(
+        place, "for-each-ref", f"--points-at={commit}", "--format=%(refname)", "refs/heads"
+    ).split()
+    usual = [ref for ref in here if ref in ("refs/heads/main", "refs/heads/master")]
+    refs = (
+        re.fullmatch(r"refs/(?:heads|remotes/origin)/(.+)", ref) for ref in (default, current, *usual, *here)
+    )
+    return next((found[1] for found in refs if found), "main")
 
 
 def _remote(place: Path) -> str:

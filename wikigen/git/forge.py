@@ -1,7 +1,7 @@
 """Links to where the repository is hosted, and to its tracker. Only http(s) addresses come out of here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
@@ -42,6 +42,17 @@ _PATHS: dict[ForgeKind, _UrlTemplates] = {
     "azure": _UrlTemplates(
         "/commit/{}", "?path=/{path}&version=GC{commit}", "&line={}&lineEnd={}", None, "/pullrequest/{}", "!"
     ),
+}
+# Where to edit a file and where to create one. A forge with no such address shows the file or the tree.
+_GITHUB_EDITING = ("/edit/{branch}/{path}", "/new/{branch}?filename={path}")
+_EDITING: dict[ForgeKind, tuple[str, str]] = {
+    "github": _GITHUB_EDITING,
+    "other": _GITHUB_EDITING,
+    "gitea": ("/_edit/{branch}/{path}", "/_new/{branch}?filename={path}"),
+    "gitlab": ("/-/edit/{branch}/{path}", "/-/new/{branch}?file_name={path}"),
+    "bitbucket": ("/src/{branch}/{path}?mode=edit", "/src/{branch}/"),
+    "bitbucket-server": ("/browse/{path}?at={branch}", "/browse?at={branch}"),
+    "azure": ("?path=/{path}&version=GB{branch}", "?version=GB{branch}"),
 }
 
 _HOST = r"[A-Za-z0-9][A-Za-z0-9.-]{0,252}"
@@ -103,6 +114,7 @@ class Forge:
     project: str = ""  # owner/name
     tracker: str | None = None
     tracker_keys: tuple[str, ...] = ()
+    branch: str = field(default="main", repr=False)  # Caches are keyed by the rest, and do not depend on it.
 
     def commit_url(self, commit: str) -> str | None:
         return self.web and self.web + _PATHS[self.kind].commit.format(quote(commit))
@@ -111,6 +123,11 @@ class Forge:
         paths = _PATHS[self.kind]
         file = paths.file.format(commit=quote(commit), path=quote(path, errors="replace"))
         return self.web and self.web + file + (paths.lines.format(*lines) if lines else "")
+
+    def edit_url(self, path: str, exists: bool) -> str | None:
+        edit, create = _EDITING[self.kind]
+        names = {"branch": quote(self.branch, errors="replace"), "path": quote(path, errors="replace")}
+        return self.web and self.web + (edit if exists else create).format(**names)
 
     def mentions(self, text: str) -> list[Mention]:
         """In order and without overlaps. One that is written as an address spans the whole address."""
@@ -215,7 +232,7 @@ def github_root(github_url: str | None) -> str:
     return re.sub(r"^https://api\.(?=github\.com$|[\w-]+\.ghe\.com$)", "https://", root)
 
 
-def forge_of(remote: str | None, settings: "Settings") -> Forge:
+def forge_of(remote: str | None, settings: "Settings", branch: str = "main") -> Forge:
     web, kind, project = _hosted_at(remote or "")
     if settings.github:
         web, kind, project = (
@@ -225,7 +242,7 @@ def forge_of(remote: str | None, settings: "Settings") -> Forge:
         )
     elif settings.github_url and project and kind == "other":
         web, kind = f"{github_root(settings.github_url)}/{project}", "github"
-    return Forge(web, kind, project, settings.tracker, settings.tracker_keys)
+    return Forge(web, kind, project, settings.tracker, settings.tracker_keys, branch)
 
 
 def _hosted_at(remote: str) -> tuple[str | None, ForgeKind, str]:

@@ -45,6 +45,7 @@ class Repository:
     tags: str  # as in packed-refs
     objects: bytes  # the path of the real repository's objects
     notes: str = ""  # the refs of `git notes`, in the form of `tags`
+    branch: str = "main"  # where a reader who edits a file on the forge should do so
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         with self.stream(*arguments, stdin=stdin) as output:

@@ -95,6 +95,6 @@ def _context(item: Evidence, corpus: Corpus, lines: dict[str, list[str]]) -> str
     if commit := corpus.history.commits.get(item.id):
         paths = " ".join(change.path for change in commit.changes[:_CONTEXT_LINES])
         return "" if commit.bot else f"{paths}\n{commit.diff_text}"
-    spans = item.spans[:3] if item.traits.is_comment else ()
+    spans = item.spans[:3] if item.traits.is_comment or item.target else ()
     code = [line for span in spans for line in lines[span.path][span.start - 1 : span.end][:_CONTEXT_LINES]]
     return "\n".join([*item.about[:_CONTEXT_LINES], *code])

@@ -10,7 +10,7 @@ from wikigen.model.files import SourceFile
 from wikigen.model.history import Commit
 
 # Of equal matches, those in an earlier place come first.
-PLACES = ("product", "support", "doc", "example", "test", "commit", "thread")
+PLACES = ("note", "product", "support", "doc", "example", "test", "commit", "thread")
 PIECE_SIZE = 6000  # characters
 _SHARED_LINES = 5  # Pieces overlap, so that a message over several lines is whole in one of them.
 _MAY_BE_TICKET = re.compile(r"[#!/`-][1-9]|PR [1-9]")
@@ -30,9 +30,13 @@ class SearchedText:
 
 
 def searched_texts(
-    files: Iterable[SourceFile], commits: Iterable[Commit], threads: Iterable[list[Evidence]]
+    files: Iterable[SourceFile],
+    commits: Iterable[Commit],
+    threads: Iterable[list[Evidence]],
+    notes: Iterable[Evidence] = (),
 ) -> Iterator[SearchedText]:
     """In the order of `PLACES`, and the newest commit first."""
+    yield from (SearchedText("note", note.ref, note.text, note.lines[0]) for note in notes if note.lines)
     for file in sorted(files, key=lambda file: (PLACES.index(file.role), file.path)):
         yield from _pieces(file)
     for commit in sorted(commits, key=lambda commit: (-commit.time, commit.id)):

@@ -95,7 +95,10 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
             f"package:{folder}",
             "package",
             folder or ".",
-            _front_matter(corpus, folder, [path for path in paths if path not in has_page]),
+            (
+                *map(from_evidence, corpus.knowledge.by_node.get(f"package:{folder}", ())),
+                *_front_matter(corpus, folder, [path for path in paths if path not in has_page]),
+            ),
             names_of([folder]),
             members(paths),
         )
@@ -167,11 +170,15 @@ def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
     behind_lines = (mark.reasons[0] for mark in corpus.marks.get(symbols[0].path, ()))
     found = {key: replace(knowledge.evidence[key], reason=quote) for key, quote in behind_lines}
     for symbol in symbols:
-        records = (item for item in knowledge.by_node.get(symbol.id, ()) if item.traits.is_part_of_whole)
+        records = (
+            item
+            for item in knowledge.by_node.get(symbol.id, ())
+            if item.traits.is_part_of_whole or item.kind == "note"
+        )
         found = {item.id: item for item in records} | found
     standing = [item for item in found.values() if item.has_current_reason]
-    best = sorted(standing, key=lambda item: (-item.strength, item.id))[:_MOST_REASONS]
-    return sorted(best, key=lambda item: item.id)
+    best = sorted(standing, key=lambda item: (item.kind != "note", -item.strength, item.id))[:_MOST_REASONS]
+    return sorted(best, key=lambda item: (item.kind != "note", item.id))
 
 
 def _decision(corpus: Corpus, graph: Graph, decision: Decision) -> PageInput:

@@ -92,6 +92,8 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     )
     title = item.title.partition(": ")[0] if item.kind == "changelog" else item.title  # only the release
     title = "" if title in item.text else title
+    if item.kind == "note" and item.target:  # Its title has a line number.
+        where, title = f"the team's own note on {item.target.node}, which overrules other sources", ""
     label = _label([where, title[:120], *credit, item.fate, note])
     text = _around(item.text, quote or item.reason)
     is_past, length = outdated or bool(item.fate), len(item.text.strip())

@@ -5,21 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wikigen.model.evidence import Citation
+from wikigen.model.targets import Target as Target
 
 MAX_QUESTION_LENGTH = 2000
 DEFAULT_CITATIONS = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Target:
-    """A place in the repository that the user named."""
-
-    # The id of the symbol; for lines, of the innermost symbol around them; for a file, its path.
-    # For a page that is no file or symbol, the page's id, or `commit:<id>`.
-    node: str
-    path: str  # for a page, its main file, or ""
-    lines: tuple[int, int] | None  # None for a whole file
-    form: Literal["file", "symbol", "lines", "page"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +54,8 @@ class Answer:
     confidence: float = 0.0  # the probability that the first citation is the answer, or else the first lead
     lacks_its_subject: bool = False  # The question names something that the repository never mentions.
     subject: str = ""  # what the question was taken to be about, in words for the reader
+    # Only where a reason was asked for: the TARGET that a note on the answer would have, or "" if unknown.
+    note_target: str | None = None
 
     @property
     def answer(self) -> str:

@@ -7,6 +7,7 @@ from typing import Literal
 from wikigen.model import grouped
 from wikigen.model.graph import Edge, Node
 from wikigen.model.kinds import KINDS, EvidenceKind, Kind
+from wikigen.model.targets import Target
 
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
 Part = Literal["context", "choice", "reason", "consequences", "rejected"]
@@ -66,6 +67,9 @@ class Span:
     start: int
     end: int
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.path == other.path and self.start <= other.end and other.start <= self.end
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -106,6 +110,8 @@ class Evidence:
     is_minor: bool = False  # its changelog files it under fixes, documentation or trivia
     passages: tuple[Passage, ...] = ()  # those that may give a reason, in order
     is_contradicted: bool = False  # nothing is known to have undone it, but today's code speaks against it
+    target: Target | None = None  # the code that its author wrote it for, as in a note; where that is today
+    retracted_on: tuple[Span, ...] = ()  # where a note says that it is not the reason
 
     @property
     def traits(self) -> EvidenceKind:
@@ -135,10 +141,17 @@ class Evidence:
         """It tells of a change, so it may not be true today as a comment or a document is."""
         return self.kind == "changelog" or not self.traits.in_file
 
+    def is_retracted_on(self, place: Span) -> bool:
+        """Whether a note has taken it off all of these lines."""
+        return any(
+            span.path == place.path and span.start <= place.start and place.end <= span.end
+            for span in self.retracted_on
+        )
+
     def cite(self, quote: str) -> Citation:
         """A citation of `quote`, a substring of `text`, with the lines narrowed to it."""
         lines, offset = self.lines, self.text.find(quote)
-        if lines and offset >= 0:
+        if lines and offset >= 0 and self.kind != "note":  # TOML may spell a note's line ends as `\n`.
             first = lines[0] + self.text.count("\n", 0, offset)
             lines = (first, first + quote.count("\n"))
         kind = self.traits.cited_as
@@ -219,6 +232,10 @@ class Knowledge:
     def by_span_path(self) -> dict[str, list[Evidence]]:
         items = self.evidence.values()
         return grouped([(path, item) for item in items for path in {span.path for span in item.spans}])
+
+    @cached_property
+    def notes(self) -> list[Evidence]:
+        return [item for item in self.evidence.values() if item.kind == "note"]
 
     @cached_property
     def threads(self) -> dict[str, list[Evidence]]:

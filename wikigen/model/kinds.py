@@ -5,7 +5,7 @@ from typing import Literal
 
 Kind = Literal[
     "commit", "code", "comment", "docstring", "doc", "design", "adr", "changelog", "postmortem",
-    "pull_request", "issue", "chat", "git_note",
+    "pull_request", "issue", "chat", "git_note", "note",
 ]  # fmt: skip
 
 
@@ -58,6 +58,7 @@ KINDS: dict[str, EvidenceKind] = {
     ),
     "issue": EvidenceKind("issue", "issue", "issue {ref}", "issues", "thread", "Issue"),
     "chat": EvidenceKind("chat", "chat", "a chat thread", "chat", "thread", "Thread"),
+    "note": EvidenceKind("note", "note", "a note in {file}", "team's notes"),
 }
 
 # A "file", a "definition" and a "constant" are code, and a "part" is what an application makes of it.

@@ -111,6 +111,7 @@ class Quote:
     # Brief fits in a line, and verbatim keeps its layout.
     # Derived is no quotation: a command that the source defines.
     form: Literal["full", "brief", "verbatim", "derived"] = "full"
+    target: str = ""  # the TARGET that it is given as the reason for, so that a reader can retract it
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +143,7 @@ class Item:
     folded: tuple[Text, ...] = ()  # a line, and the lines that a click on it shows
     status: str = ""  # a word or two that must not be missed
     anchor: str = ""
+    unexplained: str = ""  # a TARGET whose reason a reader is invited to record
 
 
 @dataclass(frozen=True, slots=True)

@@ -187,10 +187,12 @@ class DataModel:
             (mark, place, name) for place, name in named for mark in marks_on(place, self._context.corpus)
         ]
         items: dict[str, Item] = {}
-        for mark, place, name in sorted(marks, key=lambda each: each[0].start > each[1].start):
+        for mark, place, name in sorted(
+            marks, key=lambda each: (each[0].confidence < 1, each[0].start > each[1].start)
+        ):
             head = name if mark.start <= place.start else f"line {mark.start} of {name}"
             link = replace(self._source(replace(place, start=max(mark.start, place.start))), code=False)
-            quote = reason_of(self._context, mark)
+            quote = reason_of(self._context, place.path, mark)
             if said(quote) not in shown:
                 items.setdefault(
                     mark.reasons[0][0], Item(say(replace(link, text=head[0].upper() + head[1:])), quote=quote)

@@ -112,6 +112,7 @@ def decision_page(context: PageContext, decision: Decision) -> Page:
         "warning": _warning(context, decision),
         "model_summary": claims.get("summary", []),
         "has_reason": bool(decision.reason),
+        "unexplained": next(iter(decision.affects), ""),
         "reason_is_in_choice": is_in_choice,
         **topics,
         "chain": supersession(context, decision),

@@ -1,96 +1,143 @@
-"""Knowledge at risk: important code with no recorded reason and no active author. It names nobody."""
+"""Knowledge at risk: the numbers and workarounds in important code that nobody explained, as questions."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wikigen.model.code import Symbol
-from wikigen.model.pages import Item, Page
-from wikigen.pages.code_usage import ranked
+from wikigen.learned import STATED_FOR_LINES
+from wikigen.model import grouped
+from wikigen.model.code import innermost
+from wikigen.model.evidence import Span
+from wikigen.model.history import Commit
+from wikigen.model.pages import Item, Link, Page, Text
+from wikigen.model.targets import Target
 from wikigen.pages.context import PageContext
-from wikigen.pages.phrases import count, lines, say, sentence, words_of
+from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence
+from wikigen.reasons.gutter import lines_of
+from wikigen.reasons.line_reasons import NAMED
+from wikigen.reasons.open_questions import OpenQuestion, questions_in
+from wikigen.text.resolver import possible_names
 
-_MOST_PLACES = 25
-_MOST_OF_ONE_MODULE = 3
-_FEWEST_LINES = 8
-_LEAST_DEPARTED = 0.6  # of the lines
-_IMPORTANT_SHARE = 0.34  # only this top share of the functions, by importance, is checked for risk
+_MOST_QUESTIONS = 40
+_LONGEST_CODE = 120
+_AGAIN = 0.7  # lowers each further question about one file, so that the list is about the whole project
+_UNTENDED = 1.25  # raises a question whose authors have all left
 
 
 @dataclass(frozen=True, slots=True)
-class _Risk:
-    departed: float
-    last_change: str
+class _Unexplained:
+    question: OpenQuestion
+    holder: str  # the innermost symbol around it
+    writers: tuple[Commit, ...]  # the origin first
+    weight: float
 
 
 def risk_page(context: PageContext) -> Page:
-    structure = context.structure
-    functions = [
-        s.id for path in structure.product for s in structure.definitions(path) if s.label == "Function"
-    ]
-    important = context.by_importance(functions)[: max(10, int(len(functions) * _IMPORTANT_SHARE))]
-    risks = {node: risk for node in important if (risk := _risk(context, context.symbols[node]))}
-    nodes, taken = [], Counter[str]()
-    for node in ranked(
-        {node: context.outline.importance[node] * risk.departed for node, risk in risks.items()}
-    ):
-        taken[context.symbols[node].path] += 1
-        if taken[context.symbols[node].path] <= _MOST_OF_ONE_MODULE:
-            nodes.append(node)
-    places = [_item(context, node, risks[node]) for node in nodes[:_MOST_PLACES]]
+    argued = _names_in_reasons(context)
+    found = sorted(
+        (one for path in context.structure.product for one in _unexplained(context, path, argued)),
+        key=lambda one: (-one.weight, one.question.path, one.question.start),
+    )
+    # Twenty clients with the same timeout are one question.
+    alike = grouped((_sameness(one.question), one) for one in found).values()
+    taken, weighed = Counter[str](), []
+    for first, *others in alike:
+        path = first.question.path
+        weighed.append((first.weight * _AGAIN ** taken[path], first, others))
+        taken[path] += 1
+    shown = sorted(weighed, key=lambda each: -each[0])
+    places = [_item(context, first, others) for _, first, others in shown[:_MOST_QUESTIONS]]
     offer = (
-        f"{count(len(risks), 'function')} whose reasons may have left with their authors."
-        if risks
-        else "None was found."
+        f"{count(len(shown), 'open question')} about numbers and workarounds." if shown else "None was found."
     )
     content = {
         "offer": offer,
         "places": places,
         "total": len(places),
-        "found": len(risks),
+        "found": len(shown),
         "since": context.active_since,
     }
-    summary = words_of(
-        sentence("No reason is recorded, and the main authors have left, for", context.names(nodes, 8))
+    return context.page("knowledge-at-risk", "Knowledge at risk", offer, content)
+
+
+def _sameness(question: OpenQuestion) -> tuple[str, str]:
+    """Wording that names no code fits any place, so it is the same question only within one file."""
+    return question.wording, "" if "`" in question.wording else question.path
+
+
+def _names_in_reasons(context: PageContext) -> set[str]:
+    """A document or a thread that gives a reason and names a constant is what `why` answers with."""
+    stated = (
+        item
+        for item in context.corpus.knowledge.evidence.values()
+        if item.has_current_reason and item.strength * NAMED >= STATED_FOR_LINES
+        if not (item.spans or item.explains or item.retracted_on)
     )
-    return context.page("knowledge-at-risk", "Knowledge at risk", summary, content)
+    return {name for item in stated for name in possible_names(item.reason)}
 
 
-def _risk(context: PageContext, symbol: Symbol) -> _Risk | None:
-    history, knowledge = context.corpus.history, context.corpus.knowledge
-    marks = context.corpus.marks.get(symbol.path, ())
-    if (
-        context.structure.size(symbol.id) < _FEWEST_LINES
-        or any(mark.start <= symbol.end and mark.end >= symbol.start for mark in marks)
-        or any(
-            item.has_current_reason and len(item.about) <= 6 for item in knowledge.by_node.get(symbol.id, ())
-        )
-    ):
-        return None
-    departed = known = 0
-    dates = []
-    runs = history.lineage.get(symbol.path, ())
-    first = bisect_left(runs, symbol.start, key=lambda run: run.end)
-    for run in runs[first : bisect_right(runs, symbol.end, key=lambda run: run.start)]:
-        length = min(run.end, symbol.end) - max(run.start, symbol.start) + 1
-        if commits := [history.commits[key] for key in run.commits if key in history.commits]:
-            known += length
-            departed += length * (not any(context.is_active(commit.author) for commit in commits))
-            dates += [commit.date for commit in commits if commit.date]
-    return _Risk(departed / known, max(dates)) if dates and departed >= _LEAST_DEPARTED * known else None
+def _unexplained(context: PageContext, path: str, argued: set[str]) -> Iterator[_Unexplained]:
+    corpus, importance = context.corpus, context.outline.importance
+    if "/migrations/" in path:
+        return
+    marked = [Span(path, mark.start, mark.end) for mark in corpus.marks.get(path, ())]
+    for question in questions_in(lines_of(corpus.snapshot, corpus.code, path), corpus.code):
+        around = innermost(corpus.code.by_path[path], question.start)
+        holder, place = around.id if around else path, Span(path, question.start, question.end)
+        if holder in context.structure.tests or any(map(place.overlaps, marked)):
+            continue
+        if question.constant and question.constant.name in argued:
+            continue
+        runs = (run for run in corpus.history.lineage.get(path, ()) if run.start <= question.start <= run.end)
+        commits = corpus.history.commits
+        writers = tuple(commits[key] for run in runs for key in run.commits if key in commits)
+        weight = question.weight * (0.5 + (importance.get(path, 0.0) + importance.get(holder, 0.0)) / 2)
+        if writers and not any(context.is_active(commit.author) for commit in writers):
+            weight *= _UNTENDED
+        yield _Unexplained(question, holder, writers, round(weight, 4))
 
 
-def _item(context: PageContext, node: str, risk: _Risk) -> Item:
-    path, users = context.symbols[node].path, context.by_importance(context.structure.users(node))
-    facts = lines(
-        say("in ", context.linker.file(path, short=True)),
-        count(context.structure.size(node), "line"),
-        f"{risk.departed:.0%} by inactive authors",
-        f"last changed {risk.last_change[:7]}",
-    )
+def _item(context: PageContext, one: _Unexplained, others: list[_Unexplained]) -> Item:
+    question, linker = one.question, context.linker
+    path, span = question.path, (question.start, question.end)
+    wording = say(*(code(part) if at % 2 else part for at, part in enumerate(question.wording.split("`"))))
+    text = context.corpus.snapshot.files[path].text.split("\n")[question.start - 1 : question.end]
+    source = " ".join(" ".join(text).split())[:_LONGEST_CODE]
+    again = listed([_place(context, other.question) for other in others], 3)
     return Item(
-        say(context.linker.node(node)),
-        facts,
-        context.quoter.brief_doc(node),
-        lines(sentence("Used by", context.names(users, 3))),
+        wording,
+        lines(_place(context, question), say("in ", linker.node(one.holder)) if one.holder != path else None),
+        notes=lines(
+            None if question.constant else code(source),
+            _whom_to_ask(context, one),
+            sentence("Likewise at", again),
+        ),
+        unexplained=question.constant.id if question.constant else Target(path, path, span, "lines").name,
     )
+
+
+def _place(context: PageContext, question: OpenQuestion) -> Link:
+    address = context.linker.source(question.path, (question.start, question.end)).address
+    return Link(f"{context.linker.file(question.path, short=True).text}:{question.start}", address, code=True)
+
+
+def _whom_to_ask(context: PageContext, one: _Unexplained) -> Text:
+    """Only people who are still here are named."""
+    active = [commit for commit in one.writers if commit.by_person and context.is_active(commit.author)]
+    owners = context.corpus.history.owners.get(one.question.path, ())
+    keeper = next((owner.name for owner in owners if context.is_active(owner.name)), None)
+    origin = one.writers[0] if one.writers else None
+    written = Text()
+    if origin:
+        written = say(
+            "It goes back to ", context.linker.commit(origin.id), f" ({origin.date})." if origin.date else "."
+        )
+    if active:
+        ask = f"Ask {active[0].author}, who {'wrote' if active[0] is origin else 'changed'} it."
+    elif keeper:
+        ask = f"Ask {keeper}, who knows this file."
+    elif named := context.corpus.history.code_owners.get(one.question.path):
+        ask = f"Ask {named[0]}, named in CODEOWNERS."
+    else:
+        ask = "Nobody who wrote this file is still active." if owners else ""
+    return joined([ask, written], " ")

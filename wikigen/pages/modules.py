@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wikigen.learned import STATED_FOR_LINES
+from wikigen.model import distinct
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.code import Symbol, innermost
 from wikigen.model.corpus import reason_count
 from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.ids import is_inside
 from wikigen.model.pages import Item, Link, Page, Text
+from wikigen.model.targets import Target
 from wikigen.pages.code_usage import MOST_REACHED, ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.diagrams import hierarchies
@@ -69,7 +71,7 @@ def module_page(context: PageContext, path: str) -> Page:
     ]
     marks = reason_count(context.corpus.marks.get(path, ()))
     stated = {mark.reasons[0][0] for mark in context.corpus.marks.get(path, ())}
-    unshown = marks - sum(item.id in stated for item, _ in reasons) if len(reasons) == _MOST_REASONS else 0
+    unshown = marks - sum(item.id in stated for item, _ in reasons) if len(reasons) >= _MOST_REASONS else 0
     subsystem = context.subsystem_of[path]
     users = ranked(structure.used_by[path])
     content = {
@@ -201,6 +203,12 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         if is_stated and item.traits.is_part_of_whole and not item.spans and len(item.about) <= 4:
             spans.setdefault(item.id, [])
 
+    notes = [note for note in knowledge.by_node.get(path, ()) if note.kind == "note" and note.strength == 1]
+    spans |= {
+        note.id: [(one.start, one.end) for one in note.spans if note.target and note.target.lines]
+        for note in notes
+    }
+
     def merit(key: str) -> float:
         item, extent = knowledge.evidence[key], sum(end - start + 1 for start, end in spans[key])
         # A docstring mostly says how to use a thing, and is at hand in the source anyway.
@@ -212,8 +220,8 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         )
 
     chosen: list[tuple[Evidence, Item]] = []
-    for key in ranked({key: merit(key) for key in spans}):
-        if len(chosen) == _MOST_REASONS:
+    for key in distinct([note.id for note in notes], ranked({key: merit(key) for key in spans})):
+        if len(chosen) >= max(_MOST_REASONS, len(notes)):
             break
         evidence, decision = knowledge.evidence[key], knowledge.decision_of.get(key)
         if key in surest:
@@ -223,6 +231,7 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         named = [node for node in evidence.about if is_inside(node, path) and node in context.symbols]
         node = context.structure.outermost(around.id) if around else next(iter(named), path)
         quote = context.quoter.reason(evidence)
+        quote = replace(quote, target=Target(node, path, longest, "lines").name if longest else node)
         topics = {said(quote), decision.id if decision else evidence.id}
         if topics & shown or node in context.structure.tests:
             continue
@@ -234,7 +243,7 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
         if decision:
             note = say("Decision: ", context.linker.decision(decision.id))
         elif (
-            evidence.traits.cited_as not in ("comment", "changelog")
+            evidence.traits.cited_as not in ("comment", "changelog", "note")
             and len(topic_terms(evidence.title) - topic_terms(evidence.reason)) > 2
         ):
             note = say("From: ", context.linker.text(evidence.title, path))

@@ -50,6 +50,11 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
             count(sum(map(context.structure.size, modules)), "line"),
         ),
         "purpose": quote or _folder_offer(context, folder),
+        "notes": [
+            context.quoter.reason(note)
+            for note in context.corpus.knowledge.notes
+            if note.target and not note.target.path and _page_of(context, note.target.name) == folder
+        ],
         "decisions": decision_items(
             context,
             [one for one in context.decisions_about(modules, LEAST_CONCERN) if one.standing == "holds"],
@@ -78,6 +83,12 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
     unpaged = [page_address(f"module:{path}") for path in product if path not in own]
     title = f"{folder or '.'}/"
     return context.page(f"package:{folder}", title, summary, content, sources, section, unpaged)
+
+
+def _page_of(context: PageContext, folder: str) -> str | None:
+    """A folder with no code of its own has no page, so its note stands on the first page beneath it."""
+    beneath = (one for one in context.outline.packages if f"{one}/".startswith(folder))
+    return min(beneath, key=lambda one: (one.count("/"), one), default=None)
 
 
 def package_item(context: PageContext, folder: str) -> Item:

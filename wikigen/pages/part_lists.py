@@ -9,6 +9,7 @@ from wikigen.model.addresses import part_anchor
 from wikigen.model.application import ApplicationPart, Location, Route, Setting
 from wikigen.model.corpus import Mark
 from wikigen.model.pages import Item, Link, Page, Quote, Row, Text
+from wikigen.model.targets import Target
 from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import MAIN_PAGES, PageContext
@@ -226,13 +227,14 @@ def unresolved_note(context: PageContext, label: str, doing: str) -> Text:
 
 def _reason_at(context: PageContext, place: Location) -> Quote | None:
     for mark in marks_on(place, context.corpus)[:1]:
-        return reason_of(context, mark)
+        return reason_of(context, place.path, mark)
     return None
 
 
-def reason_of(context: PageContext, mark: Mark) -> Quote:
+def reason_of(context: PageContext, path: str, mark: Mark) -> Quote:
     key, passage = mark.reasons[0]
-    return context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
+    quote = context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
+    return replace(quote, target=Target(path, path, (mark.start, mark.end), "lines").name)
 
 
 def _declaration(context: PageContext, part: ApplicationPart) -> Link:

@@ -16,6 +16,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.kinds import Kind
 from wikigen.model.pages import HiddenMarkup, Link, ModelSentence, Quote, Statement, Text
+from wikigen.model.targets import Target
 from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.phrases import joined, say
 from wikigen.pages.readmes import describing_paragraphs, split_at_tags
@@ -84,7 +85,12 @@ class Quoter:
             return Quote("code", citation.ref, say(words), self.origin(citation), "verbatim")
         text = self._linker.text(words, citation.ref if in_file else "", citation.kind in ("comment", "code"))
         return Quote(
-            citation.kind, citation.ref, text, Text() if form == "brief" else self.origin(citation), form
+            citation.kind,
+            citation.ref,
+            text,
+            Text() if form == "brief" else self.origin(citation),
+            form,
+            self._explained.get((citation.ref, citation.quote), "") if form == "full" else "",
         )
 
     def reason(self, item: Evidence, form: Form = "full") -> Quote:
@@ -181,6 +187,21 @@ class Quoter:
             if span := opening_of(text[start:end], length):
                 line = text.count("\n", 0, start + span[0]) + 1
                 yield FileExcerpt("doc", path, line, text[start + span[0] : start + span[1]], path)
+
+    @cached_property
+    def _explained(self) -> dict[tuple[str, str], str]:
+        """By ref and words, the TARGET that each stated reason is given for: its longest run of lines."""
+        knowledge, marks = self._corpus.knowledge, self._corpus.marks
+        found = {
+            (one.reason.ref, one.reason.quote): one.affects[0]
+            for one in knowledge.decisions
+            if one.reason and one.affects
+        }
+        placed = ((path, mark) for path in marks for mark in marks[path])
+        for path, mark in sorted(placed, key=lambda pair: pair[1].end - pair[1].start):
+            name = Target(path, path, (mark.start, mark.end), "lines").name
+            found |= {(knowledge.evidence[key].ref, quote): name for key, quote in mark.reasons}
+        return found | {(note.ref, note.text): note.target.name for note in knowledge.notes if note.target}
 
     @cached_property
     def _readmes(self) -> dict[str, list[str]]:

@@ -105,14 +105,12 @@ def open_job(
 
 def _settings(read: Callable[[str], bytes | None], user: BuildSettings) -> BuildSettings:
     files = {}
-    # One part of a monorepo may steer its own wiki.
-    for folder in [f"{user.path}/", ""] if user.path else [""]:
-        for name in (f"{folder}wikigen.toml", f"{folder}pyproject.toml"):
-            text = decode(read(name) or b"")
-            if text is None and name.endswith("wikigen.toml"):
-                raise UsageError(f"{name} is not text; save it as UTF-8.")
-            if text and (name.endswith("wikigen.toml") or "tool.wikigen" in text):
-                files[name] = text
+    for name in user.possible_files:
+        text = decode(read(name) or b"")
+        if text is None and name.endswith("wikigen.toml"):
+            raise UsageError(f"{name} is not text; save it as UTF-8.")
+        if text and (name.endswith("wikigen.toml") or "tool.wikigen" in text):
+            files[name] = text
     return with_repository_files(user, files)
 
 
@@ -125,7 +123,9 @@ def _has_uncommitted_settings(place: Path, user: BuildSettings, settings: BuildS
         return file.read_bytes() if file and file.is_file() and not file.is_symlink() else None
 
     try:
-        return top is not None and _settings(read, user) != settings
+        return (
+            top is not None and _settings(read, user).model_copy(update={"files": settings.files}) != settings
+        )
     except (UsageError, OSError):
         return True
 

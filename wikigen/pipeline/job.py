@@ -43,6 +43,7 @@ class Job:
                 repository.commit,
                 repository.name,
                 repository.remote,
+                repository.branch,
                 repository.tags,
                 repository.notes,
                 sorted(repository.boundary),

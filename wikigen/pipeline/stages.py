@@ -38,13 +38,15 @@ from wikigen.sources.threads.evidence import read_threads
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.catalog import write_catalog
 from wikigen.storage.wiki_folder import Generation, Manifest
+from wikigen.team_notes.build_notes import read_team_notes
+from wikigen.team_notes.retracted import without_retracted
 
 
 def run_stages(job: Job) -> dict[str, Any]:
     settings, folder, progress = job.settings, job.folder, job.progress
     if job.dry_run:  # it sends nothing, to any server
         settings = settings.model_copy(update={"neo4j": None, "chroma": None, "embedder": "none"})
-    forge = forge_of(job.repository.remote, settings)
+    forge = forge_of(job.repository.remote, settings, job.repository.branch)
     neo4j = neo4j_place(job.repository, settings)
     earlier_warnings = len(job.warnings)
     scope = content_key(job.content_filter.version, job.kept.name, published_scope(job.kept, settings))
@@ -173,17 +175,24 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     )
     traced = with_fragment_commits(files, repo, repository, content_filter, cache)
     tied = tie_evidence(repo, traced, threads, forge)
+    notes = job.collect_warnings(
+        read_team_notes(repo, tied.evidence, repository, settings, forge, content_filter, cache)
+    )
+    snapshot = notes.snapshot
     # Indexing starts early, unless it must wait to learn which evidence is hidden.
     if not settings.hidden_decisions:
-        hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(tied.evidence), {}))
+        hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(notes.added_to(tied.evidence)), {}))
     found = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))
+    found = replace(found, evidence=notes.added_to(found.evidence))
     if settings.hidden_decisions:
         hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(found.evidence), {}))
+    marks = mark_reasons(snapshot, code, history, found)
+    found = without_retracted(found, code, marks)
 
     decisions = job.collect_warnings(with_methods(found.decisions, repo, repository, content_filter, cache))
     nodes, edges = knowledge_graph(repo, files, found.evidence, decisions, threads, forge)
     knowledge = replace(found, decisions=decisions, nodes=nodes, edges=edges)
-    return Corpus(snapshot, code, history, knowledge, mark_reasons(snapshot, code, history, knowledge))
+    return Corpus(snapshot, code, history, knowledge, marks)
 
 
 def _report(corpus: Corpus, pages: int) -> dict[str, Any]:

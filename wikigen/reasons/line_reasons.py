@@ -1,13 +1,15 @@
 """The reasons for a file's lines. The gutter, the pages and `why` all show this one computation.
 
 A passage is the reason for some lines if it gives a reason, is about them, and still holds. Each of the three
-is a learned probability, and a fourth model makes one confidence of them.
+is a learned probability, and a fourth model makes one confidence of them. A team's note is not judged,
+and what it retracts is left out.
 """
 
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 from wikigen.learned import LEAD, STATED_FOR_LINES, Features, logit, model
@@ -23,9 +25,10 @@ from wikigen.reasons.line_features import (
     through_commit,
 )
 
-_LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
+LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
 _MOST_CLAIMS = 12  # of one commit, for one run of lines
 NAMED = 0.85  # how surely a record or a thread is about the code that it names
+UNPLACED = 0.5  # how surely words that were written for some code explain lines that may be others
 
 
 class LineCandidate(NamedTuple):
@@ -71,13 +74,20 @@ class LineJudge:
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
     ) -> list[LineReason]:
         """The surest first. `placed` is the evidence that has spans in the file."""
+        placed = list(placed)
         found = [
             LineReason(
                 one.claim.evidence, one.claim.passage, one.start, one.end, one.through, confidence(one)
             )
-            for one in self.candidates(file, runs, placed)
+            for one in self.candidates(file, runs, [item for item in placed if not item.target])
         ]
-        return _surest_first(found)
+        found += [
+            LineReason(item, item.passages[0], span.start, span.end, None, item.strength)
+            for item in placed
+            if item.target
+            for span in item.spans
+        ]
+        return _surest_first(part for one in found for part in _not_retracted(one, file))
 
     def candidates(
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
@@ -164,7 +174,25 @@ def with_verdicts(reasons: Iterable[LineReason], verdicts: Mapping[str, bool]) -
 
 
 def _surest_first(reasons: Iterable[LineReason]) -> list[LineReason]:
-    return sorted(reasons, key=lambda one: (-one.confidence, one.evidence.id, one.passage.start, one.start))
+    def order(one: LineReason) -> tuple[float, float, str, int, int]:
+        # Of two notes on one line, the one for fewer lines says more about it.
+        breadth = one.end - one.start if one.evidence.kind == "note" else math.inf
+        return -one.confidence, breadth, one.evidence.id, one.passage.start, one.start
+
+    return sorted(reasons, key=order)
+
+
+def _not_retracted(reason: LineReason, file: FileLines) -> Iterator[LineReason]:
+    """The reason for each stretch of its lines that no note has taken it off."""
+    item, path = reason.evidence, file.file.path
+    if not any(span.overlaps(Span(path, reason.start, reason.end)) for span in item.retracted_on):
+        yield reason
+        return
+    lines = range(reason.start, reason.end + 1)
+    for is_retracted, stretch in groupby(lines, lambda line: item.is_retracted_on(Span(path, line, line))):
+        numbers = list(stretch)
+        if not is_retracted and (code := file.code(numbers[0], numbers[-1])):
+            yield replace(reason, start=code[0], end=code[-1])
 
 
 def _closest(claims: list[PassageProfile], lines: Lines) -> list[PassageProfile]:
@@ -175,7 +203,7 @@ def _closest(claims: list[PassageProfile], lines: Lines) -> list[PassageProfile]
 
 
 def _explained_part(claim: PassageProfile, span: Span) -> tuple[int, int]:
-    if span.end - span.start < _LONGEST_SPAN:
+    if span.end - span.start < LONGEST_SPAN:
         return span.start, span.end
     item = claim.evidence
     written = item.cite(item.quote(claim.passage)).lines if item.ref == span.path else None

@@ -139,7 +139,7 @@ class _LinkChecker:
             commit = self._catalog.commits.get(ref)
             texts = [commit.message, *(note.text for note in commit.notes)] if commit else []
             return list(map(_squeezed, texts))
-        if file := self._catalog.files.get(ref):
+        if kind != "note" and (file := self._catalog.files.get(ref)):  # TOML may spell a note with escapes.
             return [_squeezed(file.text)]
         messages = self._catalog.evidence_from.get(ref)
         return [_squeezed(text) for item in messages if item.kind == kind for text in (item.text, item.title)]

@@ -74,6 +74,7 @@ def _is_web(address: str) -> bool:
 
 def _quote_html(quote: Quote, root: str) -> str:
     origin = f'data-kind="{quote.kind}" data-ref="{escape(quote.ref)}"'
+    origin += f' data-target="{escape(quote.target)}"' if quote.target else ""
     if quote.form == "brief":
         return f'<blockquote class="wg-brief" {origin}>{html_of(quote.text, root).strip()}</blockquote>'
     if quote.form == "full":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wikigen.config import Settings
+from wikigen.config import BuildSettings, Settings
 from wikigen.git.forge import Forge
 from wikigen.model.addresses import root_from, twin_address
 from wikigen.model.corpus import Corpus
@@ -37,7 +37,7 @@ def render_site(
     outline: Outline,
     pages: list[Page],
     forge: Forge,
-    settings: Settings,
+    settings: BuildSettings,
     cache: Cache,
 ) -> list[str]:
     """Fill `generation.markdown` and `generation.site`, and give the warnings."""
@@ -46,10 +46,16 @@ def render_site(
     theme = Theme({_FRAME, *(draft.shape for draft in drafts)}, cache)
     navigation = Navigation(pages)
     site, markdown = _writer(generation.site), _writer(generation.markdown)
+    notes_file = next(iter(settings.files), settings.possible_files[0])
+    for_notes = {
+        "wikigen-notes-file": notes_file,
+        "wikigen-notes-new": "" if settings.files else "true",
+        "wikigen-notes-url": forge.edit_url(notes_file, exists=bool(settings.files)),
+    }
 
     def surroundings(address: str, title: str, section: str = "", target: str = "") -> dict[str, str]:
         root = root_from(address)
-        meta = {"wikigen-endpoint": settings.endpoint, "wikigen-target": target}
+        meta = {"wikigen-endpoint": settings.endpoint, "wikigen-target": target} | for_notes
         return {
             "ROOT": root or "./",
             "SITE": html_of(outline.title, root),

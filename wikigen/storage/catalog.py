@@ -46,6 +46,11 @@ def _tables(
     yield "about", [("commit", snapshot.commit), ("name", snapshot.name), ("roles", roles), ("forge", forge)]
     yield "about", [("today", history.today(snapshot.commit)), ("releases", history.releases)]
     yield "about", [("lock_files", sorted(snapshot.lock_files))]
+    yield "evidence_group", [("notes", [item.id for item in knowledge.notes])]
+    yield (
+        "evidence_group",
+        [("retracted", [key for key, one in knowledge.evidence.items() if one.retracted_on])],
+    )
     changes = corpus.changes.values()
     yield "change", corpus.changes.items()
     yield "changes_in", grouped((path, one.commit) for one in changes for path in one.paths).items()
@@ -171,6 +176,15 @@ class Catalog:
         self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
         self.resolver = Resolver(self.roles, self.symbols_named.get, {})
         self.pages = Table(database, "page", Page)  # without their `content`
+
+    @cached_property
+    def notes(self) -> list[Evidence]:
+        return Index(self._database, "evidence_group", self.evidence).get("notes")
+
+    @cached_property
+    def retracted(self) -> list[Evidence]:
+        """What a note has taken off some code."""
+        return Index(self._database, "evidence_group", self.evidence).get("retracted")
 
     @cached_property
     def today(self) -> str:

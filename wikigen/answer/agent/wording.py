@@ -26,7 +26,12 @@ def worded(found: Judgement, retrieved: Answer, asks_why: bool, limit: int) -> A
     # However true, a description of the code does not say why it is so.
     if stated and (corrects or not asks_why or any(map(_has_reason, stated))):
         answer = _stated(stated, inferred, _ON_THE_PREMISE if corrects else "", limit)
-        return replace(answer, confidence=_confidence(answer, retrieved), subject=retrieved.subject)
+        return replace(
+            answer,
+            confidence=_confidence(answer, retrieved),
+            subject=retrieved.subject,
+            note_target=retrieved.note_target,
+        )
     if not inferred:
         return None
     cited = distinct(citation for one in inferred for citation in statement(one).citations)
@@ -76,7 +81,12 @@ def _with_leads(retrieved: Answer, lines: list[Line], first: Sequence[Citation],
         for one in (*first, *retrieved.citations, *retrieved.leads)
     )
     return Answer(
-        "not_recorded", lines, leads=leads[:limit], confidence=ANSWER_LEAD, subject=retrieved.subject
+        "not_recorded",
+        lines,
+        leads=leads[:limit],
+        confidence=ANSWER_LEAD,
+        subject=retrieved.subject,
+        note_target=retrieved.note_target,
     )
 
 

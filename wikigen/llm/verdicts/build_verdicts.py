@@ -45,8 +45,9 @@ def judge_doubts(
 
 
 def _is_open(file: FileLines, reason: LineReason) -> bool:
-    """No verdict brings back what was reverted or turned down. A document has no code to judge by."""
-    return reason.evidence.standing == "holds" and file.file.role != "doc"
+    """No verdict brings back what was reverted or turned down. A document has no code to judge by,
+    and a team's note is not the model's to judge."""
+    return reason.evidence.standing == "holds" and reason.evidence.kind != "note" and file.file.role != "doc"
 
 
 def _with_ties(

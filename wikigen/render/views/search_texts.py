@@ -53,7 +53,9 @@ def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
     files = map(_shown, corpus.snapshot.files.values())
     texts = [
         text if text.is_file else replace(text, body=text.body[:_LONGEST_MESSAGE])
-        for text in searched_texts(files, corpus.history.commits.values(), corpus.knowledge.threads.values())
+        for text in searched_texts(
+            files, corpus.history.commits.values(), corpus.knowledge.threads.values(), corpus.knowledge.notes
+        )
     ]
     scale = max(1.0, math.sqrt(sum(len(text.body) for text in texts) / _SMALL_PROJECT))
     chunks: list[list[ShardRow]] = []

@@ -1,0 +1,181 @@
+"""The lines that call for a reason: numbers that somebody chose, and workarounds."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wikigen.model.code import CodeGraph, Comment, Symbol
+from wikigen.reasons.file_lines import FileLines
+from wikigen.text.tokens import code_terms, words
+
+_LONGEST_LINE = 200
+_COMMENT_REACH = 3  # lines below a comment that it may be explaining
+_EXPLAINING_WORDS = 7  # A comment of this length may explain in a way that the learned judgement misses.
+
+_QUOTED_KEY = re.compile(r"""^["'](\w+)["'](?=:)""")
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`""")
+_NUMBER = r"\d[\d_]*(?:\.\d+)?[lLfFuU]{0,2}"
+_UNIT = r"(?:time\.\w+|\w*[KMG]i?B|seconds?|minutes?|hours?|days?)"
+_AMOUNT = rf"(?P<value>{_NUMBER}(?: ?(?:\*\*?|<<|\.) ?(?:{_NUMBER}|{_UNIT}))*)(?![\w.])"
+_ASSIGNED = re.compile(
+    rf"(?P<name>[A-Za-z_]\w*)(?:: [\w.| ]+?(?= =))? ?(?P<sign>:=|=|:|\() ?{_AMOUNT}(?= ?(?:[,;)}}]|$))"
+)
+_VALUE = re.compile(rf"[= ] ?{_AMOUNT};?$")
+_COMPARED = re.compile(rf"(?P<name>[\w.]+(?:\([\w.]*\))?) (?:[<>]=?) {_AMOUNT}")
+_PAUSE = re.compile(rf"(?i)\b(?:sleep|usleep|delay)\( ?{_AMOUNT}")
+_DURATION = re.compile(rf"\btimedelta\((?P<unit>\w+) ?= ?{_AMOUNT}")
+# What a number is for when it could as well have been another.
+_TUNED = code_terms(
+    "timeout ttl interval delay retry retries attempts max maximum min minimum limit threshold size batch "
+    "workers pool backoff expiry expires lifetime age depth capacity rate ratio factor cost iterations "
+    "rounds frequency duration period concurrency buffer chunk deadline quota days hours minutes seconds"
+)
+_NOT_CHOSEN = re.compile(
+    r"(?i)status|code|version|major|minor|port\b|errno|stacklevel|index|idx|maxsplit|indent|width|height"
+    r"|s_(?:per|in)_|colou?r|^(?:max|min)$"
+)
+_CHOSEN_LIST = re.compile(
+    r"(?i)allow|block(?:ed|list)|deny|(?:white|black)_?list|ignore|skip|exclude|unsafe|forbid|trusted"
+)
+_SWALLOWED = re.compile(
+    r"except(?: (?P<python>[^:]+?))?(?: as \w+)?:\s*\n\s*(?P<then>pass|continue|return\b.*|[\w.]+ = .*)$"
+    r"|(?:\} ?)?catch ?(?:\([^)]*\))? ?\{\s*\}|rescue(?: (?P<ruby>[\w:]+))?\s*\n\s*(?:nil\s+)?end\b",
+    re.MULTILINE,
+)
+# Catching one of these is the ordinary way to test for something.
+_EXPECTED_ERRORS = re.compile(
+    r"(?:Import|Key|Index|Lookup|Attribute|Value|Exists)Error|NotFound|StopIteration|Interrupt|Cancelled|Empty"
+)
+_BROAD_ERRORS = re.compile(r"(?:Base)?Exception|StandardError|")
+_OLD_ENCODING = re.compile(r"""(?i)code\(["'](?P<value>latin-?1|iso-8859-1|cp1252|windows-1252)["']""")
+_PLATFORM = re.compile(
+    r"""\b(?:if|elif|unless)\b.*(?:sys\.platform|os\.name|runtime\.GOOS|process\.platform|platform\.system\(\)"""
+    r"""|[uU]ser_?[aA]gent)\b.{0,20}?["'/](?P<value>[\w ]{2,20})["'/]"""
+)
+_HOST = re.compile(
+    r"""\b(?:if|elif|unless)\b.*?["']\.?(?P<value>(?:[a-z0-9-]+\.)+(?:com|org|net|io))/?["']"""
+)
+_UNCHECKED = re.compile(
+    r"\b(?:verify ?= ?False|InsecureSkipVerify: +true|rejectUnauthorized: false|VERIFY_NONE|csrf_exempt$)"
+)
+_ADMITTED = re.compile(
+    r"(?i)\b(?:hack(?:y|ish)?|work-?around|kludge|XXX|for some reason|do not remove|don't remove)\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class OpenQuestion:
+    path: str
+    start: int
+    end: int
+    wording: str  # with code in backticks
+    weight: float  # 0 to 1: how much a reader would want it answered, wherever it stands
+    constant: Symbol | None = None
+
+
+def questions_in(file: FileLines, code: CodeGraph) -> Iterator[OpenQuestion]:
+    """Whether or not a reason is marked on them. Lines under a comment of some length are left out."""
+    path = file.file.path
+    comments = code.comments_by_path.get(path, [])
+    constants = {one.start: one for one in code.constants_by_path.get(path, ())}
+    remarked = {line for one in comments if _may_explain(one) for line in _reach(one, constants)}
+    for comment in comments:
+        if not comment.is_doc and _ADMITTED.search(comment.text) and not _may_explain(comment):
+            start = comment.covers[0]
+            yield OpenQuestion(path, start, start, "What does this work around?", 1.0)
+    declared = (one for one in code.application.settings if one.declared.path == path)
+    settings = {
+        line: one.name
+        for one in sorted(declared, key=lambda one: one.declared.start)
+        for line in range(one.declared.start, one.declared.end + 1)
+    }
+    for number in file.code(1, len(file.lines)):
+        if len(file.lines[number - 1]) <= _LONGEST_LINE:
+            found = _about(file, number, constants.get(number), settings.get(number, ""))
+            if found and remarked.isdisjoint(range(found.start, found.end + 1)):
+                yield found
+
+
+def _may_explain(comment: Comment) -> bool:
+    return len(words(comment.text)) >= _EXPLAINING_WORDS
+
+
+def _reach(comment: Comment, constants: dict[int, Symbol]) -> range:
+    if comment.is_doc and comment.end + 1 not in constants:
+        return range(0)
+    is_trailing = comment.covers[0] <= comment.start
+    return range(comment.start, comment.end + 1 + (0 if is_trailing else _COMMENT_REACH))
+
+
+def _about(file: FileLines, number: int, constant: Symbol | None, setting: str) -> OpenQuestion | None:
+    path, line = file.file.path, file.lines[number - 1].strip()
+    if line.startswith(("except", "catch", "} catch", "rescue")):
+        return _about_a_handler(file, number)
+    if found := _PLATFORM.search(line) or _HOST.search(line):
+        # A function that is named for the host or the platform says why it asks for that.
+        holder = file.symbol_at(number)
+        if holder and found["value"].rsplit(".", 1)[0].rpartition(".")[2].lower() in holder.name.lower():
+            return None
+        return OpenQuestion(path, number, number, f"Why is `{found['value']}` a special case?", 0.6)
+    if found := _OLD_ENCODING.search(line):
+        return OpenQuestion(path, number, number, f"Why `{found['value']}`, and not UTF-8?", 0.6)
+    bare = re.split(r"\s(?:#|//)", _STRING.sub('""', _QUOTED_KEY.sub(r"\1", line)))[0].strip()
+    if _UNCHECKED.search(bare):
+        return OpenQuestion(path, number, number, "Why is this check turned off?", 0.9)
+    if constant and _CHOSEN_LIST.search(constant.name) and re.search(r"=.*[\[({]", bare):
+        return OpenQuestion(path, number, number, f"How was `{constant.name}` chosen?", 0.6, constant)
+    asked = _about_a_number(bare, constant, setting) if any(map(str.isdigit, bare)) else None
+    return OpenQuestion(path, number, number, *asked, constant) if asked else None
+
+
+def _about_a_handler(file: FileLines, number: int) -> OpenQuestion | None:
+    """To fall back on something else is suspect only where any error at all leads to that."""
+    found = _SWALLOWED.match("\n".join(file.lines[number - 1 : number + 2]).lstrip())
+    if not found:
+        return None
+    caught, path, end = found["python"] or found["ruby"] or "", file.file.path, number + found[0].count("\n")
+    is_passed_on = " as " in file.lines[number - 1] or "raise" in "".join(file.lines[end : end + 2])
+    if _BROAD_ERRORS.fullmatch(caught) and not is_passed_on:
+        return OpenQuestion(path, number, end, "Why is every error ignored here?", 0.9)
+    if found["then"] in (None, "pass") and caught and not _EXPECTED_ERRORS.search(caught):
+        return OpenQuestion(path, number, end, f"Why is `{caught.strip('()')}` ignored here?", 0.5)
+    return None
+
+
+def _about_a_number(line: str, constant: Symbol | None, setting: str) -> tuple[str, float] | None:
+    """`setting` is the one whose default may stand on this line."""
+    if constant and (found := _VALUE.search(line)):
+        name, value = constant.name, found["value"]
+        # The members of an enumeration are small whole numbers, and nobody chose those.
+        is_member = not _is_tuned(name, value) and re.fullmatch(r"\d\d?|[1-5]\d\d", value)
+        if is_member or not _is_chosen(name, value):
+            return None
+        return f"Why is `{name}` set to `{value}`?", 1.0 if _is_tuned(name, value) else 0.3
+    if (found := _PAUSE.search(line)) and found["value"] != "0":
+        return f"Why does it wait for `{found['value']}`?", 1.0
+    if found := _DURATION.search(line):
+        amount, key = f"{found['value']} {found['unit']}", re.match(r"([\w.]+) ?[:=]", line)
+        return f"Why is `{key[1]}` {amount}?" if key else f"Why {amount}?", 0.9
+    for found in _ASSIGNED.finditer(line):
+        name, value = setting or found["name"], found["value"]
+        if _is_chosen(name, value) and _is_tuned(name, value):
+            if setting:
+                return f"Why does `{name}` default to `{value}`?", 0.7
+            is_call = found["sign"] == "("
+            return f"Why `{name}({value})`?" if is_call else f"Why is `{name}` set to `{value}`?", 0.75
+    for found in _COMPARED.finditer(line):
+        # These are the bounds of a byte, of a class of HTTP statuses, or of the clock and the calendar.
+        is_given = re.fullmatch(
+            r"\d|[1-5]00|12[678]|25[56]|1[26]|24|3[012]|60|36[05]|3600|1024|86400", found["value"]
+        )
+        if not is_given and len(found["name"]) > 2 and _is_chosen(found["name"], found["value"]):
+            return f"Why is the limit on `{found['name']}` at `{found['value']}`?", 0.55
+    return None
+
+
+def _is_chosen(name: str, value: str) -> bool:
+    return value not in ("0", "1", "0.0", "1.0") and not _NOT_CHOSEN.search(name)
+
+
+def _is_tuned(name: str, value: str) -> bool:
+    return "time." in value or not _TUNED.isdisjoint(code_terms(name))
