@@ -76,6 +76,21 @@ class WikiReader:
             )
         )
 
+    def explain_on_disk(self, target: str, repo: Path) -> Answer:
+        from wikigen.review.why_on_disk import explain_on_disk
+
+        places = self._places(repo)
+        return self._from_newest(lambda store: explain_on_disk(store, places, target, DEFAULT_CITATIONS))
+
+    def difference_warning(self, target: str, repo: Path) -> str:
+        from wikigen.review.why_on_disk import difference_warning
+
+        return difference_warning(self.store().catalog, self._places(repo), target)
+
+    def _places(self, repo: Path) -> list[Path]:
+        """Where the checkout may be. Unless one is named, the wiki's folder may lie in it."""
+        return [repo, self.folder.path.parent] if repo == Path() else [repo.expanduser()]
+
     def changes(self, since: str | None, path: str | None) -> dict[str, Any]:
         from wikigen.answer.changes import changes_report
 
@@ -113,7 +128,12 @@ class Wiki:
     def ask(self, question: str) -> dict[str, Any]:
         return json_output.answer_json(self._reader.answer(Question(question)))
 
-    def why(self, target: str) -> dict[str, Any]:
+    def why(
+        self, target: str, *, worktree: bool = False, repo: str | os.PathLike[str] = "."
+    ) -> dict[str, Any]:
+        """With `worktree`, the target's lines are those of the file on disk in `repo`."""
+        if worktree:
+            return json_output.answer_json(self._reader.explain_on_disk(target, Path(repo)))
         return json_output.answer_json(self._reader.explain(target))
 
     def search(self, text: str) -> list[dict[str, Any]]:

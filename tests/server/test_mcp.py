@@ -11,6 +11,8 @@ from tests.support.sample import PAUSE_LINE, PAUSE_REASON
 CALLS = [
     ("ask", {"question": "Why do we wait longer between retries?"}, PAUSE_REASON),
     ("why", {"target": PAUSE_LINE}, PAUSE_REASON),
+    ("why", {"target": "shop/main.py:1"}, "on disk differs"),
+    ("why", {"target": "shop/main.py:1", "worktree": True}, "written after"),
     ("impact", {"target": "with_retries"}, "tests/test_checkout.py::test_checkout"),
     ("decisions", {}, "docs/adr/0001-floats.md"),
     ("decisions", {"target": "shop/checkout.py"}, "docs/adr/0002-cents.md"),

@@ -91,12 +91,16 @@ def target_of(symbol: Symbol) -> Target:
 
 def _lines(catalog: Catalog, path: str, start: int, end: int) -> Target:
     file = catalog.files.many([path])[path]
-    count = file.text.count("\n") + (not file.text.endswith("\n"))
+    check_lines(path, (start, end), file.text.count("\n") + (not file.text.endswith("\n")))
+    around = innermost([symbol for symbol in catalog.symbols_in.get(path) if symbol.end >= end], start)
+    return Target(around.id if around else path, path, (start, end), "lines")
+
+
+def check_lines(path: str, lines: tuple[int, int], count: int) -> None:
+    start, end = lines
     if not 1 <= start <= end <= count:
         asked = f"line {start}" if start == end else f"lines {start}-{end}"
         raise UsageError(f"{path} has no {asked}; give lines from 1 to {count}.", [f"{path}:1-{count}"])
-    around = innermost([symbol for symbol in catalog.symbols_in.get(path) if symbol.end >= end], start)
-    return Target(around.id if around else path, path, (start, end), "lines")
 
 
 def _path(catalog: Catalog, text: str) -> str:

@@ -1,6 +1,7 @@
 """`ask`, `why` and `decisions`."""
 
 import textwrap
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -36,11 +37,24 @@ def ask(
 
 
 @app.command()
-def why(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
+def why(
+    target: TargetArgument,
+    worktree: Annotated[
+        bool, typer.Option("--worktree", help="The lines are those of the file on disk.")
+    ] = False,
+    wiki: WikiOption = DEFAULT_WIKI,
+    as_json: JsonOption = False,
+) -> None:
     """Give the recorded reasons behind a file, some lines or a symbol."""
-    from wikigen.api import Wiki
+    from wikigen.answer.json_output import answer_json
+    from wikigen.api import WikiReader
 
-    (print_json if as_json else _print_answer)(Wiki(wiki).why(target))
+    reader = WikiReader(wiki)
+    # The warning comes first, because it also explains why the wiki's file may have no such line.
+    if not worktree and (warning := reader.difference_warning(target, Path())):
+        tell(f"Warning: {warning}")
+    answer = reader.explain_on_disk(target, Path()) if worktree else reader.explain(target)
+    (print_json if as_json else _print_answer)(answer_json(answer))
 
 
 @app.command()

@@ -36,6 +36,7 @@ class LineMapping:
         hunks = trimmed_hunks(olds, news)
         if any(_REDACTED in line for hunk in hunks for line in hunk.removed):
             hunks = trimmed_hunks(olds, news := _redacted_alike(news, hunks))
+        self.is_unchanged = not hunks
         old_numbers, new_numbers = changed_numbers(hunks)
         unchanged = zip(_others(old_numbers, len(olds)), _others(new_numbers, len(news)), strict=True)
         for old_line, new_line in unchanged:

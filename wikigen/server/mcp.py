@@ -59,9 +59,16 @@ class _Tools:
         """Answer a question about the code in any words, with quotations, or say that it is not recorded."""
         return json_output.answer_json(self._reader.answer(Question(question)))
 
-    def why(self, target: Target) -> Json:
-        """The recorded reasons behind a file, some lines or a symbol."""
-        return json_output.answer_json(self._reader.explain(target))
+    def why(self, target: Target, worktree: bool = False, repo: Checkout = ".") -> Json:
+        """The recorded reasons behind a file, some lines or a symbol.
+
+        Set `worktree` if the line numbers are those of the file on disk, and not of the wiki's commit.
+        """
+        if worktree:
+            return json_output.answer_json(self._reader.explain_on_disk(target, Path(repo)))
+        answer = json_output.answer_json(self._reader.explain(target))
+        warning = self._reader.difference_warning(target, Path(repo))
+        return answer | {"warnings": [warning]} if warning else answer
 
     def impact(self, target: Target, limit: Limit = 100) -> Json:
         """What a change would affect, nearest first: code, tests and decisions."""
