@@ -26,6 +26,9 @@ def review(
     wiki: WikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")] = False,
+    with_chat: Annotated[
+        bool, typer.Option("--with-chat", help="Let the Markdown quote imported chat.")
+    ] = False,
 ) -> None:
     """Give the reasons that a change disturbs, what was tried before, and the files that it may forget."""
     if as_json and markdown:
@@ -42,7 +45,7 @@ def review(
     if as_json:
         print_json(review_json(report))
     elif markdown:
-        for text in review_markdown(report).splitlines():
+        for text in review_markdown(report, with_chat).splitlines():
             say(text)
     else:
         for line in review_text(report):
