@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from wikigen.cli import answers, build, changes, graph, imports, mcp, prose, review, search, serve
+from wikigen.cli import answers, build, changes, graph, imports, lsp, mcp, prose, review, search, serve
 from wikigen.cli.output import print_error
 from wikigen.errors import UsageError, WikigenError
 from wikigen.runtime import tune_own_process
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (build, serve, answers, review, search, changes, graph, imports, prose, mcp):
+for group in (build, serve, answers, review, search, changes, graph, imports, prose, mcp, lsp):
     app.add_typer(group.app)
 
 
