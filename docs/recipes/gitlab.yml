@@ -9,9 +9,11 @@ pages:
     HF_HOME: $CI_PROJECT_DIR/.wikigen-models
     WIKIGEN_SOURCE: git+https://example.com/OWNER/wikigen.git
   cache:
-    key: wikigen
-    when: always
-    paths: [.wikigen, .wikigen-models]
+    - key: wikigen
+      when: always
+      paths: [.wikigen, .wikigen-models]
+    # For gitlab-review.yml. Any branch may read or replace this copy, so this job only writes it.
+    # - {key: wikigen-review, paths: [.wikigen], policy: push, unprotect: true}
   script:
     - python -P -m pip install --quiet "$WIKIGEN_SOURCE"
     - wikigen build --summary wiki-summary.md

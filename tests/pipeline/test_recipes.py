@@ -1,7 +1,9 @@
 """The action and the recipes: linted, and their shell steps run here as a runner would run them."""
 
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -11,10 +13,11 @@ import pytest
 import yaml
 
 from tests.support.needs import unavailable
-from tests.support.repos import ROOT
-from tests.support.sample import ADR, shop
+from tests.support.repos import ROOT, Repo, command
+from tests.support.sample import ADR, PAUSE_REASON, RETRY, shop
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+BASE, HEAD = (f"github.event.pull_request.{end}.sha" for end in ("base", "head"))
 # The dependencies are borrowed from this environment, so that only wikigen itself is installed.
 BORROWING = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_DEPS": "1", "PIP_NO_BUILD_ISOLATION": "0"}
 
@@ -26,11 +29,13 @@ def test_actionlint_finds_nothing(repo):
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
     workflow = (ROOT / "docs/recipes/github.yml").read_text()
+    review = (ROOT / "docs/recipes/github-review.yml").read_text()
     repo.write(
         {
             "action.yml": (ROOT / "action.yml").read_text(),
             ".github/workflows/copied.yml": workflow,
             ".github/workflows/local.yml": workflow.replace("OWNER/wikigen@main", "./"),
+            ".github/workflows/review.yml": review.replace("OWNER/wikigen@main", "./"),
             ".github/workflows/steps.yml": yaml.safe_dump(
                 {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
             ),
@@ -49,23 +54,36 @@ def shell(script, folder, variables):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
-def run_action(origin, machine, cache, source=""):
-    """One night on a new machine, after the default checkout. Gives the job's summary."""
+def run_action(origin, machine, cache, source="", given=None, server="https://github.com"):
+    """One job on a new machine, after the default checkout. Gives the job's summary."""
     work, temporary, summary = machine / "work", machine / "temp", machine / "summary.md"
     temporary.mkdir(parents=True)
     origin.git("clone", "-q", "--depth=1", origin.path.as_uri(), str(work))
-    context = {f"inputs.{name}": given["default"] for name, given in ACTION["inputs"].items()} | {
-        "inputs.token": "",
-        "inputs.flags": f"{source} --embedder none --config 'no such; $(file).toml'",
-        "runner.temp": str(temporary),
-        "steps.python.outputs.python-path": sys.executable,
-    }
+    context = (
+        {f"inputs.{name}": each["default"] for name, each in ACTION["inputs"].items()}
+        | {
+            "inputs.token": "",
+            "inputs.flags": f"{source} --embedder none --config 'no such; $(file).toml'",
+            "runner.temp": str(temporary),
+            "steps.python.outputs.python-path": sys.executable,
+            "steps.cache.outcome": "success",
+            "steps.cache.outputs.cache-matched-key": "wikigen:1" if cache.exists() else "",
+            BASE: "",
+            HEAD: "",
+        }
+        | (given or {})
+    )
     (work / "no such; $(file).toml").write_text('title = "Night shop"\n')
+    event = {"pull_request": {"number": 7, "head": {"sha": context[HEAD]}}}
+    (machine / "event.json").write_text(json.dumps(event))
     runner = {
         "GITHUB_ACTION_PATH": str(ROOT),
-        "GITHUB_SERVER_URL": "https://github.com",
+        "GITHUB_EVENT_PATH": str(machine / "event.json"),
+        "GITHUB_REPOSITORY": "acme/shop",
+        "GITHUB_SERVER_URL": server,
         "GITHUB_STEP_SUMMARY": str(summary),
         "RUNNER_TEMP": str(temporary),
     }
@@ -74,6 +92,8 @@ def run_action(origin, machine, cache, source=""):
         return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: context[found[1]], text)
 
     for step in ACTION["runs"]["steps"]:
+        if any(context[name] != value for name, value in re.findall(r"(\S+) == '(\w+)'", step.get("if", ""))):
+            continue
         used = step.get("uses", "").partition("@")[0]
         path = work / filled(step.get("with", {}).get("path", "")).partition("\n")[0]
         if used == "actions/cache/restore" and cache.exists():
@@ -121,3 +141,96 @@ def test_the_gitlab_recipe(tmp_path, image):
     shell("\n".join(job["script"]), project.path, variables)
     assert all((project.path / path).exists() for path in job["artifacts"]["paths"])
     assert (project.path / "public/index.html").exists()
+
+
+@pytest.fixture(scope="module")
+def proposed(tmp_path_factory):
+    """The shop and its wiki. `head` shortens the pause, and is on no branch, as a fork's commit is."""
+    project = shop(tmp_path_factory.mktemp("proposed") / "shop")
+    project.build()
+    project.git("checkout", "-q", "--detach")
+    project.head = project.commit("Hurry", {"shop/retry.py": RETRY.format(pause=0.1)})
+    project.git("update-ref", "refs/pull/7/head", project.head)
+    project.git("checkout", "-q", "main")
+    project.base = project.commit("Say more", {"README.md": "# Shop\n\nIt takes orders.\n"})
+    return project
+
+
+def test_the_action_reviews_a_pull_request(proposed, github, tmp_path):
+    pull, cache = github.pull(7, "Hurry", state="OPEN", headRefOid=proposed.head), tmp_path / "cache"
+    given = {"inputs.mode": "review", "inputs.token": github.token, "inputs.flags": ""}
+    given |= {BASE: proposed.base, HEAD: proposed.head}
+    summary = run_action(proposed, tmp_path / "early", cache, given=given, server=github.url)
+    assert "no wiki in the cache" in summary and github.queries == []
+
+    shutil.copytree(proposed.wiki, cache)
+    summary = run_action(proposed, tmp_path / "later", cache, given=given, server=github.url)
+    [comment] = pull["comments"]
+    assert PAUSE_REASON in summary and PAUSE_REASON in comment["body"]
+    assert not cache.exists(), "a review must save no cache"
+
+
+@pytest.mark.parametrize(("mode", "error"), [("review", "needs a pull_request event"), ("x", "no such mode")])
+def test_the_action_refuses_a_wrong_mode(proposed, tmp_path, mode, error):
+    with pytest.raises(AssertionError, match=error):
+        run_action(proposed, tmp_path, tmp_path / "cache", given={"inputs.mode": mode})
+
+
+def test_the_gitlab_recipe_for_reviews(proposed, tmp_path, image):
+    job = yaml.safe_load((ROOT / "docs/recipes/gitlab-review.yml").read_text())["wikigen-review"]
+    nightly = yaml.safe_load((ROOT / "docs/recipes/gitlab.yml").read_text().replace("# - {", "- {"))["pages"]
+    assert job["cache"] | {"policy": "push"} in nightly["cache"]
+    work, script = tmp_path / "work", "\n".join(job["script"])
+    proposed.git("clone", "-q", "--shared", ".", str(work))
+    variables = {"PATH": image, "WIKIGEN_SOURCE": str(ROOT), "CI_COMMIT_SHA": proposed.head}
+    variables["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = proposed.pause
+    with pytest.raises(AssertionError, match="no wiki in the cache"):
+        shell(script, work, variables)
+    shutil.copytree(proposed.wiki, work / ".wikigen")
+    shell(script, work, variables)
+    assert PAUSE_REASON in (work / job["artifacts"]["paths"][0]).read_text()
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """A `wikigen` command that runs this checkout."""
+    (tmp_path / "bin").mkdir()
+    program = tmp_path / "bin/wikigen"
+    program.write_text(f'#!/bin/sh\nPYTHONPATH={shlex.quote(str(ROOT))} exec {shlex.join(command())} "$@"\n')
+    program.chmod(0o755)
+    return program
+
+
+def test_the_hook_tells_and_stops_no_commit(proposed, repo, tmp_path, installed):
+    hooks = repo.commit(
+        "Offer the hook", {".pre-commit-hooks.yaml": (ROOT / ".pre-commit-hooks.yaml").read_text()}
+    )
+    work = tmp_path / "work"
+    proposed.git("clone", "-q", ".", str(work))
+    config = {"repos": [{"repo": str(repo.path), "rev": hooks, "hooks": [{"id": "wikigen-review"}]}]}
+    (work / ".pre-commit-config.yaml").write_text(yaml.safe_dump(config))
+    variables = {
+        "PATH": f"{installed.parent}:{os.environ['PATH']}",
+        "PRE_COMMIT_HOME": str(tmp_path / "home"),
+    }
+    commit = "git -c user.name=Author -c user.email=author@example.com commit -qam Change 2>&1"
+    install = f"{shlex.quote(sys.executable)} -m pre_commit install"
+    assert "There is no wiki" in shell(f"{install}; git add -A; {commit}", work, variables)
+    shutil.copytree(proposed.wiki, work / ".wikigen")
+    (work / "shop/retry.py").write_text(RETRY.format(pause=0.1).lstrip())
+    assert PAUSE_REASON[:50] in shell(commit, work, variables)
+
+
+@pytest.mark.parametrize(
+    ("history", "told"),
+    [("--depth=2", "Review of HEAD"), ("--depth=1", "lacks the parent"), ("", "Review of HEAD")],
+)
+def test_wikigens_own_review_in_any_checkout(proposed, tmp_path, installed, history, told):
+    work = Repo(tmp_path / "work")
+    if history:
+        work.git("fetch", "-q", history, proposed.path.as_uri(), "refs/pull/7/head")
+        work.git("checkout", "-q", "FETCH_HEAD")
+    else:
+        work.commit("Start", {"retry.py": RETRY.format(pause=1)})
+    shutil.copytree(ROOT / ".ci", work.path / ".ci")
+    assert told in shell(".ci/review", work.path, {"WIKIGEN": str(installed)})

@@ -21,6 +21,7 @@ from graphql import GraphQLError, execute_sync, get_named_type, parse, validate
 
 from tests.support.github_schema import MAX_NODES, cost_of, github_schema
 
+LONGEST_COMMENT = 65_536
 _LISTS = {"pullRequests": "PullRequest", "issues": "Issue", "discussions": "Discussion"}
 _SINGLES = {"pullRequest": "PullRequest", "issue": "Issue", "discussion": "Discussion"}
 _PATHS = {"PullRequest": "pull", "Issue": "issues", "Discussion": "discussions"}
@@ -72,6 +73,7 @@ def exhausted(seconds):
 
 
 class GitHub:
+    viewer = "github-actions[bot]"  # whose token it is
     token = "ghp_" + "Lo0pback" * 4 + "Test"
 
     def __init__(self, project="acme/shop"):
@@ -86,6 +88,7 @@ class GitHub:
         self.failing = lambda record, field: (
             False
         )  # whether that field is null, with an error beside the data
+        self.may_write = True  # A fork's pull request gets a token that may not.
         self._nodes, self._ids = {}, count(1001)
         self._clock = datetime(2024, 1, 1, tzinfo=UTC)
 
@@ -183,6 +186,10 @@ class GitHub:
         name, parent = info.field_name, info.parent_type.name
         if self.failing(record, name):
             raise GraphQLError("Something went wrong", extensions={"type": "SERVICE_UNAVAILABLE"})
+        if parent == "Mutation":
+            return self._mutate(name, arguments["input"])
+        if name == "viewerDidAuthor":
+            return record["author"] == comment("", self.viewer)["author"]
         if parent == "Query" and name == "node":
             return self._nodes[arguments["id"]]
         if parent == "Query":
@@ -198,6 +205,25 @@ class GitHub:
             end = start + self._size(arguments)
             return _page(record[name][start:end], len(record[name]), end < len(record[name]), str(end))
         return record.get(name)
+
+    def _mutate(self, name, given):
+        """Whoever may write can change anybody's comment, as on GitHub."""
+        if not self.may_write:
+            raise GraphQLError("Resource not accessible by integration", extensions={"type": "FORBIDDEN"})
+        if len(given.get("body", "")) > LONGEST_COMMENT:
+            raise GraphQLError("Body is too long", extensions={"type": "UNPROCESSABLE"})
+        if name == "addComment":
+            thread = self._nodes[given["subjectId"]]
+            thread["comments"].append(comment(given["body"], self.viewer))
+            return self.touch(thread["number"])
+        for thread in self.threads.values():
+            for item in (item for item in thread["comments"] if item["id"] == given["id"]):
+                if name == "deleteIssueComment":
+                    thread["comments"].remove(item)
+                else:
+                    item["body"] = given["body"]
+                return self.touch(thread["number"])
+        return _not_found("node")
 
     def _listing(self, kind, arguments):
         """The cursor is a position in time, as GitHub's is, so it holds while threads change."""
