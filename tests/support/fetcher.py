@@ -14,7 +14,7 @@ REDIRECTS = (
         "    item = strip_secrets(redirect_target(item))",
         "return item",
         doc="Follow each redirect to its end.",
-        filler=60,
+        filler=100,
     )
     + _function("redirect_target", "return item.location", doc="Where the server points to.")
     + _function("strip_secrets", "del item.password", "return item", doc="Keep passwords from other hosts.")

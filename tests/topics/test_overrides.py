@@ -27,7 +27,9 @@ def test_a_short_inherited_method_does_not_lead_to_a_siblings_override(repo):
     corpus = repo.corpus()
     usage = CodeUsage(corpus, MemoryGraph(*whole_graph(corpus)))
     definitions = [each for each in corpus.code.symbols.values() if each.is_definition]
-    product = ProductCode(corpus, definitions, usage.calls, {}, [], "forum", False)
+    product = ProductCode(
+        corpus, definitions, usage.calls, {}, [], "forum", False, {}, {}, usage.users, set()
+    )
     assert [step.symbol for step in product.calls["forum/models.py::mark_read"]] == [
         "forum/models.py::Record.save"
     ]

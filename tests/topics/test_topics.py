@@ -59,7 +59,7 @@ def test_the_page_explains_in_the_project_s_words(written):
     walk = written.text(PAGE, "How it runs")
     assert "“Follow each redirect to its end.”" in walk
     assert re.search(r"# A browser gives up.*\n.*while item:\n.*item = strip_secrets", walk)
-    assert "part_59" not in walk
+    assert "part_99" not in walk
     assert REASON in walk
     assert written.text(PAGE).count(REASON) == 1
 

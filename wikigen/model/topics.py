@@ -17,6 +17,21 @@ class FlowStep:
 
 
 @dataclass(frozen=True, slots=True)
+class Family:
+    """Many things of one kind. It has a base, a folder, or both."""
+
+    base: str  # the class or interface that they implement
+    folder: str  # that holds them, each in a folder of its own
+    members: tuple[str, ...]  # the classes, or the symbol that stands for each folder; the weightiest first
+    hubs: tuple[tuple[str, int], ...] = ()  # the code that names many of them, and how many
+
+    def home_of(self, path: str) -> str:
+        """The folder, with its slash, of the member that the file is part of; or else the file."""
+        name, slash, _ = path.removeprefix(f"{self.folder}/").partition("/")
+        return f"{self.folder}/{name}/" if slash and path.startswith(f"{self.folder}/") else path
+
+
+@dataclass(frozen=True, slots=True)
 class Topic:
     slug: str  # stays when the topic is renamed
     name: str
@@ -30,6 +45,9 @@ class Topic:
     docs: tuple[str, ...] = ()  # ids of the evidence that is a section about it, the best first
     decisions: tuple[str, ...] = ()  # the most telling first, whether or not they still hold
     commits: tuple[str, ...] = ()  # those that name it, or else those that wrote it; the newest first
+    further: tuple[str, ...] = ()  # functions to read besides the steps
+    declared: tuple[str, ...] = ()  # the types whose fields it shows
+    families: tuple[Family, ...] = ()
 
 
 Topics = tuple[Topic, ...]

@@ -27,7 +27,7 @@ _EDGE_BONUS = {"CALLS": 0.4, "INHERITS_FROM": 1.0, "USES": 0.0}
 
 
 def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
-    chosen = _steered(context)
+    chosen, entries = _steered(context), _led_by_main_flow(context, entries)
     flow = context.structure.called_from(entries[0].node) if entries else {}
     # The main calls count as nearest, however deep they lie.
     flow |= dict.fromkeys(main_calls(context, entries[0].node) if entries else (), 0)
@@ -58,6 +58,15 @@ def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
     }
     summary = words_of(sentence("To learn the code, read in this order:", context.names(nodes, _STEPS)))
     return context.page("start-here", "Start here", summary, content)
+
+
+def _led_by_main_flow(context: PageContext, entries: Sequence[EntryPoint]) -> Sequence[EntryPoint]:
+    """A library is read from the call that its users make, and not from a program that comes with it."""
+    first = next((one for one in context.outline.topics if one.steps and not one.terms), None)
+    is_program = bool(entries) and context.symbols[entries[0].node].entry_point
+    if context.application.exists or not is_program or not first or not context.symbols[first.core].api:
+        return entries
+    return [EntryPoint(first.core, "The library's users call it")]
 
 
 def _steered(context: PageContext) -> list[str]:

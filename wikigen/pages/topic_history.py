@@ -10,6 +10,7 @@ from wikigen.model.topics import Topic
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import count, lines, listed, say, sentence, with_rest
+from wikigen.pages.subsystems import is_tool, stem_of
 from wikigen.text.commit_subject import change_kind, is_revert, is_vague, rearranges, removes
 from wikigen.topics.vocabulary import all_terms
 
@@ -50,7 +51,7 @@ def dropped_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[
             )
             reason = next((one.cite(context.marked[one.id]) for one in stated), None)
             quote = context.quoter.citation(reason, "brief") if reason else None
-            items.append(_once(replace(_change_item(context, change), quote=quote), quoted))
+            items.append(_once(replace(change_item(context, change), quote=quote), quoted))
     return items[:_MOST_DROPPED]
 
 
@@ -84,7 +85,7 @@ def precedent_items(context: PageContext, topic: Topic) -> list[Item]:
         change = context.corpus.changes[key]
         paths = sorted((path for path in change.paths if path in files), key=lambda path: path not in own)
         changed = sentence("It changed", listed([context.linker.file(path, short=True) for path in paths], 8))
-        items.append(replace(_change_item(context, change), notes=lines(changed)))
+        items.append(replace(change_item(context, change), notes=lines(changed)))
     return items
 
 
@@ -125,7 +126,14 @@ def test_items(context: PageContext, topic: Topic) -> list[Item]:
     by_file: dict[str, list[str]] = {}
     for test in sorted(tests, key=lambda test: (test not in named, test)):
         by_file.setdefault(context.symbols[test].path, []).append(test)
-    files = ranked({path: len(found) + 3 * len(named.intersection(found)) for path, found in by_file.items()})
+    stems = {stem_of(path) for path in topic.paths[:3]}
+    files = ranked(
+        {
+            path: len(found) + 3 * len(named.intersection(found)) + 10 * (stem_of(path) in stems)
+            for path, found in by_file.items()
+            if not is_tool(path, context.root)
+        }
+    )
     items = [
         Item(
             say(context.linker.source(path)),
@@ -146,7 +154,7 @@ def _changes(context: PageContext, topic: Topic) -> list[LoggedChange]:
     return [context.corpus.changes[key] for key in shown]
 
 
-def _change_item(context: PageContext, change: LoggedChange) -> Item:
+def change_item(context: PageContext, change: LoggedChange) -> Item:
     facts = lines(context.linker.commit(change.commit), change.author, change.date)
     return Item(context.linker.text(change.subject[:200]), facts)
 

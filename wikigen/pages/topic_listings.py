@@ -12,9 +12,11 @@ from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import say
 from wikigen.topics.vocabulary import all_terms
 
-_STEP_LINES = 18
-_CORE_LINES = 46
-_MOST_LINES = 60  # where the calls of the next steps alone need more
+_STEP_LINES = 26
+_CORE_LINES = 64
+_LEAST_CUT = 20  # A function that is only so much too long reads better whole.
+_DECLARED_LINES = 45
+_MOST_LINES = 80  # where the calls of the next steps alone need more
 _MOST_READ = 400
 _LONGEST_STATEMENT = 6
 _LONGEST_COMMENT = 4
@@ -24,6 +26,7 @@ _PRELUDE = re.compile(r"\s*(@|#\[|from \S+ import |import )")
 _ROUTINE = re.compile(
     r"\s*((s?log|logger|logging|console|warnings)\.|assert\b|defer\b|return\b.*\berr\b|[})\]]|$)"
 )
+_ERROR_CHECK = re.compile(r"\s*if err != nil")
 _OUTCOME = re.compile(r"\s*(return|raise|throw|yield)\b")
 
 
@@ -37,6 +40,50 @@ def listing_of(
     """`calls` has, by line, the steps that the line leads to."""
     body = _FunctionBody(context, symbol)
     numbers = body.chosen(sorted(calls), terms, _CORE_LINES if is_core else _STEP_LINES)
+    return _listing(context, symbol, body, numbers, calls)
+
+
+def declaration_of(context: PageContext, symbol: Symbol) -> CodeListing:
+    """A type's fields. One that has none is an interface, and shows the signatures of its methods."""
+    numbers = declared_lines(context, symbol)
+    if len(numbers) > _DECLARED_LINES:
+        numbers = declared_lines(context, symbol, with_comments=False)
+    body = _FunctionBody(context, symbol)
+    if sum(bool(re.search(r"\w", body.line(number))) for number in numbers) <= _LONGEST_COMMENT:
+        heads = (line for method in _inner(context, symbol) for line in body.head(method.start, method.end))
+        numbers = sorted({*numbers, *heads})
+    return _listing(context, symbol, body, numbers[:_DECLARED_LINES], {})
+
+
+def declared_lines(context: PageContext, symbol: Symbol, with_comments: bool = True) -> list[int]:
+    """The lines of a type that are neither its documentation nor a method with a body."""
+    body = _FunctionBody(context, symbol)
+    methods = [one for one in _inner(context, symbol) if one.end > one.start]
+    inside = {line for one in methods for line in range(one.start, one.end + 1)}
+    for one in methods:
+        above = one.start - 1
+        while above > symbol.start and (above in body.comments or _PRELUDE.match(body.line(above))):
+            inside.add(above)
+            above -= 1
+    left_out = inside if with_comments else inside | body.comments
+    return [n for n in body.numbers if n not in left_out and body.line(n).strip()] or [symbol.start]
+
+
+def _inner(context: PageContext, symbol: Symbol) -> list[Symbol]:
+    symbols = context.corpus.code.by_path[symbol.path]
+    return [one for one in symbols if one.parent == symbol.id and symbol.holds(one)]
+
+
+def _listing(
+    context: PageContext,
+    symbol: Symbol,
+    body: "_FunctionBody",
+    numbers: list[int],
+    calls: Mapping[int, Sequence[int]],
+) -> CodeListing:
+    # A blank line takes less room than the mark of a gap.
+    blank = (n + 1 for n in numbers if n + 2 in numbers and not body.line(n + 1).strip())
+    numbers = sorted({*numbers, *blank})
     numbers = [n for n in numbers if body.line(n).strip() or (n - 1 in numbers and n + 1 in numbers)]
     shown = {number: body.line(number)[:_LONGEST_LINE].rstrip() for number in numbers}
     margin = min((len(line) - len(line.lstrip()) for line in shown.values() if line), default=0)
@@ -83,16 +130,21 @@ class _FunctionBody:
         docs = [one for one in comments if one.is_doc and one.symbol == symbol.id]
         documented = {line for one in docs for line in range(one.start, one.end + 1)}
         own = range(symbol.start, symbol.end + 1)
-        self._numbers = [number for number in own if number not in documented] or list(own)
+        self.numbers = [number for number in own if number not in documented] or list(own)
 
     def line(self, number: int) -> str:
         return self._lines[number - 1]
 
+    def head(self, first: int, last: int) -> list[int]:
+        """The signature of the definition that has these lines."""
+        lines = (n for n in range(first, last + 1) if not _PRELUDE.match(self.line(n)))
+        return self._statement(next(lines, first), 3)
+
     def chosen(self, calls: Sequence[int], terms: Sequence[str], room: int) -> list[int]:
         """The lines of its calls, then those that tell most, each with its comment and its conditions."""
-        if len(self._numbers) <= room:
-            return self._numbers
-        head = next((n for n in self._numbers if not _PRELUDE.match(self.line(n))), self._numbers[0])
+        if len(self.numbers) <= room + _LEAST_CUT:
+            return self.numbers
+        head = self.head(self.numbers[0], self.numbers[-1])[0]
         kept = {*calls, *self._statement(head, 3)}
         # A call is never shown without its conditions, or it would seem to be made always.
         for extend in (self._conditions, self._in_context):
@@ -103,23 +155,25 @@ class _FunctionBody:
             if len(kept) < room and len(kept.union(more := self._in_context(number))) <= room:
                 kept.update(more)
         # A gap of one line takes as much room as the line.
-        kept.update([number for number in self._numbers if number - 1 in kept and number + 1 in kept])
-        return [number for number in self._numbers if number in kept]
+        kept.update([number for number in self.numbers if number - 1 in kept and number + 1 in kept])
+        return [number for number in self.numbers if number in kept]
 
     def _most_telling(self, after: int, terms: Sequence[str]) -> list[int]:
         """The first lines of its statements, by what they name and do. Of equals, the earliest."""
         merits: dict[int, float] = {}
-        for number in self._numbers[:_MOST_READ]:
+        for number in self.numbers[:_MOST_READ]:
             if number <= after or number in self.comments:
                 continue
             line, after = self.line(number)[:_LONGEST_LINE], self._statement(number, _MOST_LINES)[-1]
-            if not _ROUTINE.match(line):
+            if not _ROUTINE.match(line) and not _ERROR_CHECK.match(line):
                 merits[number] = (
-                    2 * (bool(terms) and all_terms(line).issuperset(terms))
+                    3 * (bool(terms) and all_terms(line).issuperset(terms))
                     + 1.5 * (number in self._calling)
                     + 3 * (after - number >= _LONGEST_STATEMENT and "(" in line)  # a call with many arguments
                     + (number - 1 in self.comments)
-                    + (number == self._numbers[-1] or 0.5) * bool(_OUTCOME.match(line))
+                    + ("await " in line)  # Where a callback does the work, the graph has no call.
+                    + bool(_CONDITION.match(line))  # a rule of the domain
+                    + (number == self.numbers[-1] or 0.5) * bool(_OUTCOME.match(line))
                     - 0.1 * self._indent(number) ** 0.5
                 )
         return sorted(merits, key=lambda number: (-merits[number], number))
@@ -128,7 +182,7 @@ class _FunctionBody:
         """With its conditions and the comments on them; and, if it is a condition, with what it guards."""
         own = self._statement(number)
         found = [*self._conditions(number), *own]
-        if _CONDITION.match(self.line(number)):
+        if _CONDITION.match(self.line(number)) and not self.line(number).rstrip().endswith("err != nil {"):
             following = range(own[-1] + 1, self._symbol.end + 1)
             inner = list(takewhile(lambda one: self._indent(one) > self._indent(number), following))
             found += inner if len(inner) <= _LONGEST_COMMENT else []

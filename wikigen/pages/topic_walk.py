@@ -53,6 +53,30 @@ def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[Wal
     return steps
 
 
+def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[WalkStep]:
+    """The functions that the walk does not pass, each with what sets it going."""
+    steps = []
+    for node in topic.further:
+        symbol = context.symbols[node]
+        listing = listing_of(context, symbol, {}, topic.terms, is_core=False)
+        quote = context.quoter.if_any(context.quoter.doc(node), "brief")
+        users = context.by_importance(context.structure.users(node))
+        facts = lines(
+            say("handles ", listed(parts, 2)) if (parts := _handled(context, [node])) else None,
+            say("used by ", functions(context, users, 2)) if users and not parts else None,
+        )
+        item = Item(say(function_link(context, node)), facts, None if said(quote) in quoted else quote)
+        quoted.add(said(quote))
+        shown = {line.number for run in listing.runs for line in run}
+        steps.append(WalkStep(item, listing, _reasons(context, symbol, shown, shown, quoted)))
+    return steps
+
+
+def _handled(context: PageContext, nodes: Sequence[str | None]) -> list[Link]:
+    edges = context.corpus.code.application.edges if context.application.exists else ()
+    return [context.linker.part(e.source) for e in edges if e.type == "HANDLED_BY" and e.target in nodes]
+
+
 def function_link(context: PageContext, node: str) -> Link:
     """Where several functions have one name, each gets that of its package or module too."""
     symbol, link = context.symbols[node], context.linker.node(node)
@@ -80,9 +104,7 @@ def way_in(context: PageContext, topic: Topic) -> Text:
     if not topic.steps:
         return Text()
     chain = [*topic.approach, topic.steps[0].symbol]
-    edges = context.corpus.code.application.edges if context.application.exists else ()
-    handlers = (chain[0], context.symbols[chain[0]].parent)
-    starts = [context.linker.part(e.source) for e in edges if e.type == "HANDLED_BY" and e.target in handlers]
+    starts = _handled(context, (chain[0], context.symbols[chain[0]].parent))
     way = joined([function_link(context, node) for node in chain], " → ") if topic.approach else Text()
     walked = {step.symbol for step in topic.steps}
     users = context.by_importance(node for node in context.structure.users(topic.core) if node not in walked)

@@ -1,25 +1,36 @@
 """What the project itself says a topic is for, and how it shows it in use."""
 
+import posixpath
 import re
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
+from wikigen.git.roles import is_readme
+from wikigen.model import distinct
 from wikigen.model.evidence import Evidence
-from wikigen.model.pages import Link
+from wikigen.model.pages import Link, Quote
 from wikigen.model.topics import Topic
 from wikigen.pages.context import PageContext
-from wikigen.pages.quotes import FileExcerpt, opening_of
+from wikigen.pages.phrases import joined
+from wikigen.pages.quotes import FileExcerpt, cut, opening_of
 from wikigen.pages.subsystems import stem_of
 from wikigen.sources.sections import markdown_blocks, syntax_of, without_code
 from wikigen.topics.manual import is_document_on, is_worked_example
 from wikigen.topics.vocabulary import all_terms, name_terms, term_of
 
 _PURPOSE_LENGTH = 520  # characters
+_SECTION_LENGTH = 900
+_DOCUMENTED_LENGTH = 3000
+_MOST_FEATURES = 3
 _FEWEST_WORDS = 6
 _LONGEST_USE = 24  # lines
 _NEUTRAL = frozenset(name_terms("custom basic base app objects handling using building support working"))
 _PARAGRAPH = re.compile(r"(?m)^(?:[ \t]*+\S.*\n?)++")
-_NO_PROSE = re.compile(r"\s|[-*+|>:<!\[]|\.\. |\d+\. |This (document|page|section|guide)\b")
+_NO_PROSE = re.compile(
+    r"\s|[-*+|>:<!\[]|\.\. |\d+\. |This (document|page|section|guide)\b|\**(Type|Default)\**:"
+)
+_BULLET = re.compile(r"(?m)^[-*+] ++(?!\[[^\]]*\]\([^)]*\)$)(\S.*)$(?!\n +\w)")
 _REST_BLOCK = re.compile(
     r"(?m)^(?:(?!\.\. )\S.*::|\.\. (?:code-block|sourcecode|code)::.*)\n"
     r"(?:[ \t]++:.*\n)*+\n++((?:[ \t]++\S.*\n?|\n)++)"
@@ -28,6 +39,26 @@ _REST_BLOCK = re.compile(
 
 def purpose_of(context: PageContext, topic: Topic) -> FileExcerpt | None:
     """From a section on it, or else from the documentation of the class or module that is named for it."""
+    return _named_purpose(context, topic) or _purpose_of_its_code(context, topic)
+
+
+def _purpose_of_its_code(context: PageContext, topic: Topic) -> FileExcerpt | None:
+    """Where all of it is one class, one module or one family, what is said of that is said of it."""
+    symbols = [context.symbols[node] for node in topic.symbols]
+    owners = {one.id if one.label == "Class" else one.parent or "" for one in symbols}
+    if len(owners) == 1 and (owner := owners.pop()) not in topic.paths:
+        return context.quoter.doc(owner)
+    if family := next((one for one in topic.families if one.folder), None):
+        return context.folder_purpose(family.folder) or (
+            context.quoter.doc(family.base) if family.base else None
+        )
+    is_whole_module = len(topic.paths) == 1 and len(symbols) >= len(
+        context.structure.definitions(topic.paths[0])
+    )
+    return context.purpose(topic.paths[0]) if is_whole_module else None
+
+
+def _named_purpose(context: PageContext, topic: Topic) -> FileExcerpt | None:
     if not topic.terms:
         return None
     for position, section in enumerate(_sections(context, topic)):
@@ -39,8 +70,12 @@ def purpose_of(context: PageContext, topic: Topic) -> FileExcerpt | None:
     classes = [one.id for one in symbols if one.label == "Class" and _is_called_so(one.name, topic)]
     files = [path for path in topic.paths if _is_called_so(stem_of(path), topic)]
     # Where there are several, the most used one is the thing itself.
-    docs = map(context.quoter.doc, [*context.by_importance(files)[:2], *context.by_importance(classes)[:1]])
-    return next((doc for doc in docs if doc and _tells_of(doc.text, topic)), None)
+    # A file of that name among the commands or the views speaks only of that side of it.
+    files = [path for path in files if path in topic.paths[:2]]
+    docs = map(context.quoter.doc, [*context.by_importance(files), *context.by_importance(classes)[:1]])
+    folders = distinct(map(posixpath.dirname, topic.paths[:3]))
+    own = (context.folder_purpose(one) for one in folders if _is_called_so(posixpath.basename(one), topic))
+    return next((doc for doc in chain(docs, own) if doc and _tells_of(doc.text, topic)), None)
 
 
 def use_of(context: PageContext, topic: Topic) -> FileExcerpt | None:
@@ -59,11 +94,62 @@ def use_of(context: PageContext, topic: Topic) -> FileExcerpt | None:
     return _test(context, topic)
 
 
-def further_reading(context: PageContext, topic: Topic) -> list[Link]:
-    return [
-        Link(section.title, context.linker.source(section.ref, section.lines).address)
-        for section in _sections(context, topic)
+def documented(context: PageContext, topic: Topic, quoted: set[str]) -> tuple[list[Quote], list[Link]]:
+    """How each section on it begins, and links to those of which nothing is quoted."""
+    quotes, links, room = [], [], _DOCUMENTED_LENGTH
+    for section in _sections(context, topic):
+        link = Link(section.title, context.linker.source(section.ref, section.lines).address)
+        text = _leading_prose(section, quoted) if room > 0 and not is_worked_example(section.ref) else ""
+        if len(text.split()) < 2 * _FEWEST_WORDS:
+            links.append(link)
+            continue
+        room -= len(text)
+        quoted.update(text.split("\n\n"))
+        quote = context.quoter.passage(_excerpt(section, text))
+        quotes.append(replace(quote, source=joined([link, quote.source], " · ")))
+    return quotes + _features(context, topic), links
+
+
+def _leading_prose(section: Evidence, quoted: set[str]) -> str:
+    """The first unbroken run of paragraphs that the page does not show yet."""
+    is_markdown = syntax_of(section.ref) == "markdown"
+    known = [_letters(words)[:40] for words in quoted if words]
+    start = end = None
+    for found in _PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text):
+        is_prose = not _NO_PROSE.match(found[0]) and len(found[0].split()) >= _FEWEST_WORDS
+        is_new = is_prose and not any(_letters(found[0]).startswith(words) for words in known)
+        if start is not None and (not is_new or section.text[end : found.start()].strip()):
+            break
+        if is_new and not found[0].rstrip().endswith(":"):
+            start, end = found.start() if start is None else start, found.end()
+        elif start is not None:
+            break
+    return "" if start is None else cut(section.text[start:end].rstrip(), _SECTION_LENGTH)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", re.sub(r"\]\([^)]*\)|:\w+:(?=`)", "", text))
+
+
+def _features(context: PageContext, topic: Topic) -> list[Quote]:
+    """The lines that name it in the README's lists, which is where a project says what it can do."""
+    evidence = context.corpus.knowledge.evidence.values() if topic.terms else ()
+    sections = [
+        one
+        for one in evidence
+        if one.traits.is_document
+        and one.lines
+        and "/" not in one.ref.removeprefix(f"{context.root}/")
+        and is_readme(one.ref)
     ]
+    own = [section for section in sections if _is_heading_of(section, topic) and _BULLET.search(section.text)]
+    bullets = (
+        _excerpt(section, found[1])
+        for section in own or sections
+        for found in _BULLET.finditer(without_code(section.text))
+        if (own or _tells_of(re.sub(r"\]\([^)]*\)", "", found[1]), topic)) and found[1] in section.text
+    )
+    return [context.quoter.passage(bullet) for bullet in islice(bullets, _MOST_FEATURES * (2 if own else 1))]
 
 
 def _sections(context: PageContext, topic: Topic) -> list[Evidence]:
@@ -130,7 +216,7 @@ def _test(context: PageContext, topic: Topic) -> FileExcerpt | None:
         for position, node in reversed(list(enumerate(tested)))
         for test in structure.tested_by.get(node, ())
         if context.symbols[test].label == "Function" and 3 <= structure.size(test) <= _LONGEST_USE
-        if node == topic.core or _names_it(test, topic)
+        if (node == topic.core or _names_it(test, topic)) and "test" in all_terms(context.symbols[test].name)
     }
     if not merits:
         return None

@@ -9,6 +9,8 @@ from wikigen.model.pages import Item, Link, Page, Row, Text
 from wikigen.model.topics import Topic, first_fork
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import code, joined, lines, listed, say, sentence, words_of
+from wikigen.pages.topic_definitions import constant_rows, declarations
+from wikigen.pages.topic_families import family_section
 from wikigen.pages.topic_history import (
     companion_items,
     decision_items,
@@ -16,10 +18,18 @@ from wikigen.pages.topic_history import (
     precedent_items,
     test_items,
 )
-from wikigen.pages.topic_walk import function_link, functions, sequence_diagram, walk_steps, way_in
-from wikigen.pages.topic_words import further_reading, purpose_of, use_of
+from wikigen.pages.topic_walk import (
+    function_link,
+    functions,
+    further_steps,
+    sequence_diagram,
+    walk_steps,
+    way_in,
+)
+from wikigen.pages.topic_words import documented, purpose_of, use_of
+from wikigen.topics.vocabulary import is_generic, name_terms
 
-_MOST_ROWS = 10
+_MOST_ROWS = 12
 _MOST_FILES = 5
 _MOST_COLUMNS = 8
 _MOST_RELATED = 5
@@ -46,15 +56,33 @@ def topic_page(context: PageContext, topic: Topic) -> Page:
         ("Whom to ask", context.people(topic.paths[:_MOST_FILES])),
     ]
     page_id = f"topic:{topic.slug}"
+    passages, reading = documented(context, topic, quoted)
+    steps, further = walk_steps(context, topic, quoted), further_steps(context, topic, quoted)
+    listings, fields = declarations(context, topic.declared, quoted)
+    kin = {member for family in topic.families if family.base for member in family.members}
+    tables = [
+        *(
+            (f"The fields of {context.symbols[node].name}", ("Field", "Meaning"), rows, "")
+            for node, rows in fields
+        ),
+        _types(context, topic, {*topic.declared, *kin}.difference(dict(fields))),
+        _functions(context, topic),
+        ("Constants", ("Constant", "Value and meaning"), constant_rows(context, topic), ""),
+        *_part_tables(context, topic),
+    ]
     content = {
         "trail": list(filter(None, [context.main_page("start-here", "Topics")])),
         "facts": lines(say("in ", listed(files, _MOST_FILES))),
         "purpose": quote or _course(context, topic),
-        "reading": sentence("In the documentation:", listed(further_reading(context, topic))),
+        "reading": sentence("In the documentation:", listed(reading)),
+        "passages": passages,
+        "further": further,
+        "declared": listings,
+        "families": [family_section(context, family) for family in topic.families],
         "way_in": way_in(context, topic),
         "diagram": sequence_diagram(context, topic),
-        "steps": walk_steps(context, topic, quoted),
-        "tables": [table for table in (_types(context, topic), *_part_tables(context, topic)) if table[2]],
+        "steps": steps,
+        "tables": [table for table in tables if table[2]],
         "use": context.quoter.if_any(use, "verbatim"),
         "decisions": decision_items(context, topic, quoted),
         "dropped": dropped_items(context, topic, quoted),
@@ -85,6 +113,8 @@ def _course(context: PageContext, topic: Topic) -> Text:
     calls = grouped((step.caller, step.symbol) for step in topic.steps if step.caller is not None)
     if not calls:
         return sentence("Made of", context.names(topic.symbols, 3))
+    if len(calls) == len(topic.steps) - 1 > 1:
+        return say(joined([function_link(context, step.symbol) for step in topic.steps], " → "), ".")
     at = first_fork(topic.steps)
     first, fork = (function_link(context, topic.steps[position].symbol) for position in (0, at))
     opening = say(first, " leads to ", fork, ", which calls") if at else say(first, " calls")
@@ -101,15 +131,15 @@ def _related(context: PageContext, topic: Topic) -> list[Link]:
     ][:_MOST_RELATED]
 
 
-def _types(context: PageContext, topic: Topic) -> TopicTable:
-    """Its own classes, and those whose methods its flow runs."""
+def _types(context: PageContext, topic: Topic, shown: set[str]) -> TopicTable:
+    """Its own classes, and those whose methods its flow runs, but for those that are shown elsewhere."""
     owners = (
         context.symbols[step.symbol].parent or "" for step in topic.steps if step.symbol in topic.symbols
     )
     classes = [
         node
         for node in distinct(context.by_importance(topic.symbols), owners)
-        if node in context.symbols and context.symbols[node].label == "Class"
+        if node in context.symbols and context.symbols[node].label == "Class" and node not in shown
     ]
     rows = []
     for node in classes[:_MOST_ROWS]:
@@ -121,6 +151,22 @@ def _types(context: PageContext, topic: Topic) -> TopicTable:
         place = say(context.linker.file(context.symbols[node].path, short=True))
         rows.append(Row((say(context.linker.node(node)), cell), note=place))
     return "Types", ("Type", "What it is"), rows, _rest(len(classes))
+
+
+def _functions(context: PageContext, topic: Topic) -> TopicTable:
+    """Those without an excerpt, where their documentation says what they do."""
+    shown = {*(step.symbol for step in topic.steps), *topic.further}
+    shown.update(member for family in topic.families for member in family.members)
+    left = [node for node in topic.symbols if node not in shown and context.symbols[node].label == "Function"]
+    docs = [(node, doc) for node in context.by_importance(left) if (doc := context.quoter.brief_doc(node))]
+    docs = [(node, doc) for node, doc in docs if _says_more(said(doc), context.symbols[node].qualified_name)]
+    rows = [Row((say(function_link(context, node)), doc.text)) for node, doc in docs[:_MOST_ROWS]]
+    return "Other functions", ("Function", "What it does"), rows, _rest(len(docs))
+
+
+def _says_more(doc: str, name: str) -> bool:
+    """Of `RemoveFeed`, "removes the given feed" does not."""
+    return sum(not is_generic(term) for term in set(name_terms(doc)).difference(name_terms(name))) > 1
 
 
 def _part_tables(context: PageContext, topic: Topic) -> list[TopicTable]:

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from wikigen.model import grouped
 from wikigen.model.application import ApplicationPart, Route
 from wikigen.model.changes import LoggedChange
+from wikigen.model.topics import Family
 from wikigen.topics.manual import ManualSection
-from wikigen.topics.product import ProductCode
+from wikigen.topics.product import MENTION, ProductCode
 from wikigen.topics.vocabulary import (
     Spellings,
     TopicKey,
@@ -19,6 +20,7 @@ from wikigen.topics.vocabulary import (
     in_full,
     is_doubtful,
     is_generic,
+    is_standing_concern,
     key_of,
     name_terms,
     name_words,
@@ -28,6 +30,7 @@ from wikigen.topics.vocabulary import (
 
 _MOST_COMMITS = 4000
 _LEAST_SUPPORT = 4.0
+_LEAST_WEAK_SUPPORT = 3.0  # A library has no routes or tables to speak for a word.
 _FEWEST_MEMBERS = 3
 _FEWEST_LINES = 30
 _LARGEST_SHARE = 0.55  # of the product's lines; a word that covers more names the whole
@@ -45,6 +48,21 @@ class TopicCandidate:
     members: dict[str, float] = field(default_factory=dict)
     name: str = ""
     score: float = 0.0
+    is_weak: bool = False  # It is a topic only where few others are.
+    seeds: list[str] = field(default_factory=list)  # functions that its flow should start with
+    family: Family | None = None
+
+    @property
+    def named(self) -> set[str]:
+        """Its members, but for those that only mention it."""
+        return {node for node, share in self.members.items() if share > MENTION}
+
+    @property
+    def is_declared(self) -> bool:
+        """Whether a heading, a table, or a file for a standing concern sets it apart."""
+        return (
+            self.support.get("heading", 0) > 1 or "Table" in self.support or bool(self.support.get("concern"))
+        )
 
 
 class ChangeLog:
@@ -105,7 +123,7 @@ def find_candidates(
         candidate.support["sections"] = min(1.5, 0.5 * sections)
         if all(map(is_doubtful, key)) and not _is_proven(product, candidate):
             continue
-        members = candidate.members = product.members(key)
+        members = candidate.members = _members(product, candidate)
         size = product.lines_in(members)
         if len(members) < _FEWEST_MEMBERS or not _FEWEST_LINES <= size <= _LARGEST_SHARE * whole:
             continue
@@ -115,18 +133,37 @@ def find_candidates(
             "commits": min(2.0, 1.2 * math.log10(1 + len(log.naming(key, paths)))),
             "tests": min(1.0, 0.2 * sum(all_terms(test).issuperset(key) for test in tests)),
             "spread": min(1.0, 0.25 * (len(paths) - 1)),
+            "concern": 1.5 * (is_standing_concern(key) and bool(product.at_home(key, members))),
         }
         support = math.fsum(candidate.support.values())
-        if support >= _LEAST_SUPPORT:
+        candidate.is_weak = support < _LEAST_SUPPORT
+        if support >= (_LEAST_SUPPORT if product.is_application else _LEAST_WEAK_SUPPORT):
             candidate.score = support * math.log(size) * (1.4 if candidate.verb else 1)
+            candidate.score *= 0.5 + max(product.importance.get(path, 0) for path in paths)
             candidate.name = _name(candidate, spellings)
             kept.append(candidate)
-    return sorted(kept, key=lambda one: (-round(one.score, 6), one.key))
+    return sorted(kept, key=lambda one: (one.is_weak, -round(one.score, 6), one.key))
+
+
+def _members(product: ProductCode, candidate: TopicCandidate) -> dict[str, float]:
+    key, members = candidate.key, product.members(candidate.key)
+    if product.is_application:
+        return members
+    if all(map(is_doubtful, key)):
+        return product.in_one_sense(key, members)
+    is_thin = sum(map(product.is_function, members)) < _FEWEST_MEMBERS
+    return (
+        product.mentioning(key) | members
+        if is_thin and candidate.support.keys() & {"heading", "test file"}
+        else members
+    )
 
 
 def _is_proven(product: ProductCode, candidate: TopicCandidate) -> bool:
     """An application stores and serves the thing; a library has a file or a section for it, and more."""
     kinds = candidate.support.keys()
+    if is_standing_concern(candidate.key) and kinds & {"file", "folder"}:
+        return True
     if product.is_application:
         return kinds >= {"Table", "Route"}
     is_documented = candidate.support["sections"] > 1
@@ -208,5 +245,6 @@ def _name(candidate: TopicCandidate, spellings: Spellings) -> str:
             for found in re.findall(f"(?=[A-Z])(?i:{re.escape(name)})(?![a-z])", node.rpartition(":")[2])
         )
         name = max(cased, key=lambda one: (cased[one], one)) if cased and name.islower() else name
+    name = " ".join(name_words(name)) if re.fullmatch(r"[a-z]+[A-Z][a-z]+", name) else name
     name = " ".join(map(in_full, name.split(" ")))
     return name[0].upper() + name[1:] if prose_words(name)[0].islower() else name

@@ -9,7 +9,7 @@ from wikigen.model.walk import walk
 from wikigen.topics.flows import MainFlow, follow, is_aside
 from wikigen.topics.product import ProductCode
 
-_FEWEST_STEPS = 4
+_FEWEST_STEPS = 3
 _MOST_OFFERED_TRIED = 40
 _DEEPEST = 10
 _LEAST_SHARE = 0.12
@@ -22,7 +22,7 @@ def entry_flow(product: ProductCode) -> tuple[str, MainFlow] | None:
     first = product.symbols[entries[0]] if entries else None
     if first and _SERVING.search(first.signature):
         name, entry = "Handling a request", first.id
-    elif not product.is_application and (offered := _most_used(product)):
+    elif not product.is_application and (offered := _most_used(product) or _widest(product)):
         name, entry = f"A call of {_public_name(product, offered)}", offered
     # Before an application's handlers comes a program or the function that builds it.
     elif first and (first.entry_point or product.handled):
@@ -53,6 +53,15 @@ def _most_used(product: ProductCode) -> str:
         node: math.sqrt(size) * math.log(2 + tests[node]) for node, size in sizes.items() if size >= least
     }
     return max(merits, key=lambda node: (round(merits[node], 6), node), default="")
+
+
+def _widest(product: ProductCode) -> str:
+    """Where what users call is put together as the library loads, the function that leads to most of it."""
+    functions = [node for node in product.calls if node in product.symbols and not product.callers.get(node)]
+    tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
+    sizes = {node: _lines_reached(product, node) for node in tried}
+    widest = max(sizes, key=lambda node: (sizes[node], node), default="")
+    return widest if widest and sizes[widest] >= 2 * _LEAST_SHARE * product.lines_in(product.symbols) else ""
 
 
 def _lines_reached(product: ProductCode, node: str) -> int:

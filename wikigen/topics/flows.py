@@ -9,11 +9,12 @@ from itertools import islice
 from wikigen.model import grouped
 from wikigen.model.topics import FlowStep
 from wikigen.model.walk import walk
-from wikigen.topics.product import ProductCode
+from wikigen.topics.product import MENTION, ProductCode
 from wikigen.topics.vocabulary import TopicKey, is_doubtful, name_terms
 
 _MOST_STEPS = 12
 _MOST_ENTRY_STEPS = 15
+_FEWEST_STEPS = 5  # Up to so many, a lesser call is worth a step too.
 _DEEPEST = 6
 _LONGEST_APPROACH = 6
 _LEAST_MERIT = 0.7
@@ -25,7 +26,7 @@ _MOST_CORES_TRIED = 80
 _ASIDE = frozenset(
     name_terms("error exception fail forbidden unauthorized debug explain dump log warn init test")
 )
-_UPKEEP = frozenset(name_terms("update delete remove edit count warm clean cleanup show"))
+_UPKEEP = frozenset(name_terms("update delete remove edit count warm clean cleanup show mark"))
 _DRIVING = frozenset(name_terms("dispatch execute send run serve start listen daemon schedule"))
 
 
@@ -44,6 +45,8 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
     def merit(node: str) -> float:
         symbol, reached = product.symbols[node], product.reached(node) | {node}
         terms = {term for term in name_terms(symbol.name) if not any(own.startswith(term) for own in key)}
+        # A view's class, as `DeleteGroup`, says what its `post` does.
+        terms.update(name_terms(symbol.qualified_name) if node in product.handled else ())
         is_door = node in product.handled or any(one not in members for one in product.callers.get(node, ()))
         tests = len(product.tested_by.get(node, ())) if symbol.api else 0
         return float(
@@ -62,19 +65,28 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
             )
             * (1 if product.is_in_main_language(node) else 0.6)
             * members[node] ** 0.7
+            * (0.5 if _only_wires(product, node) else 1)
             * (0.6 if terms & _ASIDE else 0.8 if terms & _UPKEEP else 1)
         )
 
     functions = [
         node
         for node in filter(product.is_function, members)
-        if product.size(node) >= _SHORTEST_CORE and not product.is_constructor(node)
+        if product.size(node) >= _SHORTEST_CORE
+        and not product.is_constructor(node)
+        and members[node] > MENTION
     ]
     largest = sorted(functions, key=lambda node: (-product.size(node), node))[:_MOST_CORES_TRIED]
     tested = sorted(functions, key=lambda node: (-len(product.tested_by.get(node, ())), node))
     return sorted(
         {*largest, *tested[: _MOST_CORES_TRIED // 4]}, key=lambda node: (-round(merit(node), 6), node)
     )
+
+
+def _only_wires(product: ProductCode, node: str) -> bool:
+    """A function that registers handlers reaches all their work, and does none of it."""
+    calls = product.calls.get(node, ())
+    return len(calls) > 2 and 2 * sum(call.is_handed_on for call in calls) > len(calls)
 
 
 def follow(
@@ -211,7 +223,8 @@ def _choose(
         # Namesakes are mostly implementations of one method, and one of them shows what all do.
         name = product.symbols[call.symbol].name
         is_rival = any(product.symbols[other.symbol].name == name for other in chosen.get(caller, ()))
-        if merit >= _LEAST_MERIT and call.symbol not in seen and not is_rival:
+        least = _LEAST_MERIT if len(seen) >= _FEWEST_STEPS else _LEAST_MERIT / 2
+        if merit >= least and call.symbol not in seen and not is_rival:
             seen.add(call.symbol)
             chosen.setdefault(caller, []).append(call)
             room -= 1
@@ -249,7 +262,7 @@ def _merit(product: ProductCode, caller: str, call: FlowStep, members: Mapping[s
 def _in_order(product: ProductCode, caller: str, calls: list[FlowStep]) -> list[FlowStep]:
     """A call runs when its closing bracket is reached, so an argument runs before the call that it is in."""
     symbol = product.symbols[caller]
-    lines = product.corpus.snapshot.files[symbol.path].text.split("\n") if calls[1:] else []
+    lines = product.lines(symbol.path)
 
     def end(call: FlowStep) -> tuple[int, int]:
         line, name = call.line or symbol.start, product.symbols[call.symbol].name

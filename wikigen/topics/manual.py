@@ -13,10 +13,13 @@ from wikigen.topics.vocabulary import TopicKey, key_of, name_words, prose_words,
 _LONGEST_HEADING = 7  # words
 # These tell how the project is run, and not what it does.
 _ABOUT_THE_PROJECT = re.compile(
-    r"(?i)(^|/)(\.\w+|tests?|community|examples?)/|contribut|conduct|security\.|licen[sc]e|change|release"
-    r"|history|install|authors|sponsor|govern|roadmap|agents\.|claude\.|upgrad|migrat|deploy"
+    r"(?i)(^|/)(\.\w+|tests?|community|examples?|bench\w*)/|contribut|conduct|security\.|licen[sc]e|change"
+    r"|release|history|install|authors|sponsor|govern|roadmap|agents\.|claude\.|upgrad|migrat|deploy"
 )
-_LEAD = re.compile(r"(?i)^(?:\d+\. *)?(?:(?:and|using|working with|about|how to|the|an?|your|custom) )*")
+_LEAD = re.compile(
+    r"(?i)^(?:\d+\. *)?"
+    r"(?:(?:and|using|working with|about|how to|the|an?|your|custom|configuring|adding|enabling) )*"
+)
 # These use the product to build something else, so their headings are about that.
 _WORKED_EXAMPLE = re.compile(r"(?i)tutorial|pattern|recipe|cookbook|how-?to|blog")
 _BETWEEN = re.compile(r"(?i)\s+(?:and|or|&|vs\.?)\s+|\s*[,/]\s*")
@@ -43,16 +46,23 @@ def read_manual(corpus: Corpus, code_paths: Iterable[str]) -> list[ManualSection
         words = prose_words(heading)
         if not 0 < len(words) <= _LONGEST_HEADING:
             continue
-        phrases = [_LEAD.sub("", phrase).strip() for phrase in _BETWEEN.split(heading)]
+        # A reference heads its sections with names in the code, such as `retry` or `extend(options)`.
+        plain = re.sub(r"`|\(.*\)|^[\w`]+\.(?=\w)", "", heading)
+        phrases = [_LEAD.sub("", phrase).strip() for phrase in _BETWEEN.split(plain)]
         subjects = {
             key: phrase
             for phrase in phrases
-            if re.fullmatch(r"[^\W_]+([ -][^\W_]+)?", phrase) and (key := key_of(prose_words(phrase)))
+            if re.fullmatch(r"[^\W_]+([ -][^\W_]+)?", phrase) and (key := key_of(_heading_words(phrase)))
         }
+        words = [part for word in words for part in _heading_words(word)]
         terms, page_terms = (frozenset(map(term_of, each)) for each in (words, prose_words(page)))
         is_local = posixpath.dirname(item.ref) in code_folders
         found.append(ManualSection(item, heading, subjects, terms, page_terms, not page, is_local))
     return found
+
+
+def _heading_words(phrase: str) -> list[str]:
+    return name_words(phrase) if re.fullmatch(r"[a-z]+[A-Z][a-z]+", phrase) else prose_words(phrase)
 
 
 def sections_about(manual: list[ManualSection], key: TopicKey) -> list[ManualSection]:

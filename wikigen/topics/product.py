@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 
@@ -15,10 +15,14 @@ from wikigen.model.topics import FlowStep
 from wikigen.model.walk import walk
 from wikigen.topics.vocabulary import TopicKey, all_terms, is_generic, name_terms, prominence, term_of
 
+MENTION = 0.3  # the share in a topic of a function that has its word only in the body
+_MOST_MENTIONING = 5
 _REACH_DEPTH = 4
 _MOST_REACHED = 150
 _LONGEST_STUB = 4  # lines of code
 _MOST_OVERRIDES = 3
+# A line that only declares a parameter, or passes it on, does nothing with it.
+_WORKING = re.compile(r"^\s*(?![/*#:])(if\b|for\b|.*[(=].*[^,]$)")
 _CONSTRUCTOR = re.compile(r"__(?!call)\w+__$|constructor$|[Nn]ew([A-Z_]|$)|init$")
 
 
@@ -32,7 +36,15 @@ class ProductCode:
         entries: Sequence[str],
         title: str,
         is_application: bool,
+        importance: Mapping[str, float],
+        uses: Mapping[str, Mapping[str, float]],
+        users: Callable[[str], Sequence[str]],
+        utilities: set[str],
     ) -> None:
+        self.utilities = utilities
+        self.importance, self.uses, self.users = importance, uses, users
+        self.by_path = grouped((symbol.path, symbol.id) for symbol in definitions)
+        self.lines = cache(self._lines)
         self.corpus, self.tested_by, self.entries, self.title = corpus, tested_by, entries, title
         self.symbols = {symbol.id: symbol for symbol in definitions}
         self.is_application = is_application
@@ -70,6 +82,18 @@ class ProductCode:
         )
         edges = corpus.code.application.edges
         self.with_effects = {edge.source for edge in edges if edge.type in ("WRITES", "REQUESTS")}
+        routes = corpus.code.application.routes if is_application else ()
+        guards = Counter(name.partition("(")[0].rpartition(".")[2] for one in routes for name in one.guards)
+        namesakes = grouped((one.name, one.id) for one in definitions if one.name in guards)
+        # A guard is known only by its name, so one that several functions have is left out.
+        self.guarded = {nodes[0]: guards[name] for name, nodes in namesakes.items() if len(nodes) == 1}
+
+    def _lines(self, path: str) -> list[str]:
+        return self.corpus.snapshot.files[path].text.split("\n")
+
+    def text(self, node: str) -> str:
+        symbol = self.symbols[node]
+        return "\n".join(self.lines(symbol.path)[symbol.start - 1 : symbol.end])
 
     def _size(self, node: str) -> int:
         """In lines, without comments."""
@@ -100,6 +124,36 @@ class ProductCode:
             named = prominence(symbol.name, key)
             found[node] = max(0.8, named + 0.2) if self._terms_around(symbol).issuperset(key) else named
         return found
+
+    def mentioning(self, key: TopicKey) -> dict[str, float]:
+        """The functions with the most lines on it. An option or a callback has no function of its name."""
+        start = key[0][:-1]  # A stem may end otherwise than its word.
+        times = {
+            node: sum(
+                start in line.lower()
+                and bool(_WORKING.search(line))
+                and all_terms(line[:200]).issuperset(key)
+                for line in self.text(node).split("\n")
+            )
+            for path, nodes in self.by_path.items()
+            if start in self.corpus.snapshot.files[path].text.lower()
+            for node in filter(self.is_function, nodes)
+        }
+        most = sorted(times, key=lambda node: (-times[node], node))[:_MOST_MENTIONING]
+        return {node: MENTION for node in most if times[node] > 1}
+
+    def in_one_sense(self, key: TopicKey, members: Mapping[str, float]) -> dict[str, float]:
+        """Those in the weightiest file or folder of that name, and those that work with them."""
+        housed = {self.symbols[node].path for node in self.at_home(key, members)}
+        if not housed:
+            return dict(members)
+        *folders, file = max(housed, key=lambda path: (self.importance.get(path, 0), path)).split("/")
+        depth = next((at for at, name in enumerate(folders, 1) if key in _keys_of(name)), None)
+        home = "/".join([*folders[:depth], "" if depth else file])
+        own = {node for node in members if self.symbols[node].path.startswith(home)}
+        near = {call.symbol for node in own for call in self.calls.get(node, ())}
+        near.update(caller for node in own for caller in self.callers.get(node, ()))
+        return {node: share for node, share in members.items() if node in own or node in near}
 
     def at_home(self, key: TopicKey, members: Iterable[str]) -> set[str]:
         """Those in a class, file or folder that is named for the words and for nothing else."""
@@ -171,7 +225,7 @@ class ProductCode:
         if self.size(node) <= _LONGEST_STUB and not makes_calls:
             return True
         symbol = self.symbols[node]
-        last = self.corpus.snapshot.files[symbol.path].text.split("\n", symbol.end)[symbol.end - 1]
+        last = self.lines(symbol.path)[symbol.end - 1]
         return "NotImplemented" in last or last.strip() in ("...", "pass")
 
 

@@ -51,6 +51,11 @@ _DOUBTFUL = """
     storage adapter element attribute node documentation url uri json xml yaml route middleware migration
     domain command character
 """
+# Newcomers ask of any system how it does these, so code that is named for one needs less proof.
+_STANDING_CONCERNS = """
+    configuration authentication authorization permission security session token cache storage database error
+    plugin hook option retry email mail notification translation locale search validation cli metrics
+"""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,6 +75,10 @@ def is_generic(term: str) -> bool:
 
 def is_doubtful(term: str) -> bool:
     return is_generic(term) or term in _terms_of(_DOUBTFUL)
+
+
+def is_standing_concern(key: TopicKey) -> bool:
+    return len(key) == 1 and key[0] in _terms_of(_STANDING_CONCERNS)
 
 
 def in_full(word: str) -> str:
