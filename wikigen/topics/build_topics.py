@@ -109,7 +109,9 @@ class _TopicFinder:
             is_repeat = is_told or any(self._repeats(candidate, earlier) for earlier in chosen)
             if is_repeat or self._is_main_flow(candidate) or self._is_plumbing(candidate):
                 continue
-            flow = self._found_flow(candidate, self._taken if candidate.verb else self._taken | actions)
+            parts = (one.named for one in candidates[:room] if self._stands_out(one, candidate))
+            others = set() if candidate.verb else actions.union(*parts)
+            flow = self._found_flow(candidate, self._taken | others)
             walked = product.lines_in(step.symbol for step in flow.steps if step.symbol in candidate.members)
             # A library's tests are named for what it offers, which is enough where little else is found.
             is_tested = "test file" in candidate.support and len(topics) < _LEAST_ROOM
@@ -122,6 +124,14 @@ class _TopicFinder:
             if flow.steps or (is_declared and not is_foreign):
                 self._add(candidate, flow)
                 chosen.append(candidate)
+
+    def _stands_out(self, part: TopicCandidate, whole: TopicCandidate) -> bool:
+        """One page cannot show all of a very wide topic, so a part with a file and more gets its own."""
+        is_set_apart = "file" in part.support and (part.is_declared or "test file" in part.support)
+        lines_in = self._product.lines_in
+        return (
+            is_set_apart and len(whole.members) > _WIDEST and 4 * lines_in(part.named) < lines_in(whole.named)
+        )
 
     def _is_main_flow(self, candidate: TopicCandidate) -> bool:
         first = self._topics[0].symbols if self._start else ()
@@ -224,13 +234,7 @@ class _TopicFinder:
         sets = (candidate.named & earlier.named, candidate.named, earlier.named)
         shared, own, other = map(self._product.lines_in, sets)
         # An action is a topic beside the much wider one of its noun.
-        if candidate.verb and 3 * own < other:
-            return False
-        # One page cannot show all of a very wide topic, so a part that stands out gets its own.
-        stands_out = "file" in candidate.support and (
-            candidate.is_declared or "test file" in candidate.support
-        )
-        if stands_out and len(earlier.members) > _WIDEST and 4 * own < other:
+        if (candidate.verb and 3 * own < other) or self._stands_out(candidate, earlier):
             return False
         return shared > _MOST_OVERLAP * own or (shared > _MOST_OVERLAP * other and own < 2 * other)
 

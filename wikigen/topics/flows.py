@@ -66,7 +66,7 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
             * (1 if product.is_in_main_language(node) else 0.6)
             * members[node] ** 0.7
             * (0.5 if _only_wires(product, node) else 1)
-            * (0.6 if terms & _ASIDE else 0.8 if terms & _UPKEEP else 1)
+            * (0.6 if terms & _ASIDE else 0.7 if terms & _UPKEEP else 1)
         )
 
     functions = [
@@ -76,6 +76,8 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
         and not product.is_constructor(node)
         and members[node] > MENTION
     ]
+    if not product.is_application:
+        functions = [node for node in functions if node in home or not home.isdisjoint(product.reached(node))]
     largest = sorted(functions, key=lambda node: (-product.size(node), node))[:_MOST_CORES_TRIED]
     tested = sorted(functions, key=lambda node: (-len(product.tested_by.get(node, ())), node))
     return sorted(

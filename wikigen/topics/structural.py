@@ -78,9 +78,14 @@ def of_family(product: ProductCode, family: Family) -> TopicCandidate | None:
         beside = (path for path in product.by_path if posixpath.dirname(path) == family.folder)
         members |= {node: 1.0 for path in beside for node in product.by_path[path]}
         name = _title(words)
-    else:
-        name = f"Kinds of {product.symbols[family.base].name}"
-    return TopicCandidate(key_of(words), members=members, name=name, family=family)
+        return TopicCandidate(key_of(words), members=members, name=name, family=family)
+    # What calls the interface shows when its implementations run.
+    users = (user for method in product.methods.get(family.base, ()) for user in product.users(method))
+    seeds = [user for user in users if user in product.symbols and user not in members]
+    name = f"Kinds of {product.symbols[family.base].name}"
+    return TopicCandidate(
+        key_of(words), members=members | dict.fromkeys(seeds, 0.8), name=name, seeds=seeds, family=family
+    )
 
 
 def of_records(product: ProductCode) -> Iterator[TopicCandidate]:
