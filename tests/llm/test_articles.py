@@ -6,8 +6,10 @@ import pytest
 
 from tests.llm.support import Project
 from tests.pages.support import Written
+from tests.support.fetcher import REASON, fetcher
 from tests.support.models import sentences
 from tests.support.repos import Repo
+from wikigen.llm import article_inputs, article_writer
 
 ARTICLE = "article:overview"
 STEPS = ("receive", "weigh", "label", "sort", "load", "deliver")
@@ -113,3 +115,37 @@ def test_a_change_rewrites_only_its_section(repo, kept):
 
 def test_a_small_project_has_no_article(project, kept):
     assert not any(call.is_outline for call in project.write(kept).calls)
+
+
+def test_a_section_stays_while_its_sentences_hold(repo, kept):
+    def script(call):
+        if 'section "Labels and sorting"' in call.prompt:
+            return sentences(("Parcels pass the label station.", call.number_of("def label")))
+        return PLAN(call)
+
+    repo.commit("Start", depot())
+    Project(repo).write(kept, script)
+    repo.commit("Tweak", depot("sort") | {"depot/load.py": depot("load")["depot/load.py"]})
+    run = Project(repo).write(kept, script)
+    assert sections(run) == ["Going out"]
+    assert "Parcels pass the label station." in run.said(ARTICLE)
+
+
+def test_a_long_article_loses_the_ends_of_its_sections(parcels, kept, monkeypatch):
+    monkeypatch.setattr(article_writer, "_MOST_WORDS", 15)
+    said = parcels.write(kept, PLAN).said(ARTICLE)
+    assert said == [f"Parcels pass the {step} station." for step in STEPS[::2]]
+
+
+def test_a_topic_has_an_article_from_its_flow_docs_and_decisions(repo, kept, monkeypatch):
+    monkeypatch.setattr(article_inputs, "_LEAST_MATERIAL", 500)
+    library = Project(fetcher(repo))
+    run = library.write(kept, llm_parallel=1)
+    outlines = [call.prompt.partition("words on ")[2] for call in run.calls if call.is_outline]
+    kinds = [prompt.split()[1][0] for prompt in outlines]  # the project, how "...", the part
+    assert kinds[:4] == ["p", '"', '"', '"']
+    shown = "\n".join(call.prompt for call in run.calls if "article on Redirects" in call.prompt)
+    for expected in ("part_59", "def strip_secrets", "Every redirect is followed", REASON):
+        assert expected in shown
+    text = Written(repo, library.corpus, run.written.prose).text("topic:redirects", "How it works")
+    assert "Follow each redirect to its end." in text

@@ -104,6 +104,14 @@ def test_the_citation_is_of_the_lines_that_were_quoted_for_it(mail, kept):
     assert "parcel.seal()" in said.citations[0].quote
 
 
+def test_a_reason_in_code_is_shown_beside_the_lines_that_give_it(mail):
+    [pages, *_] = plan_inputs(mail.corpus, mail.graph, mail.outline)
+    post = next(source for page in pages for source in page.sources if "def post" in source.text)
+    said = "`post` calls `seal` and `transmit` in order to hand it to the carrier."
+    cited = statement(Passed(said, "reason", (post,), quotes=("parcel.seal()", "return transmit(parcel)")))
+    assert "to the carrier" in cited.citations[0].quote
+
+
 def test_a_passage_is_quoted_once_on_a_page(project, tmp_path):
     decision = next(one for one in project.corpus.knowledge.decisions if "cents" in one.title)
     cited = (decision.reason,)

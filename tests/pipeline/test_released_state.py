@@ -2,12 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.support.sample import files_of
 from wikigen.api import WikiReader
+from wikigen.pages import decisions
 
 FIXTURES = sorted(Path(__file__).with_name("kept").iterdir())
 
@@ -28,3 +31,19 @@ def test_settings_discussions_and_prose_of_an_earlier_release(repo, fixture):
     assert [text for text in expected["published"] if text not in pages] == []
     verdicts = WikiReader(repo.wiki).store().catalog.tie_verdicts
     assert [path for path in expected.get("judged", ()) if not verdicts.get(path)] == []
+
+
+def test_released_prose_outlives_the_page_of_its_decision(repo, monkeypatch):
+    fixture = FIXTURES[0]
+    repo.git("fast-import", "--quiet", stdin=(fixture / "history.txt").read_bytes())
+    repo.git("remote", "add", "origin", "https://github.com/acme/shop.git")
+    shutil.copytree(fixture / "kept", repo.wiki / "kept")
+    with closing(sqlite3.connect(repo.wiki / "kept" / "prose.sqlite")) as database:
+        rows = database.execute("SELECT record FROM pages WHERE page LIKE 'decision:decision-%'").fetchall()
+    paid_for = [one["text"] for (record,) in rows for one in json.loads(record)["sentences"]]
+    monkeypatch.setattr(decisions, "_FEWEST_PAGES", 0)
+
+    repo.build()
+    page = (repo.wiki / "markdown" / "earlier-prose.md").read_text()
+    assert paid_for
+    assert [text for text in paid_for if text not in page] == []

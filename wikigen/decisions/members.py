@@ -20,6 +20,11 @@ def decision_id(evidence: Evidence) -> str:
     return f"decision-{fingerprint(evidence.ref if is_one_of_many else evidence.id)}"
 
 
+def by_decision_id(evidence: Iterable[Evidence]) -> dict[str, Evidence]:
+    """For each id that a decision could have, the first evidence that would give it."""
+    return {decision_id(item): item for item in reversed(list(evidence))}
+
+
 def quoted(evidence: Evidence) -> Citation:
     """A citation of the evidence's reason or, if it has none, of its opening."""
     if evidence.kind == "commit" and not evidence.reason:

@@ -6,6 +6,7 @@ Any page can have one. Add its `PageInput` to `plan_articles`, and show `context
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, zip_longest
 
+from wikigen.code.languages import dialect_of
 from wikigen.llm.call_chains import CallChains
 from wikigen.llm.code_sources import declaration, definition, top_level
 from wikigen.llm.page_inputs import PageInput, readme_of
@@ -28,6 +29,7 @@ _MOST_DEFINITIONS = 21
 _MOST_DOCS = 4
 _MOST_DECISIONS = 4
 _MOST_PARTS = 6
+_MOST_CONSTRUCTORS = 2
 _PARTS_IN_TURN = ("Setting", "Job", "Table", "Route")
 
 
@@ -67,7 +69,7 @@ class _ArticlePlanner:
         flow = [*topic.approach[-2:], *(step.symbol for step in topic.steps)]
         docs = [in_full(from_evidence(knowledge.evidence[key])) for key in topic.docs[:_MOST_DOCS]]
         kinds = [
-            *self._code([*flow, *topic.symbols]),
+            *self._code([*flow, *self._constructors(topic), *topic.symbols]),
             docs,
             self._reasons(decisions[key] for key in topic.decisions if key in decisions),
             self._parts(topic.parts),
@@ -116,6 +118,25 @@ class _ArticlePlanner:
 
     def _flows(self, symbols: Sequence[Symbol]) -> list[str]:
         return [node for start in self._chains.starts_among(symbols) for node in self._chains.beneath(start)]
+
+    def _constructors(self, topic: Topic) -> list[str]:
+        """Those of its main classes, since that is where defaults are set."""
+        code = self._corpus.code
+        steps = [step.symbol for step in topic.steps]
+        owners = distinct(
+            code.symbols[node].parent for node in [*steps, *topic.symbols] if node in topic.symbols
+        )
+        members = (one for path in topic.paths for one in code.by_path.get(path, ()) if one.parent in owners)
+        found = [one for one in members if self._is_constructor(one)]
+        return [one.id for one in sorted(found, key=lambda one: owners.index(one.parent))][
+            :_MOST_CONSTRUCTORS
+        ]
+
+    def _is_constructor(self, method: Symbol) -> bool:
+        dialect = dialect_of(method.path, self._corpus.snapshot.files[method.path].text)
+        owner = self._corpus.code.symbols[method.parent or method.id].name
+        names = [name or owner for name in dialect.language.constructors] if dialect else []
+        return method.name in names and not method.is_repeat
 
     def _code(self, nodes: Iterable[str]) -> list[list[PromptSource]]:
         """As three kinds, so that code has three places in each turn."""

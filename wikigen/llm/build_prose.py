@@ -38,6 +38,7 @@ def write_prose(
         return ProseOutcome(), []
     from wikigen.llm import report
     from wikigen.llm.article_inputs import plan_articles
+    from wikigen.llm.former_pages import former_pages
     from wikigen.llm.page_inputs import plan_inputs
     from wikigen.llm.page_results import PageResults
     from wikigen.llm.reply_store import ReplyStore
@@ -54,6 +55,8 @@ def write_prose(
         facts = CodeFacts.of(corpus.snapshot, corpus.code, graph)
         page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values(), facts)
         page_results.settle(tiers)
+        gone = [page for page in kept_prose.pages() if page not in page_results.entries]
+        page_results.place(former_pages(gone, corpus, graph, settings))
         if scheduler and dry_run:
             return ProseOutcome(page_results.prose(), *report.forecast(page_results, scheduler, referee)), []
         figures, notes = report.outcome(page_results, scheduler, referee)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from wikigen.llm.prompt_sources import LONGEST_SOURCE, PromptSource
 from wikigen.llm.verify.clauses import ParsedText
 from wikigen.llm.verify.judge import Passed
+from wikigen.llm.verify.overlap import reason_in
 from wikigen.llm.verify.quotations import is_quoted_from
 from wikigen.model.evidence import Citation
 from wikigen.model.ids import NodeId
@@ -69,7 +70,8 @@ def _citation(source: PromptSource, passed: Passed) -> Citation:
     assert item is not None
     wanted = set(terms(" ".join(_quotes_in(source, passed)) or passed.text))
     if item.kind == "code":
-        return item.cite(_closest_lines(item.text, wanted))
+        reason = set(terms(reason_in(passed.text))) if passed.topic == "reason" else set()
+        return item.cite(_closest_lines(item.text, wanted, reason))
     # A diff is redacted line by line and never published, so its commit's message stands for it.
     text = item.text[:LONGEST_SOURCE] if source.is_diff else source.text
     quote = best_passage(text, wanted) or text.strip()[:LONGEST_SOURCE]
@@ -78,11 +80,17 @@ def _citation(source: PromptSource, passed: Passed) -> Citation:
     return item.cite(quote)
 
 
-def _closest_lines(code: str, wanted: set[str]) -> str:
+def _closest_lines(code: str, wanted: set[str], reason: set[str]) -> str:
+    """A reason is shown beside these lines, so its terms count before the others."""
     lines = code.split("\n")
-    found = [wanted.intersection(terms(line)) for line in lines]
+    found = [set(terms(line)) for line in lines]
     starts = [start for start, line in enumerate(lines) if line.strip()] or [0]
-    best = max(starts, key=lambda start: len(set().union(*found[start : start + _QUOTED_LINES])))
+
+    def merit(start: int) -> tuple[int, int]:
+        shown = set().union(*found[start : start + _QUOTED_LINES])
+        return len(shown & reason), len(shown & wanted)
+
+    best = max(starts, key=merit)
     return "\n".join(lines[best : best + _QUOTED_LINES]).rstrip()[:LONGEST_SOURCE]
 
 

@@ -30,7 +30,7 @@ from wikigen.model.pages import Outline
 from wikigen.reasons.passages import opening
 from wikigen.storage.cache import content_key
 
-PageKind = Literal["module", "decision", "package", "subsystem", "overview", "article", "section"]
+PageKind = Literal["module", "decision", "package", "subsystem", "overview", "article", "section", "former"]
 
 _MOST_SYMBOLS = 40
 _MOST_REASONS = 6
@@ -84,7 +84,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
         return tuple(f"module:{path}" for path in sorted(with_pages[:_MOST_MEMBERS]))
 
     has_page = set(outline.modules) & corpus.code.by_path.keys()
-    modules = [_module(corpus, graph, path) for path in ranked(has_page)]
+    modules = [module_input(corpus, graph, path) for path in ranked(has_page)]
     decisions = [_decision(corpus, graph, decision) for decision in corpus.knowledge.decisions]
     weight = {
         folder: sum(outline.importance.get(path, 0.0) for path in paths)
@@ -138,7 +138,7 @@ def with_members(page_input: PageInput, said: Mapping[str, Sequence[PromptSource
     return replace(page_input, sources=distinct_sources([*page_input.sources, *offered]), occasion=occasion)
 
 
-def _module(corpus: Corpus, graph: Graph, path: str) -> PageInput:
+def module_input(corpus: Corpus, graph: Graph, path: str) -> PageInput:
     symbols = corpus.code.by_path[path]
     code = [top_level(corpus, graph, path)]
     code += [definition(corpus, graph, symbol) for symbol in _worth_showing(symbols)]

@@ -1,11 +1,12 @@
 """The prose of one build: for each page, the record that is used and those of its sentences that hold."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wikigen.llm.citing import statement
 from wikigen.llm.cost import Cost, unwritten
+from wikigen.llm.former_pages import FormerPage
 from wikigen.llm.page_inputs import PageInput, with_members
 from wikigen.llm.prompt_sources import PromptSource, from_evidence, from_sentence, in_full
 from wikigen.llm.records import ProseRecord
@@ -15,7 +16,7 @@ from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
 from wikigen.llm.verify.relations import CodeFacts
 from wikigen.model.evidence import Evidence
-from wikigen.model.pages import Prose
+from wikigen.model.pages import FORMER, Prose
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class PageResult:
     page_input: PageInput
     record: ProseRecord | None
     holding: list[Passed]
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return bool(self.record and self.record.sentences and self.record.inputs == self.page_input.inputs)
 
 
 class PageResults:
@@ -39,6 +44,7 @@ class PageResults:
         self.results: dict[
             str, ProseRecord
         ] = {}  # what the model of this build made of each page, now or before
+        self.former: dict[str, list[Passed]] = {}  # by the id of a page that is gone
         self.due: dict[str, Cost] = {}  # in a dry run
         self._kept, self._scheduler, self._dry_run = kept, scheduler, dry_run
         self._relabelled = RelabelledSources(kept, evidence)
@@ -77,9 +83,35 @@ class PageResults:
                 unwritten(page_input.page) if page_input.page in self.due else _offer(entry)
             )
 
+    def place(self, former: Iterable[FormerPage]) -> None:
+        """What holds of a former page goes to its successor, or else stands apart, until it is rewritten."""
+        known = frozenset[str]().union(*self._names.values())
+        unwritten_kinds = {_kind(page) for page, entry in self.entries.items() if not entry.holding}
+        for one in former:
+            page_input, page = one.page_input, one.page_input.page
+            successor = self.entries.get(one.successor)
+            if successor and successor.is_up_to_date:
+                continue
+            # Parts are drawn anew as a whole, so they are rewritten when all the new ones have prose.
+            if _kind(page) not in ("decision", "module", *unwritten_kinds):
+                continue
+            self._sources |= _by_digest(page_input.sources)
+            self._names[page] = known.union(
+                page_input.names, *(source.known for source in page_input.sources)
+            )
+            if successor:
+                page_input = replace(page_input, kind="decision", is_past=successor.page_input.is_past)
+            holding = self._holding(page_input, self._kept.nearest_record(page, ""))
+            if successor:
+                said = {passed.text for passed in successor.holding}
+                successor.holding.extend(passed for passed in holding if passed.text not in said)
+            elif holding:
+                self.former[page] = holding
+
     def prose(self) -> Prose:
-        entries = self.entries.items()
-        return {page: tuple(map(statement, entry.holding)) for page, entry in entries if entry.holding}
+        found = {page: entry.holding for page, entry in self.entries.items() if entry.holding}
+        found |= {FORMER + page: holding for page, holding in self.former.items()}
+        return {page: tuple(map(statement, holding)) for page, holding in found.items()}
 
     def _schedule_missing(self, scheduler: Scheduler, page_inputs: list[PageInput], pages_above: int) -> None:
         missing = []
@@ -117,6 +149,10 @@ class PageResults:
     def _passed_over(self) -> dict[str, PromptSource]:
         """By digest. A kept sentence may cite a text that is unchanged, though prompts now prefer others."""
         return _by_digest(in_full(from_evidence(item)) for item in self._evidence)
+
+
+def _kind(page: str) -> str:
+    return page.partition(":")[0]
 
 
 def _by_digest(sources: Iterable[PromptSource]) -> dict[str, PromptSource]:

@@ -32,7 +32,9 @@ class RelabelledSources:
         for shown in self._shown(record):
             was_past, words = bool(_TELLS_OF_PAST.search(shown.label)), _words(shown.text)
             for source in self._by_place.get(_place(shown), ()):
-                if was_past == (page_input.is_past or source.outdated) and words in _words(source.text):
+                # A former page is shown as a record of its time, whatever has become of its decision.
+                agrees = page_input.kind == "former" or was_past == (page_input.is_past or source.outdated)
+                if agrees and words in _words(source.text):
                     found[shown.digest] = source
         return found
 

@@ -67,6 +67,9 @@ class ReplyStore:
         """
         return self._first(self._rows(query, page, inputs))
 
+    def pages(self) -> list[str]:
+        return [page for (page,) in self._rows("SELECT DISTINCT page FROM pages ORDER BY page")]
+
     def keep_record(self, page: str, writer: str, record: ProseRecord) -> None:
         if self.record(page, record.inputs, writer) != record:
             row = (page, record.inputs, writer, msgspec.json.encode(record).decode())

@@ -56,6 +56,9 @@ def article_id(page_id: str) -> str:
     return _ARTICLE + page_id
 
 
+FORMER = "former:"  # stands before the id of a page that is gone, where `Prose` has what was written for it
+
+
 def page_showing(prose_id: str) -> str:
     return prose_id.removeprefix(_ARTICLE)
 

@@ -17,6 +17,7 @@ from wikigen.pages.code_usage import CodeUsage
 from wikigen.pages.context import PageContext
 from wikigen.pages.data_model import DataModel
 from wikigen.pages.decisions import decision_page, timeline_page, with_paged_decisions
+from wikigen.pages.earlier_prose import earlier_prose_page
 from wikigen.pages.entry_points import find_entries
 from wikigen.pages.glossary import glossary_page
 from wikigen.pages.home import home_page
@@ -83,6 +84,8 @@ def write_pages(
     }
     main = [write() for name, write in writers.items() if name not in settings.hidden_pages]
     main += [team_page(context, path) for path in outline.team_pages]
+    if context.former_prose:
+        main.append(earlier_prose_page(context))
     inner = _inner_packages(outline)
     pages = [
         home_page(context, entries, parts, main),

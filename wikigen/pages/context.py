@@ -18,6 +18,7 @@ from wikigen.model.graph import Graph
 from wikigen.model.history import active_since
 from wikigen.model.kinds import KINDS
 from wikigen.model.pages import (
+    FORMER,
     Item,
     Link,
     ModelSentence,
@@ -120,6 +121,11 @@ class PageContext:
             section,
             tuple(aliases),
         )
+
+    @cached_property
+    def former_prose(self) -> dict[str, str]:
+        """By the id of each page that is gone, the id of the prose that is left of it."""
+        return {key.removeprefix(FORMER): key for key in self._prose if key.startswith(FORMER)}
 
     def claims(self, page_id: str, shown: Sequence[Quote | None] = ()) -> dict[str, list[ModelSentence]]:
         """A model's sentences, by topic or by section. `shown` are quotations that the page has anyway."""

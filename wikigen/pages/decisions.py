@@ -178,6 +178,7 @@ def timeline_page(context: PageContext) -> Page:
         "chains": _chains(context),
     }
     taken = {name for decision in context.decisions.values() for name in (decision.id, *decision.aliases)}
+    taken.update(page.removeprefix("decision:") for page in context.former_prose)
     former = (name for name in context.corpus.knowledge.explained_ids if name not in taken)
     aliases = [page_address(f"decision:{name}") for name in former]
     return context.page("decisions", "Decisions", offer, content, aliases=aliases)
