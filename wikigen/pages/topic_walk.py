@@ -15,6 +15,7 @@ from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import joined, lines, listed, say, sentence
+from wikigen.pages.quotes import FileExcerpt
 from wikigen.pages.subsystems import stem_of
 from wikigen.pages.topic_listings import listing_of
 
@@ -36,7 +37,7 @@ def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[Wal
         )
         is_main = step.symbol == topic.core if topic.terms else position == fork
         listing = listing_of(context, symbol, calls, topic.terms, is_main)
-        doc = context.quoter.doc(symbol.id) or (context.quoter.doc(step.through) if step.through else None)
+        doc = _doc_of(context, symbol) or (context.quoter.doc(step.through) if step.through else None)
         quote = context.quoter.if_any(doc, "brief")
         item = Item(
             say(function_link(context, symbol.id)),
@@ -59,8 +60,10 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
     for node in topic.further:
         symbol = context.symbols[node]
         listing = listing_of(context, symbol, {}, topic.terms, is_core=False)
-        quote = context.quoter.if_any(context.quoter.doc(node), "brief")
-        users = context.by_importance(context.structure.users(node))
+        quote = context.quoter.if_any(_doc_of(context, symbol), "brief")
+        users = context.by_importance(
+            one for one in context.structure.users(node) if not context.symbols[one].is_file
+        )
         facts = lines(
             say("handles ", listed(parts, 2)) if (parts := _handled(context, [node])) else None,
             say("used by ", functions(context, users, 2)) if users and not parts else None,
@@ -70,6 +73,13 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
         shown = {line.number for run in listing.runs for line in run}
         steps.append(WalkStep(item, listing, _reasons(context, symbol, shown, shown, quoted)))
     return steps
+
+
+def _doc_of(context: PageContext, symbol: Symbol) -> FileExcerpt | None:
+    """TypeScript documents a function at the first of its overloads, which have no body."""
+    first = context.symbols.get(f"{symbol.path}::{symbol.qualified_name}", symbol)
+    is_declaration = first.start == first.end
+    return context.quoter.doc(symbol.id) or (context.quoter.doc(first.id) if is_declaration else None)
 
 
 def _handled(context: PageContext, nodes: Sequence[str | None]) -> list[Link]:

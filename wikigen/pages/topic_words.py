@@ -30,7 +30,9 @@ _PARAGRAPH = re.compile(r"(?m)^(?:[ \t]*+\S.*\n?)++")
 _NO_PROSE = re.compile(
     r"\s|[-*+|>:<!\[]|\.\. |\d+\. |This (document|page|section|guide)\b|\**(Type|Default)\**:"
 )
-_BULLET = re.compile(r"(?m)^[-*+] ++(?!\[[^\]]*\]\([^)]*\)$)(\S.*)$(?!\n +\w)")
+# Lists under these headings are of links and instructions, and not of what the project does.
+_NO_FEATURES = re.compile(r"(?i)communit|credit|thanks|related|contribut|links|resources|install|contents")
+_BULLET = re.compile(r"(?m)^ *+[-*+] ++(?!\[[^\]]*\]\([^)]*\)$)(\S.*)$(?<!:)(?<!:\*\*)(?!\n +\w)")
 _REST_BLOCK = re.compile(
     r"(?m)^(?:(?!\.\. )\S.*::|\.\. (?:code-block|sourcecode|code)::.*)\n"
     r"(?:[ \t]++:.*\n)*+\n++((?:[ \t]++\S.*\n?|\n)++)"
@@ -145,7 +147,7 @@ def _features(context: PageContext, topic: Topic) -> list[Quote]:
     own = [section for section in sections if _is_heading_of(section, topic) and _BULLET.search(section.text)]
     bullets = (
         _excerpt(section, found[1])
-        for section in own or sections
+        for section in own or [one for one in sections if not _NO_FEATURES.search(one.title)]
         for found in _BULLET.finditer(without_code(section.text))
         if (own or _tells_of(re.sub(r"\]\([^)]*\)", "", found[1]), topic)) and found[1] in section.text
     )

@@ -149,8 +149,10 @@ def _types(context: PageContext, topic: Topic, shown: set[str]) -> TopicTable:
         computed = sentence("Used by", context.names(users, 2)) or sentence("Has", context.names(methods, 3))
         cell = about.text if about else computed
         place = say(context.linker.file(context.symbols[node].path, short=True))
-        rows.append(Row((say(context.linker.node(node)), cell), note=place))
-    return "Types", ("Type", "What it is"), rows, _rest(len(classes))
+        if cell:
+            rows.append(Row((say(context.linker.node(node)), cell), note=place))
+    rest = f"{len(rows)} of {len(classes):,}." if len(classes) > _MOST_ROWS else ""
+    return "Types", ("Type", "What it is"), rows, rest
 
 
 def _functions(context: PageContext, topic: Topic) -> TopicTable:

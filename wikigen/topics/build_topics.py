@@ -75,12 +75,12 @@ class _TopicFinder:
         for candidate in shaped:
             self._add_shaped(candidate)
         for candidate in of_records(product):
-            if all(topic.terms != candidate.key or not topic.terms for topic in self._topics):
+            if not self._is_named_already(candidate):
                 self._add_shaped(candidate)
         for family in [one for one in families if not one.folder][: 2 * _MOST_FAMILIES]:
             self._place(family)
         for candidate in of_modules(product):
-            if not self._is_covered(candidate.members):
+            if not self._is_covered(candidate.members) and not self._is_named_already(candidate):
                 self._add_shaped(candidate)
         if product.is_application:
             return self._topics
@@ -135,7 +135,9 @@ class _TopicFinder:
 
     def _is_main_flow(self, candidate: TopicCandidate) -> bool:
         first = self._topics[0].symbols if self._start else ()
-        return 2 * len(candidate.named.intersection(first)) > len(first)
+        shared, lines_in = candidate.named.intersection(first), self._product.lines_in
+        is_within = lines_in(shared) > _MOST_OVERLAP * lines_in(candidate.named) and not candidate.headings
+        return is_within or 2 * len(shared) > len(first)
 
     def _is_plumbing(self, candidate: TopicCandidate) -> bool:
         """Once there are a few topics, a word of the utilities needs more than its code to speak for it."""
@@ -148,7 +150,10 @@ class _TopicFinder:
     def _add_shaped(self, candidate: TopicCandidate) -> None:
         if len(self._topics) < _MOST_TOPICS:
             flow = self._found_flow(candidate, self._taken)
-            self._add(candidate, flow if flow.steps[1:] else MainFlow())
+            own = self._product.lines_in(
+                step.symbol for step in flow.steps if step.symbol in candidate.members
+            )
+            self._add(candidate, flow if flow.steps[1:] and 3 * own >= _FEWEST_WALKED else MainFlow())
 
     def _add(self, candidate: TopicCandidate, flow: MainFlow) -> None:
         if any(topic.slug == slug_of(candidate.name) for topic in self._topics):
@@ -165,6 +170,9 @@ class _TopicFinder:
             self._topics[self._topics.index(holder)] = replace(holder, families=(*holder.families, family))
         elif len(self._topics) < _MOST_TOPICS - 2 and (candidate := of_family(self._product, family)):
             self._add_shaped(candidate)
+
+    def _is_named_already(self, candidate: TopicCandidate) -> bool:
+        return bool(candidate.key) and any(topic.terms == candidate.key for topic in self._topics)
 
     def _is_covered(self, nodes: Mapping[str, float]) -> bool:
         named = {

@@ -27,6 +27,8 @@ _ASIDE = frozenset(
     name_terms("error exception fail forbidden unauthorized debug explain dump log warn init test")
 )
 _UPKEEP = frozenset(name_terms("update delete remove edit count warm clean cleanup show mark"))
+_MAKING = frozenset(name_terms("add create"))
+_SIGNING_IN = frozenset(name_terms("login signin"))
 _DRIVING = frozenset(name_terms("dispatch execute send run serve start listen daemon schedule"))
 
 
@@ -41,6 +43,9 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
     """The members that may do the topic's work, first those that set most of it going."""
     # Where a file is named for the topic, a namesake far from that file may mean something else by the word.
     home = product.at_home(key, members) or set(members)
+
+    # The flow to learn first is how a thing is made, and of authentication it is how one signs in.
+    typical = _SIGNING_IN if key == name_terms("authentication") else _MAKING
 
     def merit(node: str) -> float:
         symbol, reached = product.symbols[node], product.reached(node) | {node}
@@ -65,6 +70,7 @@ def ranked_cores(product: ProductCode, key: TopicKey, members: Mapping[str, floa
             )
             * (1 if product.is_in_main_language(node) else 0.6)
             * members[node] ** 0.7
+            * (1.4 if terms & typical and node in product.handled else 1)
             * (0.5 if _only_wires(product, node) else 1)
             * (0.6 if terms & _ASIDE else 0.7 if terms & _UPKEEP else 1)
         )

@@ -17,6 +17,7 @@ from wikigen.topics.vocabulary import TopicKey, all_terms, is_generic, name_term
 
 MENTION = 0.3  # the share in a topic of a function that has its word only in the body
 _MOST_MENTIONING = 5
+_MOST_SEARCHED = 300  # files; a larger product has topics enough by its names
 _REACH_DEPTH = 4
 _MOST_REACHED = 150
 _LONGEST_STUB = 4  # lines of code
@@ -127,6 +128,8 @@ class ProductCode:
 
     def mentioning(self, key: TopicKey) -> dict[str, float]:
         """The functions with the most lines on it. An option or a callback has no function of its name."""
+        if len(self.by_path) > _MOST_SEARCHED:
+            return {}
         start = key[0][:-1]  # A stem may end otherwise than its word.
         times = {
             node: sum(
@@ -187,7 +190,7 @@ class ProductCode:
         """What each function calls, as it is written. The calls of a closure count as its owner's."""
         found: dict[str, dict[str, FlowStep]] = defaultdict(dict)
         for source, outgoing in edges.items():
-            owner = self._owner(source)
+            owner = self.owner(source)
             for edge in outgoing if owner else ():
                 for target, through in self._implementations(edge, edge.target in edges):
                     if target != owner and edge.line:
@@ -198,8 +201,9 @@ class ProductCode:
             for node, calls in found.items()
         }
 
-    def _owner(self, node: str) -> str:
-        symbol: Symbol | None = self.corpus.code.symbols[node]
+    def owner(self, node: str) -> str:
+        """The function that it is, or that it is local to."""
+        symbol = self.corpus.code.symbols.get(node)
         while symbol and symbol.id not in self.symbols:
             symbol = self.corpus.code.symbols.get(symbol.parent or "")
         return symbol.id if symbol and self.is_function(symbol.id) else ""

@@ -32,7 +32,9 @@ def background_work(product: ProductCode) -> TopicCandidate | None:
     """Jobs, timers, and the loops that are started beside the main one."""
     if not product.is_application:
         return None
-    jobs = [job.handler for job in product.corpus.code.application.jobs if job.kind != "command"]
+    jobs = [
+        product.owner(job.handler) for job in product.corpus.code.application.jobs if job.kind != "command"
+    ]
     timed = [
         node for node in product.symbols if product.is_function(node) and _TIMED.search(product.text(node))
     ]
@@ -113,6 +115,8 @@ def of_modules(product: ProductCode) -> Iterator[TopicCandidate]:
         if terms <= _LAYERS and sum(posixpath.basename(other) == file for other in product.by_path) > 1:
             name = _title([*name_words(posixpath.basename(folder)), *words])
         elif not product.is_function(main) and product.lines_in(methods) > 0.6 * product.lines_in(nodes):
+            if product.lines_in(methods) < _SMALLEST_RECORD and product.is_application:
+                continue
             nodes = [main, *methods]
             name = f"The {product.symbols[main].name} {product.symbols[main].kind or 'class'}"
         elif key_of(words) or not product.is_application or product.lines_in(nodes) >= _LARGE_MODULE:
