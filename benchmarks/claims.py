@@ -10,6 +10,8 @@ A line of SENTENCES gives its source by address, or its evidence as a prompt sho
      "source": {"type": "file", "ref": "a.py", "lines": [1, 9]} or {"type": "commit", "ref": "..."}}
     {"repo": "OWNER/NAME", "text": "...", "supported": true, "evidence": [{"label": "...", "text": "..."}]}
 
+"source" may be a list of up to five. Neighbouring lines with the same "page" share a prompt, five at most.
+
 CHECKOUTS holds a clone of each repository, as `OWNER+NAME`, `OWNER/NAME` or `NAME`, at the commit that the
 line numbers refer to. Entailment runs if the sentence-transformers extra is installed.
 
@@ -106,7 +108,8 @@ def write_prompts(file: Path, sentences: list[LabelledSentence], checker: ClaimC
         return Reply("")
 
     verdicts_on(sentences, checker, look)
-    file.write_text("".join(f"{row}\n" for row in rows.values()))
+    # In the order of the sentences, the place of a prompt might give its label away.
+    file.write_text("".join(f"{rows[key]}\n" for key in sorted(rows)))
     print(f"Wrote {len(rows)} prompts to {file}.")
 
 

@@ -17,7 +17,9 @@ from wikigen.git.snapshot import read_snapshot
 from wikigen.graph.memory import MemoryGraph
 from wikigen.llm.prompt_sources import PromptSource, names_of
 from wikigen.llm.verify.relations import CodeFacts
+from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Evidence
+from wikigen.model.files import Snapshot
 from wikigen.model.kinds import Kind
 from wikigen.pipeline.build import open_job
 from wikigen.pipeline.progress import Progress
@@ -63,7 +65,8 @@ def read_sentences(file: Path, checkouts: Path, repo: str | None) -> list[Labell
     sentences = []
     for number, row in enumerate(read_rows(file, *_SHAPES), 1):
         clone, key = _clone(row.get("repo") or repo, checkouts), str(row.get("id", number))
-        sources = [_by_address(row["source"], clone)] if "source" in row else map(_as_shown, row["evidence"])
+        addresses = row["source"] if isinstance(row.get("source"), list) else [row.get("source")]
+        sources = [_by_address(one, clone) for one in addresses if one] or map(_as_shown, row["evidence"])
         label = "supported" if row["supported"] else row.get("fault") or "other"
         if row["supported"] and row.get("true") is False:
             label = "untrue"
@@ -74,14 +77,19 @@ def read_sentences(file: Path, checkouts: Path, repo: str | None) -> list[Labell
 
 @cache
 def facts_of(checkout: Path) -> CodeFacts:
+    snapshot, code = _read(checkout)
+    return CodeFacts.of(snapshot, code, MemoryGraph([], [*code.edges, *code.overrides]))
+
+
+@cache
+def _read(checkout: Path) -> tuple[Snapshot, CodeGraph]:
     with (
         tempfile.TemporaryDirectory() as folder,
         open_job(str(checkout), Path(folder) / "wiki", None, user_settings({}), Progress()) as job,
         Cache(job.folder.cache) as store,
     ):
         snapshot = job.collect_warnings(read_snapshot(job.repository, ContentFilter(), store))
-        code = job.collect_warnings(read_code(snapshot, store))
-    return CodeFacts.of(snapshot, code, MemoryGraph([], [*code.edges, *code.overrides]))
+        return snapshot, job.collect_warnings(read_code(snapshot, store))
 
 
 def _clone(repo: str | None, checkouts: Path) -> Path:
@@ -98,7 +106,12 @@ def _by_address(source: Row, clone: Path) -> PromptSource:
         return _source("commit", f"commit {ref[:8]}", _git(clone, "log", "-1", "--format=%B", ref))
     first, last = source["lines"]
     lines = _git(clone, "show", f"{source.get('commit', 'HEAD')}:{ref}").split("\n")[first - 1 : last]
-    return _source("doc" if role_of(ref) == "doc" else "code", f"from {ref}", "\n".join(lines), ref)
+    if role_of(ref) == "doc":
+        return _source("doc", f"from {ref}", "\n".join(lines), ref)
+    # In a build, a sentence on a method may name its class, though the lines do not.
+    symbols = _read(clone)[1].symbols.values()
+    around = [one.id for one in symbols if one.path == ref and one.start <= last and first <= one.end]
+    return _source("code", f"from {ref}", "\n".join(lines), ref, *around)
 
 
 def _as_shown(evidence: Row) -> PromptSource:

@@ -10,8 +10,10 @@ from wikigen.llm.prompts import Prompts, verdicts_schema
 from wikigen.llm.providers.messages import Prompt, Reply
 from wikigen.llm.records import SentenceVerdict
 from wikigen.llm.replies import Claim, Review, Unreadable, read_reviews
+from wikigen.llm.verify.behaviour import wrong_behaviour
 from wikigen.llm.verify.checker import ClaimChecker, Objection
 from wikigen.llm.verify.comments import comments_of
+from wikigen.llm.verify.defaults import wrong_default
 from wikigen.llm.verify.names_and_numbers import names_from_graph
 from wikigen.llm.verify.order import wrong_order
 from wikigen.llm.verify.overlap import gives_reason
@@ -142,6 +144,9 @@ class Judge:
         # What tells of a change may be true of the code as it then was.
         facts = self._facts if code and not is_past else None
         refuted = (facts and facts.refutation(claim.text)) or wrong_order(claim.text, prose, facts)
+        if not refuted and code and not is_past:
+            lines = "\n".join(source.text for source in code)
+            refuted = wrong_default(claim.text, lines) or wrong_behaviour(claim.text, lines, facts)
         return Objection("graph", refuted) if refuted else found
 
     def _reviews(self, look: Prompt, count: int) -> tuple[dict[int, Review], str]:

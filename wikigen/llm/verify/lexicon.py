@@ -160,7 +160,7 @@ required mandatory / optional
 lazy lazily / eager eagerly
 parent / child
 client / server
-add keep retain / remove delete drop
+add keep kept retain / remove delete drop
 manual manually / automatic automatically
 before / after
 same single shared / separate different distinct

@@ -8,7 +8,7 @@ from wikigen.llm.verify.clauses import ParsedText
 from wikigen.llm.verify.comments import without_comments
 from wikigen.llm.verify.relations import CodeFacts, subject_before
 
-_MARKER = re.compile(r",? (?:and )?(?:only )?\b(then|before|after)\b |^(Before|After) ")
+_MARKER = re.compile(r",? (?:and )?(?:only )?\b(then|afterwards|finally|before|after)\b |^(Before|After) ")
 _CLAUSE_END = re.compile(r"[;:]|, |\b(?:which|while|whereas|because|so|if|unless|when)\b")
 _CONDITION = re.compile(r"\b(?:if|when|unless|otherwise)\b", re.I)
 _CALL = re.compile(r"(?:([A-Za-z_]\w*)(?:\.|::|->))?([A-Za-z_]\w*)\(")
@@ -42,7 +42,7 @@ def successions_in(sentence: str) -> Iterator[Succession]:
         if marker[2]:  # In "After A, B", the clause that would stand to the left follows.
             left = _CLAUSE_END.split(rest.partition(", ")[2])[0]
             subject = subject_before(sentence, len(sentence))
-        elif word != "then":
+        elif word in ("before", "after"):
             left = left.rpartition(", ")[2]
         elif _CONDITION.search(left):  # "If A, then B" tells no order.
             continue
@@ -53,7 +53,7 @@ def successions_in(sentence: str) -> Iterator[Succession]:
 def _agrees_with_code(claimed: Succession, body: str) -> bool | None:
     """None if the steps cannot be told apart among the calls of the body."""
     lines = without_comments(body).split("\n")
-    earlier, later = (_calls_told(step, lines) for step in (claimed.earlier, claimed.later))
+    earlier, later = (calls_told(step, lines) for step in (claimed.earlier, claimed.later))
     firsts = [min(found) for call, found in earlier.items() if call not in later]
     lasts = [max(found) for call, found in later.items() if call not in earlier]
     if not firsts or not lasts:
@@ -64,7 +64,7 @@ def _agrees_with_code(claimed: Succession, body: str) -> bool | None:
     return first <= last or between.count("(") > between.count(")")
 
 
-def _calls_told(step: str, lines: list[str]) -> dict[str, list[int]]:
+def calls_told(step: str, lines: list[str]) -> dict[str, list[int]]:
     """The calls that the step names or spells out in words, each with the lines on which it is made."""
     told = ParsedText(step)
     names = {word.text.rpartition(".")[2] for word in told.words if word.is_name}

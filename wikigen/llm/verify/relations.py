@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from wikigen.graph.reach import onwards
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.graph import Graph
 from wikigen.model.ids import NodeId, is_inside
-from wikigen.model.walk import forwards
 from wikigen.text.resolver import Resolver
 
 _MOST_MEANINGS = 12  # A name that has more says too little to be tested.
@@ -38,6 +38,10 @@ _SUBJECT = re.compile(
 _OTHER_SUBJECT = re.compile(
     r"\b(?:which|that|who|whose|when|if|so|where|while)\b|[,;] (?:and )?(?:the|an?|each) "
 )
+_MEANS = re.compile(rf" (?:uses|using|relies on|via|through|by calling) (?:the )?({_NAME})")
+_LEAVES_SUBJECT = re.compile(
+    r"[,;:]|\w+ed\b|\b(?:is|are|was|not|never|which|that|when|if|so|for|to|without)\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,7 @@ class Relation:
     edge: str
     target: str
     is_denied: bool = False
+    is_loose: bool = False  # Its verb means a call only if the target is a function.
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ class CodeFacts:
         targets = [one.id for one in self.resolver.symbols(relation.target)] + self.resolver.paths(
             relation.target
         )
-        if not subjects:
+        if not subjects or (relation.is_loose and not self._functions(relation.target)):
             return False
         if relation.is_denied:
             # Only what is stated without a condition is refuted by one edge.
@@ -109,7 +114,7 @@ class CodeFacts:
 
     def _reaches(self, node: str, edge: str, targets: list[str], steps: int) -> bool:
         types = [edge, "OVERRIDDEN_BY"] if edge == "CALLS" and steps > 1 else [edge]
-        reached = (one for level in islice(forwards(self.graph, [node], types), steps) for one in level)
+        reached = (one for level in islice(onwards(self.graph, [node], types), steps) for one in level)
         return any(one == target or is_inside(one, target) for one in reached for target in targets)
 
     def _text(self, symbol: Symbol) -> str:
@@ -131,6 +136,11 @@ def relations_in(sentence: str) -> Iterator[Relation]:
                 yield from (
                     Relation(subject, edge, one, bool(found["denial"])) for one in _names(found["names"])
                 )
+    for found in _MEANS.finditer(sentence):
+        subjects = [one for one in _SUBJECT.finditer(sentence) if one.end() <= found.start()]
+        between = sentence[subjects[-1].end() : found.start()] if subjects else ","
+        if not _LEAVES_SUBJECT.search(between):
+            yield Relation(_bare(subjects[-1][1]), "CALLS", _bare(found[1]), is_loose=True)
     for edge, verbs in _PASSIVE.items():
         pattern = rf"(?P<target>{_NAME}){_NOUN} is {_ADVERB}(?:{verbs}) (?:by|from) (?P<names>{_NAMES})"
         for found in re.finditer(pattern, sentence):
