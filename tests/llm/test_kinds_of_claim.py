@@ -13,6 +13,7 @@ from wikigen.llm.providers.messages import Reply
 from wikigen.llm.replies import Claim
 from wikigen.llm.verify.checker import ClaimChecker
 from wikigen.llm.verify.judge import Judge
+from wikigen.llm.verify.order import wrong_order
 from wikigen.llm.verify.quotations import is_quoted_from
 from wikigen.llm.verify.relations import CodeFacts
 from wikigen.pipeline.stages import whole_graph
@@ -193,3 +194,27 @@ def test_a_sentence_that_is_tried_again_keeps_its_place():
         "Parcels are weighed.",
         "Labels are printed.",
     ]
+
+
+def test_a_precedence_must_be_the_source_s():
+    told = "`place` takes precedence over `audit`, which takes precedence over `charge_card`."
+    assert wrong_order("`audit` takes precedence over `charge_card`.", told, None) is None
+    assert wrong_order("`charge_card` takes precedence over `audit`.", told, None)
+
+
+def test_a_motive_that_the_source_lacks_is_invented_among_any_of_its_words(judged):
+    assert judged("`place` reserves the stock to make the order faster.", [ORDERS]) == "words"
+
+
+def test_a_call_reaches_only_the_overrides_that_it_can_run(repo):
+    code = (
+        "class Base:\n    def save(self):\n        pass\n\n\n"
+        "class Disk(Base):\n    def save(self):\n        pass\n\n\n"
+        "class Plain(Base):\n    pass\n\n\n"
+        "def keep():\n    Plain().save()\n\n\ndef store(base: Base):\n    base.save()\n"
+    )
+    repo.commit("Start", {"a.py": code})
+    corpus = repo.corpus()
+    facts = CodeFacts.of(corpus.snapshot, corpus.code, MemoryGraph(*whole_graph(corpus)))
+    reached = [facts._reaches(f"a.py::{name}", "CALLS", ["a.py::Disk.save"], 2) for name in ("keep", "store")]
+    assert reached == [False, True]

@@ -50,7 +50,8 @@ anticipation counterpart equivalent alternative version variant tool mechanism m
 
 # What an invented reason tends to appeal to. A source that meant one of these would have named it.
 MOTIVES = """
-slow latency memory overhead benchmark startup scale scalability throughput
+slow fast faster speed performance efficient efficiency
+latency memory overhead benchmark startup scale scalability throughput
 security secure attack vulnerability audit compliance regulation privacy licence license legal policy
 cost budget deadline customer complaint incident outage deadlock race crash leak corruption
 deprecated unmaintained compatibility portability convention standard accessibility maintainer team

@@ -12,6 +12,10 @@ _MARKER = re.compile(r",? (?:and )?(?:only )?\b(then|afterwards|finally|before|a
 _CLAUSE_END = re.compile(r"[;:]|, |\b(?:which|while|whereas|because|so|if|unless|when)\b")
 _CONDITION = re.compile(r"\b(?:if|when|unless|otherwise)\b", re.I)
 _CALL = re.compile(r"(?:([A-Za-z_]\w*)(?:\.|::|->))?([A-Za-z_]\w*)\(")
+_OUTRANKS = re.compile(
+    r"(?:`+(?P<first>[^`]+)`+|\b(?P<word>\w+))(?:, which)? (?:takes?|has) (?:precedence|priority) "
+    r"over (?:the )?(?=`+(?P<second>[^`]+)`|(?P<other>\w+))"
+)
 _RECEIVERS = ("self", "this", "cls")
 
 
@@ -30,7 +34,16 @@ def wrong_order(sentence: str, prose: str, facts: CodeFacts | None) -> str | Non
         found = found or list(_agrees_with_prose(claimed, prose))
         if found and not any(found):
             return f'"{claimed.later.strip()}" comes first'
+    theirs = _ranks(prose)
+    for higher, lower in sorted(_ranks(sentence) - theirs):
+        if (lower, higher) in theirs:
+            return f"its source gives {lower} precedence over {higher}"
     return None
+
+
+def _ranks(text: str) -> set[tuple[str, str]]:
+    found = _OUTRANKS.finditer(" ".join(text.split()))
+    return {((one["first"] or one["word"]).lower(), (one["second"] or one["other"]).lower()) for one in found}
 
 
 def successions_in(sentence: str) -> Iterator[Succession]:

@@ -88,6 +88,8 @@ def _doubts_of_reason(claim: ParsedText, source: ParsedText, subject: Collection
         # Names do not count: sharing one shows that the subject is the same, not the reason.
         is_bare = not any(source.has(word) and not word.is_name for word in reason)
         doubt = _weight(invented) * (_AS_THE_REASON if is_bare else _IN_THE_REASON)
+        if any(stem(word.lower) in _MOTIVES for word in invented):
+            doubt = max(doubt, _INVENTED)
         yield Doubt("words", doubt, f"the source does not give this reason: {_listed(invented)}")
 
 

@@ -5,7 +5,7 @@ does not even mention its object.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -81,7 +81,7 @@ class CodeFacts:
         targets = [one.id for one in self.resolver.symbols(relation.target)] + self.resolver.paths(
             relation.target
         )
-        if not subjects or (relation.is_loose and not self._functions(relation.target)):
+        if not subjects or (relation.is_loose and not self._is_called(relation.target, subjects)):
             return False
         if relation.is_denied:
             # Only what is stated without a condition is refuted by one edge.
@@ -111,6 +111,13 @@ class CodeFacts:
         symbols = self.resolver.symbols(name)
         is_clear = len(symbols) <= _MOST_MEANINGS and all(one.label == "Function" for one in symbols)
         return symbols if is_clear else []
+
+    def _is_called(self, name: str, near: Iterable[str]) -> bool:
+        """Whether it is a function of the project, or one that the files of these nodes call."""
+        files = filter(None, (self.file(NodeId.parse(node).path) for node in near))
+        call = re.compile(rf"(?<![\w.]){re.escape(name)}\(")
+        is_foreign = not self.resolver.symbols(name) and any(call.search(file.text) for file in files)
+        return is_foreign or bool(self._functions(name))
 
     def _reaches(self, node: str, edge: str, targets: list[str], steps: int) -> bool:
         types = [edge, "OVERRIDDEN_BY"] if edge == "CALLS" and steps > 1 else [edge]

@@ -71,7 +71,9 @@ def _replaced_word(aligned: Alignment) -> Findings:
         if fitting and not any(same(word, at) for at in fitting):
             for at in fitting:
                 is_near = any(abs(place.sentence - at.sentence) < 2 for place in aligned.places[word])
-                if is_near and not at.lower.endswith("ly"):  # An adverb can be left out.
+                # An adverb can be left out, and a version may head a sentence that has no subject.
+                is_version = at.text[0].isdigit() and not word.text[0].isdigit()
+                if is_near and not at.lower.endswith("ly") and not is_version:
                     yield _REPLACED, f'the source says this of "{at.text}", not of "{word.text}"'
 
 
