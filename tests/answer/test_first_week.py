@@ -292,7 +292,8 @@ def test_a_project_without_tests_is_given_no_other_command(repo):
 
 
 def test_how_to_run_it_gives_every_step_once_and_in_order(repo):
-    steps = "1. Install: `npm ci`\n2. Create a database.\n3. Build: `npm run build`\n4. Start: `npm start`\n"
+    steps = "1. Install: `npm ci`\n2. Create a [database](https://a.example).\n"
+    steps += "3. Build: `npm run build`\n4. Start: `npm start`\n"
     manifest = '{"scripts": {"build": "tsc", "start": "node app.js"}}\n'
     files = {
         "CONTRIBUTING.md": f"# Setup\n\n{steps}",

@@ -266,6 +266,8 @@ def test_a_script_that_is_not_defined_is_reported_and_replaced(repo):
         "# Tram\n[![ci](a.svg)](b)\nTram plans the routes of a city.\n",
         '<p><a href="a">Documentation</a> | <a href="b">Changelog</a></p>\n\n'
         "Tram plans the routes of a city.\n",
+        "# Tram\n\n**This README is of the main branch.**\n\nTram plans the routes of a city.\n",
+        "Show your love for Tram with a mug!\n\nTram plans the routes of a city.\n",
         "# Tram\n\nA guide can be found at [home](https://a.example).\n\nTram plans the routes of a city.\n",
     ],
 )

@@ -13,6 +13,7 @@ from wikigen.answer.sections import cite_section, coverage_of, find_sections, se
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Line, Piece
 from wikigen.model.evidence import Citation, Evidence
+from wikigen.sources.markup import plain
 from wikigen.storage.catalog import Catalog
 from wikigen.text.recipes import is_ci_file, is_recipe_file, read_ci_commands, read_recipes
 from wikigen.text.synonyms import synonyms
@@ -98,8 +99,8 @@ def _procedure(found: Retrieval, best: CandidateAnswer, odds: float, limit: int)
 
 
 def _step(step: Citation) -> str:
-    if not step.title:
-        return f"“{' '.join(step.quote.split())}”"
+    if step.title == step.ref:
+        return f"“{' '.join(plain(step.quote).split())}”"
     return f"set `{step.title}`" if re.fullmatch(r"\w+=\S*", step.title) else f"`{step.title}`"
 
 
@@ -142,7 +143,11 @@ def _task(found: Retrieval) -> str:
 def _of_task(found: Retrieval, task: str, beyond: set[str]) -> Iterator[CandidateAnswer]:
     """`beyond` are the question's other words, which a command must have to fit."""
     home = found.catalog.pages.get("overview")
-    steps = [step for step in home.answers.get(task, ()) if step.title] if home and len(beyond) < 2 else []
+    steps = (
+        [step for step in home.answers.get(task, ()) if step.title != step.ref]
+        if home and len(beyond) < 2
+        else []
+    )
     # The step that does the task is cited first, rather than one that prepares it.
     steps.sort(key=lambda step: _TASKS[task].isdisjoint(terms(step.title)))
     for position, citation in enumerate(steps):

@@ -22,6 +22,7 @@ _NO_DESCRIPTION = re.compile(
     r"sponsor|badge|shields\.io|table of contents|^\W*(note|warning)\b|\A\s*[-*+] "
     r"|\A[^.]{0,80}\b(can be found|(is|are) available) (at|in|on|here)\b"
     r"|\A\W*(please )?(see|read|visit|check out|join|for more)\b"
+    r"|\A\W*(this readme|show your|support (the|this|us|our)|special thanks)\b|\b(donat(e|ion)|t-shirts)\b"
 )
 _TAGLINE = re.compile(r"<h[2-6]\b[^<>]*>([^<>\n]+)</h[2-6]>")
 

@@ -85,10 +85,12 @@ class Setup:
         return sentence("The guide says more under", listed(links, _MOST_SECTIONS))
 
     def citations(self) -> dict[str, tuple[Citation, ...]]:
-        """For `ask`, in order. A title is what to type, and is empty for a step that is told in words."""
+        """For `ask`, in order. A title is what to type, or the guide's path where that gives no command."""
         return {
             task: tuple(
-                self._context.cite(step.whole or step.passage, step.typed.replace("\n", " && "))
+                self._context.cite(
+                    step.whole or step.passage, step.typed.replace("\n", " && ") or step.passage.path
+                )
                 for step in steps
                 if not _is_void(step)
             )
