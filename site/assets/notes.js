@@ -23,24 +23,39 @@ window.wikigen ??= {};
     return place?.startsWith(`${ref}:`) ? place : ref;
   }
 
-  function open({ target, code, commit }, ref) {
+  function forgeLink() {
     const [file, url] = [wikigen.meta("notes-file"), wikigen.meta("notes-url")];
     const verb = wikigen.meta("notes-new") ? "Create" : "Edit";
+    return url && element("a", { href: url, target: "_blank", rel: "noreferrer" }, `${verb} ${file} on ${new URL(url).host} ↗`);
+  }
+
+  function show(title, content, input = () => {}) {
+    const dialog = element("dialog", { class: "wg-correction", "aria-label": title, input, close: () => dialog.remove() },
+      element("header", {},
+        element("strong", {}, title),
+        element("button", { type: "button", "aria-label": "Close", click: () => dialog.close() }, "✕")),
+      content);
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+
+  const editNote = (place) => show("Correct this note", [
+    element("div", {}, "The team wrote it. Change or remove it at ", element("code", {}, place), "."),
+    element("footer", {}, forgeLink())]);
+
+  function writeNote({ target, code, commit }, ref) {
     const targetField = element("input", { value: target, spellcheck: "false", placeholder: "path:line, or a name" });
     const textField = element("textarea", { rows: 3, autofocus: "" });
     const result = element("textarea", { rows: 5, readonly: "", class: "wg-toml" });
     const copy = element("button", { type: "button", click: copyNote }, "Copy");
-    const dialog = element("dialog", { class: "wg-correction", "aria-labelledby": "wg-correction", input: update, close: () => dialog.remove() },
-      element("header", {},
-        element("strong", { id: "wg-correction" }, ref ? "Correct this reason" : "Record the reason"),
-        element("button", { type: "button", "aria-label": "Close", click: () => dialog.close() }, "✕")),
+    const content = [
       element("label", {}, "Code that it is about", targetField),
       /:\d+(-\d+)?$/.test(target) && element("p", {},
         code && [element("code", {}, code.slice(0, 120)), " "],
         `If the file has changed since ${commit ? `commit ${commit}` : "this wiki was built"}, give today’s line.`),
       element("label", {}, ref ? "The true reason, if you know it" : "The reason", textField),
-      element("label", {}, `Paste this at the end of ${file}, and commit it`, result),
-      element("footer", {}, copy, url && element("a", { href: url, target: "_blank", rel: "noreferrer" }, `${verb} ${file} on ${new URL(url).host} ↗`)));
+      element("label", {}, `Paste this at the end of ${wikigen.meta("notes-file")}, and commit it`, result),
+      element("footer", {}, copy, forgeLink())];
 
     function update() {
       result.value = noteText(targetField.value, textField.value, ref).trimStart();
@@ -59,15 +74,15 @@ window.wikigen ??= {};
     }
 
     update();
-    document.body.append(dialog);
-    dialog.showModal();
+    show(ref ? "Correct this reason" : "Record the reason", content, update);
   }
 
   const button = (label, click) => element("button", { type: "button", class: "wg-correct", click }, label);
 
   /** `subject` is `{ target, code, commit }`, of which only the target is needed. */
-  wikigen.recordButton = (subject) => button("Record the reason", () => open(subject));
-  wikigen.wrongButton = (source, subject) => button("This is wrong", () => open(subject, refOf(source)));
+  wikigen.recordButton = (subject) => button("Record the reason", () => writeNote(subject));
+  wikigen.wrongButton = (source, subject) => button("This is wrong", () => (
+    source.kind === "note" ? editNote(refOf(source)) : writeNote(subject, refOf(source))));
 
   document.addEventListener("DOMContentLoaded", () => {
     for (const quote of document.querySelectorAll("figure > blockquote[data-target]")) {

@@ -6,7 +6,12 @@ import subprocess
 import pytest
 
 from tests.support.repos import Repo
+from wikigen.config import Settings
 from wikigen.errors import UsageError
+from wikigen.graph.memory import MemoryGraph
+from wikigen.graph.stores import whole_graph
+from wikigen.llm.page_inputs import plan_inputs
+from wikigen.pages.build_pages import plan_outline
 
 PAY = """
 import time
@@ -199,7 +204,38 @@ def test_a_shallow_clone_states_no_line_and_credits_nobody(pay, tmp_path):
     corpus = pay.corpus()
     assert [mark.reasons[0][1] for mark in corpus.marks["shop/pay.py"]] == ["Banks ask for it."]
     assert {item.author for item in corpus.knowledge.notes} == {None}
-    assert any(warning.startswith("wikigen.toml:1: this shallow clone") for warning in pay.warnings)
+    assert any(warning.startswith("wikigen.toml:1: this clone lacks") for warning in pay.warnings)
+
+
+def test_a_partial_clone_does_not_take_the_last_edit_for_the_first(pay, tmp_path):
+    pay.commit("Note", {"wikigen.toml": note("shop/pay.py:8")})
+    pay.commit(
+        "Shift", {"shop/pay.py": "import os" + PAY, "wikigen.toml": "\n# Ours\n" + note("shop/pay.py:8")}
+    )
+    pay.git("config", "uploadpack.allowFilter", "true")
+    pay.git("clone", "-q", "--filter=blob:none", pay.path.as_uri(), str(tmp_path / "partial"))
+    pay.path = tmp_path / "partial"
+    assert "shop/pay.py" not in pay.corpus().marks
+    assert any(warning.startswith("wikigen.toml:2: this clone lacks") for warning in pay.warnings)
+
+
+def test_a_broken_header_and_windows_line_ends_cost_no_other_note(pay):
+    notes = note("charge") + note("refund", "Lost.").replace("]]", "") + note("RETRIES", "Three.")
+    pay.commit("Notes", {"wikigen.toml": b"\xef\xbb\xbf" + notes.replace("\n", "\r\n").encode()})
+    assert list(noted(pay)) == [WAKE, "Three."]
+    assert [warning[:15] for warning in pay.warnings] == ["wikigen.toml:4:"]
+
+
+@pytest.mark.parametrize("ref", ["#7", "example/shop#7", "https://github.com/example/shop/issues/7"])
+def test_a_thread_is_retracted_by_any_spelling_of_its_number(pay, tmp_path, ref):
+    pay.git("remote", "add", "origin", "https://github.com/example/shop.git")
+    issue = {"number": 7, "title": "Slow charge", "body": f"`charge` sleeps. {LOCK}", "comments": []}
+    issue |= {"url": "https://github.com/example/shop/issues/7", "author": {"login": "reporter"}}
+    (tmp_path / "issues.json").write_text(json.dumps([issue]))
+    pay.commit("Note", {"wikigen.toml": note("charge", retracts=[ref])})
+    wiki = pay.build(imports=[tmp_path / "issues.json"])
+    assert pay.report["warnings"] == []
+    assert "issue" not in [one["kind"] for one in cited(wiki.why("charge"))]
 
 
 def test_a_team_page_counts_for_the_line_that_it_named(pay):
@@ -292,6 +328,22 @@ def test_pages_lead_with_notes_which_are_redacted_and_no_markup(corrected):
     ]
     report = corrected.opened.check()
     assert not any(value for value in report.values() if isinstance(value, list)), report
+
+
+def test_a_model_and_a_review_are_given_the_note_and_not_what_it_retracts(corrected):
+    corpus = corrected.corpus()
+    graph = MemoryGraph(*whole_graph(corpus))
+    outline, _ = plan_outline(corpus, graph, Settings())
+    inputs = {one.page: one.sources for tier in plan_inputs(corpus, graph, outline) for one in tier}
+    reasons = [one for one in inputs["module:shop/pay.py"] if one.evidence and not one.is_code]
+    assert [one.evidence.kind for one in reasons] == ["note", "note", "commit"]
+    assert "comment" not in [one.evidence.kind for one in inputs["module:shop/fees.py"] if one.evidence]
+
+    file = corrected.path / "shop/pay.py"
+    file.write_text(file.read_text().replace("    time.sleep(2)\n", ""))
+    report = corrected.opened.review(repo=corrected.path)
+    corrected.git("checkout", "shop/pay.py")
+    assert [one["citation"]["quote"] for one in report["reasons"]] == [WAKE]
 
 
 def test_an_incremental_build_equals_a_cold_one(corrected, tmp_path):

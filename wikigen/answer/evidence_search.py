@@ -151,7 +151,7 @@ def _kind(item: Evidence, commit: Commit | None) -> str:
         and (change_kind(item.title) == "chore" or has_upkeep_type(item.title))
     ):
         return "chore"
-    return "account" if commit or item.traits.is_part_of_whole else item.kind
+    return "account" if commit or item.traits.is_part_of_whole or item.kind == "note" else item.kind
 
 
 def _families(item: Evidence) -> list[str]:

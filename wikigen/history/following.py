@@ -1,7 +1,7 @@
 """Follows a file, or some of its lines, from an earlier commit to the one that is described."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -17,6 +17,7 @@ from wikigen.text.decoding import decode_file, is_binary
 
 _MOST_CHANGED = 500  # files of one commit that are searched for lines that left their own
 _MOST_TRIED = 4
+_REMEMBERED = 256
 _AROUND = 2  # lines; they tell where a line went that is too short or too changed to be found alone
 # It stands between two files that are compared as one, so that no change runs on from one into the other.
 _DIVIDER = "".join(f"\0{number}\n" for number in range(12))
@@ -38,6 +39,12 @@ class Follower:
             cache,
         )
         self._routes: dict[str, list[str]] = {}
+        # The notes on one file pass through the same commits.
+        self.text, self._changed = (
+            lru_cache(_REMEMBERED)(self._text),
+            lru_cache(_REMEMBERED)(self._read_changed),
+        )
+        self._mapping = lru_cache(_REMEMBERED)(LineMapping)
 
     def follow(self, commit: str, path: str, lines: Sequence[int] = ()) -> Followed | None:
         """None if the file is gone, or all of the lines. Lines that part ways go where most of them go."""
@@ -45,7 +52,7 @@ class Follower:
         # What one commit removed, a later one may have brought back.
         return self._along(route, start) or self._along([commit, route[-1]], start, unedited=True)
 
-    def text(self, commit: str, path: str) -> str:
+    def _text(self, commit: str, path: str) -> str:
         """Not redacted. It is empty for what is no text file, or may not be read."""
         [text] = self.texts(commit, [path])
         return text
@@ -86,15 +93,39 @@ class Follower:
         before, after = self.text(old, place.path), self.text(new, path)
         if not place.lines:
             return Followed(path if after else "")
-        options = [(path, _mapped(before, after, place, 0, unedited))]
+        options = [(path, self._mapped(before, after, place, 0, unedited))]
         if options[0][1][0] < 2 * sum(map(bool, place.lines)):
             others = [other for other in changed if other != path][:_MOST_CHANGED]
             for other, was, now in self._receivers(old, new, others, changed, _near(before, place.lines)):
                 lead = _ended(after) + _DIVIDER
-                both = _mapped(_ended(before) + _DIVIDER + was, lead + now, place, lead.count("\n"), unedited)
+                both = self._mapped(
+                    _ended(before) + _DIVIDER + was, lead + now, place, lead.count("\n"), unedited
+                )
                 options.append((other, both))
         path, (merit, lines) = max(options, key=lambda option: option[1][0])
         return Followed(path if merit else "", lines)
+
+    def _mapped(
+        self, before: str, after: str, place: Followed, skipped: int, unedited: bool
+    ) -> tuple[int, tuple[int, ...]]:
+        """The lines after the first `skipped`, and their merit: 2 for each that is unchanged, 1 if edited."""
+        mapping, merit, lines = self._mapping(before, after, place.path), 0, []
+        news = after.split("\n")
+        for line in place.lines:
+            found = mapping.to_new(line)
+            if not found or found.line <= skipped or (unedited and found.change == "edited"):
+                lines.append(0)
+                continue
+            merit += 1 if found.change == "edited" else 2
+            # Where a comment went from the end of the line to above it, the code is what is followed.
+            below = mapping.to_old(found.line + 1)
+            is_split = (
+                below is not None
+                and below.line == line
+                and news[found.line - 1].lstrip().startswith(("#", "//"))
+            )
+            lines.append(found.line + is_split - skipped)
+        return merit, tuple(lines)
 
     def _receivers(
         self, old: str, new: str, paths: list[str], changed: dict[str, str], sought: set[str]
@@ -107,7 +138,7 @@ class Follower:
                 found.append((-gained, path, was, now))
         return [each[1:] for each in sorted(found)[:_MOST_TRIED]]
 
-    def _changed(self, old: str, new: str) -> dict[str, str]:
+    def _read_changed(self, old: str, new: str) -> dict[str, str]:
         """Each file that was added, edited or renamed, with its earlier path."""
         try:
             listed = self._repository.run("diff-tree", "-r", "-M", "-z", "--name-status", old, new)
@@ -144,21 +175,6 @@ class Follower:
     @cached_property
     def _children(self) -> dict[str, list[str]]:
         return grouped((parent, child) for child, parents in self._parents.items() for parent in parents)
-
-
-def _mapped(
-    before: str, after: str, place: Followed, skipped: int, unedited: bool
-) -> tuple[int, tuple[int, ...]]:
-    """The lines after the first `skipped`, and their merit: 2 for each that is unchanged, 1 if edited."""
-    mapping, merit, lines = LineMapping(before, after, place.path), 0, []
-    for line in place.lines:
-        found = mapping.to_new(line)
-        if found and found.line > skipped and not (unedited and found.change == "edited"):
-            merit += 1 if found.change == "edited" else 2
-            lines.append(found.line - skipped)
-        else:
-            lines.append(0)
-    return merit, tuple(lines)
 
 
 def _near(text: str, numbers: Sequence[int]) -> set[str]:

@@ -59,7 +59,7 @@ _UNCHECKED = re.compile(
     r"\b(?:verify ?= ?False|InsecureSkipVerify: +true|rejectUnauthorized: false|VERIFY_NONE|csrf_exempt$)"
 )
 _ADMITTED = re.compile(
-    r"(?i)\b(?:hack(?:y|ish)?|work-?around|kludge|XXX|for some reason|do not remove|don't remove)\b"
+    r"(?i)\b(?:hack(?:y|ish)?|work-?around|kludge|for some reason|do not remove|don't remove)\b"
 )
 
 
@@ -81,8 +81,9 @@ def questions_in(file: FileLines, code: CodeGraph) -> Iterator[OpenQuestion]:
     remarked = {line for one in comments if _may_explain(one) for line in _reach(one, constants)}
     for comment in comments:
         if not comment.is_doc and _ADMITTED.search(comment.text) and not _may_explain(comment):
-            start = comment.covers[0]
-            yield OpenQuestion(path, start, start, "What does this work around?", 1.0)
+            yield OpenQuestion(
+                path, comment.start, max(comment.end, comment.covers[0]), "What does this work around?", 1.0
+            )
     declared = (one for one in code.application.settings if one.declared.path == path)
     settings = {
         line: one.name

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from wikigen.answer.targets import lines_in
 from wikigen.config import BuildSettings
 from wikigen.git.forge import Forge
-from wikigen.git.repository import Repository
-from wikigen.history.commit_graph import cut_off
+from wikigen.git.repository import GitFailed, Repository
 from wikigen.history.messages import read_messages
 from wikigen.history.people import read_authors
 from wikigen.model import Staged, distinct, grouped
 from wikigen.model.answers import Target
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.files import Snapshot, SourceFile
+from wikigen.model.ids import NodeId
 from wikigen.reasons.line_reasons import LONGEST_SPAN, UNPLACED
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.evidence_ids import fingerprint, with_unique_ids
@@ -91,9 +91,6 @@ class _NoteReader:
     places: Places
     warnings: list[str] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self._cut = cut_off(self.repository, dict.fromkeys(self.repository.boundary, ()))
-
     def placed(self, origins: Sequence[NoteOrigin]) -> Iterator[tuple[NoteOrigin, Target]]:
         for origin in origins:
             note, losses = origin.note, []
@@ -103,11 +100,14 @@ class _NoteReader:
                 except NoteTargetLost as loss:
                     losses.append(loss)
                     continue
+                except GitFailed as error:
+                    losses.append(NoteTargetLost(f"cannot be traced in this clone ({error})."))
+                    continue
                 if target and self._is_unplaced(origin, target):
                     self.warnings.append(
-                        f"{note.place}: this shallow clone lacks the commit that added the note on "
+                        f"{note.place}: this clone lacks the commit that added the note on "
                         f"`{note.target}`, so its lines may have moved and it is only a lead; "
-                        "run `git fetch --unshallow`."
+                        "run `git fetch --unshallow`, or clone without --filter."
                     )
                 yield from [(origin, target)] if target else []
                 break
@@ -122,13 +122,15 @@ class _NoteReader:
             self.content_filter.clean(note.text),
             UNPLACED if self._is_unplaced(origin, target) else 1.0,
         )
-        author, date = (None, None) if commit in self._cut else self._credit(commit)
+        author, date = (
+            (None, None) if origin.is_cut_off and commit == origin.anchors[0] else self._credit(commit)
+        )
         lines = (note.text_line, min(note.text_line + text.count("\n"), note.lines[1]))
         return Evidence(
             f"{note.file}#note-{fingerprint(f'{note.target} {text}')}",
             "note",
             note.file,
-            f"Note on {target.name}",
+            f"Note on {NodeId.parse(target.name).short}",
             text,
             text,
             strength,
@@ -182,7 +184,7 @@ class _NoteReader:
         if ref in by_ref or not lines:
             paths = [ref] if ref in by_ref else self.repo.resolver.paths(path)
             return by_ref.get(paths[0], []) if len(paths) == 1 else []
-        with suppress(NoteTargetLost):
+        with suppress(NoteTargetLost, GitFailed):
             if (now := self.places.today(ref, commit)) and now.lines:
                 first, last = now.lines
                 items = by_ref.get(now.path, [])
@@ -210,7 +212,7 @@ class _NoteReader:
         return (Span(target.path, start, end),)
 
     def _is_unplaced(self, origin: NoteOrigin, target: Target) -> bool:
-        return target.form == "lines" and origin.anchors[0] in self._cut
+        return target.form == "lines" and origin.is_cut_off
 
     def _credit(self, key: str) -> tuple[str, str | None]:
         """The history leaves out a commit that changed nothing in the part of the repository that is read."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from wikigen.git.repository import GitFailed
 from wikigen.model.answers import Target
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.reasons.line_reasons import NAMED, UNPLACED
@@ -74,6 +75,7 @@ def _today(repo: RepoIndex, page: str, place: str, writers: tuple[str, ...], pla
         for change in commits[key].changes
         if change.today == page and place in _PLACE.findall(places.follower.text(key, change.path))
     )
-    with suppress(NoteTargetLost):  # Much that looks like a place is none, as `localhost:8000` is not.
+    # Much that looks like a place is none, such as `localhost:8000`.
+    with suppress(NoteTargetLost, GitFailed):
         return places.today(place, next(naming, writers[-1] if writers else repo.snapshot.commit))
     return None

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from wikigen.config import notes_in
-from wikigen.git.repository import Repository
+from wikigen.git.repository import GitFailed, Repository
+from wikigen.history.commit_graph import cut_off
 from wikigen.text.decoding import decode
 from wikigen.text.note_tables import WrittenNote
 
@@ -20,12 +21,32 @@ class NoteOrigin:
     anchors: tuple[str, ...]
     written_in: str  # the commit of its words
     retracted_in: dict[str, str]  # the commit that added each of its refs
+    is_cut_off: bool = False  # It was there before the first of `anchors`, in history that the clone lacks.
 
 
 def trace_notes(
     repository: Repository, files: Sequence[str], notes: Sequence[WrittenNote]
 ) -> list[NoteOrigin]:
     """One origin for each note. Moving a note from one of the files to another changes nothing."""
+    head = repository.commit
+    if not _has_all_versions(repository, files):
+        return [NoteOrigin(one, (head,), head, dict.fromkeys(one.retracts, head), True) for one in notes]
+    cut = cut_off(repository, dict.fromkeys(repository.boundary, ()))
+    return [replace(one, is_cut_off=one.anchors[0] in cut) for one in _traced(repository, files, notes)]
+
+
+def _has_all_versions(repository: Repository, files: Sequence[str]) -> bool:
+    try:
+        changes = repository.run(
+            "--literal-pathspecs", "log", "--raw", "--no-abbrev", "--no-renames", "--format=", "--", *files
+        )
+    except GitFailed:
+        return False
+    blobs = (line.split()[3].decode() for line in changes.splitlines() if line.startswith(b":"))
+    return None not in list(repository.blobs(blob for blob in blobs if blob.strip("0")))
+
+
+def _traced(repository: Repository, files: Sequence[str], notes: Sequence[WrittenNote]) -> list[NoteOrigin]:
     options = ("--parents", "--topo-order", "--reverse", repository.commit)
     listed = repository.run("--literal-pathspecs", "rev-list", *options, "--", *files)
     rows = [line.split() for line in listed.decode().splitlines()]

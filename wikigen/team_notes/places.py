@@ -83,6 +83,8 @@ class Places:
         if not then.target:
             raise NoteTargetLost(f"names nothing at commit {commit[:8]}, which added it. {then.error}")
         if not (found := self._followed(then.target, then.label, commit)):
+            if self._repository.partial:
+                raise NoteTargetLost("is gone, or cannot be traced in this clone; clone without --filter.")
             raise NoteTargetLost(
                 f"is gone since commit {commit[:8]}, which added it; change its target or remove it."
             )

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 _KEYS = ("target", "text", "retracts")
-_HEADER = re.compile(r"""^[ \t]*\[\[?[ \t]*[\w"'-][\w"'. \t-]*\]\]?[ \t]*(?:#.*)?\r?$""", re.MULTILINE)
-_NOTE_HEADER = re.compile(r"""\s*\[\[?\s*(?P<nested>tool\s*\.\s*wikigen\s*\.\s*)?["']?notes?["']?\s*\]\]?""")
+_HEADER = re.compile(r"""(?m)^[ \t]*\[(?:\[?[ \t]*[\w"'-][\w"'. \t-]*\]\]?[ \t]*(?:#.*)?\r?$|\[notes\b)""")
+_NOTE_HEADER = re.compile(r"""\s*\[\[?\s*(?P<nested>tool\s*\.\s*wikigen\s*\.\s*)?["']?notes?\b(?![\w.-])""")
 _TEXT_KEY = re.compile(r"""^[ \t]*["']?text["']?[ \t]*=[ \t]*(?P<opens>(?:"{3}|'{3})\\?\r?\n)?""", re.M)
 _EXCLUDE_KEY = re.compile(r"""^[ \t]*["']?excludes?["']?[ \t]*=""", re.MULTILINE | re.IGNORECASE)
 _ERROR_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
@@ -84,7 +84,8 @@ def _is_toml(text: str) -> bool:
 
 def _from_table(file: str, table: str, first: int) -> WrittenNote:
     try:
-        fields = tomllib.loads("\n" + table.partition("\n")[2])
+        tomllib.loads(table)  # for a fault in its header too
+        fields = tomllib.loads(table.partition("\n")[2])
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         found = _ERROR_PLACE.search(str(error))
         line = first + int(found[1]) - 1 if found and found[1] else first
