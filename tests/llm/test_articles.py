@@ -149,3 +149,16 @@ def test_a_topic_has_an_article_from_its_flow_docs_and_decisions(repo, kept, mon
         assert expected in shown
     text = Written(repo, library.corpus, run.written.prose).text("topic:redirects", "How it works")
     assert "Follow each redirect to its end." in text
+
+
+@pytest.mark.parametrize(("false", "attempts"), [(1, 1), (2, 2)])
+def test_a_section_is_tried_again_if_it_lost_more_than_a_fifth(parcels, kept, false, attempts):
+    true = [f"`load` calls `check_load_{n}`." for n in range(4)]
+    invented = [f"`load` calls `RedisQueue{n}`." for n in range(false)]
+
+    def script(call):
+        if 'section "Going out"' in call.prompt:
+            return sentences(*((text, call.number_of("def load")) for text in true + invented))
+        return PLAN(call)
+
+    assert sections(parcels.write(kept, script)).count("Going out") == attempts

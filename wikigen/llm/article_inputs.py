@@ -67,9 +67,14 @@ class _ArticlePlanner:
         knowledge = self._corpus.knowledge
         decisions = {decision.id: decision for decision in knowledge.decisions}
         flow = [*topic.approach[-2:], *(step.symbol for step in topic.steps)]
+        # A base, one member and what lists the members show how to add another.
+        families = (
+            node for one in topic.families for node in (one.base, *one.members[:1], *dict(one.hubs[:1]))
+        )
+        nodes = [*flow, *topic.further, *families, *topic.declared, *self._constructors(topic)]
         docs = [in_full(from_evidence(knowledge.evidence[key])) for key in topic.docs[:_MOST_DOCS]]
         kinds = [
-            *self._code([*flow, *self._constructors(topic), *topic.symbols]),
+            *self._code([*nodes, *topic.symbols]),
             docs,
             self._reasons(decisions[key] for key in topic.decisions if key in decisions),
             self._parts(topic.parts),
@@ -81,6 +86,7 @@ class _ArticlePlanner:
         """What the articles of `topics` explain is left to them, or it would be paid for and read twice."""
         modules = self._most_important(part.modules)
         told = {step.symbol for topic in topics for step in topic.steps if step.symbol in topic.symbols}
+        told.update(node for topic in topics for node in topic.further)
         docs = {key for topic in topics for key in topic.docs[:_MOST_DOCS]}
         symbols = [symbol for symbol in self._definitions(modules) if symbol.id not in told]
         nodes = [*self._flows(symbols), *(symbol.id for symbol in symbols)]

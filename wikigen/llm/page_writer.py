@@ -24,7 +24,8 @@ _INSTRUCTION_TOKENS = 550
 _SHORTEST_SOURCE = 200
 _FAIR_SHARE = 500  # bytes of a source that are still worth showing
 _MOST_ON_A_PAGE = 8
-_ENOUGH_FOR_A_SUMMARY = 3  # sentences
+_ENOUGH = 3  # sentences
+_MOST_LOST = 0.2  # of a section's sentences
 _MOST_OVERFLOWS = 6
 _TOKENS_A_SENTENCE = 100  # at most, with its JSON
 
@@ -161,8 +162,9 @@ class PageWriter:
         given = dict(enumerate(sources, 1))
         found, problem = self._attempt(draft_prompt(self.prompts, self.page_input, given, partial), given)
         passed, rejected = found.passed, found.rejected
-        # An article would have a gap. A summary that says enough is not worth two more calls.
-        says_enough = self.page_input.kind != "section" and len(passed) >= _ENOUGH_FOR_A_SUMMARY
+        # What says enough is not worth two more calls, unless it is a section with large gaps.
+        has_gaps = self.page_input.kind == "section" and len(rejected) > _MOST_LOST * len(found.verdicts)
+        says_enough = len(passed) >= _ENOUGH and not has_gaps
         if (rejected and not says_enough) or (problem and not passed):
             # If only unsupported content was rejected, the retry needs just the sources that were cited.
             if passed and all(
