@@ -98,3 +98,12 @@ def test_a_line_called_the_same_has_the_same_text_whatever_the_edits():
         for number, line in enumerate(new, 1):
             if (found := mapping.to_old(number)) and found.change == "same":
                 assert old[found.line - 1] == line
+
+
+@pytest.mark.parametrize("values", [150, 1_000_000])
+def test_a_long_file_with_edits_all_over_it(values):
+    chance = random.Random(1)
+    old = [f"x = {chance.randrange(values)}" for _ in range(30_000)]
+    new = ["import os", *(line if number % 50 else f"{line} + y" for number, line in enumerate(old, 1))]
+    expected = [f"{number} {'same' if number % 50 else 'edited'}" for number in range(1, 30_001)]
+    assert origins("\n".join(old), "\n".join(new)) == ["new", *expected]

@@ -1,7 +1,10 @@
 """Where the lines of one version of a file are in another version of it, given the two texts."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from wikigen.history.line_matching import Hunk, Matching
@@ -13,6 +16,8 @@ LineChange = Literal["same", "moved", "edited"]
 
 _REDACTED = REDACTED.encode()
 _COMMENT = re.compile(rb"\s*(#|//|/?\*)").match
+_MOST_PAIRS = 1_000_000  # of lines for difflib, which takes minutes over a long file that repeats itself
+_ANCHOR_LINES = 4
 _REDACTION_REACH = 200  # how many lines are searched for the one that was redacted; it keeps the work linear
 
 
@@ -65,10 +70,39 @@ def trimmed_hunks(old: list[bytes], new: list[bytes]) -> list[Hunk]:
     shorter = min(len(old), len(new))
     head = next((at for at in range(shorter) if old[at] != new[at]), shorter)
     tail = next((at for at in range(shorter - head) if old[-1 - at] != new[-1 - at]), shorter - head)
-    hunks = hunks_between(old[head : len(old) - tail], new[head : len(new) - tail])
-    for hunk in hunks:
-        hunk.start += head
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    anchors = _anchors(old, new) if len(old) * len(new) > _MOST_PAIRS else []
+    hunks = []
+    for (start, first), (end, last) in pairwise([(-1, -1), *anchors, (len(old), len(new))]):
+        removed, added = old[start + 1 : end], new[first + 1 : last]
+        if removed == added:
+            continue
+        is_small = len(removed) * len(added) <= _MOST_PAIRS
+        for hunk in hunks_between(removed, added) if is_small else [Hunk(0, 0, removed, added)]:
+            hunk.start += head + start + 1
+            hunks.append(hunk)
     return hunks
+
+
+def _anchors(old: list[bytes], new: list[bytes]) -> list[tuple[int, int]]:
+    """As in a patience diff: where a run of lines starts that is once in each text, in the order of both."""
+    in_old, in_new = _unique_runs(old), _unique_runs(new)
+    ends: list[tuple[int, int]] = []  # the last pair of the best chain of each length
+    before: dict[tuple[int, int], tuple[int, int] | None] = {}
+    for pair in ((at, in_new[run]) for run, at in in_old.items() if run in in_new):
+        length = bisect_left(ends, pair[1], key=lambda end: end[1])
+        before[pair] = ends[length - 1] if length else None
+        ends[length : length + 1] = [pair]
+    chain = ends[-1:]
+    while chain and (earlier := before[chain[-1]]):
+        chain.append(earlier)
+    return chain[::-1]
+
+
+def _unique_runs(lines: list[bytes]) -> dict[tuple[bytes, ...], int]:
+    runs = [tuple(lines[at : at + _ANCHOR_LINES]) for at in range(len(lines))]
+    counts = Counter(runs)
+    return {run: at for at, run in enumerate(runs) if counts[run] == 1}
 
 
 def changed_numbers(hunks: list[Hunk]) -> tuple[list[int], list[int]]:
