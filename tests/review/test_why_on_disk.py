@@ -8,8 +8,10 @@ import pytest
 import wikigen
 from tests.support.repos import cli
 from tests.support.sample import PAUSE_LINE, PAUSE_REASON, RETRY, files_of, shop
+from wikigen.server.hover import BufferReasons
 
 BUILT = RETRY.format(pause=2.5).lstrip()
+COMMENTED = "# We send at most 40 rows because the bank's server drops larger batches.\nBATCH = 40\n"
 SHIFTED = "import os\nimport sys\n" + BUILT  # The pause is on line 7.
 
 
@@ -19,6 +21,7 @@ def built(tmp_path_factory):
     project.commit(
         "Add a plan", {"private/plan.py": "plan = 1\n", "shop/owner.py": 'OWNER = "ann@shop.io"\n'}
     )
+    project.commit("Add batches", {"shop/batch.py": COMMENTED})
     project.opened, project.built = project.build(exclude=["private/"]), project.git("rev-parse", "HEAD")
     return project
 
@@ -64,9 +67,18 @@ def test_the_reason_of_an_edited_line_is_only_a_lead(project, lines):
 
 def test_a_range_has_the_reasons_of_the_lines_that_are_still_in_it(project):
     project.write({"shop/retry.py": BUILT.replace("PAUSE = ", "LIMIT = 9\nPAUSE = ")})
-    assert gives_the_pause(answer := project.why("shop/retry.py:3-6")) and "a part of it" in answer["answer"]
+    assert gives_the_pause(answer := project.why("shop/retry.py:3-6")) and "its part" in answer["answer"]
     project.write({"shop/retry.py": BUILT.replace("PAUSE = 2.5\n", "")})
     assert PAUSE_REASON not in str(project.why("shop/retry.py:1-9"))
+
+
+def test_a_comment_that_was_rewritten_is_no_longer_the_reason(project):
+    hover, file = BufferReasons(project.wiki), project.path / "shop/batch.py"
+    assert project.why("shop/batch.py:2")["status"] == "answered" and hover.at(file, COMMENTED, 2)
+    project.write({"shop/batch.py": (text := COMMENTED.replace("drops", "bills for"))})
+    answer = project.why("shop/batch.py:2")
+    assert answer["status"] == "not_recorded" and "drops" in answer["leads"][0]["quote"]
+    assert hover.at(file, text, 2) is None
 
 
 def test_a_symbol_says_that_it_has_changed_and_not_that_it_has_shifted(project):

@@ -11,9 +11,11 @@ from wikigen.answer.part_reasons import explain_target
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.targets import check_lines, lines_in, resolve_target
 from wikigen.errors import UsageError, WikigenError
+from wikigen.history.line_keys import HAS_WORD
 from wikigen.history.line_mapping import LineMapping
 from wikigen.model import distinct
 from wikigen.model.answers import Answer, Line, Target
+from wikigen.model.evidence import Citation
 from wikigen.model.ids import NodeId
 from wikigen.review.working_tree import WorkingTree
 from wikigen.storage.catalog import Catalog
@@ -127,26 +129,45 @@ def _some_lines(
         answers = [(explain_target(store, resolve_target(catalog, each), limit), each) for each in places]
         return sorted(answers, key=lambda each: (each[0].status != "answered", -each[0].confidence))
 
+    answers = explained(kept)
+    rewritten = [each for each in answers if _rests_on_rewritten(each[0], known, mapping)]
+    answers = [each for each in answers if each not in rewritten]
     # What explained a line before its edit may not explain it now, so it is only a lead.
-    before = explained(edited)
-    former = [replace(one, standing="unknown") for each, _ in before for one in each.citations[:1]]
+    before = [*rewritten, *explained(edited)]
+    best = distinct(one for each, _ in answers for one in each.citations[:1])
+    earlier = (one for each, _ in before for one in each.citations[:1] if one not in best)
+    former = [replace(one, standing="unknown") for one in earlier]
     note = "The first lead gave the reason before the edit, and may no longer hold." if former else ""
-    if not kept:
+    if not answers:
+        what = "the comment on" if rewritten else "what was"
         statement = (
             f"wikigen found no reason for {asked} as it stands: "
-            f"it is an edit of {before[0][1]} of {commit}. {note}"
+            f"{what} {before[0][1]} of {commit} has been edited. {note}"
         )
         return not_recorded(catalog, statement, [*former, *before[0][0].leads], limit)
-    (answer, place), *others = explained(kept)
-    if others or edited or not all(found):
-        remark = (
-            f"{asked} on disk differs from {commit}. This is about a part of it, which was {place}. {note}"
-        )
+    answer, place = answers[0]
+    if len(answers) > 1 or before or not all(found):
+        remark = f"{asked} on disk differs from {commit}. This is about its part that was {place}. {note}"
     else:
         remark = f"{asked} on disk is {place} of {commit}." if place != asked else ""
-    cited = distinct([*answer.citations, *(one for each, _ in others for one in each.citations[:1])])
-    leads = distinct([*former, *answer.leads])
+    cited, leads = distinct(answer.citations, best[:limit]), distinct(former, answer.leads)
     return replace(answer, lines=[Line.of(remark), *answer.lines], citations=cited, leads=leads[:limit])
+
+
+def is_rewritten(citation: Citation, path: str, mapping: LineMapping) -> bool:
+    """Whether it quotes lines of this very file that have since been edited or removed."""
+    if citation.ref != path or not citation.lines:
+        return False
+    lines = (
+        line
+        for line, text in enumerate(citation.quote.split("\n"), citation.lines[0])
+        if HAS_WORD(text.encode())
+    )
+    return any(now is None or now.change == "edited" for now in map(mapping.to_new, lines))
+
+
+def _rests_on_rewritten(answer: Answer, path: str, mapping: LineMapping) -> bool:
+    return any(is_rewritten(first, path, mapping) for first in answer.citations[:1])
 
 
 def _named(path: str, lines: _Lines) -> str:

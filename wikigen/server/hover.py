@@ -16,6 +16,7 @@ from wikigen.model.addresses import source_address
 from wikigen.model.evidence import Citation
 from wikigen.render.inert_markdown import inert_link, inert_text
 from wikigen.render.markup import visible
+from wikigen.review.why_on_disk import is_rewritten
 from wikigen.review.wording import source_of
 from wikigen.review.working_tree import WorkingTree
 from wikigen.storage.catalog import Catalog
@@ -71,10 +72,12 @@ class BufferReasons:
         catalog = reader.store().catalog
         if not (source := catalog.files.get(self._wiki_path(catalog, file) or "")):
             return None
-        if not (old := _mapping(source.text, "\n".join(lines), source.path).to_old(line)):
+        mapping = _mapping(source.text, "\n".join(lines), source.path)
+        if not (old := mapping.to_old(line)):
             return None
         stated = TargetEvidence(catalog, resolve_target(catalog, f"{source.path}:{old.line}")).stated()
-        citations = tuple(citation_of(Finding(one.evidence, one.quote)) for one in stated)
+        cited = (citation_of(Finding(one.evidence, one.quote)) for one in stated)
+        citations = tuple(one for one in cited if not is_rewritten(one, source.path, mapping))
         page = f"{(reader.folder.path / 'site').as_uri()}/{source_address(source.path, (old.line, old.line))}"
         return LineReasons(citations, old.change == "edited", page) if citations else None
 
