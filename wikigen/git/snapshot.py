@@ -82,7 +82,16 @@ def read_snapshot(repository: Repository, content_filter: ContentFilter, cache: 
     counts = dict(sorted((+skipped).items()))
     folders = _skipped_folders(reasons)
     locks = tuple(path for path in reasons if path.endswith(_LOCK_ENDINGS))
-    snapshot = Snapshot(repository.commit, repository.name, files, counts, tuple(withheld), folders, locks)
+    snapshot = Snapshot(
+        repository.commit,
+        repository.name,
+        files,
+        counts,
+        tuple(withheld),
+        folders,
+        locks,
+        content_filter.narrows,
+    )
     return snapshot, warnings
 
 

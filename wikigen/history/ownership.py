@@ -125,12 +125,17 @@ def _matches(segments: list[str], parts: list[str]) -> bool:
     return len(parts) in reached
 
 
+def shows_companions(commit: Commit) -> bool:
+    """Whether the files that it changes can be taken to belong together."""
+    return bool(commit.changes) and not (commit.bot or commit.cosmetic or len(commit.changes) > _SWEEPING)
+
+
 def changes_with(commits: Mapping[str, Commit]) -> dict[str, tuple[tuple[str, int], ...]]:
     """For each file, the files that often change in the same commit, the most frequent first."""
     alone: Counter[str] = Counter()
     together: Counter[tuple[str, str]] = Counter()
     for commit in commits.values():
-        if commit.changes and not (commit.bot or commit.cosmetic or len(commit.changes) > _SWEEPING):
+        if shows_companions(commit):
             paths = {change.today for change in commit.changes if change.today}
             alone.update(paths)
             together.update(permutations(paths, 2))

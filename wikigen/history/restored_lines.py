@@ -16,11 +16,15 @@ _SHORTEST_KEY = 28
 _RECORD = struct.Struct("<QI")  # a fingerprint, and a line's number from 0
 
 
+def key_fingerprint(key: bytes) -> int:
+    return crc32(key) << 32 | adler32(key)
+
+
 def record(key: bytes, line: bytes, number: int) -> bytes:
     """An added line's fingerprint and number. Empty for short lines and imports, which recur by chance."""
     if len(key) < _SHORTEST_KEY or IMPORT.match(line):
         return b""
-    return _RECORD.pack(crc32(key) << 32 | adler32(key), number)
+    return _RECORD.pack(key_fingerprint(key), number)
 
 
 def among(records: bytes, wanted: set[int]) -> Iterator[tuple[int, int]]:
@@ -36,5 +40,5 @@ def unique_lines(snapshot: Snapshot) -> set[int]:
                 line for line in file.text.encode(errors="replace").split(b"\n") if len(line) >= _SHORTEST_KEY
             ]
             keys = keys_of(lines, path)
-            counts.update([crc32(key) << 32 | adler32(key) for key in keys if len(key) >= _SHORTEST_KEY])
+            counts.update([key_fingerprint(key) for key in keys if len(key) >= _SHORTEST_KEY])
     return {fingerprint for fingerprint, count in counts.items() if count == 1}

@@ -1,6 +1,6 @@
 """What was tried and given up, in a form in which a later change can be recognised as trying it again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Outcome = Literal["reverted", "dropped", "refused"]
@@ -32,7 +32,5 @@ class RefusedProposal:
 @dataclass(frozen=True, slots=True)
 class Attempts:
     reverted: tuple[RevertedCode, ...] = ()  # the latest first
-    dropped: tuple[
-        tuple[str, str], ...
-    ] = ()  # a dependency, as `npm:left-pad`, and the commit that dropped it
+    dropped: dict[str, str] = field(default_factory=dict)  # by dependency, as `npm:left-pad`: the commit
     refused: tuple[RefusedProposal, ...] = ()

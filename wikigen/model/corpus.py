@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from wikigen.model.attempts import Attempts
 from wikigen.model.changes import LoggedChange
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Knowledge
@@ -35,3 +36,4 @@ class Corpus:
     # By path and by the id of a tie: whether a language model takes the passage for the lines' reason.
     tie_verdicts: dict[str, dict[str, bool]] = field(default_factory=dict)
     changes: dict[str, LoggedChange] = field(default_factory=dict)  # by commit, parents first
+    attempts: Attempts = field(default_factory=Attempts)

@@ -24,3 +24,4 @@ class Snapshot:
     withheld: tuple[str, ...] = ()  # the files that exist to hold secrets
     skipped_folders: dict[str, str] = field(default_factory=dict)  # each with "vendored" or "generated"
     lock_files: tuple[str, ...] = ()  # They are skipped, but their names tell which tool installs.
+    is_narrowed: bool = False  # A setting leaves files out, or would if there were such files.

@@ -31,6 +31,7 @@ from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.reasons.gutter import mark_reasons
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
+from wikigen.review.build_attempts import find_attempts
 from wikigen.sources.batched_entries import with_fragment_commits
 from wikigen.sources.commits import read_messages
 from wikigen.sources.files import read_files
@@ -62,7 +63,9 @@ def run_stages(job: Job) -> dict[str, Any]:
             judge_doubts(corpus, settings, job.kept, job.dry_run, progress.detail)
         )
 
-        corpus = replace(corpus, changes=log_changes(corpus))
+        commits, evidence, files = corpus.history.commits, corpus.knowledge.evidence, corpus.snapshot.files
+        attempts = find_attempts(job.repository, commits, evidence, files, job.content_filter, cache)
+        corpus = replace(corpus, changes=log_changes(corpus), attempts=attempts)
 
         progress.stage("Storing the graph")
         nodes, edges = whole_graph(corpus)

@@ -129,7 +129,7 @@ def _chance(repo: RepoIndex, suspect: Suspect) -> float:
     return model("reversal").probability(features)
 
 
-def _says_revert(commit: Commit) -> bool:
+def says_revert(commit: Commit) -> bool:
     """In its subject, or at the start of a sentence of its body."""
     return is_revert(commit.subject) or bool(_OPENS_WITH_REVERT.search(commit.message))
 
@@ -169,14 +169,14 @@ def _undone_lines(
     writer: dict[str, str] = {}  # by line: the last explained commit that added it
     remover: dict[str, str] = {}
     for commit in commits:
-        if restores(commit.subject) or _says_revert(commit):
+        if restores(commit.subject) or says_revert(commit):
             for earlier, count in Counter(filter(None, map(remover.get, remains.edit(commit).added))).items():
                 yield (
                     earlier,
                     commit.id,
                     count / len(remains.edit(remains.repo.history.commits[earlier]).removed),
                 )
-        if may_reverse(commit.subject) or _says_revert(commit):
+        if may_reverse(commit.subject) or says_revert(commit):
             for earlier, count in Counter(
                 filter(None, map(writer.get, remains.edit(commit).removed))
             ).items():
@@ -203,7 +203,7 @@ def _removed_names(
             gone = remains.edit(commit).brought - remains.repo.words_in_code
             for later, count in Counter(filter(None, map(remover.get, sorted(gone)))).items():
                 yield commit.id, later, count / len(gone)
-        if may_reverse(commit.subject) or _says_revert(commit):
+        if may_reverse(commit.subject) or says_revert(commit):
             for name in remains.edit(commit).dropped:
                 remover.setdefault(name, commit.id)
 
@@ -241,7 +241,7 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
         "later drops its subject": bool(given_up & chosen),
         "later drops what is gone": bool(given_up - remains.terms_in_code),
         "later names its names": bool(compound_names(later.message) & remains.edit(earlier).brought),
-        "later reverts": _says_revert(later),
+        "later reverts": says_revert(later),
         "later restores its subject": restores(later.subject) and is_common,
         "later rearranges": rearranges(later.subject),
         "later shrinks": (removed - added) / max(added + removed, 1),

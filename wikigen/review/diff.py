@@ -1,7 +1,7 @@
 """What a change does to each line. A line that only moved, or was only laid out anew, is not changed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -58,18 +58,19 @@ class EditedFile:
         return b"\n".join(self.new_lines[number - 1] for number in sorted(self.written)).decode()
 
 
-def read_texts(repository: Repository, files: Sequence[TouchedFile]) -> Iterator[EditedFile]:
-    """Binary and generated files are passed over, and those whose content a partial clone lacks."""
+def read_edits(repository: Repository, files: Sequence[TouchedFile]) -> list[EditedFile]:
     with repository.blob_reader() as read_blob:
-        for file in files:
-            before = read_blob(file.old_blob) if file.old_blob else b""
-            if file.on_disk:
-                after = read_from_disk(file.on_disk)
-            else:
-                after = read_blob(file.new_blob) if file.new_blob else b""
-            old, new = _text(file.old_path or file.path, before), _text(file.path, after)
-            if old is not None and new is not None:
-                yield EditedFile(file, old, new)
+        return [edit for file in files if (edit := read_edit(file, read_blob))]
+
+
+def read_edit(file: TouchedFile, read_blob: Callable[[str], bytes | None]) -> EditedFile | None:
+    """None for a binary or generated file, and for one whose content a partial clone lacks."""
+    before = read_blob(file.old_blob) if file.old_blob else b""
+    after = read_blob(file.new_blob) if file.new_blob else b""
+    if file.on_disk:
+        after = read_from_disk(file.on_disk)
+    old, new = _text(file.old_path or file.path, before), _text(file.path, after)
+    return None if old is None or new is None else EditedFile(file, old, new)
 
 
 def _text(path: str, data: bytes | None) -> str | None:

@@ -10,6 +10,7 @@ from wikigen.answer.why_evidence import TargetEvidence, TargetReason
 from wikigen.model import grouped
 from wikigen.model.answers import Target
 from wikigen.model.code import Symbol
+from wikigen.model.evidence import Decision
 from wikigen.review.diff import EditedFile
 from wikigen.review.report import DisturbedReason, Effect
 from wikigen.review.wiki_lines import KnownFile
@@ -63,3 +64,15 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, written: set[str]) ->
             if naming and callee.name not in written:
                 for reason in TargetEvidence(store.catalog, target_of(callee)).stated()[:1]:
                     yield Disturbance(reason, file, tuple(naming), "removes", callee)
+
+
+def standing_decisions(
+    store: PublishedBuild, disturbances: Sequence[Disturbance], files: Sequence[KnownFile]
+) -> tuple[Decision, ...]:
+    """Those that the disturbed reasons belong to, and decision records about the very code that changes."""
+    catalog = store.catalog
+    found = [each for one in disturbances for each in catalog.decision_of.get(one.reason.evidence.id)]
+    symbols = {one.id for file in files for line in file.disturbed if (one := file.lines.symbol_at(line))}
+    about = catalog.decisions.many(edge.source for edge in store.graph.edges_to(symbols, ["AFFECTS"]))
+    found += [decision for decision in about.values() if decision.origin == "adr"]
+    return tuple({one.id: one for one in found if one.standing == "holds"}.values())

@@ -12,9 +12,10 @@ from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge
 from wikigen.model import distinct, grouped
 from wikigen.model.application import Location
+from wikigen.model.attempts import Attempts
 from wikigen.model.changes import LoggedChange
 from wikigen.model.code import Symbol, comment_lines
-from wikigen.model.corpus import Corpus
+from wikigen.model.corpus import Corpus, reason_count
 from wikigen.model.evidence import Decision, Evidence, References
 from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, LineRun, Owner, Release
@@ -51,6 +52,8 @@ def _tables(
         "evidence_group",
         [("retracted", [key for key, one in knowledge.evidence.items() if one.retracted_on])],
     )
+    yield "about", [("attempts", corpus.attempts), ("is_narrowed", snapshot.is_narrowed)]
+    yield "reason_count", ((path, reason_count(marks)) for path, marks in corpus.marks.items())
     changes = corpus.changes.values()
     yield "change", corpus.changes.items()
     yield "changes_in", grouped((path, one.commit) for one in changes for path in one.paths).items()
@@ -164,6 +167,7 @@ class Catalog:
         self.code_owners = Table(database, "code_owners", tuple[str, ...])  # by path
         self.lineage = Table(database, "lineage", tuple[LineRun, ...])
         self.comment_lines = Table(database, "comment_lines", list[tuple[int, int]])
+        self.reason_counts = Table(database, "reason_count", int)  # by path, for those that have any
         self.tie_verdicts = Table(database, "tie_verdicts", dict[str, bool])  # by path
         self.owners = Table(database, "owners", tuple[Owner, ...])
         self.authors = Table(database, "author", list[str])  # by each word of their names, in lower case
@@ -193,6 +197,14 @@ class Catalog:
     @cached_property
     def releases(self) -> tuple[Release, ...]:
         return self.about("releases", tuple[Release, ...])
+
+    @cached_property
+    def attempts(self) -> Attempts:
+        return self.about("attempts", Attempts)
+
+    @cached_property
+    def is_narrowed(self) -> bool:
+        return self.about("is_narrowed", bool)
 
     @cached_property
     def parents(self) -> dict[str, tuple[str, ...]]:
