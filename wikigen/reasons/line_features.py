@@ -79,7 +79,7 @@ class CommitProfile:
     """A commit, with all that can be known of it without any lines."""
 
     def __init__(self, commit: Commit, entries: int) -> None:
-        self.commit, self.size, self.features = commit, _size(commit), _commit_features(commit, entries)
+        self.commit, self.size, self.features = commit, commit_size(commit), _commit_features(commit, entries)
         self.files = {one.today: one for one in reversed(commit.changes)}
 
 
@@ -88,7 +88,7 @@ def _commit_features(commit: Commit, entries: int) -> dict[str, float]:
     main = [one for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES]
     added, removed = sum(one.added for one in main), sum(one.removed for one in main)
     return {
-        "size": math.log1p(_size(commit)),
+        "size": math.log1p(commit_size(commit)),
         "files": math.log1p(len(main) or len(commit.changes)),
         "mostly adds": added > 4 * removed,
         "mostly removes": removed > 2 * added,
@@ -101,7 +101,7 @@ def _commit_features(commit: Commit, entries: int) -> dict[str, float]:
     }
 
 
-def _size(commit: Commit) -> float:
+def commit_size(commit: Commit) -> float:
     """In lines written."""
     main = sum(one.added for one in commit.changes if role_of(one.today or one.path) not in _SIDE_ROLES)
     every = sum(one.added for one in commit.changes)

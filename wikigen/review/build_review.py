@@ -69,14 +69,10 @@ def _by_line(
     disturbances = find_disturbances(store, known, list(edits.values()))
     changed = touched_nodes(store, known)
     parts, tests = reached(store, changed)
-    touched = {path for file in checkout.files for path in (file.path, base.path_of(file.old_path)) if path}
-    added = [file.path for file in checkout.files if not file.old_path]
-    edited = [file.path for file in known if file.edit.file.new_path]
-    forgotten = forgotten_files(catalog, edited, touched, added)
     return Review(
         reasons=tuple(one.reported() for one in disturbances),
         tried_before=_tried_before(catalog, edits),
-        forgotten=tuple(one for one in forgotten if base.is_in_base(one.path)),
+        forgotten=tuple(forgotten_files(catalog, base, known, checkout.files)),
         decisions=standing_decisions(store, disturbances, known),
         affected=tuple(parts),
         tests=tuple(tests),

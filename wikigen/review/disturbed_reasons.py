@@ -62,7 +62,7 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, written: set[str]) ->
         for callee in store.catalog.symbols.many(edge.target for edge in calls).values():
             naming = [line for line in lines if callee.name in words(file.edit.old_text({line}))]
             if naming and callee.name not in written:
-                for reason in TargetEvidence(store.catalog, target_of(callee)).stated()[:1]:
+                for reason in TargetEvidence(store.catalog, target_of(callee)).stated():
                     yield Disturbance(reason, file, tuple(naming), "removes", callee)
 
 

@@ -2,45 +2,61 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from wikigen.history.ownership import shows_companions
-from wikigen.model.history import Commit
+from wikigen.model.history import Commit, FileChange
+from wikigen.review.checkout import TouchedFile
 from wikigen.review.report import ForgottenFile
+from wikigen.review.wiki_lines import KnownFile, WikiBase
 from wikigen.storage.catalog import Catalog
 
 _RECENT = 20  # Habits change, so only this many of a file's last commits are counted.
 _LEAST_TIMES = 4
-_LEAST_SHARE = 0.7
+_LEAST_CHANCE = 0.75
 
 
 def forgotten_files(
-    catalog: Catalog, edited: Collection[str], touched: Collection[str], added: Collection[str]
+    catalog: Catalog, base: WikiBase, edited: Sequence[KnownFile], touched: Sequence[TouchedFile]
 ) -> list[ForgottenFile]:
-    """`edited` are the files whose content changed in meaning, and `touched` all, the `added` ones too."""
-    done = {"", *touched, *(_folder(path) for path in added)}
-    found = [one for path in edited for one in _habits(catalog, path) if one.path not in done]
-    found.sort(key=lambda one: (-_chance(one), one.path, one.changed))
-    return [one for at, one in enumerate(found) if all(one.path != other.path for other in found[:at])]
+    """The surest first. `edited` are those of the `touched` files whose content changed in meaning."""
+    done = {path for file in touched for path in (file.path, base.path_of(file.old_path))}
+    done |= {_folder(file.path) for file in touched if not file.old_path}
+    found: list[ForgottenFile] = []
+    for file in (one for one in edited if one.edit.file.new_path):
+        keys = (catalog.changes_in.ids.get(file.path) or [])[-5 * _RECENT :]
+        commits = list(catalog.commits.many(keys).values())
+        # A manual or a changelog follows the code. All that follows it is its translation.
+        missing = {
+            habit.path
+            for habit in _habits(file.path, commits)
+            if habit.path not in done and (file.role != "doc" or catalog.roles.get(habit.path) == "doc")
+        }
+        if missing:  # Git is asked only now, whether the habit has outlasted the wiki.
+            habits = _habits(file.path, [*commits, *base.newer_commits(file.path, _RECENT)])
+            found += [habit for habit in habits if habit.path in missing and base.is_in_base(habit.path)]
+    surest: dict[str, ForgottenFile] = {}
+    for habit in sorted(found, key=lambda one: (-_chance(one), one.path, one.changed)):
+        surest.setdefault(habit.path, habit)
+    return list(surest.values())
 
 
-def _habits(catalog: Catalog, path: str) -> Iterator[ForgottenFile]:
-    keys = (catalog.changes_in.ids.get(path) or [])[-5 * _RECENT :]
-    commits = [one for one in catalog.commits.many(keys).values() if _is_an_edit(one, path)][-_RECENT:]
-    for other, times in Counter(other for commit in commits for other in _companions(commit)).items():
-        habit = ForgottenFile(other, path, times, len(commits))
-        if times >= _LEAST_TIMES and _chance(habit) >= _LEAST_SHARE:
+def _habits(path: str, commits: Iterable[Commit]) -> Iterator[ForgottenFile]:
+    edits = [one for one in commits if shows_companions(one) and _edits(one, path)][-_RECENT:]
+    companions = Counter(other for one in edits for other in set(map(_companion, one.changes)) if other)
+    for other, times in companions.items():
+        habit = ForgottenFile(other, path, times, len(edits))
+        if times >= _LEAST_TIMES and _chance(habit) >= _LEAST_CHANCE:
             yield habit
 
 
-def _is_an_edit(commit: Commit, path: str) -> bool:
-    return shows_companions(commit) and any(one.today == path and one.status == "M" for one in commit.changes)
+def _edits(commit: Commit, path: str) -> bool:
+    return any(change.today == path and change.status == "M" for change in commit.changes)
 
 
-def _companions(commit: Commit) -> set[str]:
+def _companion(change: FileChange) -> str | None:
     """A migration or a changelog fragment is a new file each time, so its folder stands for it."""
-    edited = {one.today for one in commit.changes if one.today and one.status != "A"}
-    return edited | {_folder(one.today or one.path) for one in commit.changes if one.status == "A"}
+    return _folder(change.today or change.path) if change.status == "A" else change.today
 
 
 def _folder(path: str) -> str:
@@ -48,5 +64,5 @@ def _folder(path: str) -> str:
 
 
 def _chance(habit: ForgottenFile) -> float:
-    """That it changes next time, too. Three of three promise less than thirty of thirty."""
+    """That it changes next time too. Four of four promise less than twenty of twenty."""
     return habit.together / (habit.of + 1)

@@ -5,12 +5,15 @@ from functools import cached_property
 
 from wikigen.errors import UsageError
 from wikigen.git.identity import IdentityCheck, identity_of
+from wikigen.git.repository import path_text
 from wikigen.history.line_mapping import LineMapping
 from wikigen.model.files import Role, SourceFile
+from wikigen.model.history import Commit, FileChange
 from wikigen.reasons.file_lines import FileLines
 from wikigen.review.checkout import Checkout, files_between
 from wikigen.review.diff import EditedFile
 from wikigen.storage.catalog import Catalog
+from wikigen.text.bots import is_bot
 
 FAR_APART = 50  # commits
 
@@ -75,6 +78,32 @@ class WikiBase:
             return base is not None
         request = f"{base}:{path}\n".encode()
         return not self._repository.run("cat-file", "--batch-check", stdin=request).endswith(b"missing\n")
+
+    def newer_commits(self, path: str, most: int) -> list[Commit]:
+        """The last that changed the file between the wiki and the base. Only their files are known."""
+        if not (self._has_commit and self._checkout.base):
+            return []
+        options = (
+            f"-{most}",
+            "--reverse",
+            "--no-merges",
+            "--no-renames",
+            "--full-diff",
+            "--name-status",
+            "-z",
+        )
+        between = f"{self._catalog.commit}..{self._checkout.base}"
+        log = self._repository.run(
+            "--literal-pathspecs", "log", *options, "--format=%x01%H %aN", between, "--", path
+        )
+        commits = []
+        for record in log.split(b"\x01")[1:]:
+            header, *fields = map(path_text, record.split(b"\0"))
+            key, _, author = header.partition(" ")
+            pairs = zip(fields[::2], fields[1::2], strict=False)
+            changes = tuple(FileChange(name, name, status.strip(), 0, 0) for status, name in pairs)
+            commits.append(Commit(key, (), author, None, 0, "", changes, bot=is_bot(author)))
+        return commits
 
     def warnings(self) -> Iterator[str]:
         wiki, base, head = self._catalog.commit, self._checkout.base, self._checkout.head
