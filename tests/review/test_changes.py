@@ -43,7 +43,9 @@ def test_a_range_starts_where_its_branches_part(till, clone):
 
 
 def test_renames_binary_files_links_and_odd_names_are_read(till, clone):
-    clone.write({"shop/pay.py": None, "shop/bé zahl.py": clone.without_wait["shop/pay.py"], "logo.png": b"\0\2"})
+    clone.write(
+        {"shop/pay.py": None, "shop/bé zahl.py": clone.without_wait["shop/pay.py"], "logo.png": b"\0\2"}
+    )
     (clone.path / "shop/link.py").symlink_to(till.path / "shop/pay.py")
     clone.write({"ignored.log": till.pay, "latin.py": b"name = 'caf\xe9'\n"})
     assert refs(clone.review()) == [till.wait]
@@ -106,7 +108,9 @@ def test_what_the_wiki_keeps_out_is_never_named(repo):
     repo.commit("Start", {"private/plan.py": "A = 1\n", "open.py": "B = 1\n"})
     wiki = repo.build(exclude=["private/", "*.hidden"])
     data = "".join(f"A{n} = {n}\n" for n in range(MOST_LINES))
-    repo.write({"private/plan.py": "A = 2\n", "private/new.py": "C = 1\n", "new.hidden": "D\n", ".env": "E=1\n"})
+    repo.write(
+        {"private/plan.py": "A = 2\n", "private/new.py": "C = 1\n", "new.hidden": "D\n", ".env": "E=1\n"}
+    )
     repo.write({"open.py": f"token = '{SECRET}'\n{data}"})
     report = wiki.review(repo=repo.path)
     assert [file["path"] for file in report["files"]] == ["open.py"]

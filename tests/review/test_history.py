@@ -5,13 +5,15 @@ import json
 import pytest
 
 from tests.conftest import SECRET
-from tests.support.repos import Repo, cli
+from tests.support.repos import Repo
+from wikigen.api import WikiReader
 from wikigen.history.line_keys import keys_of
 from wikigen.history.restored_lines import key_fingerprint
-from wikigen.api import WikiReader
 
 PRICES = "def price(item):\n    found = table.lookup(item)\n    check_stock(item)\n    return found\n"
-CACHED = PRICES.replace("    found = ", "    if item in price_cache:\n        return price_cache[item]\n    found = ")
+CACHED = PRICES.replace(
+    "    found = ", "    if item in price_cache:\n        return price_cache[item]\n    found = "
+)
 UNCHECKED = PRICES.replace("    check_stock(item)\n", "")
 KEY = f"token = '{SECRET}'"
 REFUSAL = "We won't add a gzip option, because the proxy already compresses every response."
@@ -37,13 +39,21 @@ def past(tmp_path_factory):
             "locale/fr.json": "[0]\n",
         },
     )
-    repo.cache = revert(repo, "Cache prices", {"prices.py": CACHED}, "It showed old prices because nothing expired.")
-    repo.stock = revert(repo, "Skip the check", {"prices.py": UNCHECKED}, "We sold goods that we did not have.")
+    repo.cache = revert(
+        repo, "Cache prices", {"prices.py": CACHED}, "It showed old prices because nothing expired."
+    )
+    repo.stock = revert(
+        repo, "Skip the check", {"prices.py": UNCHECKED}, "We sold goods that we did not have."
+    )
     revert(repo, "Sign in", {"keys.py": f"{KEY}\nsign_in(token)\n"}, "It leaked.")
     repo.pad = repo.commit(
-        "Drop left-pad\n\nWe drop it because its author deleted it twice.", {"requirements.txt": "flask\nrich\n"}
+        "Drop left-pad\n\nWe drop it because its author deleted it twice.",
+        {"requirements.txt": "flask\nrich\n"},
     )
-    repo.commit("Use pyproject", {"requirements.txt": "flask\n", "pyproject.toml": '[project]\ndependencies = ["rich"]'})
+    repo.commit(
+        "Use pyproject",
+        {"requirements.txt": "flask\n", "pyproject.toml": '[project]\ndependencies = ["rich"]'},
+    )
     for number in range(1, 7):
         migration = {f"app/migrations/{number}.py": f"STEP = {number}\n"}
         repo.commit("Add a field", {"app/models.py": f"FIELDS = {number}\n"} | migration)
@@ -64,9 +74,7 @@ def past(tmp_path_factory):
     }
     (export := repo.path.parent / "pulls.json").write_text(json.dumps([pull]))
     repo.git("remote", "add", "origin", "https://github.com/example/shop")
-    done = cli("import", export, "--wiki", repo.wiki)
-    assert done.returncode == 0, done.stderr
-    repo.opened = repo.build()
+    repo.opened = repo.build(imports=[export])
     repo.built = repo.git("rev-parse", "HEAD")
     return repo
 
@@ -129,7 +137,9 @@ def test_a_translation_is_missed_until_it_is_changed(review):
 
 def test_a_migration_is_missed_until_a_new_one_is_there(review):
     assert review({"app/models.py": "FIELDS  =  6\n"})["forgotten"] == []
-    assert [one["path"] for one in review({"app/models.py": "FIELDS = 7\n"})["forgotten"]] == ["app/migrations/"]
+    assert [one["path"] for one in review({"app/models.py": "FIELDS = 7\n"})["forgotten"]] == [
+        "app/migrations/"
+    ]
     assert review({"app/migrations/7.py": "STEP = 7\n"})["forgotten"] == []
 
 

@@ -1,6 +1,7 @@
 """Which reasons a change is stopped for."""
 
 from tests.support.repos import cli
+from tests.support.sample import ADR
 
 SLEEP = "    time.sleep(2)\n"
 
@@ -46,7 +47,9 @@ def test_a_function_that_is_still_called_brings_none(clone):
 
 
 def test_reformatting_says_nothing_at_all(till, clone):
-    clone.edit("send(card, amount, timeout=30)", "send(\n        card,\n        amount,\n        timeout=30,\n    )")
+    clone.edit(
+        "send(card, amount, timeout=30)", "send(\n        card,\n        amount,\n        timeout=30,\n    )"
+    )
     for form in ([], ["--markdown"]):
         done = cli("review", "--wiki", till.wiki, *form, cwd=clone.path)
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
@@ -81,7 +84,7 @@ def test_a_line_that_was_edited_after_the_wiki_has_lost_its_reason(till, clone):
 
 
 def test_a_reason_about_taste_stops_nobody_but_a_comment_does(repo):
-    guard = "    # The scanner sends a trailing null, which the printer would choke on.\n    code = code.rstrip(NULL)\n"
+    guard = "    # Strip the null, because the printer crashes on it.\n    code = code.rstrip(NULL)\n"
     code = "def total(items):\n    return {}\n\n\ndef scan(code):\n{}    return code\n"
     repo.commit("Start", {"till.py": code.format("reduce(add, items)", guard)})
     repo.commit(
@@ -94,6 +97,24 @@ def test_a_reason_about_taste_stops_nobody_but_a_comment_does(repo):
     assert reasons(wiki.review(repo=repo.path)) == [("till.py", [7, 7], "removes", "till.py")]
 
 
-def test_a_decision_record_about_the_code_is_named(built_shop):
-    [adr] = [one for one in built_shop.opened.decisions() if one["id"] == "docs/adr/0002-cents.md"]
-    print(adr["affects"])
+def test_notes_come_first_and_a_decision_record_about_the_code_is_named(repo):
+    code = "def charge(cents):\n    log(cents)\n    time.sleep(2)\n    return send(round(cents))\n"
+    record = ADR.format(
+        number=1,
+        title="Count money in cents",
+        status="Accepted",
+        context="Totals were off by a cent, because floats cannot hold most prices exactly.",
+        decision="`charge` in `pay.py` takes whole cents.",
+    )
+    notes = '[[notes]]\ntarget = "pay.py:2"\ntext = "The auditors read this."\n'
+    repo.commit("Start", {"pay.py": code.replace(SLEEP, ""), "docs/adr/0001-cents.md": record})
+    wait = repo.commit(
+        "Wait for the reader\n\nWe sleep before a charge because the card reader needs two seconds to wake.",
+        {"pay.py": code},
+    )
+    repo.commit("Add a note", {"wikigen.toml": notes})
+    wiki = repo.build()
+    repo.write({"pay.py": code.replace(SLEEP, "").replace("log(cents)", "log(cents, quiet)")})
+    report = wiki.review(repo=repo.path)
+    assert [one[2:] for one in reasons(report)] == [("changes", "wikigen.toml"), ("removes", wait)]
+    assert "docs/adr/0001-cents.md" in report["decisions"]

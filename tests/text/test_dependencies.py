@@ -5,9 +5,17 @@ from wikigen.text.dependencies import dependencies_in, line_naming
 MANIFESTS = [
     ("web/package.json", '{"dependencies": {"a": "1"}, "devDependencies": {"@b/c": "2"}}', "npm:a npm:@b/c"),
     ("composer.json", '{"require": {"a/b": "^1"}}', "composer:a/b"),
-    ("requirements/dev.txt", "# old\n-r base.txt\nA_b[x]>=1\nc\nhttps://example.com/d.zip\n", "pypi:a-b pypi:c"),
+    (
+        "requirements/dev.txt",
+        "# old\n-r base.txt\nA_b[x]>=1\nc\nhttps://example.com/d.zip\n",
+        "pypi:a-b pypi:c",
+    ),
     ("requirements.txt", "a==1\n    # via b\n", ""),
-    ("pyproject.toml", '[project]\ndependencies = ["a>1"]\n[dependency-groups]\nd = ["b", {x = 1}]', "pypi:a pypi:b"),
+    (
+        "pyproject.toml",
+        '[project]\ndependencies = ["a>1"]\n[dependency-groups]\nd = ["b", {x = 1}]',
+        "pypi:a pypi:b",
+    ),
     ("pyproject.toml", '[tool.poetry.dependencies]\npython = "3"\na = "1"', "pypi:a"),
     ("setup.py", "setup(name='x', install_requires=['a[b]>1',\n 'c'])", "pypi:a pypi:c"),
     ("setup.cfg", "[options]\ninstall_requires =\n    a>1\nzip_safe = no\n", "pypi:a"),

@@ -132,7 +132,7 @@ def _uncommitted(place: Path, repository: Repository, staged: bool) -> Checkout:
     author = clone.git_text(place, "config", "user.name")
     is_merging = (git_dir / "MERGE_HEAD").exists()
     return Checkout(
-        repository, repository.commit, None, _parsed(listed, top), frozenset([author]), is_merging
+        repository, repository.commit, None, _parsed(listed, top, staged), frozenset([author]), is_merging
     )
 
 
@@ -146,7 +146,8 @@ def _copy_index(git_dir: Path, view: Path) -> None:
         shutil.copy2(shared, view)
 
 
-def _parsed(listed: bytes, top: Path | None = None) -> tuple[TouchedFile, ...]:
+def _parsed(listed: bytes, top: Path | None = None, staged: bool = False) -> tuple[TouchedFile, ...]:
+    """Git gives ids for some files of the working tree too, though it has not stored them."""
     fields, files = iter(listed.split(b"\0")[:-1]), []
     for record in fields:
         old_mode, new_mode, old, new, status = record[1:].split()
@@ -159,7 +160,7 @@ def _parsed(listed: bytes, top: Path | None = None) -> tuple[TouchedFile, ...]:
             new.decode() if new_mode.startswith(_REGULAR_FILE) and new.strip(b"0") else "",
         )
         # A file in conflict has no one content in the index, so that on disk stands for it.
-        if top and file.new_path and not new.strip(b"0"):
+        if top and file.new_path and not (staged and new.strip(b"0")):
             file = replace(file, on_disk=top / os.fsdecode(new_path))
         files.append(file)
     return tuple(files)

@@ -13,9 +13,13 @@ from wikigen.model.code import Symbol
 from wikigen.model.evidence import Decision
 from wikigen.review.diff import EditedFile
 from wikigen.review.report import DisturbedReason, Effect
+from wikigen.review.stakes import Stakes
 from wikigen.review.wiki_lines import KnownFile
 from wikigen.storage.catalog import Catalog
 from wikigen.text.tokens import words
+
+_MAIN_ROLES = ("product", "support")
+_MARGIN = 20  # lines around the changed ones, to see how much of its code a reason is left with
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,16 @@ class Disturbance:
     effect: Effect
     callee: Symbol | None = None
 
+    @property
+    def is_note(self) -> bool:
+        return self.reason.evidence.kind == "note"
+
+    def repeats(self, other: "Disturbance") -> bool:
+        ours, theirs = self.reason, other.reason
+        if ours.evidence.id == theirs.evidence.id or (ours.through and ours.through == theirs.through):
+            return True
+        return not self.is_note and self.file is other.file and set(self.lines) <= set(other.lines)
+
     def reported(self) -> DisturbedReason:
         citation = citation_of(Finding(self.reason.evidence, self.reason.quote), is_stated=True)
         path, call = self.file.edit.file.old_path or self.file.path, self.callee.id if self.callee else ""
@@ -35,35 +49,62 @@ class Disturbance:
 def find_disturbances(
     store: PublishedBuild, files: Sequence[KnownFile], edits: Sequence[EditedFile]
 ) -> list[Disturbance]:
-    """Removals first, and each reason once."""
-    written = {word for edit in edits for word in words(edit.written_text)}
-    found = [one for file in files for one in _on_lines(store.catalog, file)]
-    found += [one for file in files for one in _of_lost_calls(store, file, written)]
-    found.sort(key=lambda one: (one.effect != "removes", bool(one.callee), -one.reason.confidence))
-    return list({one.reason.evidence.id: one for one in reversed(found)}.values())[::-1]
+    """The team's notes first, and then removals. A commit or a text is given once, and so is a line."""
+    stakes = Stakes(edits)
+    found = [one for file in files for one in _on_lines(store.catalog, file, stakes)]
+    found += [one for file in files for one in _of_lost_calls(store, file, stakes)]
+    found.sort(
+        key=lambda one: (not one.is_note, one.effect != "removes", bool(one.callee), -one.reason.confidence)
+    )
+    kept: list[Disturbance] = []
+    for one in found:
+        if not any(one.repeats(other) for other in kept):
+            kept.append(one)
+    return kept
 
 
-def _on_lines(catalog: Catalog, file: KnownFile) -> Iterator[Disturbance]:
-    if not (lines := file.disturbed):
+def _on_lines(catalog: Catalog, file: KnownFile, stakes: Stakes) -> Iterator[Disturbance]:
+    """Outside the product and its configuration only notes count: a test follows the code that it tests."""
+    is_main = file.role in _MAIN_ROLES
+    if not (is_main or catalog.notes) or not (lines := file.disturbed):
         return
-    target = Target(file.path, file.path, (min(lines), max(lines)), "lines")
-    for reason in TargetEvidence(catalog, target).stated():
+    around = (max(min(lines) - _MARGIN, 1), min(max(lines) + _MARGIN, len(file.lines.lines)))
+    for reason in TargetEvidence(catalog, Target(file.path, file.path, around, "lines")).stated():
         own = [lines[line] for start, end in reason.ranges for line in range(start, end + 1) if line in lines]
-        if removed := file.edit.removed.intersection(own):
-            yield Disturbance(reason, file, tuple(removed), "removes")
-        elif own:
-            yield Disturbance(reason, file, tuple(own), "changes")
+        removed = file.edit.removed.intersection(own)
+        found = Disturbance(reason, file, tuple(removed or own), "removes" if removed else "changes")
+        commit = catalog.commits.get(reason.through or "") if own else None
+        if own and (found.is_note or (is_main and stakes.on_lines(reason, commit, file, own))):
+            yield found
 
 
-def _of_lost_calls(store: PublishedBuild, file: KnownFile, written: set[str]) -> Iterator[Disturbance]:
+def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> Iterator[Disturbance]:
+    if file.role not in _MAIN_ROLES:
+        return
+    catalog = store.catalog
     callers = grouped((file.lines.symbol_at(line), base) for line, base in file.disturbed.items())
     for caller, lines in callers.items():
+        # A caller that is deleted altogether no longer needs what it called.
+        if not file.edit.new or (caller and caller.name not in words(file.edit.new)):
+            continue
+        kept = _words_left(file, caller)
         calls = store.graph.edges_from([caller.id if caller else file.path], ["CALLS"])
-        for callee in store.catalog.symbols.many(edge.target for edge in calls).values():
+        for callee in catalog.symbols.many(edge.target for edge in calls).values():
             naming = [line for line in lines if callee.name in words(file.edit.old_text({line}))]
-            if naming and callee.name not in written:
-                for reason in TargetEvidence(store.catalog, target_of(callee)).stated():
-                    yield Disturbance(reason, file, tuple(naming), "removes", callee)
+            if not naming or callee.name in kept or not stakes.stops_calling(callee):
+                continue
+            for reason in TargetEvidence(catalog, target_of(callee)).stated():
+                found = Disturbance(reason, file, tuple(naming), "removes", callee)
+                if found.is_note or stakes.of_call(reason, catalog.commits.get(reason.through or ""), callee):
+                    yield found
+                    break
+
+
+def _words_left(file: KnownFile, caller: Symbol | None) -> set[str]:
+    lines = file.lines.code(caller.start, caller.end) if caller else ()
+    return {
+        word for line in lines if line not in file.disturbed for word in words(file.lines.lines[line - 1])
+    }
 
 
 def standing_decisions(

@@ -26,7 +26,8 @@ _TASTE = re.compile(
 )
 # Why a version was taken up is no argument against the next one. Why it was held back is.
 _HOLDS_BACK = re.compile(
-    r"(?i)\b(?:pin|cap\b|downgrad|stay|until|for now|fail|break|broke|crash|regress|incompatib|drop|remove|stop)"
+    r"(?i)\b(?:pin|cap\b|downgrad|stay|until|for now|fail|break|broke|crash|regress"
+    r"|incompatib|drop|remove|stop)"
 )
 _RENAMED = 3  # A name that this many edited lines lose is being renamed or replaced throughout.
 # Sizes in lines. The less a reason explains, the more surely an edit to those lines is one to its subject.
@@ -49,33 +50,37 @@ class Stakes:
         self, reason: TargetReason, commit: Commit | None, file: KnownFile, lines: Collection[int]
     ) -> bool:
         """`commit` is the one by which the reason reaches the lines, which are numbered as in the base."""
-        edit, item = file.edit, reason.evidence
+        item = reason.evidence
         if commit and (_TASTE.search(reason.quote) or (item.kind == "changelog" and file.role != "product")):
             return False
-        size = max(commit_size(commit), 1) if commit else reason.lines
-        said = code_terms(reason.quote if item.traits.is_comment else f"{item.title} {reason.quote}")
-        holds_back = bool(_HOLDS_BACK.search(f"{item.title} {reason.quote}"))
-        self.trace = (round(reason.confidence, 2), size)
-        if values := {line: own for line in lines if (own := _values_changed(edit, line))}:
-            if file.role == "support" and any("." in value for own in values.values() for value in own):
-                return holds_back
-            about = edit.old_text(set(values)) if size <= _SMALL else " ".join(set[str]().union(*values.values()))
-            if size <= _TINY or said & code_terms(about):
-                return True
-        if (commit and _is_tidying(commit)) or (file.role == "support" and not holds_back):
+        text = reason.quote if item.traits.is_comment else f"{item.title} {reason.quote}"
+        size, said = max(commit_size(commit), 1) if commit else reason.lines, code_terms(text)
+        values = {line: own for line in lines if (own := _values_changed(file.edit, line))}
+        changed = " ".join(value for own in values.values() for value in own)
+        # Configuration is kept up to date all the time, so there only a setting's value or a warning counts.
+        if file.role == "support" and (not values or "." in changed) and not _HOLDS_BACK.search(text):
             return False
+        about = code_terms(file.edit.old_text(set(values)) if size <= _SMALL else changed)
+        if values and (size <= (_TINY if commit else _SMALL) or said & about):
+            return True
+        return not (commit and _is_tidying(commit)) and self._takes_away(reason, said, size, file, lines)
+
+    def _takes_away(
+        self, reason: TargetReason, said: frozenset[str], size: float, file: KnownFile, lines: Collection[int]
+    ) -> bool:
+        edit = file.edit
         taken = {line: names for line in lines if (names := self._taken(edit, line))}
         explained = {line for start, end in reason.ranges for line in file.lines.code(start, end)}
         left = code_terms(file.lines.text_of(sorted(explained - file.disturbed.keys())))
         named = code_terms(" ".join(set[str]().union(*taken.values()))) & said - self._written_terms - left
         gone = sum(_is_gone(edit, line, names, size) for line, names in taken.items())
-        self.trace = (round(reason.confidence, 2), size, len(taken), gone, sorted(named))
         # One word in common may be chance, unless whole lines go with it.
-        if named and len(taken) >= _SOME * size and (len(named) > 1 or gone >= min(_TINY, size / _TINY) or (gone and len(taken) > _TINY)):
+        has_lines = gone >= min(_TINY, size / _TINY) or (gone > 0 and len(taken) > _TINY)
+        if len(taken) >= _SOME * size and len(named) >= (1 if has_lines else 2):
             return True
-        if not gone or item.kind == "docstring":
+        if not gone or reason.evidence.kind == "docstring":
             return False
-        if item.kind == "comment" and self._is_deleted(reason, edit):
+        if reason.evidence.kind == "comment" and self._is_deleted(reason, edit):
             return True
         return gone >= _HALF * min(size, len(explained) * _TINY)
 
@@ -88,7 +93,6 @@ class Stakes:
     def of_call(self, reason: TargetReason, commit: Commit | None, callee: Symbol) -> bool:
         """It must be what the function is for, and not a detail of how it works."""
         length = callee.end - callee.start + 1
-        self.trace = (round(reason.confidence, 2), commit and commit_size(commit), reason.lines, length)
         if commit and (_is_tidying(commit) or _TASTE.search(reason.quote)):
             return False
         is_named = callee.name in words(f"{reason.quote} {commit.subject if commit else ''}")
