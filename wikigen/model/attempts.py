@@ -11,6 +11,7 @@ class RevertedFile:
     """The fingerprints of the lines that the reverted work had added to a file, and had removed from it."""
 
     path: str  # today's name, if the file is still there
+    former_path: str  # its name at the time of the revert
     added: tuple[int, ...]
     removed: tuple[int, ...]
 

@@ -81,7 +81,10 @@ class _CommitReader:
             path = edit.file.path
             added, removed = edit_prints(edit.old_lines, edit.new_lines, path)
             yield RevertedFile(
-                path, self._public(added, edit.new_lines, path), self._public(removed, edit.old_lines, path)
+                path,
+                path,
+                self._public(added, edit.new_lines, path),
+                self._public(removed, edit.old_lines, path),
             )
 
     def _public(self, prints: Mapping[int, int], lines: list[bytes], path: str) -> tuple[int, ...]:
@@ -125,13 +128,13 @@ def _reverted(
     reversals = [
         one
         for one in reversed(commits)
-        if (one.id in undone or says_revert(one)) and not evidence[one.id].outdated_by
+        if says_revert(one) or (one.id in undone and not evidence[one.id].outdated_by)
     ][:_MOST_REVERTS]
     earlier = {one.id: undone[one.id] for one in reversals if not says_revert(one)}
     prints = reader.prints([*reversals, *(one for group in earlier.values() for one in group)])
     for commit in reversals:
         today = {change.path: change.today or change.path for change in commit.changes}
-        files = [RevertedFile(today[one.path], one.removed, one.added) for one in prints[commit]]
+        files = [RevertedFile(today[one.path], one.path, one.removed, one.added) for one in prints[commit]]
         if commit.id in earlier:
             work = [file for one in earlier[commit.id] for file in prints[one]]
             added, removed = {n for one in work for n in one.added}, {n for one in work for n in one.removed}

@@ -1,6 +1,7 @@
 """Whether a change brings back code that was reverted, a dropped dependency, or a refused proposal."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from wikigen.answer.format import Finding, citation_of, commit_lead
 from wikigen.git.roles import role_of
@@ -18,23 +19,34 @@ _MOST, _A_PART, _MANY_LINES = 0.6, 0.3, 10
 _LINES_TO_TRAVEL = 4  # Fewer lines count only in the file from which they were taken.
 _NEARLY_ALL = 0.8
 
+FileLine = tuple[str, int]
 Place = tuple[str, tuple[int, int]]
 
 
 def reverted_again(catalog: Catalog, edits: Mapping[str, EditedFile]) -> list[RepeatedAttempt]:
-    """`edits` are by the paths that the wiki knows. Of several reverts of one thing, the latest is given."""
+    """`edits` are by the paths that the wiki knows. Of reverts of the same lines, the fullest is given."""
     reverts = catalog.attempts.reverted
     prints = {path: edit_prints(one.old_lines, one.new_lines, path) for path, one in edits.items() if reverts}
     moved = {one for own in prints.values() for one in own.removed}
     added = {one: path for path, own in prints.items() for one in own.added if one not in moved}
-    found: dict[Place, RepeatedAttempt] = {}
+    matches: dict[str, list[FileLine]] = {}
     for revert in reverts:
-        files = _main_files(catalog, revert)
+        # A branch that is older than the wiki may have a file under its former name.
+        files = [
+            one if one.path in prints else replace(one, path=one.former_path)
+            for one in _main_files(catalog, revert)
+        ]
         has_added = any(file.added for file in files)
-        place = _added_again(files, prints, added) if has_added else _removed_again(files, prints)
-        if place and place not in found and (citation := _reason_given(catalog, revert.commit)):
-            found[place] = RepeatedAttempt(edits[place[0]].file.path, place[1], "reverted", citation)
-    return list(found.values())
+        matches[revert.commit] = (
+            _added_again(files, prints, added) if has_added else _removed_again(files, prints)
+        )
+    found, covered = [], set[FileLine]()
+    for commit, lines in sorted(matches.items(), key=lambda pair: -len(pair[1])):
+        if 2 * len(covered.intersection(lines)) < len(lines) and (citation := _reason_given(catalog, commit)):
+            covered.update(lines)
+            path, span = _main_place(lines)
+            found.append(RepeatedAttempt(edits[path].file.path, span, "reverted", citation))
+    return found
 
 
 def _main_files(catalog: Catalog, revert: RevertedCode) -> Sequence[RevertedFile]:
@@ -45,18 +57,18 @@ def _main_files(catalog: Catalog, revert: RevertedCode) -> Sequence[RevertedFile
 
 def _added_again(
     files: Sequence[RevertedFile], prints: Mapping[str, EditPrints], added: Mapping[int, str]
-) -> Place | None:
+) -> list[FileLine]:
     wanted = {one for file in files for one in file.added}
     back = {one: added[one] for one in wanted if one in added}
     if len(back) < _LINES_TO_TRAVEL:
         own = (file for file in files if file.path in prints)
         back = {one: file.path for file in own for one in file.added if one in prints[file.path].added}
     if not back or len(back) < len(wanted) * (_A_PART if len(back) >= _MANY_LINES else _MOST):
-        return None
-    return _main_place([(path, prints[path].added[one]) for one, path in back.items()])
+        return []
+    return [(path, prints[path].added[one]) for one, path in back.items()]
 
 
-def _removed_again(files: Sequence[RevertedFile], prints: Mapping[str, EditPrints]) -> Place | None:
+def _removed_again(files: Sequence[RevertedFile], prints: Mapping[str, EditPrints]) -> list[FileLine]:
     """Lines that go with much else, or that are rewritten, are not the same removal."""
     own = [(file, prints[file.path]) for file in files if file.path in prints]
     gone = [(file.path, now.removed[one]) for file, now in own for one in file.removed if one in now.removed]
@@ -64,10 +76,10 @@ def _removed_again(files: Sequence[RevertedFile], prints: Mapping[str, EditPrint
     is_same = (
         len(gone) >= _NEARLY_ALL * sum(len(file.removed) for file in files) and len(gone) >= _MOST * changed
     )
-    return _main_place(gone) if gone and is_same else None
+    return gone if is_same else []
 
 
-def _main_place(lines: list[tuple[str, int]]) -> Place:
+def _main_place(lines: list[FileLine]) -> Place:
     paths = sorted(path for path, _ in lines)
     main = max(dict.fromkeys(paths), key=paths.count)
     numbers = [number for path, number in lines if path == main]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from wikigen.model.files import SourceFile
@@ -16,6 +17,7 @@ _CARGO_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
 Reader = Callable[[SourceFile], Iterable[str]]
 
 
+@lru_cache(1 << 15)
 def is_manifest(path: str) -> bool:
     return any(pattern.search(path) for pattern, _, _ in _FORMATS)
 
