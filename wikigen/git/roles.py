@@ -9,6 +9,7 @@ from functools import lru_cache
 from wikigen.git.generated import has_generated_header, has_generated_name
 from wikigen.model.files import Role
 
+MAX_FILE_BYTES = 5_000_000
 _INSTALLED = re.compile(r"(^|/)(node_modules|bower_components|site-packages|\.yarn|\.?venv)/")
 _VENDORED = re.compile(r"(^|/)(_?vendor|_?vendored|third[_-]?party|Pods|Godeps|Carthage)/")
 _TEST_FOLDER = re.compile(

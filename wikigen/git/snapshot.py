@@ -8,7 +8,7 @@ from wikigen.errors import UsageError
 from wikigen.git.generated import records_schema
 from wikigen.git.layout import doubtful_folders, own_folders, roles_of, without
 from wikigen.git.repository import Repository, path_text
-from wikigen.git.roles import skipped_for_content, skipped_for_name
+from wikigen.git.roles import MAX_FILE_BYTES, skipped_for_content, skipped_for_name
 from wikigen.model import Staged
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.storage.cache import Cache
@@ -16,7 +16,6 @@ from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode_file, is_binary
 from wikigen.text.notebooks import is_notebook
 
-MAX_FILE_BYTES = 5_000_000
 _WITHHELD = "withheld"
 _LOCK_ENDINGS = (".lock", ".lockb", "-lock.json", "-lock.yaml")
 _NOT_FILES = {"120000": "symbolic link", "160000": "submodule"}

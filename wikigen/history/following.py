@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import msgspec
 
 from wikigen.git.repository import GitFailed, Repository, path_text
-from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.git.roles import MAX_FILE_BYTES
 from wikigen.history.line_mapping import LineMapping
 from wikigen.model import grouped
 from wikigen.model.history import History

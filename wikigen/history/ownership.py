@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from wikigen.git.repository import Repository
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, LineRun, Owner
-from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode
+
+if TYPE_CHECKING:  # It is slow to import, and a review needs none.
+    from wikigen.text.content_filter import ContentFilter
 from wikigen.text.secrets.files import TRANSLATION
 
 _MOST_OWNERS = 10
@@ -65,7 +68,7 @@ def line_shares(runs: Iterable[LineRun], credited: Mapping[str, str]) -> dict[st
 
 
 def code_owners_of(
-    repository: Repository, snapshot: Snapshot, content_filter: ContentFilter
+    repository: Repository, snapshot: Snapshot, content_filter: "ContentFilter"
 ) -> dict[str, tuple[str, ...]]:
     """The handles that the last matching rule names. Owners given by email address are left out."""
     contents = list(repository.blobs(f"{repository.commit}:{path}" for path in _CODEOWNERS))

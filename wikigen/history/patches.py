@@ -8,8 +8,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from wikigen.git.repository import Repository
-from wikigen.git.roles import skipped_for_name
-from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.git.roles import MAX_FILE_BYTES, skipped_for_name
 from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
 from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.edit_scripts import pack, write_merge_script, write_scripts

@@ -2,18 +2,21 @@
 
 import re
 from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
 
 from wikigen.git.repository import Repository
-from wikigen.git.snapshot import MAX_FILE_BYTES
-from wikigen.history.changed_files import Change
+from wikigen.git.roles import MAX_FILE_BYTES
 from wikigen.history.line_matching import Hunk
 from wikigen.text.decoding import decode_file, is_binary
 from wikigen.text.notebooks import is_notebook
 
+if TYPE_CHECKING:  # It brings the content filter, which a review would wait for and never use.
+    from wikigen.history.changed_files import Change
+
 _NEVER_TEXT = re.compile(r"\.(png|jpe?g|gif|ico|webp|woff2?|[ot]tf|eot|zip|gz|jar|mo|mp[34])$", re.IGNORECASE)
 
 
-def compare_as_text(repository: Repository, place: int, change: Change) -> list[Hunk] | None:
+def compare_as_text(repository: Repository, place: int, change: "Change") -> list[Hunk] | None:
     """None unless the new file is text. Where the old one is not, every line counts as added."""
     if not change.blob or _NEVER_TEXT.search(change.path):
         return None

@@ -11,7 +11,7 @@ from pathlib import Path
 from wikigen.errors import UsageError
 from wikigen.git import clone
 from wikigen.git.repository import GitFailed, Repository, path_text
-from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.git.roles import MAX_FILE_BYTES
 
 _RANGE = re.compile(r"(.*?)\.\.\.?(.*)", re.DOTALL)
 _REGULAR_FILE = b"100"  # how the mode of one begins, as against a link or a submodule

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikigen.git.repository import Repository
-from wikigen.git.roles import skipped_for_content
-from wikigen.git.snapshot import MAX_FILE_BYTES
+from wikigen.git.roles import MAX_FILE_BYTES, skipped_for_content
 from wikigen.history.line_keys import HAS_WORD
 from wikigen.history.line_mapping import changed_numbers, line_change, trimmed_hunks
 from wikigen.history.line_matching import Hunk, Matching

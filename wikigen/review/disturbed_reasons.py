@@ -83,7 +83,8 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> It
         return
     catalog = store.catalog
     callers = grouped((file.lines.symbol_at(line), base) for line, base in file.disturbed.items())
-    for caller, lines in callers.items():
+    lost: dict[Symbol, list[int]] = {}  # Each function is judged once, for the first caller that loses it.
+    for caller, lines in sorted(callers.items(), key=lambda pair: pair[1]):
         # A caller that is deleted altogether no longer needs what it called.
         if not file.edit.new or (caller and caller.name not in words(file.edit.new)):
             continue
@@ -91,13 +92,14 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> It
         calls = store.graph.edges_from([caller.id if caller else file.path], ["CALLS"])
         for callee in catalog.symbols.many(edge.target for edge in calls).values():
             naming = [line for line in lines if callee.name in words(file.edit.old_text({line}))]
-            if not naming or callee.name in kept or not stakes.stops_calling(callee):
-                continue
-            for reason in TargetEvidence(catalog, target_of(callee)).stated():
-                found = Disturbance(reason, file, tuple(naming), "removes", callee)
-                if found.is_note or stakes.of_call(reason, catalog.commits.get(reason.through or ""), callee):
-                    yield found
-                    break
+            if naming and callee.name not in kept and stakes.stops_calling(callee):
+                lost.setdefault(callee, naming)
+    for callee, lines in lost.items():
+        for reason in TargetEvidence(catalog, target_of(callee)).stated():
+            found = Disturbance(reason, file, tuple(lines), "removes", callee)
+            if found.is_note or stakes.of_call(reason, catalog.commits.get(reason.through or ""), callee):
+                yield found
+                break
 
 
 def _words_left(file: KnownFile, caller: Symbol | None) -> set[str]:
