@@ -118,3 +118,19 @@ def test_notes_come_first_and_a_decision_record_about_the_code_is_named(repo):
     report = wiki.review(repo=repo.path)
     assert [one[2:] for one in reasons(report)] == [("changes", "wikigen.toml"), ("removes", wait)]
     assert "docs/adr/0001-cents.md" in report["decisions"]
+
+
+def test_deleting_a_long_file_is_not_stopped_for_a_detail_but_deleting_a_short_one_is(repo):
+    short = "def charge(card):\n{}    send(card)\n"
+    long = short + "".join(f"\n\ndef step_{n}(order):\n    return order.part_{n}\n" for n in range(20))
+    repo.commit("Start", {"short.py": short.format(""), "long.py": long.format("")})
+    wait = repo.commit(
+        "Wait for the reader\n\nWe sleep before a charge because the card reader needs two seconds to wake.",
+        {"short.py": short.format(SLEEP), "long.py": long.format(SLEEP)},
+    )
+    wiki = repo.build()
+    assert wiki.why("long.py:2")["status"] == "answered"
+    repo.write({"long.py": None})
+    assert wiki.review(repo=repo.path)["reasons"] == []
+    repo.write({"short.py": None})
+    assert reasons(wiki.review(repo=repo.path)) == [("short.py", [2, 2], "removes", wait)]

@@ -86,7 +86,7 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> It
     lost: dict[Symbol, list[int]] = {}  # Each function is judged once, for the first caller that loses it.
     for caller, lines in sorted(callers.items(), key=lambda pair: pair[1]):
         # A caller that is deleted altogether no longer needs what it called.
-        if not file.edit.new or (caller and caller.name not in words(file.edit.new)):
+        if not file.edit.new or (caller and _is_deleted(file, caller)):
             continue
         kept = _words_left(file, caller)
         calls = store.graph.edges_from([caller.id if caller else file.path], ["CALLS"])
@@ -100,6 +100,13 @@ def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> It
             if found.is_note or stakes.of_call(reason, catalog.commits.get(reason.through or ""), callee):
                 yield found
                 break
+
+
+def _is_deleted(file: KnownFile, symbol: Symbol) -> bool:
+    naming = (
+        line for line in range(symbol.start, symbol.end + 1) if symbol.name in file.lines.lines[line - 1]
+    )
+    return file.disturbed.get(next(naming, symbol.start)) in file.edit.removed
 
 
 def _words_left(file: KnownFile, caller: Symbol | None) -> set[str]:

@@ -32,7 +32,7 @@ _HOLDS_BACK = re.compile(
 _RENAMED = 3  # A name that this many edited lines lose is being renamed or replaced throughout.
 # Sizes in lines. The less a reason explains, the more surely an edit to those lines is one to its subject.
 _TINY, _SMALL = 3, 12
-_SMALL_FUNCTION = 20
+_SMALL_FUNCTION, _SMALL_FILE = 20, 25
 # The share of what a reason explains that must go if the reason names what goes, and if it does not.
 _SOME, _HALF = 0.12, 0.5
 
@@ -53,8 +53,10 @@ class Stakes:
         item = reason.evidence
         if commit and (_TASTE.search(reason.quote) or (item.kind == "changelog" and file.role != "product")):
             return False
+        if not file.edit.file.new_path and _is_a_detail(reason, file):
+            return False
         text = reason.quote if item.traits.is_comment else f"{item.title} {reason.quote}"
-        size, said = max(commit_size(commit), 1) if commit else reason.lines, code_terms(text)
+        size, said = max(int(commit_size(commit)), 1) if commit else reason.lines, code_terms(text)
         values = {line: own for line in lines if (own := _values_changed(file.edit, line))}
         changed = " ".join(value for own in values.values() for value in own)
         # Configuration is kept up to date all the time, so there only a setting's value or a warning counts.
@@ -74,8 +76,8 @@ class Stakes:
         left = code_terms(file.lines.text_of(sorted(explained - file.disturbed.keys())))
         named = code_terms(" ".join(set[str]().union(*taken.values()))) & said - self._written_terms - left
         gone = sum(_is_gone(edit, line, names, size) for line, names in taken.items())
-        # One word in common may be chance, unless whole lines go with it.
-        has_lines = gone >= min(_TINY, size / _TINY) or (gone > 0 and len(taken) > _TINY)
+        # One word in common may be chance, unless the reason is for little else or whole lines go with it.
+        has_lines = size <= _TINY or gone >= min(_TINY, size / _TINY) or (gone > 0 and len(taken) > _TINY)
         if len(taken) >= _SOME * size and len(named) >= (1 if has_lines else 2):
             return True
         if not gone or reason.evidence.kind == "docstring":
@@ -133,7 +135,13 @@ def _is_gone(edit: EditedFile, line: int, taken: set[str], size: float) -> bool:
     if line not in edit.edited:
         return 2 * len(taken) > len(whole) or not edit.written
     only_loses = _tokens(edit.edited[line]) < whole
-    return size <= _TINY and (only_loses or 2 * len(taken) >= len(whole))
+    return (only_loses and size <= 2 * _TINY) or (size <= _TINY and 2 * len(taken) >= len(whole))
+
+
+def _is_a_detail(reason: TargetReason, file: KnownFile) -> bool:
+    """Whoever deletes a whole file wants to know why it was there, and not how it went about its work."""
+    length = len(file.lines.code(1, len(file.lines.lines)))
+    return length > _SMALL_FILE and _TINY * reason.lines < length
 
 
 def _is_tidying(commit: Commit) -> bool:
