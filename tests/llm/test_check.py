@@ -87,3 +87,27 @@ def test_across_languages_only_names_and_numbers_are_compared():
 
 def test_english_is_checked_in_full_whatever_language_was_asked_for():
     assert layer("Sessions are in Redis because the licence is cheaper.", language="German") == "words"
+
+
+GUARD = """func Guard(w http.ResponseWriter, user string) {
+    if user == "" {
+        w.WriteHeader(http.StatusUnauthorized)
+    }
+}"""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_final"),
+    [
+        ("`Guard` answers an empty `user` with 401.", False),
+        ("`Guard` answers an empty `user` with 403.", True),
+        ("`Guard` lets a `user` such as `'ann lee'` through.", False),
+        ("`Guard` relies on helpers such as `checkUser`.", True),
+        ("`Guard` has three parameters.", False),
+        ("`Guard` tests `user`, so anonymous visitors are turned away.", False),
+        ("`Guard` tests `user`, so it improves performance.", True),
+    ],
+)
+def test_what_can_be_read_off_code_is_left_to_the_second_look(sentence, is_final):
+    found = ClaimChecker().objection(sentence, GUARD, prose="")
+    assert bool(found and not found.is_doubt) == is_final

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wikigen.llm.verify import entailment
@@ -10,16 +10,23 @@ from wikigen.llm.verify.clauses import ParsedText
 from wikigen.llm.verify.contradictions import contradictions
 from wikigen.llm.verify.doubts import TOO_DOUBTFUL, Doubt
 from wikigen.llm.verify.languages import is_english, is_surely_english, may_be_english
-from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number
-from wikigen.llm.verify.overlap import invented_reason, is_paraphrase, past_event, unsupported_words
+from wikigen.llm.verify.names_and_numbers import unknown_name, unknown_number, without_examples
+from wikigen.llm.verify.overlap import (
+    invented_reason,
+    is_paraphrase,
+    past_event,
+    tells_consequence,
+    unsupported_words,
+)
 from wikigen.llm.verify.substitutions import substitutions
 from wikigen.model import Staged
 
 Layer = Literal["citations", "names", "numbers", "words", "negation", "graph", "entailment", "second look"]
 
 BEYOND_DOUBT = 1.5  # with this much doubt, a sentence is rejected without asking the entailment model
-UNANSWERABLE = 1.3  # with this much doubt, no quotation of the second look saves a sentence
-UNRELATED = 2.2  # the same for a description of code, which needs words that the code lacks
+# With this much doubt, no quotation of the second look saves a paraphrase of prose. A description of code
+# needs words that the code lacks, so there any doubt of its wording can be answered.
+UNANSWERABLE = 1.3
 ENTAILED = 0.5
 SURELY_ENTAILED = 0.9  # enough for a paraphrase that has few of its source's words
 
@@ -61,11 +68,13 @@ class ClaimChecker:
         claim, read = ParsedText(sentence), _without_orders(source)
         comparable = self.can_compare(sentence, read.text)
         if unknown := _unknown(claim, read, known, comparable):
-            return unknown
+            # The fields or branches of some code can be counted, though no line of it gives their number.
+            is_count = prose is not None and unknown.layer == "numbers" and unknown.detail[0].isalpha()
+            return replace(unknown, is_doubt=is_count)
         if not comparable:
             return None
         if reason := invented_reason(claim, read, known):
-            return Objection("words", reason)
+            return Objection("words", reason, is_doubt=prose is not None and tells_consequence(claim))
         wording = read if prose is None else _without_orders(prose)
         # Code has terms of its own, so only a paraphrase of its comments is held to their wording.
         if prose is None or is_paraphrase(claim, wording, defined):
@@ -94,9 +103,7 @@ class ClaimChecker:
         doubt = sum(one.weight for one in doubts)
         if doubt >= (BEYOND_DOUBT if self._judge else TOO_DOUBTFUL):
             worst = max(doubts, key=lambda one: one.weight)
-            return Objection(
-                worst.layer, worst.detail, doubt < (UNRELATED if describes_code else UNANSWERABLE)
-            )
+            return Objection(worst.layer, worst.detail, describes_code or doubt < UNANSWERABLE)
         if self._judge:
             probability = self._judge.probability(source.text, claim.text)
             if probability < (SURELY_ENTAILED if doubt >= TOO_DOUBTFUL else ENTAILED):
@@ -113,6 +120,7 @@ def _without_orders(source: str) -> ParsedText:
 def _unknown(
     claim: ParsedText, source: ParsedText, known: Collection[str], english: bool
 ) -> Objection | None:
+    claim = without_examples(claim)
     if name := unknown_name(claim, source, known, english):
         return Objection("names", f"{name} is not in its source")
     if number := unknown_number(claim, source, english):

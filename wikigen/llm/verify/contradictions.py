@@ -175,7 +175,7 @@ def _choices(reading: ParsedText) -> Iterator[tuple[list[Word], list[Word]]]:
         elif word.lower == "from" or (word.lower, following.lower) == ("out", "of"):
             yield from _old_then_new(word, reading, ("to", "into", "now"), [])
         elif stem(word.lower) in _EXCHANGES:
-            yield from _old_then_new(word, reading, ("for",), [])
+            yield from _old_then_new(word, reading, ("for",), before)
         elif stem(word.lower) == stem("replace"):
             yield from _old_then_new(word, reading, ("with", "by"), before)
 

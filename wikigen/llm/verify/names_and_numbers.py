@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
+from http import HTTPStatus
+from keyword import iskeyword
 
 from wikigen.llm.verify import lexicon
 from wikigen.llm.verify.clauses import ParsedText, Word
@@ -11,7 +13,13 @@ _COMMON = frozenset(lexicon.COMMON_ACRONYMS.split())
 _NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)*")
 _SEPARATOR = re.compile(r"[^\w]+")
 _COMMIT_ID = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}")
+# A value that is made up to show a form, as in "patterns like `GET /users`". An identifier is no such value.
+_EXAMPLE = re.compile(r"""\b(?:such as|like|for example,?) `[^`]*[ '"][^`]*`""")
 _ACTS = frozenset(lexicon.ACTS.split())
+
+
+def without_examples(claim: ParsedText) -> ParsedText:
+    return ParsedText(_EXAMPLE.sub("", claim.text))
 
 
 def unknown_name(claim: ParsedText, source: ParsedText, known: Collection[str], english: bool) -> str | None:
@@ -26,6 +34,7 @@ def unknown_name(claim: ParsedText, source: ParsedText, known: Collection[str], 
 def unknown_number(claim: ParsedText, source: ParsedText, english: bool) -> str | None:
     given = {number for word in source.words for number in _numbers(word, plural=True)}
     given |= {number.rpartition(".")[0] for number in given}  # "3.5" says less than "3.5.1"
+    given |= _statuses_named(source.text)
     for word in claim.words:
         spelt = english and word.lower in lexicon.NUMBER_WORDS and word.lower != "two"  # as in "the two"
         is_number = word.text[0].isdigit() and not _COMMIT_ID.fullmatch(word.lower)
@@ -46,6 +55,12 @@ def name_parts(text: str) -> set[str]:
     return set(_SEPARATOR.split(text.lower()))
 
 
+def _statuses_named(text: str) -> set[str]:
+    """`http.StatusUnauthorized` and `HttpStatus.UNAUTHORIZED` say 401."""
+    squeezed = re.sub(r"[\W_]+", "", text).upper()
+    return {str(each.value) for each in HTTPStatus if f"STATUS{each.name.replace('_', '')}" in squeezed}
+
+
 def _names(claim: ParsedText, english: bool) -> Iterator[Word]:
     for word, following in zip(claim.words, [*claim.words[1:], None], strict=False):
         if word.text[0].isdigit() and not _COMMIT_ID.fullmatch(word.lower):
@@ -60,7 +75,7 @@ def _names(claim: ParsedText, english: bool) -> Iterator[Word]:
 
 def _is_found(word: Word, source: ParsedText, found: set[str], known: Collection[str]) -> bool:
     name = word.lower
-    if name in known or name.removesuffix("s") in _COMMON:
+    if name in known or name.removesuffix("s") in _COMMON or iskeyword(name):
         return True
     if _COMMIT_ID.fullmatch(name):
         return any(part.startswith(name) for part in found)

@@ -68,6 +68,13 @@ def invented_reason(claim: ParsedText, source: ParsedText, subject: Collection[s
     return next((doubt.detail for doubt in doubts if doubt.weight >= _INVENTED), None)
 
 
+def tells_consequence(claim: ParsedText) -> bool:
+    """What follows ", so" can be read off the code, unless it names a motive."""
+    found = _GIVES_REASON.search(claim.text)
+    has_motive = not _MOTIVES.isdisjoint(stem(word.lower) for word in claim.words)
+    return found is not None and found[0].lower() == ", so " and not has_motive
+
+
 def past_event(claim: ParsedText, source: ParsedText) -> str | None:
     """A verb with which the sentence tells of what somebody did, and which the source lacks."""
     for before, word in pairwise(claim.words):

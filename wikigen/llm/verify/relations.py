@@ -20,7 +20,7 @@ _MOST_MEANINGS = 12  # A name that has more says too little to be tested.
 _STEPS = {"CALLS": 2, "IMPORTS": 1, "INHERITS_FROM": 6}  # A call through one helper is fairly called a call.
 _VERBS = {"CALLS": "call", "IMPORTS": "import", "INHERITS_FROM": "inherit from"}
 _ACTIVE = {
-    "CALLS": r"calls?|invokes?|delegates? to",
+    "CALLS": r"calls?|invokes?|delegates? (?:(?:its|the) (?:\w+ ){1,3})?to",
     "IMPORTS": r"imports?",
     "INHERITS_FROM": r"inherits? from|derives? from|subclasses|is a subclass of",
 }
