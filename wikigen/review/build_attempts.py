@@ -154,9 +154,16 @@ def _dropped(commits: list[Commit], files: Mapping[str, SourceFile], reader: _Co
     removing = [
         one for one in commits if any(each.removed and is_manifest(each.path) for each in one.changes)
     ]
+    # A manifest that is a program may ask for a package in ways that are not read.
+    manifests = "\n".join(file.text for file in files.values() if is_manifest(file.path))
     needed = {name for file in files.values() for name in dependencies_in(file.path, file.text) or ()}
-    found = reader.dropped(removing).items()
-    return {name: commit.id for commit, names in found for name in names if name not in needed}
+    dropped = {name: commit.id for commit, names in reader.dropped(removing).items() for name in names}
+    return {
+        name: commit
+        for name, commit in dropped.items()
+        if name not in needed
+        and not re.search(rf"""["']{re.escape(name.partition(":")[2])}[<>=~]""", manifests)
+    }
 
 
 def _refused(evidence: Mapping[str, Evidence], files: Mapping[str, SourceFile]) -> Iterator[RefusedProposal]:

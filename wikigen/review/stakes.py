@@ -27,12 +27,12 @@ _TASTE = re.compile(
 # Why a version was taken up is no argument against the next one. Why it was held back is.
 _HOLDS_BACK = re.compile(
     r"(?i)\b(?:pin|cap\b|downgrad|stay|until|for now|fail|break|broke|crash|regress"
-    r"|incompatib|drop|remove|stop)"
+    r"|incompatib)"
 )
 _RENAMED = 3  # A name that this many edited lines lose is being renamed or replaced throughout.
 # Sizes in lines. The less a reason explains, the more surely an edit to those lines is one to its subject.
 _TINY, _SMALL = 3, 12
-_SMALL_FUNCTION, _SMALL_FILE = 20, 25
+_SMALL_FUNCTION, _SMALL_FILE, _PAGES = 20, 30, 150
 # The share of what a reason explains that must go if the reason names what goes, and if it does not.
 _SOME, _HALF = 0.12, 0.5
 
@@ -53,7 +53,7 @@ class Stakes:
         item = reason.evidence
         if commit and (_TASTE.search(reason.quote) or (item.kind == "changelog" and file.role != "product")):
             return False
-        if not file.edit.file.new_path and _is_a_detail(reason, file):
+        if _is_a_detail(reason, file):
             return False
         text = reason.quote if item.traits.is_comment else f"{item.title} {reason.quote}"
         size, said = max(int(commit_size(commit)), 1) if commit else reason.lines, code_terms(text)
@@ -97,10 +97,12 @@ class Stakes:
         length = callee.end - callee.start + 1
         if commit and (_is_tidying(commit) or _TASTE.search(reason.quote)):
             return False
+        if 2 * reason.lines >= length > _SMALL_FUNCTION or not reason.ranges:  # It is about the whole.
+            return True
         is_named = callee.name in words(f"{reason.quote} {commit.subject if commit else ''}")
         if commit and commit_size(commit) > 2 * _SMALL_FUNCTION and not is_named:
             return False
-        return is_named or (length <= _SMALL_FUNCTION and _TINY * (reason.lines + 1) >= length)
+        return length <= _SMALL_FUNCTION and (is_named or _TINY * (reason.lines + 1) >= length)
 
     def _taken(self, edit: EditedFile, line: int) -> set[str]:
         lost = _lost(edit, line) if line in edit.edited else _tokens(edit.old_text({line}))
@@ -139,9 +141,9 @@ def _is_gone(edit: EditedFile, line: int, taken: set[str], size: float) -> bool:
 
 
 def _is_a_detail(reason: TargetReason, file: KnownFile) -> bool:
-    """Whoever deletes a whole file wants to know why it was there, and not how it went about its work."""
-    length = len(file.lines.code(1, len(file.lines.lines)))
-    return length > _SMALL_FILE and _TINY * reason.lines < length
+    """Whoever deletes a file, or pages of one, wants to know why that was there and not how it worked."""
+    removed = len(file.edit.removed)
+    return removed > (_PAGES if file.edit.file.new_path else _SMALL_FILE) and _TINY * reason.lines < removed
 
 
 def _is_tidying(commit: Commit) -> bool:

@@ -16,7 +16,6 @@ from wikigen.text.tokens import topic_terms, words
 
 # Code is back with this share of its lines, or with a smaller share if the lines are many.
 _MOST, _A_PART, _MANY_LINES = 0.6, 0.3, 10
-_LINES_TO_TRAVEL = 4  # Fewer lines count only in the file from which they were taken.
 _NEARLY_ALL = 0.8
 
 FileLine = tuple[str, int]
@@ -60,7 +59,7 @@ def _added_again(
 ) -> list[FileLine]:
     wanted = {one for file in files for one in file.added}
     back = {one: added[one] for one in wanted if one in added}
-    if len(back) < _LINES_TO_TRAVEL:
+    if len(back) < _MANY_LINES:  # A few lines may be boilerplate, unless they are back in their own file.
         own = (file for file in files if file.path in prints)
         back = {one: file.path for file in own for one in file.added if one in prints[file.path].added}
     if not back or len(back) < len(wanted) * (_A_PART if len(back) >= _MANY_LINES else _MOST):
