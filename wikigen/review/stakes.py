@@ -29,6 +29,7 @@ _HOLDS_BACK = re.compile(
     r"(?i)\b(?:pin|cap\b|downgrad|stay|until|for now|fail|break|broke|crash|regress"
     r"|incompatib)"
 )
+_VERSION = re.compile(r"\d\.\d+\.\d")
 _RENAMED = 3  # A name that this many edited lines lose is being renamed or replaced throughout.
 # Sizes in lines. The less a reason explains, the more surely an edit to those lines is one to its subject.
 _TINY, _SMALL = 3, 12
@@ -59,8 +60,9 @@ class Stakes:
         size, said = max(int(commit_size(commit)), 1) if commit else reason.lines, code_terms(text)
         values = {line: own for line in lines if (own := _values_changed(file.edit, line))}
         changed = " ".join(value for own in values.values() for value in own)
-        # Configuration is kept up to date all the time, so there only a setting's value or a warning counts.
-        if file.role == "support" and (not values or "." in changed) and not _HOLDS_BACK.search(text):
+        # Versions and configuration are kept up to date all the time. A setting's value is another matter.
+        is_upkeep = (file.role == "support" and (not values or "." in changed)) or _VERSION.search(changed)
+        if is_upkeep and not _HOLDS_BACK.search(text):
             return False
         about = code_terms(file.edit.old_text(set(values)) if size <= _SMALL else changed)
         if values and (size <= (_TINY if commit else _SMALL) or said & about):
