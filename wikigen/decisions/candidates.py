@@ -17,6 +17,8 @@ from wikigen.text.sentences import sentences
 from wikigen.text.tokens import topic_terms
 
 _SUBSTANTIAL = 30  # lines
+_SMALL_CHANGE = 30  # lines; a comment among so few speaks of them all
+_LEAST_SHARED = 2  # terms, between a title and a comment that speaks of it
 _LONG_COMMENT = 25  # words
 _LONGEST_TITLE = 140
 _COMMENT_MARKS = re.compile(r"^/\*+|\n\s*(?://[/!]?|#:?|\*/?)|</?\w+>")
@@ -35,6 +37,25 @@ class DecisionCandidate:
     @property
     def best(self) -> Evidence:
         return self.reasons[0] if self.reasons else self.titled
+
+    @property
+    def reasons_for_whole(self) -> list[Evidence]:
+        """Those that may be stated as its reason, the best first. The others remain its evidence."""
+        return [
+            item
+            for item in self.reasons or [self.titled]
+            if item.reason and item.no_longer_holds == self.best.no_longer_holds and not self._is_detail(item)
+        ]
+
+    def _is_detail(self, item: Evidence) -> bool:
+        """Whether it is a comment that a large change wrote about something other than its subject."""
+        if not item.traits.is_comment:
+            return False
+        subject = topic_terms(self.title)
+        shared = subject & topic_terms(f"{item.title} {item.reason}")
+        is_related = len(shared) >= max(min(_LEAST_SHARED, len(subject)), 1)
+        size = sum(change.added + change.removed for commit in self.work for change in commit.changes)
+        return not is_related and size > _SMALL_CHANGE
 
     @property
     def kind(self) -> ChangeKind:

@@ -50,11 +50,12 @@ class DecisionMiner:
     def _decision(
         self, candidate: DecisionCandidate, features: Features, is_choice: float
     ) -> Decision | None:
-        group, work, titled, best = candidate.group, candidate.work, candidate.titled, candidate.best
+        group, work, titled = candidate.group, candidate.work, candidate.titled
         status, holds, is_open = self._standing.status(candidate)
         if not candidate.reasons and status != "accepted":
             return None
-        reversal = self._standing.reversal(candidate)
+        reversal, reasons = self._standing.reversal(candidate), candidate.reasons_for_whole
+        best = reasons[0] if reasons else candidate.best
         # A comment is dated by its line, which may be older than the decision, so it gives no id.
         first = next((item for item in group if not item.traits.in_file), group[0])
         return Decision(
@@ -64,11 +65,11 @@ class DecisionMiner:
             (first.date if titled.kind == "changelog" else titled.date) or first.date,
             status,
             affects=affected(self._repo, [best, *group]),
-            citations=citations_of(map(quoted, [*candidate.reasons, titled, *group])),
+            citations=citations_of(map(quoted, [*reasons, titled, *candidate.reasons, *group])),
             evidence=tuple(item.id for item in group),
             context=_part(group, "context") or _context(group, best),
             choice=_part(group, "choice") or _choice(titled, best),
-            reason=quoted(best) if best.reason else None,
+            reason=quoted(best) if reasons else None,
             consequences=_part(group, "consequences"),
             reversal=quoted(reversal) if reversal else None,
             replaced=self._deleted_files(work),

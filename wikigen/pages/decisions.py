@@ -18,14 +18,11 @@ from wikigen.pages.linker import title_of
 from wikigen.pages.phrases import code, count, first_items, lines, listed, say, sentence, with_rest, words_of
 from wikigen.reasons.passages import opening
 from wikigen.text.commit_subject import change_kind
-from wikigen.text.tokens import topic_terms
 
 _FEWEST_PAGES = 100
 _MOST_EVIDENCE = 40
 _MOST_FILES = 12
 _MOST_CHAINS = 12
-_SMALL_CHANGE = 30  # lines; a comment among so few speaks of them all
-_LEAST_SHARED = 2  # terms
 _WORTH_KNOWING = {"choice": 1.3, "change": 0.8}
 
 
@@ -37,27 +34,8 @@ def with_paged_decisions(corpus: Corpus) -> Corpus:
     successors = {decision.id: decision.superseded_by for decision in decisions}
     paged = successors.keys() - mined[room:]
     paged.update(*walk(paged, lambda level: ((later, one) for one in level if (later := successors[one]))))
-    shown = [
-        replace(one, reason=None) if _is_reason_of_detail(corpus, one) else one
-        for one in decisions
-        if one.id in paged
-    ]
+    shown = [one for one in decisions if one.id in paged]
     return replace(corpus, knowledge=replace(corpus.knowledge, decisions=shown))
-
-
-def _is_reason_of_detail(corpus: Corpus, decision: Decision) -> bool:
-    """Whether its reason is a comment that a large change wrote about something else than its subject.
-
-    Such a comment stays among the evidence, under the name of the code that it explains.
-    """
-    reason, commits = decision.reason, corpus.history.commits
-    if not reason or not reason.traits.is_comment:
-        return False
-    changes = (change for key in decision.evidence if key in commits for change in commits[key].changes)
-    subject = topic_terms(decision.title)
-    shared = subject & topic_terms(f"{reason.title} {reason.quote}")
-    is_related = len(shared) >= max(min(_LEAST_SHARED, len(subject)), 1)
-    return not is_related and sum(one.added + one.removed for one in changes) > _SMALL_CHANGE
 
 
 def decision_page(context: PageContext, decision: Decision) -> Page:
