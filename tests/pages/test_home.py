@@ -293,3 +293,37 @@ def test_a_name_that_says_nothing_gives_way_to_the_project_s_own(tmp_path, folde
     pages = Written(repo)
     assert pages.outline.title == title
     assert [part.slug for part in pages.outline.subsystems] == [folder]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_undefined"),
+    [
+        ("npm run seed", True),
+        ("yarn run start", True),
+        ("yarn run eslint", False),
+        ("bun run index", False),
+        ("npm run --silent build", False),
+        ("pnpm run seed -r", False),
+    ],
+)
+def test_a_command_is_called_undefined_only_if_it_is_sure_to_fail(repo, command, is_undefined):
+    text = guide(f"# Setup\n[[npm ci;{command}]]")
+    pages, _ = home(repo, {"package.json": SCRIPTS, "CONTRIBUTING.md": text})
+    assert bool(re.search("not define", pages.text("overview"))) == is_undefined
+
+
+def test_a_lead_is_quoted_as_it_is_written(repo):
+    text = guide("# Setup\n\nInstall what `Tram::Line` needs:\n\n[[npm ci]]")
+    pages, _ = home(repo, {"package.json": SCRIPTS, "CONTRIBUTING.md": text})
+    assert "`Tram::Line` needs:" in pages.text("overview")
+
+
+def test_the_first_choice_of_a_menu_may_be_two_commands(repo):
+    text = guide("# Setup\n[[# Get going;npm ci && npm test;# Lint;npm run lint;# Docs;npm run docs]]")
+    _, commands = home(repo, {"package.json": SCRIPTS, "CONTRIBUTING.md": text})
+    assert "npm ci && npm test" in [line for lines in commands.values() for line in lines]
+
+
+def test_a_solution_s_name_is_one_word_to_the_shell(repo):
+    _, commands = home(repo, {"Tram Lines.sln": "Global\n", "Line.cs": "class Line { void Go() {} }\n"})
+    assert commands["Test"] == ["dotnet test 'Tram Lines.sln'"]

@@ -115,3 +115,13 @@ def test_the_count_of_a_part_s_decisions_is_the_timeline_s(ledger_repo, written)
     pages = Written(ledger_repo, replace(written.corpus, knowledge=replace(knowledge, decisions=decisions)))
     assert re.findall(r"All (\d+) in the timeline", pages.text("subsystem:books")) == ["8"]
     assert "books (8)" in pages.html("decisions")
+
+
+def test_only_migrations_are_said_to_migrate_the_database(repo):
+    step = function("upgrade", "op.create_table", lines=40)
+    repo.commit(
+        "Start", {"shop/migrations/first.py": step, "kit/migrations/graph.py": function("order", lines=40)}
+    )
+    pages = Written(repo)
+    assert "Migrates the database." in pages.text("package:shop/migrations")
+    assert "Migrates the database." not in pages.text("package:kit/migrations")

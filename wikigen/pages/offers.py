@@ -1,5 +1,6 @@
 """What some modules offer, and to whom: the purpose that is computed where nobody wrote one down."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -13,11 +14,15 @@ if TYPE_CHECKING:
     from wikigen.pages.context import PageContext
 
 _MOST_NAMED = 3
+_MIGRATION = re.compile(
+    r"\(migrations\.Migration\)|\bdown_revision\b|(?:extends|:) Migration\b|\bMigrationInterface\b"
+    r"|(?i:\b(?:create|alter|drop|add)[ _]?(?:table|column|index)\b)"
+)
 
 
 def offer_of(context: "PageContext", paths: Sequence[str], by_part: bool = False) -> Text:
     """A sentence or two. The users are named by their files or, with `by_part`, by their subsystems."""
-    if all("/migrations/" in path for path in paths):
+    if _are_migrations(context, paths):
         return say("Migrates the database.")
     served = _served(context, paths)
     # What handles routes or jobs is offered only to the table that lists them.
@@ -32,6 +37,14 @@ def tested_by(context: "PageContext", paths: Sequence[str]) -> Text:
     for path in paths:
         tested.update(context.structure.tested_modules.get(path, {}))
     return sentence("Tests", context.names(ranked(tested), _MOST_NAMED))
+
+
+def _are_migrations(context: "PageContext", paths: Sequence[str]) -> bool:
+    """A folder of that name may also hold the tool that runs them, or migrate something else."""
+    if not all("/migrations/" in f"/{path}" for path in paths):
+        return False
+    texts = [text for path in paths if (text := context.corpus.snapshot.files[path].text).strip()]
+    return 2 * sum(bool(_MIGRATION.search(text)) for text in texts) > len(texts)
 
 
 def _served(context: "PageContext", paths: Sequence[str]) -> list[Text]:

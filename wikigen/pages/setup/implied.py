@@ -1,6 +1,7 @@
 """Where no guide gives a command: what build files define, what a manifest implies, and what CI runs."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 
 from wikigen.model.files import Snapshot, SourceFile
@@ -110,7 +111,7 @@ class Implied:
     def _usual(self, task: Task, is_guided: bool) -> Iterator[SetupStep]:
         shell, manifest = self._shell, self._manifest
         if self._solution and task != "run":
-            name = self._solution.path.rpartition("/")[2]
+            name = shlex.quote(self._solution.path.rpartition("/")[2])
             yield _given(self._solution, f"dotnet {'test' if task == 'test' else 'build'} {name}")
         if not manifest:
             return
@@ -165,7 +166,7 @@ class Implied:
         groups = [name for name in _GROUPS if value_at(project, "dependency-groups", name)]
         if tool == "uv":
             usual = value_at(project, "tool", "uv", "default-groups") or ["dev"]
-            more = [f"--group {name}" for name in groups if usual != "all" and name not in str(usual)]
+            more = [f"--group {name}" for name in groups if isinstance(usual, list) and name not in usual]
             command = " ".join(["uv sync", *more, *(f"--extra {name}" for name in extras)])
             return f"{command}\n. .venv/bin/activate" if is_guided else command
         if tool:

@@ -53,8 +53,13 @@ _GETS_PACKAGE = re.compile(
     r"(?:install|add|i|require) (.*)"
 )
 _NAMES_RECIPE = re.compile(
-    rf"(?P<file>make|just) (?P<target>[A-Za-z][\w-]*)(?!\S)|{_NODE} run (?P<script>[\w:-]+)(?!\S)"
-    r"|(?:npm(?= start| test)|pnpm|yarn) (?P<usual>start|test|dev|build)(?!\S)"
+    r"(?P<file>make|just) (?P<target>[A-Za-z][\w-]*)(?!\S)"
+    # With Yarn, Bun and Deno, `run` also takes the program of a dependency, or a file.
+    r"|p?npm run (?P<script>\w[\w:-]*)(?!\S)"
+    r"|(?:npm(?= start| test)|pnpm|(?:yarn|bun) run|yarn) (?P<usual>start|test|dev|build)(?!\S)"
+)
+_LOOKS_ELSEWHERE = re.compile(
+    r" (?:-[CfFrw]\b|-ws\b|--(?:prefix|filter|workspace|cwd|recursive|dir|(?:make|just)?file|if-present))"
 )
 PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) ?)?(?:[\w@:~/.-]*\$(?: +|$)|[>%] +)")
 _TOOL = re.compile(
@@ -114,7 +119,7 @@ class Shell:
     def lacks(self, command: Command) -> bool:
         """Whether the command is sure to fail, for naming a script or target that is not defined."""
         found = _NAMES_RECIPE.match(command.words)
-        if not found or re.search(r" (?:-[CfFw]\b|--(?:prefix|filter|workspace|cwd))", command.words):
+        if not found or _LOOKS_ELSEWHERE.search(command.words):
             return False
         name = found["target"] or found["script"] or found["usual"]
         ending = f"{found['file']}file" if found["file"] else "package.json"

@@ -79,7 +79,10 @@ class SetupStep:
         is_choice = is_menu and (purposes[0] == "test" or (purposes[0] == "install" and "aside" in purposes))
         if not is_choice or "run" in purposes:
             return self
-        first = self.split(self.commands[1].line)[0]
+        second = next((one.line for one in self.commands if one.line > self.commands[0].line), None)
+        if second is None:
+            return self
+        first = self.split(second)[0]
         return replace(first, omitted=self.passage.text.count("\n") - first.passage.text.count("\n"))
 
     def does(self, *purposes: Purpose) -> bool:
@@ -187,11 +190,9 @@ def _lead(body: str, prose: str, start: int, blocks: list[tuple[str, int, int]])
     if re.match(r"[-*+] ", paragraph.rpartition("\n")[2]) and not body[start : start + 1].isspace():
         return ""
     found = sentences(paragraph)
-    return (
-        paragraph[found[-1].start : found[-1].end].replace(": ::", ":").replace("::", ":").lstrip(":")
-        if found
-        else ""
-    )
+    last = paragraph[found[-1].start : found[-1].end] if found else ""
+    # reStructuredText opens a block with two colons.
+    return re.sub(r"(?::\s+)?::$", ":", last).lstrip(":")
 
 
 def _blocks(path: str, body: str) -> Iterator[tuple[str, int, int]]:
