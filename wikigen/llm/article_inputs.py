@@ -127,16 +127,12 @@ class _ArticlePlanner:
 
     def _constructors(self, topic: Topic) -> list[str]:
         """Those of its main classes, since that is where defaults are set."""
-        code = self._corpus.code
-        steps = [step.symbol for step in topic.steps]
-        owners = distinct(
-            code.symbols[node].parent for node in [*steps, *topic.symbols] if node in topic.symbols
-        )
+        code, own = self._corpus.code, set(topic.symbols)
+        nodes = [*(step.symbol for step in topic.steps if step.symbol in own), *topic.symbols]
+        owners = {owner: at for at, owner in enumerate(distinct(code.symbols[node].parent for node in nodes))}
         members = (one for path in topic.paths for one in code.by_path.get(path, ()) if one.parent in owners)
-        found = [one for one in members if self._is_constructor(one)]
-        return [one.id for one in sorted(found, key=lambda one: owners.index(one.parent))][
-            :_MOST_CONSTRUCTORS
-        ]
+        found = sorted(filter(self._is_constructor, members), key=lambda one: owners[one.parent])
+        return [one.id for one in found[:_MOST_CONSTRUCTORS]]
 
     def _is_constructor(self, method: Symbol) -> bool:
         dialect = dialect_of(method.path, self._corpus.snapshot.files[method.path].text)

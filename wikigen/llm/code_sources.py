@@ -98,9 +98,9 @@ def _blank_plain_comments(lines: list[str], comments: Sequence[Comment]) -> None
 
 
 def _with_doc_comment(text: str, symbol: Symbol) -> int:
-    """The first line of the comment above the symbol, in languages that document it there."""
+    """The first line of the comment above a documented symbol."""
     start = symbol.start
-    if symbol.doc and symbol.language != "python":
+    if symbol.doc:
         lines = text.split("\n", start)
         while start > 1 and re.match(r"\s*(//|/?\*|#)", lines[start - 2]):
             start -= 1

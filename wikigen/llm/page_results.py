@@ -41,18 +41,16 @@ class PageResults:
     ) -> None:
         self._evidence, self._facts = evidence, facts
         self.entries: dict[str, PageResult] = {}
-        self.results: dict[
-            str, ProseRecord
-        ] = {}  # what the model of this build made of each page, now or before
+        # What the model of this build made of each page, now or before.
+        self.results: dict[str, ProseRecord] = {}
         self.former: dict[str, list[Passed]] = {}  # by the id of a page that is gone
         self.due: dict[str, Cost] = {}  # in a dry run
         self._kept, self._scheduler, self._dry_run = kept, scheduler, dry_run
         self._relabelled = RelabelledSources(kept, evidence)
         self._sources: dict[str, PromptSource] = {}  # by digest
         self._names: dict[str, frozenset[str]] = {}  # by page: all that the graph ties to its sources
-        self._offered: dict[
-            str, Sequence[PromptSource]
-        ] = {}  # by page: what it gives to those that sum it up
+        # By page, what it gives to those that sum it up.
+        self._offered: dict[str, Sequence[PromptSource]] = {}
 
     def settle(self, tiers: Sequence[Sequence[PageInput]]) -> None:
         # A kept sentence may cite a source that now only a page of a later tier is given.

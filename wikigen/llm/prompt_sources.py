@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from wikigen.llm.verify.comments import with_short_comments
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.files import SourceFile
 from wikigen.model.history import Commit
@@ -81,9 +82,12 @@ class PromptSource:
 
 def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: bool = False) -> PromptSource:
     """A long text is cut down to the part around `quote`, or around its reason."""
-    # A label is part of the digest by which kept prose is found, so its wording must not change.
+    # A label is part of the digest by which kept prose is found, so neither its wording nor the
+    # length of a commit's id may change.
     kind = item.traits.cited_as
-    where = f"commit {item.ref[:8]}" if kind == "commit" else f"{kind.replace('_', ' ')} {item.ref}"
+    where = (
+        f"commit {item.ref[:SHORT_COMMIT]}" if kind == "commit" else f"{kind.replace('_', ' ')} {item.ref}"
+    )
     # Who last touched a file, and when, says nothing of one passage in it.
     credit = (
         [item.author and f"by {item.author}", item.date]
@@ -122,7 +126,7 @@ def from_lines(
 def from_diff(commit: Commit) -> PromptSource:
     item = Evidence(commit.id, "commit", commit.id, commit.subject, commit.message, commit=commit.id)
     paths = [change.today for change in commit.changes if change.today]
-    label = f"diff of commit {commit.id[:8]}, its first changed lines without their indentation"
+    label = f"diff of commit {commit.id[:SHORT_COMMIT]}, its first changed lines without their indentation"
     item = replace(item, author=commit.author, date=commit.date)
     return PromptSource(label, commit.diff_text, item, names_of(paths), is_diff=True)
 

@@ -7,7 +7,7 @@ from wikigen.llm.verify.comments import without_comments
 
 _VALUE = r"[Tt]rue|[Ff]alse|\d+(?:\.\d+)?"
 _GIVEN = re.compile(
-    rf"(?P<name>\w+)(?:(?:: [\w\[\]|. ]+?)? ?(?::?=|\|\||\?\?|or|:)|[\"'] ?[,:]|[\"']\] =) ?"
+    rf"\b(?P<name>\w+)(?:(?:: [\w\[\]|. ]+?)? ?(?::?=|\|\||\?\?|or|:)|[\"'] ?[,:]|[\"']\] =) ?"
     rf"(?P<value>{_VALUE})(?= *(?:[,;)}}]|$))",
     re.MULTILINE,
 )

@@ -24,7 +24,7 @@ def without_examples(claim: ParsedText) -> ParsedText:
 
 def unknown_name(claim: ParsedText, source: ParsedText, known: Collection[str], english: bool) -> str | None:
     """`known` holds, in lower case, the names that the graph ties to the source."""
-    found = name_parts(source.text)
+    found = _pieces(source.text)
     for word in _names(claim, english):
         if not _is_found(word, source, found, known):
             return word.text
@@ -46,11 +46,11 @@ def unknown_number(claim: ParsedText, source: ParsedText, english: bool) -> str 
 def names_from_graph(sentence: str, source: str, known: Collection[str]) -> tuple[str, ...]:
     """Those of the `known` names in the sentence that its source does not have."""
     said = {word.lower for word in ParsedText(sentence).words if word.is_name}
-    said |= {part for name in said for part in name_parts(name)}
+    said |= {part for name in said for part in _pieces(name)}
     return tuple(sorted(name for name in said if name in known and name not in source.lower()))
 
 
-def name_parts(text: str) -> set[str]:
+def _pieces(text: str) -> set[str]:
     """`src/app.py::App.run` has the parts src, app, py and run."""
     return set(_SEPARATOR.split(text.lower()))
 
