@@ -89,6 +89,32 @@ def test_entry_points(repo, files, entry):
     assert entry in Written(repo).text("overview", "Entry points")
 
 
+SCRIPT = function("main") + 'if __name__ == "__main__":\n    main()\n'
+LIBRARY = function("solve", "_a") + function("_a", "_b") + function("_b")
+JAVA = "src/main/java/org/sums"
+
+
+@pytest.mark.parametrize(
+    ("files", "first"),
+    [
+        ({"lib/__init__.py": LIBRARY, "lib/report.py": SCRIPT}, "solve"),
+        ({"lib/__init__.py": LIBRARY, "lib/cli.py": SCRIPT}, "main"),
+        (
+            {
+                f"{JAVA}/Sum.java": "package org.sums;\npublic class Sum {\n"
+                "public static void solve() { a(); }\nstatic void a() { b(); }\nstatic void b() {}\n}\n",
+                f"{JAVA}/examples/Main.java": "package org.sums.examples;\n"
+                "public class Main {\npublic static void main(String[] words) {}\n}\n",
+            },
+            "Sum.solve",
+        ),
+    ],
+)
+def test_a_library_is_not_entered_by_an_example_or_a_module_that_happens_to_run(repo, files, first):
+    repo.commit("Start", files)
+    assert Written(repo).text("overview", "Entry points").split("`")[1] == first
+
+
 def test_a_symbol_lists_what_a_change_to_it_reaches(written):
     html = written.html("module:ledger/storage/stores.py")
     assert "<summary>A change reaches 2 places within two steps</summary>" in html

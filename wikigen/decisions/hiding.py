@@ -1,12 +1,12 @@
 """The decisions that the settings hide, and the evidence that goes with them."""
 
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wikigen.decisions.members import decision_id
 from wikigen.model import Staged
 from wikigen.model.evidence import Decision, Evidence
+from wikigen.text.hints import did_you_mean
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +35,9 @@ def without_hidden(
 
 
 def _unmatched(hidden: Sequence[str], known: set[str], decisions: Sequence[Decision]) -> list[str]:
-    warnings = []
-    for name in (name for name in hidden if name not in known):
-        nearest = difflib.get_close_matches(name, [decision.id for decision in decisions], n=1, cutoff=0)
-        hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
-        warnings.append(f"`hidden_decisions` names `{name}`, which is no decision{hint}")
-    return warnings
+    ids = [decision.id for decision in decisions]
+    return [
+        f"`hidden_decisions` names `{name}`, which is no decision{did_you_mean(name, ids)}"
+        for name in hidden
+        if name not in known
+    ]

@@ -48,6 +48,7 @@ class Topic:
     further: tuple[str, ...] = ()  # functions to read besides the steps
     declared: tuple[str, ...] = ()  # the types whose fields it shows
     families: tuple[Family, ...] = ()
+    is_entry_flow: bool = False  # It follows the main entry point, and no word of the project names it.
 
 
 Topics = tuple[Topic, ...]

@@ -13,7 +13,7 @@ from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext
 from wikigen.pages.part_lists import route_groups
 from wikigen.pages.phrases import code, count, lines, listed, say, sentence
-from wikigen.pages.subsystems import is_tool
+from wikigen.pages.subsystems import is_example, is_tool
 
 _MOST_ENTRIES = 6
 _LEAST_REACH = 2
@@ -49,6 +49,10 @@ _DEPLOYMENT = re.compile(
 )
 _ASIDE = re.compile(r"(^|/)(fuzz\w*|migrations|adapters?)/")
 
+_PROGRAM_FILE = re.compile(r"(?i)(^|/)(bin|cmd|cli|exe|(__)?main(__)?|program|app|server|run|manage)[/.]")
+_OFFERED = "The library's users call it, and it sets much of the rest going"
+_PROGRAM = "A program starts here"
+
 
 @dataclass(frozen=True, slots=True)
 class EntryPoint:
@@ -78,7 +82,10 @@ def find_entries(context: PageContext) -> list[EntryPoint]:
     if context.application.exists:
         entries = _deployed_first(context, entries)[: _MOST_ENTRIES // 2]
         entries += [each for each in _handlers(context) if each.node not in main]
-    entries += _offered(context) if not entries else []
+    if all(_may_be_incidental(context, entry) for entry in entries):
+        offered = _offered(context)
+        most = max((structure.reach(entry.node) for entry in offered), default=0)
+        entries = [entry for entry in entries if 3 * structure.reach(entry.node) >= most] or offered
     return (entries or [EntryPoint(node, roles[node]) for node in chosen])[:_MOST_ENTRIES]
 
 
@@ -152,8 +159,14 @@ def _handlers(context: PageContext) -> list[EntryPoint]:
     return [EntryPoint(node, f"It handles {routes[node].name}") for node in best]
 
 
+def _may_be_incidental(context: PageContext, entry: EntryPoint) -> bool:
+    """A library's module can often be run too, as for a report of versions. That is no way into it."""
+    path = context.symbols[entry.node].path.removeprefix(context.root)
+    return entry.role == _PROGRAM and not context.application.exists and not _PROGRAM_FILE.search(path)
+
+
 def _is_aside(context: PageContext, path: str) -> bool:
-    return is_tool(path, context.root) or bool(_ASIDE.search(path))
+    return is_tool(path, context.root) or is_example(path, context.root) or bool(_ASIDE.search(path))
 
 
 def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
@@ -167,7 +180,7 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
         for pattern, role in _PROTOCOLS:
             if pattern.search(symbol.signature):
                 return role, 3.0
-    return ("A program starts here", 1.0 + (symbol.is_definition)) if symbol.entry_point else None
+    return (_PROGRAM, 1.0 + (symbol.is_definition)) if symbol.entry_point else None
 
 
 def _is_factory(context: PageContext, symbol: Symbol) -> bool:
@@ -209,6 +222,16 @@ def _offered(context: PageContext) -> list[EntryPoint]:
         for node in context.by_importance(offered)[:_MOST_OFFERED_TRIED]
         if not _is_aside(context, context.symbols[node].path)
     }
-    role = "The library's users call it, and it sets much of the rest going"
-    best = _one_of_each(context, ranked(merits), dict.fromkeys(merits, role))
-    return [EntryPoint(node, role) for node in best if merits[node] >= max(merits[best[0]] / 3, _LEAST_REACH)]
+    least = max(max(merits.values(), default=0) / 3, _LEAST_REACH)
+    nodes = [
+        *(entry.node for entry in main_call(context)),
+        *(n for n in ranked(merits) if merits[n] >= least),
+    ]
+    return [EntryPoint(node, _OFFERED) for node in _one_of_each(context, nodes, dict.fromkeys(nodes, ""))]
+
+
+def main_call(context: PageContext) -> list[EntryPoint]:
+    """The call of a library that its first topic follows. There is none until the topics are planned."""
+    first = next((one for one in context.outline.topics if one.is_entry_flow), None)
+    is_offered = first and not context.application.exists and context.symbols[first.core].api
+    return [EntryPoint(first.core, _OFFERED)] if first and is_offered else []

@@ -13,7 +13,7 @@ from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.decisions import key_decisions
 from wikigen.pages.diagrams import main_calls
-from wikigen.pages.entry_points import EntryPoint
+from wikigen.pages.entry_points import EntryPoint, main_call
 from wikigen.pages.phrases import count, joined, lines, say, sentence, words_of
 from wikigen.pages.subsystems import is_tool, is_utility
 from wikigen.pages.topics import topic_item
@@ -21,7 +21,7 @@ from wikigen.pages.topics import topic_item
 _STEPS = 10
 _DECISIONS = 5
 _CHOSEN = "The team put it here."
-_MOST_IMPORTANT = "Of what is left, it weighs most by its size, its users and its changes."
+_MOST_IMPORTANT = "It is here for its size, its users and its changes."
 _VERBS = {"CALLS": "calls", "INHERITS_FROM": "builds on", "USES": "uses"}
 _EDGE_BONUS = {"CALLS": 0.4, "INHERITS_FROM": 1.0, "USES": 0.0}
 
@@ -62,11 +62,8 @@ def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
 
 def _led_by_main_flow(context: PageContext, entries: Sequence[EntryPoint]) -> Sequence[EntryPoint]:
     """A library is read from the call that its users make, and not from a program that comes with it."""
-    first = next((one for one in context.outline.topics if one.steps and not one.terms), None)
     is_program = bool(entries) and context.symbols[entries[0].node].entry_point
-    if context.application.exists or not is_program or not first or not context.symbols[first.core].api:
-        return entries
-    return [EntryPoint(first.core, "The library's users call it")]
+    return (main_call(context) if is_program else []) or entries
 
 
 def _steered(context: PageContext) -> list[str]:

@@ -1,6 +1,5 @@
 """The product's parts: its folders where they divide it, and else the modules that belong together."""
 
-import difflib
 import math
 import posixpath
 import re
@@ -17,6 +16,7 @@ from wikigen.model.addresses import anchor_of
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Subsystem
 from wikigen.pages.code_usage import CodeUsage, ranked
+from wikigen.text.hints import did_you_mean
 
 MANIFESTS = ("pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle")
 INDEX_FILES = ("__init__", "index", "mod", "lib")
@@ -38,6 +38,8 @@ _CONTAINERS = {
 _UTILITIES = {"util", "utils", "helpers", "common", "types", "typing", "compat", "constants", "stdx"}
 _VAGUE = {*INDEX_FILES, *_UTILITIES, "__main__", "base"}
 _TOOL = re.compile(r"(scripts?|tools?|xtask|build|hack|ci|bench\w*|perf[\w-]*|fuzz\w*)/")
+# `com/examples/` is only the start of a package's name.
+_EXAMPLES = re.compile(r"(?<!com)(?<!org)/examples/")
 _LARGEST_SHARE = 0.36  # of the product's lines; a folder that holds more is divided
 _SMALLEST_SHARE = 0.012
 _SMALLEST_LEADER = 0.02
@@ -60,6 +62,11 @@ class _Group:
 def is_tool(path: str, root: str) -> bool:
     """Whether it serves those who work on the product, and is not part of it."""
     return bool(_TOOL.match(path.removeprefix(root).lstrip("/")))
+
+
+def is_example(path: str, root: str) -> bool:
+    """Whether it shows how to use the product. A Java package of examples ships with it, and has its role."""
+    return bool(_EXAMPLES.search(path.removeprefix(root)))
 
 
 def is_utility(path: str) -> bool:
@@ -129,8 +136,7 @@ def _named(modules: list[str], settings: Settings) -> Staged[list[_Group]]:
         ]
         for pattern in idle:
             places = sorted({*modules, *(posixpath.dirname(path) + "/" for path in modules if "/" in path)})
-            nearest = difflib.get_close_matches(pattern, places, n=1, cutoff=0)
-            hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
+            hint = did_you_mean(pattern, places)
             warnings.append(
                 f"`subsystems.{name}` names `{pattern}`, which is none of the product's code{hint}"
             )

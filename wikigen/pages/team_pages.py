@@ -3,7 +3,6 @@
 MkDocs' parser cannot be told to leave HTML alone, so the text is read as CommonMark, into elements.
 """
 
-import difflib
 import posixpath
 import re
 from collections import Counter
@@ -20,6 +19,7 @@ from wikigen.model.pages import Element, HiddenMarkup, Link, Page
 from wikigen.pages.context import PageContext
 from wikigen.reasons.passages import opening
 from wikigen.sources.sections import front_matter, markdown_blocks, split_sections
+from wikigen.text.hints import did_you_mean
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
@@ -57,8 +57,7 @@ def find_team_pages(snapshot: Snapshot, settings: Settings) -> Staged[tuple[str,
     if found := tuple(path for path in documents if path.startswith(f"{settings.team_pages}/")):
         return found, []
     folders = sorted({posixpath.dirname(path) for path in documents} - {""})
-    nearest = difflib.get_close_matches(settings.team_pages, folders, n=1, cutoff=0)
-    hint = f"; did you mean `{nearest[0]}`?" if nearest else "."
+    hint = did_you_mean(settings.team_pages, folders)
     return (), [f"`team_pages` names `{settings.team_pages}`, which holds no Markdown{hint}"]
 
 

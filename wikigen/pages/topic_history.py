@@ -66,7 +66,7 @@ def precedent_items(context: PageContext, topic: Topic) -> list[Item]:
         roles = {files[path].role for path in change.paths if path in files}
         return float(
             (1 + ("test" in roles) + 0.5 * bool(change.parts) + 0.5 * (len(change.paths) > 1))
-            * (0.5 + len(own.intersection(change.paths)) / len(change.paths))
+            * (0.5 + len(own.intersection(change.paths)) / max(len(change.paths), 1))
             * (0.5 if change_kind(change.subject) == "repair" else 1)
             * (2.5 if " add " in f" {change.subject.lower()}" else 1)
             * 0.5 ** ((now - change.time) / _HALF_LIFE)

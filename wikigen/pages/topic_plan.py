@@ -6,13 +6,12 @@ from wikigen.model import Staged
 from wikigen.model.topics import Topics
 from wikigen.pages.context import PageContext
 from wikigen.pages.entry_points import find_entries
-from wikigen.pages.subsystems import is_tool, is_utility
+from wikigen.pages.subsystems import is_example, is_tool, is_utility
 from wikigen.pages.topic_definitions import with_declared_types
 from wikigen.topics.build_topics import find_topics
 from wikigen.topics.product import ProductCode
 
 _ASIDE = re.compile(r"(^|/)(migrations|mocks?|fakes?|seeds?|fixtures)[/.]")
-_EXAMPLES = re.compile(r"(?<!com)(?<!org)/examples/")  # A Java package of them ships with the product.
 
 
 def plan_topics(context: PageContext) -> Staged[Topics]:
@@ -20,7 +19,7 @@ def plan_topics(context: PageContext) -> Staged[Topics]:
     paths = [
         path
         for path in structure.product
-        if not is_tool(path, context.root) and not _EXAMPLES.search(path.removeprefix(context.root))
+        if not is_tool(path, context.root) and not is_example(path, context.root)
     ] or list(structure.product)
     by_path = context.corpus.code.by_path
     symbols = (symbol for path in paths if not _ASIDE.search(path) for symbol in by_path[path][1:])

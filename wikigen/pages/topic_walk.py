@@ -100,7 +100,10 @@ def function_link(context: PageContext, node: str) -> Link:
     if symbol.qualified_name != symbol.name or not is_shared:
         return link
     folder = posixpath.basename(posixpath.dirname(symbol.path))
-    outer = folder if symbol.language == "go" else stem_of(symbol.path)
+    # Go calls a function by its package, but nothing can call these two.
+    outer = (
+        folder if symbol.language == "Go" and symbol.name not in ("main", "init") else stem_of(symbol.path)
+    )
     return replace(link, text=f"{outer}.{link.text}") if outer else link
 
 
@@ -208,7 +211,9 @@ def _notes(context: PageContext, topic: Topic, position: int) -> tuple[Text, ...
     edges = [
         edge
         for edge in structure.calls.get(step.symbol, ())
-        if edge.target not in below and not context.symbols[edge.target].name.startswith("__")
+        if edge.type == "CALLS"
+        and edge.target not in below
+        and not context.symbols[edge.target].name.startswith("__")
     ]
     main = ranked({edge.target: structure.size(edge.target) for edge in edges})[:_MOST_NAMED]
     others = distinct(

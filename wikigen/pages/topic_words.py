@@ -16,6 +16,7 @@ from wikigen.pages.phrases import joined
 from wikigen.pages.quotes import FileExcerpt, cut, opening_of
 from wikigen.pages.subsystems import stem_of
 from wikigen.sources.sections import markdown_blocks, syntax_of, without_code
+from wikigen.text.tokens import FUNCTION_WORDS
 from wikigen.topics.manual import is_document_on, is_worked_example
 from wikigen.topics.vocabulary import all_terms, name_terms, term_of
 
@@ -33,6 +34,7 @@ _NO_PROSE = re.compile(
 # Lists under these headings are of links and instructions, and not of what the project does.
 _NO_FEATURES = re.compile(r"(?i)communit|credit|thanks|related|contribut|links|resources|install|contents")
 _BULLET = re.compile(r"(?m)^ *+[-*+] ++(?!\[[^\]]*\]\([^)]*\)$)(\S.*)$(?<!:)(?<!:\*\*)(?!\n +\w)")
+_WORD_AND_NEXT = re.compile(r"([^\W_]+)(?=(?: ([a-z]+)\b)?)")
 _REST_BLOCK = re.compile(
     r"(?m)^(?:(?!\.\. )\S.*::|\.\. (?:code-block|sourcecode|code)::.*)\n"
     r"(?:[ \t]++:.*\n)*+\n++((?:[ \t]++\S.*\n?|\n)++)"
@@ -115,7 +117,7 @@ def documented(context: PageContext, topic: Topic, quoted: set[str]) -> tuple[li
 def _leading_prose(section: Evidence, quoted: set[str]) -> str:
     """The first unbroken run of paragraphs that the page does not show yet."""
     is_markdown = syntax_of(section.ref) == "markdown"
-    known = [_letters(words)[:40] for words in quoted if words]
+    known = [letters[:40] for letters in map(_letters, quoted) if letters]
     start = end = None
     for found in _PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text):
         is_prose = not _NO_PROSE.match(found[0]) and len(found[0].split()) >= _FEWEST_WORDS
@@ -146,17 +148,40 @@ def _features(context: PageContext, topic: Topic) -> list[Quote]:
     ]
     own = [section for section in sections if _is_heading_of(section, topic) and _BULLET.search(section.text)]
     bullets = (
-        _excerpt(section, found[1])
+        _excerpt(section, words)
         for section in own or [one for one in sections if not _NO_FEATURES.search(one.title)]
-        for found in _BULLET.finditer(without_code(section.text))
-        if (own or _tells_of(re.sub(r"\]\([^)]*\)", "", found[1]), topic)) and found[1] in section.text
+        for words in _bullets(section)
+        if own or _is_feature_of(context, re.sub(r"\]\([^)]*\)", "", words), topic)
     )
     return [context.quoter.passage(bullet) for bullet in islice(bullets, _MOST_FEATURES * (2 if own else 1))]
 
 
+def _bullets(section: Evidence) -> Iterator[str]:
+    """Without those that are nested in one of them, because they lean on it."""
+    text, margin = without_code(section.text), None
+    for item in re.finditer(r"(?m)^( *+)[-*+] ", text):
+        if margin is None or len(item[1]) <= margin:
+            found = _BULLET.match(text, item.start())
+            margin = len(item[1]) if found else None
+            if found and found[1] in section.text:
+                yield found[1]
+
+
+def _is_feature_of(context: PageContext, text: str, topic: Topic) -> bool:
+    """In "integration tests" the word only qualifies another, which must then be a word of the topic too."""
+    if not _tells_of(text, topic):
+        return False
+    mentions = [found for found in _WORD_AND_NEXT.finditer(text) if (term_of(found[1]),) == topic.terms]
+    # A plural seldom qualifies another word.
+    qualified = [found[2] for found in mentions if found[2] and not found[1].endswith("s")]
+    if not mentions or len(qualified) < len(mentions) or not FUNCTION_WORDS.isdisjoint(qualified):
+        return True
+    names = (context.symbols[node].qualified_name for node in topic.symbols)
+    return not _NEUTRAL.union(*map(name_terms, names)).isdisjoint(map(term_of, qualified))
+
+
 def _sections(context: PageContext, topic: Topic) -> list[Evidence]:
-    sections = (context.corpus.knowledge.evidence[key] for key in topic.docs)
-    return list(sections)
+    return [context.corpus.knowledge.evidence[key] for key in topic.docs]
 
 
 def _names_it(text: str, topic: Topic) -> bool:

@@ -117,7 +117,9 @@ def _course(context: PageContext, topic: Topic) -> Text:
         return say(joined([function_link(context, step.symbol) for step in topic.steps], " → "), ".")
     at = first_fork(topic.steps)
     first, fork = (function_link(context, topic.steps[position].symbol) for position in (0, at))
-    opening = say(first, " leads to ", fork, ", which calls") if at else say(first, " calls")
+    verbs = {"hands on" if step.is_handed_on else "calls" for step in topic.steps if step.caller == at}
+    verb = " or ".join(sorted(verbs))
+    opening = say(first, " leads to ", fork, f", which {verb}") if at else say(first, f" {verb}")
     return sentence(opening, functions(context, calls[at], 4))
 
 

@@ -15,7 +15,7 @@ _LINE_HEIGHT = 13
 _ROW_HEIGHT = 30
 _LONGEST_LABEL = 44
 _SMALLEST_SCALE = 0.8
-_CAPTION = "The main calls, in the order in which they are written. Some are made only on a condition."
+_CAPTION = "The main calls, in the order in which they are written. Some may be made only on a condition."
 
 
 def sequence_html(diagram: SequenceDiagram, root: str) -> str:

@@ -63,7 +63,7 @@ class _TopicFinder:
             return []
         if entry := entry_flow(product):
             first = self.topic(entry[0], (), _members_of(entry[1]), entry[1])
-            self._topics.append(first)
+            self._topics.append(replace(first, is_entry_flow=True))
             self._start = "" if product.is_application else first.core
             # The functions that the whole first flow runs through are no other topic's own.
             self._taken = {step.symbol for step in first.steps[: first_fork(first.steps) + 1]}

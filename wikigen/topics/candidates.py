@@ -17,7 +17,6 @@ from wikigen.topics.vocabulary import (
     Spellings,
     TopicKey,
     all_terms,
-    in_full,
     is_doubtful,
     is_generic,
     is_standing_concern,
@@ -26,6 +25,7 @@ from wikigen.topics.vocabulary import (
     name_words,
     prose_words,
     term_of,
+    unabbreviated,
 )
 
 _MOST_COMMITS = 4000
@@ -237,7 +237,7 @@ def _name(candidate: TopicCandidate, spellings: Spellings) -> str:
         first, *rest = heading.split(" ")
         name = " ".join([first, *(word.lower() if word.istitle() else word for word in rest)])
     else:
-        name = spellings.best(candidate.key, candidate.forms, candidate.verb)
+        name = spellings.best(candidate.key, candidate.forms or candidate.headings, candidate.verb)
         # Only the names in the code may show that `webauthn` is written WebAuthn.
         cased = Counter(
             found
@@ -246,5 +246,5 @@ def _name(candidate: TopicCandidate, spellings: Spellings) -> str:
         )
         name = max(cased, key=lambda one: (cased[one], one)) if cased and name.islower() else name
     name = " ".join(name_words(name)) if re.fullmatch(r"[a-z]+[A-Z][a-z]+", name) else name
-    name = " ".join(map(in_full, name.split(" ")))
+    name = " ".join(map(unabbreviated, name.split(" ")))
     return name[0].upper() + name[1:] if prose_words(name)[0].islower() else name

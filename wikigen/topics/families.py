@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from wikigen.model import grouped
@@ -41,7 +41,7 @@ def _code_of_member(product: ProductCode, family: Family, member: str) -> list[s
     if family.base:
         return [member, *product.methods.get(member, ())]
     home = family.home_of(product.symbols[member].path)
-    return [node for path, nodes in product.by_path.items() if path.startswith(home) for node in nodes]
+    return [node for path in product.by_folder.get(home, [home]) for node in product.by_path[path]]
 
 
 def _by_type(product: ProductCode) -> Iterator[Family]:
@@ -92,14 +92,14 @@ def _by_folder(product: ProductCode) -> Iterator[Family]:
             for path, name in owners.items()
             if any(owners.get(used, name) != name for used in product.uses.get(path, ()))
         }
-        heads = [_head(product, name, paths) for name, paths in inner.items()]
+        heads = [_head(product, name, set(paths)) for name, paths in inner.items()]
         family = Family("", folder, _by_weight(product, heads))
         is_ample = product.lines_in(code_of(product, family)) >= _SMALLEST_MEMBER * len(heads)
         if len(entangled) <= _MOST_ENTANGLED * len(inner) and is_ample:
             yield family
 
 
-def _head(product: ProductCode, name: str, paths: Sequence[str]) -> str:
+def _head(product: ProductCode, name: str, paths: set[str]) -> str:
     """The symbol that stands for a folder: a function of its name, or else the one that does most."""
 
     def merit(node: str) -> tuple[bool, bool, bool, int, str]:

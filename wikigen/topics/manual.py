@@ -13,8 +13,9 @@ from wikigen.topics.vocabulary import TopicKey, key_of, name_words, prose_words,
 _LONGEST_HEADING = 7  # words
 # These tell how the project is run, and not what it does.
 _ABOUT_THE_PROJECT = re.compile(
-    r"(?i)(^|/)(\.\w+|tests?|community|examples?|bench\w*)/|contribut|conduct|security\.|licen[sc]e|change"
-    r"|release|history|install|authors|sponsor|govern|roadmap|agents\.|claude\.|upgrad|migrat|deploy"
+    r"(?i)(^|/)(\.\w+|tests?|community|examples?|bench\w*)/"
+    r"|(?<![a-z])(contribut|conduct|security\.|licen[sc]e|change|release|history|install|authors|sponsor"
+    r"|govern|roadmap|agents\.|claude\.|upgrad|migrat|deploy)"
 )
 _LEAD = re.compile(
     r"(?i)^(?:\d+\. *)?"

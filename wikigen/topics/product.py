@@ -23,7 +23,7 @@ _MOST_REACHED = 150
 _LONGEST_STUB = 4  # lines of code
 _MOST_OVERRIDES = 3
 # A line that only declares a parameter, or passes it on, does nothing with it.
-_WORKING = re.compile(r"^\s*(?![/*#:])(if\b|for\b|.*[(=].*[^,]$)")
+_WORKING = re.compile(r"^\s*(if\b|for\b|.*[(=].*[^,]$)")
 _CONSTRUCTOR = re.compile(r"__(?!call)\w+__$|constructor$|[Nn]ew([A-Z_]|$)|init$")
 
 
@@ -45,6 +45,7 @@ class ProductCode:
         self.utilities = utilities
         self.importance, self.uses, self.users = importance, uses, users
         self.by_path = grouped((symbol.path, symbol.id) for symbol in definitions)
+        self.by_folder = grouped((folder, path) for path in self.by_path for folder in _folders_above(path))
         self.lines = cache(self._lines)
         self.corpus, self.tested_by, self.entries, self.title = corpus, tested_by, entries, title
         self.symbols = {symbol.id: symbol for symbol in definitions}
@@ -231,6 +232,11 @@ class ProductCode:
         symbol = self.symbols[node]
         last = self.lines(symbol.path)[symbol.end - 1]
         return "NotImplemented" in last or last.strip() in ("...", "pass")
+
+
+def _folders_above(path: str) -> list[str]:
+    """Each with its slash."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 
 @lru_cache(maxsize=1 << 14)

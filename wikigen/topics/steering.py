@@ -1,8 +1,7 @@
 """The `topics` setting: the team adds, renames and hides topics."""
 
-import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,8 +12,11 @@ from wikigen.errors import UsageError
 from wikigen.model import Staged
 from wikigen.model.addresses import anchor_of
 from wikigen.model.topics import Topic, Topics
+from wikigen.text.hints import did_you_mean
 from wikigen.text.resolver import Resolver
 from wikigen.topics.product import ProductCode
+
+_LEAST_LIKENESS = 0.3  # of a name that a warning offers
 
 
 class AddedTopic(NamedTuple):
@@ -49,7 +51,7 @@ def added_topics(product: ProductCode, resolver: Resolver, settings: Settings) -
                 )
             else:
                 known = [*paths, *(symbol.qualified_name for symbol in product.symbols.values())]
-                hint = _hint(entry, known)
+                hint = did_you_mean(entry, known, _LEAST_LIKENESS)
                 warnings.append(f"`topics.{name}` names `{entry}`, which is none of the product's code{hint}")
         files = _matching(name, patterns, paths)
         members = {node: 0.6 for node, symbol in product.symbols.items() if symbol.path in files}
@@ -72,7 +74,8 @@ def renamed_and_hidden(topics: Sequence[Topic], settings: Settings) -> Staged[To
         if isinstance(value, tuple):
             continue
         if (slug := slug_of(name)) not in by_slug:
-            warnings.append(f"`topics.{name}` names no topic{_hint(name, (one.name for one in topics))}")
+            hint = did_you_mean(name, (one.name for one in topics), _LEAST_LIKENESS)
+            warnings.append(f"`topics.{name}` names no topic{hint}")
         elif value is False:
             del by_slug[slug]
         elif value.strip():
@@ -85,8 +88,3 @@ def _matching(name: str, patterns: Sequence[str], paths: Sequence[str]) -> set[s
         return set(map(str, GitIgnoreSpec.from_lines(patterns).match_files(paths)))
     except (ValueError, re.error) as error:
         raise UsageError(f"Wrong setting `topics.{name}`: {error}; use gitignore patterns.") from error
-
-
-def _hint(name: str, known: Iterable[str]) -> str:
-    nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.3)
-    return f"; did you mean `{nearest[0]}`?" if nearest else "."

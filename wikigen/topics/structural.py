@@ -8,7 +8,7 @@ from wikigen.model.topics import Family
 from wikigen.topics.candidates import TopicCandidate
 from wikigen.topics.families import code_of
 from wikigen.topics.product import ProductCode
-from wikigen.topics.vocabulary import in_full, key_of, name_words, term_of
+from wikigen.topics.vocabulary import key_of, name_words, term_of, unabbreviated
 
 _MOST_MODULES = 10
 _SMALLEST_MODULE = 30  # lines in its classes and functions
@@ -131,4 +131,4 @@ def _is_its_own(product: ProductCode, node: str) -> bool:
 
 
 def _title(words: Sequence[str]) -> str:
-    return " ".join(map(in_full, words)).capitalize()
+    return " ".join(map(unabbreviated, words)).capitalize()

@@ -81,7 +81,7 @@ def is_standing_concern(key: TopicKey) -> bool:
     return len(key) == 1 and key[0] in _terms_of(_STANDING_CONCERNS)
 
 
-def in_full(word: str) -> str:
+def unabbreviated(word: str) -> str:
     """`auth` as "authentication". A word that is no abbreviation stays as it is."""
     full = _SHORT_FORMS.get(word.lower(), "")
     return full if len(full) > len(word) else word
