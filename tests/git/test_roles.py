@@ -22,6 +22,7 @@ PATHS = {
         lib/src/testFixtures/kotlin/Carts.kt cypress/support/commands.ts Tests/ShopTests/Carts.swift
         src/test/resources/project/src/main/java/App.java app/demo/page.test.tsx app/demo/__tests__/page.tsx
         tests/templates/page.html spec/dummy/app/models/cart.rb src/test/java/lab/Tubes.java
+        test.js index.test-d.ts
     """,
     "example": "samples/hello/src/main/java/Hello.java examples/blog/app/page.tsx examples/templates/a.html",
     "doc": "analysis/report.qmd vignettes/start.Rmd docs/templates/page.html src/main/java/lab/README.md",

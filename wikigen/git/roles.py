@@ -21,7 +21,8 @@ _TEST_FOLDER = re.compile(
 )
 _TEST_NAME = re.compile(
     r"(^|/)(test_[^/]*\.\w+|conftest\.py|tests?\.(py|rs))$|(_test|_tests|_spec|\.test|\.spec)\.\w+$"
-    r"|\.(cy|e2e|e2e-spec)\.[cm]?[jt]sx?$|[a-z](Test|Tests|Spec|Suite)\.(java|kt|scala|cs|php)$"
+    r"|^tests?\.[cm]?[jt]sx?$"  # Deeper down, a file of this name may serve the route `/test`.
+    r"|\.(cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$|[a-z](Test|Tests|Spec|Suite)\.(java|kt|scala|cs|php)$"
     r"|[a-z]Tests\.swift$"
 )
 # `com/example/` and the like are package names, not folders of examples.
