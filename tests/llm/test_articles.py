@@ -10,6 +10,7 @@ from tests.support.fetcher import REASON, fetcher
 from tests.support.models import sentences
 from tests.support.repos import Repo
 from wikigen.llm import article_inputs, article_writer
+from wikigen.llm.code_sources import definition
 
 ARTICLE = "article:overview"
 STEPS = ("receive", "weigh", "label", "sort", "load", "deliver")
@@ -149,6 +150,7 @@ def test_a_topic_has_an_article_from_its_flow_docs_and_decisions(repo, kept, mon
         assert expected in shown
     text = Written(repo, library.corpus, run.written.prose).text("topic:redirects", "How it works")
     assert "Follow each redirect to its end." in text
+    assert text.count("Written by a model") == text.count("### ")
 
 
 @pytest.mark.parametrize(("false", "attempts"), [(1, 1), (2, 2)])
@@ -162,3 +164,26 @@ def test_a_section_is_tried_again_if_it_lost_more_than_a_fifth(parcels, kept, fa
         return PLAN(call)
 
     assert sections(parcels.write(kept, script)).count("Going out") == attempts
+
+
+def test_a_sentence_goes_with_the_dropped_one_that_it_leans_on(parcels, kept):
+    true = [f"`load` calls `check_load_{n}`." for n in range(5)]
+    leaning = "It calls `check_load_7`."
+
+    def script(call):
+        if 'section "Going out"' in call.prompt:
+            texts = [*true[:4], "`load` calls `RedisQueue`.", leaning, true[4]]
+            return sentences(*((text, call.number_of("def load")) for text in texts))
+        return PLAN(call)
+
+    prose = parcels.write(kept, script).written.prose[ARTICLE]
+    assert [one.text for one in prose if one.section == "Going out"] == true
+
+
+def test_a_prompt_has_the_whole_of_a_doc_comment_without_stars(repo):
+    repo.commit(
+        "Start", {"wait.ts": "/**\nWaits for the tram.\n\nIt never throws.\n*/\nexport function wait() {}\n"}
+    )
+    project = Project(repo)
+    source = definition(project.corpus, project.graph, project.corpus.code.symbols["wait.ts::wait"])
+    assert source.text.startswith("/**\nWaits for the tram.")

@@ -18,6 +18,11 @@ _NAMES_OPTION = re.compile(
     r"|alternatively|alternatives? considered|(?:was|were) (?:also )?(?:considered|rejected|ruled out))\b"
     r"|考虑过|尝试过|试过|另一[种个]方案"
 )
+# Such words offer the reader another way that works, and so tell of nothing that was given up.
+_OFFERS = re.compile(
+    r"\b(?:you|your|users? (?:can|may))\b|^\W*alternatively\b(?!.*\b(?:could|would|might)\b)"
+)
+_LOOKS_BACK = re.compile(r"\b(?:considered|tried|thought|looked|could have|decided|ruled out|rejected)\b|过")
 _HINTS = re.compile(
     r"consider|tried|thought|looked|could have|against|ruled|alternat|option|approach|rejected|过|方案", re.I
 )
@@ -73,7 +78,8 @@ def _named_options(item: Evidence) -> Iterator[str]:
         return
     found = sentences(item.text)
     for sentence, following in zip(found, [*found[1:], None], strict=False):
-        if _NAMES_OPTION.search(sentence.words):
+        is_offer = item.kind == "docstring" or _OFFERS.search(sentence.words)
+        if _NAMES_OPTION.search(sentence.words) and (not is_offer or _LOOKS_BACK.search(sentence.words)):
             end = sentence.end
             if following and following.paragraph == sentence.paragraph:
                 end = end if _NAMES_OPTION.search(following.words) else following.end

@@ -21,6 +21,8 @@ from wikigen.model.ids import NodeId
 from wikigen.model.pages import Outline, Subsystem, article_id
 from wikigen.model.topics import Topic
 from wikigen.storage.cache import content_key
+from wikigen.topics.product import decorator_names, guard_name
+from wikigen.topics.vocabulary import name_terms
 
 _LEAST_MATERIAL = 8000  # bytes; less does not carry 400 words
 _MOST_MODULES = 24
@@ -30,6 +32,7 @@ _MOST_DOCS = 4
 _MOST_DECISIONS = 4
 _MOST_PARTS = 6
 _MOST_CONSTRUCTORS = 2
+_MOST_GUARDS = 3
 _PARTS_IN_TURN = ("Setting", "Job", "Table", "Route")
 
 
@@ -39,7 +42,9 @@ def plan_articles(corpus: Corpus, graph: Graph, outline: Outline) -> list[PageIn
     topics = {topic: article for topic in outline.topics if (article := planner.topic(topic))}
     # The only subsystem is the whole project, and its article would repeat the overview's.
     parts = outline.subsystems if len(outline.subsystems) > 1 else ()
-    subsystems = (planner.subsystem(part, topics) for part in parts)
+    # So would that of a subsystem repeat the article of a topic of its name.
+    told = {name_terms(topic.name) for topic in topics}
+    subsystems = (planner.subsystem(part, topics) for part in parts if name_terms(part.name) not in told)
     return list(filter(None, [planner.overview(), *topics.values(), *subsystems]))
 
 
@@ -71,7 +76,14 @@ class _ArticlePlanner:
         families = (
             node for one in topic.families for node in (one.base, *one.members[:1], *dict(one.hubs[:1]))
         )
-        nodes = [*flow, *topic.further, *families, *topic.declared, *self._constructors(topic)]
+        nodes = [
+            *flow,
+            *self._guards(topic),
+            *topic.further,
+            *families,
+            *topic.declared,
+            *self._constructors(topic),
+        ]
         docs = [in_full(from_evidence(knowledge.evidence[key])) for key in topic.docs[:_MOST_DOCS]]
         kinds = [
             *self._code([*nodes, *topic.symbols]),
@@ -124,6 +136,19 @@ class _ArticlePlanner:
 
     def _flows(self, symbols: Sequence[Symbol]) -> list[str]:
         return [node for start in self._chains.starts_among(symbols) for node in self._chains.beneath(start)]
+
+    def _guards(self, topic: Topic) -> list[str]:
+        """The decorators of its steps and the guards of its routes, which decide whether those run."""
+        code, files = self._corpus.code, self._corpus.snapshot.files
+        walked = (code.symbols[step.symbol] for step in topic.steps)
+        names = [name for one in walked for name in decorator_names(files[one.path].text.split("\n"), one)]
+        routes = (route for route in code.application.routes if route.id in topic.parts)
+        names += [guard_name(guard) for route in routes for guard in route.guards]
+        namesakes = (
+            [one.id for one in code.by_name.get(name.lower(), ()) if files[one.path].role == "product"]
+            for name in distinct(names)
+        )
+        return [nodes[0] for nodes in namesakes if len(nodes) == 1][:_MOST_GUARDS]
 
     def _constructors(self, topic: Topic) -> list[str]:
         """Those of its main classes, since that is where defaults are set."""

@@ -104,4 +104,7 @@ def _with_doc_comment(text: str, symbol: Symbol) -> int:
         lines = text.split("\n", start)
         while start > 1 and re.match(r"\s*(//|/?\*|#)", lines[start - 2]):
             start -= 1
+        # The inner lines of a block comment need not begin with a star.
+        if start < symbol.start and lines[start - 1].lstrip().startswith("*"):
+            start = next((n for n in range(start, 0, -1) if lines[n - 1].lstrip().startswith("/*")), start)
     return start

@@ -27,6 +27,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence
 from wikigen.model.graph import Graph
 from wikigen.model.pages import Outline
+from wikigen.pages.readmes import describing_paragraphs, without_sponsors
 from wikigen.reasons.passages import opening
 from wikigen.storage.cache import content_key
 
@@ -213,8 +214,13 @@ def _readme(corpus: Corpus, paths: Sequence[str]) -> tuple[PromptSource, ...]:
     """The first of the READMEs, starting at its first paragraph of prose."""
     for path in paths[:1]:
         file = corpus.snapshot.files[path]
+        file = replace(file, text=without_sponsors(path, file.text))
         if first := opening(file.text):
-            start = file.text.count("\n", 0, max(file.text.find(first), 0)) + 1
+            # Words within HTML are mostly decoration, which the home page knows how to pass over.
+            place = max(file.text.find(first), 0)
+            if first.lstrip().startswith("<") or file.text[:place].rstrip().endswith(">"):
+                place = next(describing_paragraphs(path, file.text), (place, 0))[0]
+            start = file.text.count("\n", 0, place) + 1
             lines = (start, start + _README_LINES)
             return (in_full(from_lines(file, lines, corpus.snapshot.commit, path, f"doc {path}", "doc")),)
     return ()

@@ -1,5 +1,6 @@
 """One page's prose: draft, check, try once more; and in parts where the evidence is too much for one call."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -28,6 +29,10 @@ _ENOUGH = 3  # sentences
 _MOST_LOST = 0.2  # of a section's sentences
 _MOST_OVERFLOWS = 6
 _TOKENS_A_SENTENCE = 100  # at most, with its JSON
+_LEANING = re.compile(
+    r"(It|Its|They|Their|Th(is|at|ese|ose)|(All |Any )?[Oo]ther(s|wise)?|Instead|Such|However|If (not|so)"
+    r"|The (former|latter|rest|same|others?)|In (that|this|either) case|After that)\b"
+)
 
 
 def room_for_evidence(window: int) -> int:
@@ -83,6 +88,16 @@ def draft_prompt(
         headings=page_input.headings,
     )
     return replace(prompt, reply_tokens=most * _TOKENS_A_SENTENCE)
+
+
+def _without_orphans(found: Judgement) -> list[Passed]:
+    """A sentence that leans on the one before it goes with that one, or it would seem to lean on another."""
+    kept, follows_gap = [], False
+    for passed in found.outcomes.values():
+        follows_gap = not passed or (follows_gap and bool(_LEANING.match(passed.text)))
+        if passed and not follows_gap:
+            kept.append(passed)
+    return kept
 
 
 @dataclass
@@ -175,14 +190,14 @@ class PageWriter:
             again = draft_prompt(self.prompts, self.page_input, given, partial, rejected, problem)
             try:
                 retry, problem = self._attempt(again, given, [one.text for one in passed])
-                passed = found.mended(retry).passed
+                found = found.mended(retry)
             except Overflow as error:
                 problem = str(error)
             except CallFailed as failure:  # keep the sentences that passed; a later build retries
                 self._interrupted = str(failure)
         if problem:
             self._problems.append(problem)
-        return passed
+        return _without_orphans(found) if self.page_input.kind == "section" else found.passed
 
     def _attempt(
         self, prompt: Prompt, given: dict[int, PromptSource], known: Sequence[str] = ()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from wikigen.git.roles import is_readme
 from wikigen.llm.code_sources import definition
 from wikigen.llm.prompt_sources import (
     PromptSource,
@@ -17,6 +18,7 @@ from wikigen.model import distinct
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Citation, Decision, Evidence
 from wikigen.model.graph import Graph
+from wikigen.pages.readmes import without_sponsors
 
 _MOST_EVIDENCE = 8
 _MOST_DIFFS = 1
@@ -73,8 +75,17 @@ def docs_on(
     nodes = (symbol.id for path in paths for symbol in corpus.code.by_path.get(path, ()))
     items = (item for node in nodes for item in corpus.knowledge.by_node.get(node, ()))
     counts = Counter(item.id for item in items if item.traits.is_document and item.standing == "holds")
-    best = sorted(counts.keys() - set(without), key=lambda key: (-counts[key], key))[:most]
+    sections = corpus.knowledge.evidence
+    best = sorted(
+        (key for key in counts.keys() - set(without) if not _advertises(sections[key])),
+        key=lambda key: (-counts[key], key),
+    )[:most]
     return [in_full(from_evidence(corpus.knowledge.evidence[key])) for key in best]
+
+
+def _advertises(section: Evidence) -> bool:
+    """The README is given by itself, without its sponsors."""
+    return is_readme(section.ref) and without_sponsors(section.ref, section.text) != section.text
 
 
 def _standing(corpus: Corpus, decision: Decision) -> str:

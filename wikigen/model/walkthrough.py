@@ -24,9 +24,10 @@ class CodeListing:
 @dataclass(frozen=True, slots=True)
 class WalkStep:
     item: Item  # its name, how it is reached, and its documentation
-    listing: CodeListing
+    listing: CodeListing | None  # None where another topic shows these lines
     reasons: tuple[Quote, ...] = ()
     notes: tuple[Text, ...] = ()
+    is_folded: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
+from wikigen.code.application.schema import in_migrations_folder
 from wikigen.config import Settings
 from wikigen.git.forge import Forge, forge_of
 from wikigen.git.project_name import project_title
@@ -102,7 +103,7 @@ def write_pages(
 
 def _is_trivial(corpus: Corpus, structure: CodeUsage, path: str) -> bool:
     """Such a file is listed on its package's page, and has none of its own."""
-    return not corpus.marks.get(path) and (structure.is_bare(path) or "/migrations/" in path)
+    return not corpus.marks.get(path) and (structure.is_bare(path) or in_migrations_folder(path))
 
 
 def _inner_packages(outline: Outline) -> dict[str, list[str]]:

@@ -14,28 +14,11 @@ from wikigen.pages.context import PageContext
 from wikigen.pages.part_lists import route_groups
 from wikigen.pages.phrases import code, count, lines, listed, say, sentence
 from wikigen.pages.subsystems import is_example, is_tool
+from wikigen.topics.protocols import protocol_role
 
 _MOST_ENTRIES = 6
 _LEAST_REACH = 2
 _MOST_OFFERED_TRIED = 150
-# The signatures by which servers and runtimes call in.
-_PROTOCOLS = [
-    (re.compile(pattern, re.DOTALL), role)
-    for pattern, role in (
-        (
-            r"(__call__|application|app)\(.*\benviron\b.*\bstart_response\b",
-            "A WSGI server calls it for each request",
-        ),
-        (
-            r"(__call__|application|app)\(.*\bscope\b.*\breceive\b.*\bsend\b",
-            "An ASGI server calls it for each request",
-        ),
-        (r"\bServeHTTP\(", "An HTTP server calls it for each request"),
-        (r"^(async |public )*fetch\b.{0,40}\b(request|req)\b", "The runtime calls it for each request"),
-        (r"\b(lambda_)?handler\(event\b.*\bcontext\b", "The runtime calls it for each event"),
-    )
-]
-_PROTOCOL_NAMES = ("__call__", "application", "app", "ServeHTTP", "fetch", "handler", "lambda_handler")
 _FILE_ROLES = {
     "wsgi.py": ("application", "A WSGI server loads the application from here"),
     "asgi.py": ("application", "An ASGI server loads the application from here"),
@@ -51,6 +34,7 @@ _ASIDE = re.compile(r"(^|/)(fuzz\w*|migrations|adapters?)/")
 
 _PROGRAM_FILE = re.compile(r"(?i)(^|/)(bin|cmd|cli|exe|(__)?main(__)?|program|app|server|run|manage)[/.]")
 _OFFERED = "The library's users call it, and it sets much of the rest going"
+_ASSEMBLED = "Much of the library's work starts here"
 _PROGRAM = "A program starts here"
 
 
@@ -176,10 +160,8 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
             return role, 3.0
     elif _is_factory(context, symbol):
         return "It builds the application that a server runs", 3.0
-    elif symbol.name in _PROTOCOL_NAMES and not _is_never_instantiated(context, symbol):
-        for pattern, role in _PROTOCOLS:
-            if pattern.search(symbol.signature):
-                return role, 3.0
+    elif (role := protocol_role(symbol)) and not _is_never_instantiated(context, symbol):
+        return role, 3.0
     return (_PROGRAM, 1.0 + (symbol.is_definition)) if symbol.entry_point else None
 
 
@@ -223,15 +205,25 @@ def _offered(context: PageContext) -> list[EntryPoint]:
         if not _is_aside(context, context.symbols[node].path)
     }
     least = max(max(merits.values(), default=0) / 3, _LEAST_REACH)
-    nodes = [
-        *(entry.node for entry in main_call(context)),
-        *(n for n in ranked(merits) if merits[n] >= least),
-    ]
+    main = main_call(context)
+    nodes = [*(entry.node for entry in main), *(n for n in ranked(merits) if merits[n] >= least)]
+    if main and main[0].role == _ASSEMBLED:  # What such a library exports by name is mostly its helpers.
+        return [
+            *main,
+            *(
+                EntryPoint(n, _OFFERED)
+                for n in nodes[1:]
+                if 2 * structure.reach(n) > structure.reach(nodes[0])
+            ),
+        ]
     return [EntryPoint(node, _OFFERED) for node in _one_of_each(context, nodes, dict.fromkeys(nodes, ""))]
 
 
 def main_call(context: PageContext) -> list[EntryPoint]:
     """The call of a library that its first topic follows. There is none until the topics are planned."""
     first = next((one for one in context.outline.topics if one.is_entry_flow), None)
-    is_offered = first and not context.application.exists and context.symbols[first.core].api
-    return [EntryPoint(first.core, _OFFERED)] if first and is_offered else []
+    if not first or context.application.exists:
+        return []
+    if context.symbols[first.core].api:
+        return [EntryPoint(first.core, _OFFERED)]
+    return [] if _role(context, context.symbols[first.core]) else [EntryPoint(first.core, _ASSEMBLED)]

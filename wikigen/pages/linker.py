@@ -34,7 +34,7 @@ _WEB = re.compile(r"https?://[^\s<>\"'`]+")
 # Every repetition is bounded or cannot start again within itself, so that huge texts take linear time.
 _TOKEN = re.compile(
     r"""(?P<fence>^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$)
-    | (?P<open>\[?(?::[a-z:]{2,20}:)?(?P<ticks>`{1,2}))(?P<code>[^`]{1,300})
+    | (?P<open>\[?(?::[a-z:]{2,20}:|(?<![\w$/])\{[a-z:]{2,20}\})?(?P<ticks>`{1,2}))(?P<code>[^`]{1,300})
       (?P<close>(?P=ticks)_{0,2}(?:\](?:\([^\s()]{1,300}\)|\[[^\s\]]{0,80}\])?)?)
     | \[(?P<label>[^\[\]`]{1,200})\]\((?P<target>[^\s()]{1,500})\)
     | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
@@ -263,10 +263,10 @@ class Linker:
             before, opening = "[", opening[1:]
         elif "]" in closing and not opening.startswith("["):
             closing, after = closing[: closing.index("]")], closing[closing.index("]") :]
-        is_reference = ":" in opening or "_" in closing.partition("]")[0]
+        is_reference = ":" in opening or "{" in opening or "_" in closing.partition("]")[0]
         name = code
         if is_reference:
-            hidden_before, code, hidden_after, name = role_parts(code)
+            hidden_before, code, hidden_after, name = role_parts(code, opening)
             opening, closing = opening + hidden_before, hidden_after + closing
         if _WEB.fullmatch(name):
             link = Link(code, name, code=not is_reference)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from wikigen.code.application.schema import in_migrations_folder
 from wikigen.model import distinct, grouped
 from wikigen.model.pages import Link, Text
 from wikigen.pages.code_usage import ranked
@@ -41,7 +42,7 @@ def tested_by(context: "PageContext", paths: Sequence[str]) -> Text:
 
 def _are_migrations(context: "PageContext", paths: Sequence[str]) -> bool:
     """A folder of that name may also hold the tool that runs them, or migrate something else."""
-    if not all("/migrations/" in f"/{path}" for path in paths):
+    if not all(map(in_migrations_folder, paths)):
         return False
     texts = [text for path in paths if (text := context.corpus.snapshot.files[path].text).strip()]
     return 2 * sum(bool(_MIGRATION.search(text)) for text in texts) > len(texts)

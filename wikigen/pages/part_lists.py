@@ -1,5 +1,6 @@
 """The pages that list an application's routes, its settings, and its jobs and services."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -135,11 +136,22 @@ def _setting_item(context: PageContext, setting: Setting) -> Item:
     return Item(
         say(_declaration(context, setting)),
         lines(say("default ", code(setting.default)) if setting.default else None),
-        None if is_said else quote,
+        None if is_said or _is_former_description(quote, setting) else quote,
         lines(context.linker.text(setting.description) if setting.description else None, used),
         status="secret" if setting.is_secret else "",
         anchor=part_anchor(setting.id),
     )
+
+
+def _is_former_description(quote: Quote | None, setting: Setting) -> bool:
+    """What a setting does can change while its line stays, so today's description overrules an older one.
+
+    Words that give today's default are about the line itself, and still hold.
+    """
+    if not quote or not setting.description or quote.kind in ("comment", "docstring", "doc", "note", "adr"):
+        return False
+    words, default = words_of(quote.text), setting.default.strip("\"'")
+    return setting.name in words and not (default and re.search(rf"(?<!\w){re.escape(default)}(?!\w)", words))
 
 
 def jobs_page(context: PageContext) -> Page:

@@ -65,7 +65,9 @@ def opening_of(text: str, length: int, most: int = 9) -> tuple[int, int] | None:
 def cut(text: str, length: int) -> str:
     if len(text) <= length:
         return text
-    ends = [s.end for s in sentences(text[: 2 * length]) if length / 3 < s.end <= length]
+    found = [s.end for s in sentences(text[: 2 * length]) if s.end > length / 3]
+    # A sentence that runs a little over is better whole than broken off.
+    ends = [end for end in found if end <= length] or [end for end in found[:1] if end <= 1.5 * length]
     return text[: max(ends, default=0) or max(text.rfind(" ", 0, length), length // 2)].rstrip()
 
 

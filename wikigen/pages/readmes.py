@@ -25,20 +25,35 @@ _NO_DESCRIPTION = re.compile(
     r"|\A\W*(this readme|show your|support (the|this|us|our)|special thanks)\b|\b(donat(e|ion)|t-shirts)\b"
 )
 _TAGLINE = re.compile(r"<h[2-6]\b[^<>]*>([^<>\n]+)</h[2-6]>")
+# A link around a picture is a banner, and its words speak of where it leads.
+_BANNER = re.compile(
+    r"(?is)<a\s[^<>]*href(?:[^<>]*sponsor|(?:(?!</a>).){0,1000}?<(?:img|picture|div)\b).{0,2000}?</a>"
+)
+# Most block quotes are notices. One line that says what the thing is, is its description.
+_MOTTO = re.compile(r"> (?=(?:(?!This\b)\S+ (?:\S+ )?is an? |An? ).*\n?\Z)")
+_THANKS = re.compile(r"(?i)\b(sponsor(s|ed|ship)?|backers|supported by the community|special thanks)\b")
+
+
+def without_sponsors(path: str, text: str) -> str:
+    """Banners and the sections on sponsors are left blank, and all other lines keep their numbers."""
+    lines = _BANNER.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+    for section in split_sections(path, text):
+        if any(map(_THANKS.search, (*section.trail[1:], section.title))):
+            lines[section.start - 1 : section.end] = [""] * len(lines[section.start - 1 : section.end])
+    return "\n".join("" if "<" in line and _THANKS.search(line) else line for line in lines)
 
 
 def describing_paragraphs(path: str, text: str) -> Iterator[tuple[int, int]]:
     """Where each paragraph starts and ends that may describe the project, the likeliest first."""
     offsets = [0, *(found.end() for found in re.finditer("\n", text))]
-    for found in _TAGLINE.finditer(text[:3000]):
+    for found in _TAGLINE.finditer(_blanked(_BANNER, text[:5000])[:3000]):
         if len(found[1].split()) >= _FEWEST_IN_TAGLINE and not _NO_DESCRIPTION.search(found[1].lower()):
             yield found.span(1)
     for section in split_sections(path, text)[:_FIRST_SECTIONS]:
         if any(map(_OTHER_SUBJECT.search, (*section.trail[1:], section.title))):
             continue
         body, offset = without_code(section.body), offsets[section.start - 1]
-        # Line ends take the place of what is left out, so that offsets hold and it parts paragraphs.
-        plain = _DECORATION.sub(lambda found: "\n" * len(found[0]), body)
+        plain = _blanked(_DECORATION, _blanked(_BANNER, body))
         for paragraph in re.finditer(r"(?m)^(?:[ \t]*+\S.*\n?)++", plain):
             words = _INLINE_TAG.sub("", _LINK.sub("", paragraph[0]))
             is_in_html = body[: paragraph.start()].rstrip().endswith(">")
@@ -46,7 +61,13 @@ def describing_paragraphs(path: str, text: str) -> Iterator[tuple[int, int]]:
             is_prose = len(re.sub(r"&\w+;|\W", "", words)) >= _FEWEST_LETTERS
             if is_prose and not is_code and not _NO_DESCRIPTION.search(paragraph[0].lower()):
                 start, end = _inside_tags(paragraph[0])
+                start = motto.end() if (motto := _MOTTO.match(paragraph[0])) else start
                 yield offset + paragraph.start() + start, offset + paragraph.start() + end
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Line ends take the place of what is left out, so that offsets hold and it parts paragraphs."""
+    return pattern.sub(lambda found: "\n" * len(found[0]), text)
 
 
 def split_at_tags(text: str) -> list[str]:

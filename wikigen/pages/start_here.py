@@ -1,6 +1,5 @@
 """Start here: the topics, a path through the code from its entry point, and the decisions to know first."""
 
-import difflib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,6 +16,7 @@ from wikigen.pages.entry_points import EntryPoint, main_call
 from wikigen.pages.phrases import count, joined, lines, say, sentence, words_of
 from wikigen.pages.subsystems import is_tool, is_utility
 from wikigen.pages.topics import topic_item
+from wikigen.text.hints import did_you_mean
 
 _STEPS = 10
 _DECISIONS = 5
@@ -85,8 +85,7 @@ def _steered(context: PageContext) -> list[str]:
         else:
             choices = {symbol.qualified_name: symbol.id for symbol in context.symbols.values()}
             choices |= {node: node for node in (context.symbols if NodeId.parse(name).name else files)}
-            nearest = difflib.get_close_matches(name, choices, n=1, cutoff=0.3)
-            hint = f"; did you mean `{choices[nearest[0]]}`?" if nearest else "."
+            hint = did_you_mean(name, choices, 0.3)
             context.warnings.append(f"`reading_path` names `{name}`, which is no file or symbol{hint}")
     return list(dict.fromkeys(nodes))
 

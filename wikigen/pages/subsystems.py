@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from pathspec import GitIgnoreSpec
 
+from wikigen.code.application.schema import in_migrations_folder
 from wikigen.config import Settings
 from wikigen.errors import UsageError
 from wikigen.model import Staged
@@ -175,7 +176,7 @@ class _Finder:
     def __init__(self, corpus: Corpus, structure: CodeUsage, importance: Mapping[str, float]) -> None:
         self._corpus, self._structure, self._importance = corpus, structure, importance
         self._lines = {
-            path: 1 if "/migrations/" in path else min(structure.size(path), _LONGEST_COUNTED)
+            path: 1 if in_migrations_folder(path) else min(structure.size(path), _LONGEST_COUNTED)
             for path in structure.product
         }
         self._total = sum(self._lines.values())

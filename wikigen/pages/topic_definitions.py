@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wikigen.model import distinct
+from wikigen.model import distinct, grouped
 from wikigen.model.code import Comment, Symbol
 from wikigen.model.pages import Item, Quote, Row, Text
 from wikigen.model.topics import Topic, Topics
@@ -15,10 +15,13 @@ from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import code, joined, lines, say
 from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
 from wikigen.pages.topic_listings import declaration_of, declared_lines
+from wikigen.pages.topic_walk import function_link
 from wikigen.topics.vocabulary import all_terms
 
 _MOST_DECLARED = 4
 _MOST_TRIED = 25
+_MANY_NAMESAKES = 3
+_MAIN_FILES = 3
 _FEWEST_FIELDS = 3
 _MOST_FIELDS = 40
 _LEAST_COMMENTED = 25  # lines; with so many comments the fields read better as a table
@@ -50,6 +53,7 @@ def _declared_types(context: PageContext, topic: Topic, shown: set[str]) -> tupl
     code_graph = context.corpus.code
     bases = [family.base for family in topic.families if family.base]
     kin = {member for family in topic.families for member in family.members}
+    kin |= repeated_types(context, topic)
     models = {model for table in code_graph.application.tables for model in table.models}
     own = set(topic.symbols)
     walked = [code_graph.symbols[step.symbol] for step in topic.steps]
@@ -71,6 +75,8 @@ def _declared_types(context: PageContext, topic: Topic, shown: set[str]) -> tupl
         for node in classes
     }
     tried = ranked(merits)[:_MOST_TRIED]
+    # A name such as `Config` says nothing of whose it is, so its place must show that it is the topic's.
+    tried = [node for node in tried if node in taken or _is_unmistakable(context, topic, node)]
     with_fields = [node for node in tried if len(_field_lines(context, node)) >= _FEWEST_FIELDS]
     # A client of the product often declares its types again.
     firsts = {context.symbols[node].name: node for node in reversed(with_fields)}.values()
@@ -79,11 +85,30 @@ def _declared_types(context: PageContext, topic: Topic, shown: set[str]) -> tupl
     ]
 
 
+def _is_unmistakable(context: PageContext, topic: Topic, node: str) -> bool:
+    symbol = context.symbols[node]
+    namesakes = context.corpus.code.by_name.get(symbol.name.lower(), ())
+    times = sum(one.label == "Class" and context.structure.is_product(one.id) for one in namesakes)
+    return times < _MANY_NAMESAKES or symbol.path in topic.paths[:_MAIN_FILES]
+
+
+def repeated_types(context: PageContext, topic: Topic) -> set[str]:
+    """Where each member of a family has its own `Config`, none of them is the topic's."""
+    homes = tuple(
+        family.home_of(context.symbols[member].path) for family in topic.families for member in family.members
+    )
+    paths = [path for path in context.structure.product if path.startswith(homes)]
+    symbols = (one for path in paths for one in context.structure.definitions(path))
+    inside = grouped((one.name, one.id) for one in symbols if one.label == "Class")
+    return {node for nodes in inside.values() if nodes[1:] for node in nodes}
+
+
 def declarations(
     context: PageContext, nodes: Sequence[str], quoted: set[str]
 ) -> tuple[list[WalkStep], list[FieldTable]]:
     """Each type as a listing, or as a table where its fields have long comments."""
-    listings, tables = [], []
+    listings: list[WalkStep] = []
+    tables = []
     for node in nodes:
         symbol = context.symbols[node]
         comments = _field_comments(context, symbol)
@@ -91,8 +116,8 @@ def declarations(
             tables.append((node, [_field_row(context, one) for one in comments[:_MOST_FIELDS]]))
             continue
         quote = context.quoter.if_any(context.quoter.doc(node), "brief")
-        item = Item(say(context.linker.node(node)), lines(symbol.kind), _unless_quoted(quote, quoted))
-        listings.append(WalkStep(item, declaration_of(context, symbol)))
+        item = Item(say(function_link(context, node)), lines(symbol.kind), _unless_quoted(quote, quoted))
+        listings.append(WalkStep(item, declaration_of(context, symbol), is_folded=bool(listings)))
     return listings, tables
 
 

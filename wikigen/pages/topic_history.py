@@ -1,5 +1,6 @@
 """What a topic's past teaches: its decisions, what was dropped, and how changes to it are made."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -31,19 +32,25 @@ def decision_items(context: PageContext, topic: Topic, quoted: set[str]) -> list
 def dropped_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[Item]:
     """Decisions that no longer hold, options that were turned down, and reverts."""
     decisions, linker = _decisions(context, topic), context.linker
-    gone = [one for one in decisions if one.standing not in ("holds", "proposed")]
+    # That the lines of a decision are gone does not show that what they did was given up.
+    gone = [
+        one for one in decisions if one.reversal or one.standing not in ("holds", "proposed", "code gone")
+    ]
     items = [_once(context.decision_item(one), quoted) for one in gone]
     items += [
-        Item(
-            say("Turned down in ", linker.decision(one.id)),
-            quote=context.quoter.citation(one.rejected_options[0], "brief"),
+        _once(
+            Item(
+                say("Turned down in ", linker.decision(one.id)),
+                quote=context.quoter.citation(one.rejected_options[0], "brief"),
+            ),
+            quoted,
         )
         for one in decisions
         if one.standing == "holds" and one.rejected_options
     ]
     told = {one.reversal.ref for one in gone if one.reversal}
     for change in _changes(context, topic):
-        if is_revert(change.subject) and change.commit not in told:
+        if is_revert(change.subject) and change.commit not in told and not _came_back(context, change):
             stated = (
                 one
                 for one in context.corpus.knowledge.by_commit.get(change.commit, ())
@@ -53,6 +60,19 @@ def dropped_items(context: PageContext, topic: Topic, quoted: set[str]) -> list[
             quote = context.quoter.citation(reason, "brief") if reason else None
             items.append(_once(replace(change_item(context, change), quote=quote), quoted))
     return items[:_MOST_DROPPED]
+
+
+def _came_back(context: PageContext, revert: LoggedChange) -> bool:
+    """Whether a later commit has the subject of the one that was reverted, or reverts the revert."""
+    if revert.subject.lower().count("revert") > 1:
+        return True
+    named = re.search(r'"(.+)"', revert.subject)
+    subject = re.sub(r"\s*\(#\d+\)", "", named[1]).lower() if named else ""
+    return bool(subject) and any(
+        subject in later.subject.lower() and later.subject.lower().count("revert") != 1
+        for later in context.corpus.changes.values()
+        if later.time > revert.time
+    )
 
 
 def precedent_items(context: PageContext, topic: Topic) -> list[Item]:

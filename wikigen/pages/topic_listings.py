@@ -22,6 +22,8 @@ _LONGEST_STATEMENT = 6
 _LONGEST_COMMENT = 4
 _LONGEST_LINE = 200  # characters
 _CONDITION = re.compile(r"\W*(if|elif|else|for|while|case|except|catch|switch|match|unless|when)\b")
+_BRANCH = re.compile(rf"{_CONDITION.pattern}|\W*(try|finally)\b")
+_LATER_BRANCH = re.compile(r"[\s}]*(elif|else|except|catch|finally)\b")
 _PRELUDE = re.compile(r"\s*(@|#\[|from \S+ import |import )")
 _ROUTINE = re.compile(
     r"\s*((s?log|logger|logging|console|warnings)\.|assert\b|defer\b|return\b.*\berr\b|[})\]]|$)"
@@ -154,9 +156,39 @@ class _FunctionBody:
         for number in self._most_telling(self._statement(head, _MOST_LINES)[-1], terms):
             if len(kept) < room and len(kept.union(more := self._in_context(number))) <= room:
                 kept.update(more)
+        kept.update([one for number in kept for one in self._earlier_branches(number)])
+        for number in sorted(kept):
+            inner = self._guarded(number)
+            if inner and kept.isdisjoint(inner):  # A branch with nothing under it would seem to do nothing.
+                kept.update(inner if len(inner) <= _LONGEST_COMMENT else self._opening_of(inner))
         # A gap of one line takes as much room as the line.
         kept.update([number for number in self.numbers if number - 1 in kept and number + 1 in kept])
         return [number for number in self.numbers if number in kept]
+
+    def _earlier_branches(self, number: int) -> list[int]:
+        """An `else` means nothing without its `if`, nor an `except` without its `try`."""
+        found: list[int] = []
+        latest = number
+        for above in range(number - 1, self._symbol.start, -1):
+            if not _LATER_BRANCH.match(self.line(latest)):
+                break
+            if self._indent(above) == self._indent(number) and _BRANCH.match(self.line(above)):
+                latest = above
+                found += self._statement(above)
+        return found
+
+    def _guarded(self, number: int) -> list[int]:
+        """The lines of code under a branch. Another line has none."""
+        if number in self.comments or not _BRANCH.match(self.line(number)):
+            return []
+        following = range(self._statement(number, _MOST_LINES)[-1] + 1, self._symbol.end + 1)
+        filled = (one for one in following if self.line(one).strip() and one not in self.comments)
+        return list(takewhile(lambda one: self._indent(one) > self._indent(number), filled))
+
+    def _opening_of(self, inner: list[int]) -> list[int]:
+        """Down to the first statement that is no branch itself."""
+        plain = next((one for one in inner if not _BRANCH.match(self.line(one))), inner[-1])
+        return [*(one for one in inner if one < plain), *self._statement(plain)]
 
     def _most_telling(self, after: int, terms: Sequence[str]) -> list[int]:
         """The first lines of its statements, by what they name and do. Of equals, the earliest."""

@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from wikigen.model import distinct, grouped
-from wikigen.model.addresses import source_address
+from wikigen.model.addresses import page_address, source_address
 from wikigen.model.application import Location
 from wikigen.model.code import Symbol
+from wikigen.model.corpus import Mark
+from wikigen.model.evidence import Evidence
 from wikigen.model.pages import Item, Link, Quote, Text
 from wikigen.model.topics import FlowStep, Topic, first_fork
-from wikigen.model.walkthrough import SequenceCall, SequenceDiagram, WalkStep
+from wikigen.model.walkthrough import CodeListing, SequenceCall, SequenceDiagram, WalkStep
 from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
@@ -18,8 +20,11 @@ from wikigen.pages.phrases import joined, lines, listed, say, sentence
 from wikigen.pages.quotes import FileExcerpt
 from wikigen.pages.subsystems import stem_of
 from wikigen.pages.topic_listings import listing_of
+from wikigen.topics.vocabulary import is_doubtful, name_terms
 
 _MOST_REASONS = 2
+_MOST_UNFOLDED = 2
+_LARGEST_FOCUSED = 3  # files of a commit
 _MOST_NAMED = 5
 _MOST_LANES = 7
 _FEWEST_CALLS = 3
@@ -27,16 +32,10 @@ _FEWEST_CALLS = 3
 
 def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[WalkStep]:
     """`quoted` has the passages that the page shows already, and gains those of the steps."""
-    steps, fork = [], first_fork(topic.steps)
+    steps, unfolded = [], _unfolded(context, topic)
     for position, step in enumerate(topic.steps):
         symbol = context.symbols[step.symbol]
-        calls = grouped(
-            (one.line, number)
-            for number, one in enumerate(topic.steps, 1)
-            if one.caller == position and one.line
-        )
-        is_main = step.symbol == topic.core if topic.terms else position == fork
-        listing = listing_of(context, symbol, calls, topic.terms, is_main)
+        calls, listing = _calls_of(topic, position), _step_listing(context, topic, position)
         doc = _doc_of(context, symbol) or (context.quoter.doc(step.through) if step.through else None)
         quote = context.quoter.if_any(doc, "brief")
         item = Item(
@@ -46,12 +45,67 @@ def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[Wal
             anchor=f"step-{position + 1}",
         )
         quoted.add(said(quote))
-        shown = {line.number for run in listing.runs for line in run}
+        shown, notes = _numbers(listing), _notes(context, topic, position)
+        if not _is_main(topic, position) and (elsewhere := _shown_elsewhere(context, topic, symbol, shown)):
+            # The lines that lead to the next steps stay, since they show on what conditions those run.
+            steps.append(WalkStep(item, listing if calls else None, (), (elsewhere,), is_folded=True))
+            continue
         # Of a function that only leads to the topic, the reasons for its other work would distract.
         is_on_the_way = calls and step.symbol not in topic.symbols
         reasons = _reasons(context, symbol, shown, set(calls) if is_on_the_way else shown, quoted)
-        steps.append(WalkStep(item, listing, reasons, _notes(context, topic, position)))
+        steps.append(WalkStep(item, listing, reasons, notes, position not in unfolded))
     return steps
+
+
+def _is_main(topic: Topic, position: int) -> bool:
+    return topic.steps[position].symbol == topic.core if topic.terms else position == first_fork(topic.steps)
+
+
+def _calls_of(topic: Topic, position: int) -> dict[int, list[int]]:
+    """By line, the numbers of the steps that a step leads to."""
+    numbered = enumerate(topic.steps, 1)
+    return grouped((one.line, number) for number, one in numbered if one.caller == position and one.line)
+
+
+def _step_listing(context: PageContext, topic: Topic, position: int) -> CodeListing:
+    symbol = context.symbols[topic.steps[position].symbol]
+    return listing_of(context, symbol, _calls_of(topic, position), topic.terms, _is_main(topic, position))
+
+
+def _numbers(listing: CodeListing) -> set[int]:
+    return {line.number for run in listing.runs for line in run}
+
+
+def _unfolded(context: PageContext, topic: Topic) -> list[int]:
+    """The steps whose code is in sight at first: the main one, and the largest of the topic's own."""
+
+    def rank(position: int) -> tuple[bool, bool, int]:
+        node = topic.steps[position].symbol
+        return not _is_main(topic, position), node not in topic.symbols, -context.structure.size(node)
+
+    return sorted(range(len(topic.steps)), key=rank)[:_MOST_UNFOLDED]
+
+
+def _shown_elsewhere(context: PageContext, topic: Topic, symbol: Symbol, shown: set[int]) -> Text:
+    """A link to the step of the topic with the best claim to the function, if it has all these lines."""
+    walks = [
+        (other, position)
+        for other in context.outline.topics
+        if f"topic:{other.slug}" not in context.settings.hidden_pages
+        for position, step in enumerate(other.steps)
+        if step.symbol == symbol.id
+    ]
+    if not walks:
+        return Text()
+    home, position = min(
+        walks, key=lambda one: (not _is_main(*one), symbol.id not in one[0].symbols, not one[0].terms)
+    )
+    # The flow from the entry point only passes through what is a topic's own.
+    is_own = home.slug == topic.slug or (not home.terms and bool(topic.terms) and symbol.id in topic.symbols)
+    if is_own or not shown <= _numbers(_step_listing(context, home, position)):
+        return Text()
+    address = f"{page_address(f'topic:{home.slug}')}#step-{position + 1}"
+    return sentence("Its code is explained in", say(Link(f"{home.name}, step {position + 1}", address)))
 
 
 def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[WalkStep]:
@@ -70,8 +124,14 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
         )
         item = Item(say(function_link(context, node)), facts, None if said(quote) in quoted else quote)
         quoted.add(said(quote))
-        shown = {line.number for run in listing.runs for line in run}
-        steps.append(WalkStep(item, listing, _reasons(context, symbol, shown, shown, quoted)))
+        shown = _numbers(listing)
+        if elsewhere := _shown_elsewhere(context, topic, symbol, shown):
+            steps.append(WalkStep(item, None, notes=(elsewhere,)))
+            continue
+        reasons = _reasons(context, symbol, shown, shown, quoted)
+        steps.append(
+            WalkStep(item, listing, reasons, is_folded=bool(topic.steps or steps[_MOST_UNFOLDED - 1 :]))
+        )
     return steps
 
 
@@ -88,22 +148,22 @@ def _handled(context: PageContext, nodes: Sequence[str | None]) -> list[Link]:
 
 
 def function_link(context: PageContext, node: str) -> Link:
-    """Where several functions have one name, each gets that of its package or module too."""
+    """Where several functions or types have one name, each gets that of its package or module too."""
     symbol, link = context.symbols[node], context.linker.node(node)
     namesakes = context.corpus.code.by_name.get(symbol.name.lower(), ())
-    is_shared = any(
-        other.qualified_name == symbol.name
+    stems = {
+        stem_of(other.path)
+        for other in namesakes
+        if other.qualified_name == symbol.qualified_name
         and other.path != symbol.path
         and context.structure.is_product(other.id)
-        for other in namesakes
-    )
-    if symbol.qualified_name != symbol.name or not is_shared:
+    }
+    if not stems:
         return link
     folder = posixpath.basename(posixpath.dirname(symbol.path))
     # Go calls a function by its package, but nothing can call these two.
-    outer = (
-        folder if symbol.language == "Go" and symbol.name not in ("main", "init") else stem_of(symbol.path)
-    )
+    is_of_package = symbol.language == "Go" and symbol.name not in ("main", "init")
+    outer = folder if is_of_package or stem_of(symbol.path) in stems else stem_of(symbol.path)
     return replace(link, text=f"{outer}.{link.text}") if outer else link
 
 
@@ -196,6 +256,8 @@ def _reasons(
         is_in_sight = citation.ref == symbol.path and citation.lines and citation.lines[0] in shown
         if is_in_sight or evidence.kind == "docstring" or asked.isdisjoint(range(mark.start, mark.end + 1)):
             continue
+        if _is_beside_the_point(context, symbol, mark, evidence, passage):
+            continue
         quote = context.quoter.citation(citation)
         if said(quote) not in quoted and len(found) < _MOST_REASONS:
             quoted.add(said(quote))
@@ -203,6 +265,21 @@ def _reasons(
             place = Link(f"line {first}", source_address(symbol.path, (first, first)))
             found.append(replace(quote, source=say("the reason for ", place, " · ", quote.source)))
     return tuple(found)
+
+
+def _is_beside_the_point(
+    context: PageContext, symbol: Symbol, mark: Mark, evidence: Evidence, passage: str
+) -> bool:
+    """A test's comment speaks of the test. A wide commit speaks of these lines only if it has their words."""
+    files = context.corpus.snapshot.files
+    if evidence.traits.in_file and evidence.ref in files and files[evidence.ref].role == "test":
+        return True
+    change = context.corpus.changes.get(evidence.ref)
+    if not change or len(change.paths) <= _LARGEST_FOCUSED:
+        return False
+    marked = files[symbol.path].text.split("\n", mark.end)[mark.start - 1 : mark.end]
+    shared = set(name_terms(passage)).intersection(name_terms(" ".join([symbol.qualified_name, *marked])))
+    return all(map(is_doubtful, shared))
 
 
 def _notes(context: PageContext, topic: Topic, position: int) -> tuple[Text, ...]:

@@ -9,7 +9,7 @@ from wikigen.model.pages import Item, Link, Page, Row, Text
 from wikigen.model.topics import Topic, first_fork
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import code, joined, lines, listed, say, sentence, words_of
-from wikigen.pages.topic_definitions import constant_rows, declarations
+from wikigen.pages.topic_definitions import constant_rows, declarations, repeated_types
 from wikigen.pages.topic_families import family_section
 from wikigen.pages.topic_history import (
     companion_items,
@@ -60,9 +60,10 @@ def topic_page(context: PageContext, topic: Topic) -> Page:
     steps, further = walk_steps(context, topic, quoted), further_steps(context, topic, quoted)
     listings, fields = declarations(context, topic.declared, quoted)
     kin = {member for family in topic.families if family.base for member in family.members}
+    kin |= repeated_types(context, topic)
     tables = [
         *(
-            (f"The fields of {context.symbols[node].name}", ("Field", "Meaning"), rows, "")
+            (f"The fields of {function_link(context, node).text}", ("Field", "Meaning"), rows, "")
             for node, rows in fields
         ),
         _types(context, topic, {*topic.declared, *kin}.difference(dict(fields))),
@@ -152,7 +153,7 @@ def _types(context: PageContext, topic: Topic, shown: set[str]) -> TopicTable:
         cell = about.text if about else computed
         place = say(context.linker.file(context.symbols[node].path, short=True))
         if cell:
-            rows.append(Row((say(context.linker.node(node)), cell), note=place))
+            rows.append(Row((say(function_link(context, node)), cell), note=place))
     rest = f"{len(rows)} of {len(classes):,}." if len(classes) > _MOST_ROWS else ""
     return "Types", ("Type", "What it is"), rows, rest
 
@@ -164,6 +165,10 @@ def _functions(context: PageContext, topic: Topic) -> TopicTable:
     left = [node for node in topic.symbols if node not in shown and context.symbols[node].label == "Function"]
     docs = [(node, doc) for node in context.by_importance(left) if (doc := context.quoter.brief_doc(node))]
     docs = [(node, doc) for node, doc in docs if _says_more(said(doc), context.symbols[node].qualified_name)]
+    # One of the implementations of a method stands for the others.
+    docs = [
+        same[0] for same in grouped((context.symbols[one[0]].qualified_name, one) for one in docs).values()
+    ]
     rows = [Row((say(function_link(context, node)), doc.text)) for node, doc in docs[:_MOST_ROWS]]
     return "Other functions", ("Function", "What it does"), rows, _rest(len(docs))
 

@@ -2,28 +2,29 @@
 
 import math
 import posixpath
-import re
 from itertools import islice
 
 from wikigen.model.walk import walk
 from wikigen.topics.flows import MainFlow, follow, is_aside
 from wikigen.topics.product import ProductCode
+from wikigen.topics.protocols import serves_requests
 
 _FEWEST_STEPS = 3
 _MOST_OFFERED_TRIED = 40
 _DEEPEST = 10
 _LEAST_SHARE = 0.12
-_SERVING = re.compile(r"\benviron\b|\breceive\b.*\bsend\b|ServeHTTP|^(async )?fetch\b", re.DOTALL)
 
 
 def entry_flow(product: ProductCode) -> tuple[str, MainFlow] | None:
     """Its name and its flow, unless there is too little of it."""
     entries = [node for node in product.entries if node in product.symbols and node not in product.handled]
     first = product.symbols[entries[0]] if entries else None
-    if first and _SERVING.search(first.signature):
+    if first and serves_requests(first):
         name, entry = "Handling a request", first.id
-    elif not product.is_application and (offered := _most_used(product) or _widest(product)):
+    elif not product.is_application and (offered := _most_used(product)):
         name, entry = f"A call of {_public_name(product, offered)}", offered
+    elif not product.is_application and (widest := _widest(product)):
+        name, entry = "The main flow", widest  # Users do not know the function by its name.
     # Before an application's handlers comes a program or the function that builds it.
     elif first and (first.entry_point or product.handled):
         name, entry = "Start-up", first.id

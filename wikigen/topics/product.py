@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from wikigen.model import grouped
 from wikigen.model.code import Symbol
@@ -85,7 +85,7 @@ class ProductCode:
         edges = corpus.code.application.edges
         self.with_effects = {edge.source for edge in edges if edge.type in ("WRITES", "REQUESTS")}
         routes = corpus.code.application.routes if is_application else ()
-        guards = Counter(name.partition("(")[0].rpartition(".")[2] for one in routes for name in one.guards)
+        guards = Counter(guard_name(name) for one in routes for name in one.guards)
         namesakes = grouped((one.name, one.id) for one in definitions if one.name in guards)
         # A guard is known only by its name, so one that several functions have is left out.
         self.guarded = {nodes[0]: guards[name] for name, nodes in namesakes.items() if len(nodes) == 1}
@@ -194,13 +194,18 @@ class ProductCode:
             owner = self.owner(source)
             for edge in outgoing if owner else ():
                 for target, through in self._implementations(edge, edge.target in edges):
-                    if target != owner and edge.line:
+                    if target != owner and edge.line and not self._wraps(owner, target):
                         step = FlowStep(target, None, edge.line, edge.type != "CALLS", through)
                         found[owner].setdefault(target, step)
         return {
             node: sorted(calls.values(), key=lambda call: (call.line, call.symbol))
             for node, calls in found.items()
         }
+
+    def _wraps(self, wrapper: str, target: str) -> bool:
+        """A decorator runs only the one function that it stands on, so those are no steps of its own."""
+        symbol = self.symbols[target]
+        return self.symbols[wrapper].name in decorator_names(self.lines(symbol.path), symbol)
 
     def owner(self, node: str) -> str:
         """The function that it is, or that it is local to."""
@@ -232,6 +237,21 @@ class ProductCode:
         symbol = self.symbols[node]
         last = self.lines(symbol.path)[symbol.end - 1]
         return "NotImplemented" in last or last.strip() in ("...", "pass")
+
+
+def guard_name(guard: str) -> str:
+    """Without its module and its arguments."""
+    return guard.partition("(")[0].rpartition(".")[2]
+
+
+def decorator_names(lines: Sequence[str], symbol: Symbol) -> list[str]:
+    """`lines` are those of its file."""
+    first = symbol.start - 1
+    while first and lines[first - 1].lstrip().startswith("@"):
+        first -= 1
+    declaring = re.compile(rf"\s*[^@\s].*\b{re.escape(symbol.name)}\b|\s*{re.escape(symbol.name)}\b")
+    head = takewhile(lambda line: not declaring.match(line), lines[first : symbol.end])
+    return [found[1] for line in head if (found := re.match(r"\s*@(?:\w+\.)*(\w+)", line))]
 
 
 def _folders_above(path: str) -> list[str]:

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from wikigen.text.synonyms import ABBREVIATIONS
 from wikigen.text.tokens import FUNCTION_WORDS, name_parts, stem
 
 TopicKey = tuple[str, ...]  # one stem, or two in sorted order
 
 # Forms of one word that stemming does not bring together. Code shortens words that prose writes out.
 _SHORT_FORMS = {
-    "auth": "authentication", "config": "configuration", "conf": "configuration", "cfg": "configuration",
-    "cert": "certificate", "certs": "certificate", "env": "environment", "ctx": "context", "db": "database",
-    "param": "parameter", "params": "parameter", "arg": "argument", "args": "argument", "cmd": "command",
-    "req": "request", "res": "response", "resp": "response", "doc": "documentation", "docs": "documentation",
+    **ABBREVIATIONS,
+    "certs": "certificate", "params": "parameter", "args": "argument",
+    "res": "response", "doc": "documentation",
     "router": "route", "selector": "select", "parser": "parse", "logger": "log",
     "scheduler": "schedule", "validator": "validate",
     "sanitizer": "sanitize", "serializer": "serialize", "importer": "import", "exporter": "export",

@@ -46,6 +46,11 @@ def is_migration(path: str) -> bool:
     return bool(_MIGRATION.search(path))
 
 
+def in_migrations_folder(path: str) -> bool:
+    """Surer than `is_migration`, which also takes a module such as `upgrade.py`."""
+    return "/migrations/" in f"/{path}"
+
+
 def fills_database(path: str) -> bool:
     """Whether the file's queries set a database up, and so are not those of the running application."""
     return is_migration(path) or bool(_SEED.search(path))

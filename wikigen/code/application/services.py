@@ -65,7 +65,7 @@ _PACKAGES = {
     "Amazon.S3",
     "AWS": "boto3 aws-sdk",
     "SMTP": "smtplib flask_mail nodemailer net/smtp github.com/emersion/go-smtp MailKit "
-    "org.springframework.mail lettre",
+    "org.springframework.mail lettre gopkg.in/mail gopkg.in/gomail github.com/wneessen/go-mail",
     "LDAP": "ldap ldap3 ldapjs github.com/go-ldap/ldap",
     "Stripe": "stripe github.com/stripe/stripe-go Stripe com.stripe",
     "Sentry": "sentry_sdk @sentry/node @sentry/nextjs github.com/getsentry/sentry-go",
@@ -87,6 +87,9 @@ _CONSTANTS = {
 }
 _BY_IMAGE = {image: name for name, images in _IMAGES.items() for image in images.split()}
 _BY_PACKAGE = {package: name for name, packages in _PACKAGES.items() for package in packages.split()}
+# These speak the bare protocol, so a file may use them only to probe a server, or for their errors.
+_BARE_SMTP = ("smtplib", "net/smtp", "github.com/emersion/go-smtp")
+_SENDS_MAIL = re.compile(rb"(?i)\.(send_?mail|send_message|rcpt|login|auth)\(")
 _SEPARATOR = re.compile(r"[./]")
 _COMPOSE = re.compile(r"(^|/)(docker-)?compose[\w.-]*\.ya?ml$")
 # Rails, Django and Prisma name their database in configuration, and no code imports its client.
@@ -121,6 +124,8 @@ def read(code: Codebase, found: Findings) -> None:
     for imported, imports in code.imported.items():
         if name := _service_of(imported):
             for term in imports:
+                if imported.startswith(_BARE_SMTP) and not _SENDS_MAIL.search(code.source_bytes(term.unit)):
+                    continue
                 calls = [
                     each for each in code.terms(term.unit, "call", "new") if _service_of(each.outside) == name
                 ]

@@ -270,11 +270,17 @@ def _by_task(steps: list[SetupStep], task: Task) -> Iterator[tuple[Task, SetupSt
             continue
         if turn:
             task = "test" if turn.purpose == "test" else "run"
-        elif purposes == {"unknown"} and _STARTS_SERVER.search(f"{step.title}. {step.lead}"):
+        elif _starts_server(step):
             task = "run"
         elif purposes & {"install", "prepare"} and task not in purposes:
             task = "install"
         yield task, step
+
+
+def _starts_server(step: SetupStep) -> bool:
+    """By the guide's words, where the commands do not tell. Entering a folder first changes nothing."""
+    purposes = {one.purpose for one in step.commands if not one.words.startswith("cd ")}
+    return purposes == {"unknown"} and bool(_STARTS_SERVER.search(f"{step.title}. {step.lead}"))
 
 
 def _needs(chapter: Chapter) -> FileExcerpt | None:
