@@ -146,7 +146,8 @@ def test_another_way_that_works_is_no_option_that_was_turned_down(words, is_opti
 def test_types_of_one_name_are_told_apart_and_none_stands_for_a_family(repo):
     work = "".join(f"        line_{n} = {n}\n" for n in range(20))
     member = (
-        "from watch.senders.base import Sender\n\n\nclass Config:\n    host: str\n    port: int\n    key: str\n"
+        "from watch.senders.base import Sender\n\n\nclass Config:\n"
+        "    host: str\n    port: int\n    key: str\n"
         f"\n\nclass Client(Sender):\n    def deliver(self, text, config: Config):\n{work}"
     )
     files = {f"watch/senders/{name}/client.py": member for name in ("fax", "pager", "radio", "telex")}

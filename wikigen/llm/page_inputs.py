@@ -218,8 +218,9 @@ def _readme(corpus: Corpus, paths: Sequence[str]) -> tuple[PromptSource, ...]:
         if first := opening(file.text):
             # Words within HTML are mostly decoration, which the home page knows how to pass over.
             place = max(file.text.find(first), 0)
-            if first.lstrip().startswith("<") or file.text[:place].rstrip().endswith(">"):
-                place = next(describing_paragraphs(path, file.text), (place, 0))[0]
+            described = next(describing_paragraphs(path, file.text), (place, 0))[0]
+            is_in_html = first.lstrip().startswith("<") or file.text[:place].rstrip().endswith(">")
+            place = described if is_in_html else min(place, described)
             start = file.text.count("\n", 0, place) + 1
             lines = (start, start + _README_LINES)
             return (in_full(from_lines(file, lines, corpus.snapshot.commit, path, f"doc {path}", "doc")),)
