@@ -8,6 +8,7 @@ from wikigen.pages.model_prose import paragraphs
 from wikigen.pages.phrases import code, say
 
 _TITLE = "Earlier prose"
+_SUMMARY = "What a model wrote for pages that are gone."
 _OFFER = (
     "A model wrote these for pages that this wiki no longer has, such as changes that no longer count among "
     "its main decisions. Their sources still read the same."
@@ -26,4 +27,4 @@ def earlier_prose_page(context: PageContext) -> Page:
         entries.append((title, bool(item and item.no_longer_holds), blocks))
     aliases = [page_address(page) for page in context.former_prose if page.startswith("decision:")]
     content = {"offer": _OFFER, "entries": entries}
-    return context.page("earlier-prose", _TITLE, _OFFER, content, aliases=aliases)
+    return context.page("earlier-prose", _TITLE, _SUMMARY, content, aliases=aliases)
