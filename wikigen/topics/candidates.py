@@ -243,6 +243,7 @@ def _name(candidate: TopicCandidate, spellings: Spellings) -> str:
             found
             for node in candidate.members
             for found in re.findall(f"(?=[A-Z])(?i:{re.escape(name)})(?![a-z])", node.rpartition(":")[2])
+            if not re.search(r"[a-z][A-Z]$", found)  # That capital starts the next word, as in `BadgeSVG`.
         )
         name = max(cased, key=lambda one: (cased[one], one)) if cased and name.islower() else name
     name = " ".join(name_words(name)) if re.fullmatch(r"[a-z]+[A-Z][a-z]+", name) else name

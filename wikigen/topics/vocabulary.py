@@ -173,7 +173,5 @@ class Spellings:
 
         chosen = max(totals, key=merit)
         spelt = [form for form in forms if form.lower() == chosen]
-        # A lone capital at the end is the start of another word, as in `BadgeSVG`.
-        spelt = [form for form in spelt if not re.search(r"[a-z][A-Z]$", form)] or [chosen]
         # Capitals inside a word, as in OAuth, are meant. Others may only be those of a heading.
         return max(spelt, key=lambda form: (forms[form] * (8 if re.search(r"\w[A-Z]", form) else 1), form))
