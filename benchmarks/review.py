@@ -1,13 +1,15 @@
 """`wikigen review` on real history, each change against a wiki from before it.
 
-python -m benchmarks.review replay CHECKOUT --work FOLDER [--commits 300] [--sample 100] [--seed 1]
-python -m benchmarks.review reverts CHECKOUT --work FOLDER [--most 20] [--one-wiki]
+python -m benchmarks.review replay CHECKOUT... --work FOLDER [--commits 300] [--sample 100] [--seed 1]
+python -m benchmarks.review reverts CHECKOUT... --work FOLDER [--most 20] [--one-wiki]
+python -m benchmarks.review labels OWNER+NAME... --work FOLDER
 
-The checkout is only read. Wikis, and the sample of reasons for a grader, go into FOLDER.
+A checkout is only read. Wikis, and the sample of reasons for a grader, go into FOLDER.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import statistics
@@ -16,10 +18,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
+from benchmarks.learning import LABELS, share
 from benchmarks.measuring import WIKIGEN, git, measure, percentile
 from wikigen.api import WikiReader
+from wikigen.model import grouped
 from wikigen.review import wording
 from wikigen.review.report import DisturbedReason, Review
 from wikigen.text.bots import is_bot
@@ -42,10 +48,6 @@ def build(checkout: Path, wiki: Path, commit: str, embedder: str | None) -> Wiki
     vectors = ["--embedder", embedder] if embedder else []
     measure([*WIKIGEN, "build", checkout, "--wiki", wiki, "--rev", commit, *vectors])
     return WikiReader(wiki)
-
-
-def share(part: int, whole: int) -> str:
-    return f"{part} of {whole}" + (f" ({part / whole:.0%})" if whole else "")
 
 
 def later_commits(checkout: Path, start: str) -> list[str]:
@@ -98,43 +100,83 @@ class LeftOut:
         )
 
 
+def wiki_before(checkout: Path, options: argparse.Namespace) -> Path:
+    """The wiki has at least half of the history, and is as new as the number of commits allows."""
+    wiki: Path = options.work / f"replay-{checkout.name}"
+    line = git(checkout, "rev-list", "--first-parent", "HEAD").split()
+    starts = line[1 : len(line) // 2 + 1][::10]
+    start = next((one for one in starts if len(later_commits(checkout, one)) >= options.commits), starts[-1])
+    build(checkout, wiki, start, options.embedder)
+    return wiki
+
+
 def replay(options: argparse.Namespace) -> None:
-    checkout, wiki = options.checkout, options.work / "replay-wiki"
-    if options.wiki:
-        wiki, reader = options.wiki, WikiReader(options.wiki)
-    else:
-        line = git(checkout, "rev-list", "--first-parent", "HEAD").split()
-        starts = line[1 : len(line) // 2 + 1][::10]  # The wiki has at least half of the history.
-        start = next(
-            (one for one in starts if len(later_commits(checkout, one)) >= options.commits), starts[-1]
-        )
-        reader = build(checkout, wiki, start, options.embedder)
-    commits = later_commits(checkout, reader.store().catalog.commit)[: options.commits]
-    reviews = {commit: reader.review(commit, False, checkout) for commit in commits}
+    """The figures and the sample are of all checkouts together."""
+    reviews: dict[tuple[Path, str], Review] = {}
     left_out, chooser = LeftOut(), random.Random(options.seed)
-    with scratch_clone(checkout) as clone:
-        for commit in commits:
-            if part := without_one_file(clone, commit, chooser):
-                left_out.add(reader.review(part[0], False, clone), *part[1:])
+    for checkout in options.checkouts:
+        wiki = options.wiki or wiki_before(checkout, options)
+        reader = WikiReader(wiki)
+        start = reader.store().catalog.commit
+        commits = later_commits(checkout, start)[: options.commits]
+        reviews |= {(checkout, commit): reader.review(commit, False, checkout) for commit in commits}
+        with scratch_clone(checkout) as clone:
+            for commit in commits:
+                if part := without_one_file(clone, commit, chooser):
+                    left_out.add(reader.review(part[0], False, clone), *part[1:])
+        print(f"{checkout.name}: wiki at {start[:12]}; {len(commits)} later commits by people", flush=True)
+        if not options.untimed:
+            print(
+                timings(
+                    checkout, wiki, random.Random(options.seed).sample(commits, min(_TIMED, len(commits)))
+                )
+            )
     items = [review.findings for review in reviews.values()]
-    reasons = [(commit, reason) for commit, review in reviews.items() for reason in review.reasons]
+    reasons = [(change, reason) for change, review in reviews.items() for reason in review.reasons]
     sample = random.Random(options.seed).sample(reasons, min(options.sample, len(reasons)))
     sheet = options.work / "reasons.md"
-    sheet.write_text("".join(grading_sheet(checkout, number, *one) for number, one in enumerate(sample, 1)))
-    print(f"Wiki at {reader.store().catalog.commit[:12]}; {len(commits)} later commits by people")
+    sheet.write_text(
+        "".join(grading_sheet(number, *change, reason) for number, (change, reason) in enumerate(sample, 1))
+    )
     print(f"Reasons: {len(reasons)}, in {len(dict(reasons))} commits; {len(sample)} of them are in {sheet}")
     print(f"Items: median {statistics.median(items)}, 90th percentile {percentile(items, 0.9)}")
     print(
         "Whole commits with a forgotten file:",
-        share(sum(bool(one.forgotten) for one in reviews.values()), len(commits)),
+        share(sum(bool(one.forgotten) for one in reviews.values()), len(reviews)),
     )
     print(
         "Whole commits said to be tried before:",
-        share(sum(bool(one.tried_before) for one in reviews.values()), len(commits)),
+        share(sum(bool(one.tried_before) for one in reviews.values()), len(reviews)),
     )
     print(f"With one file left out, {left_out}")
-    if not options.untimed:
-        print(timings(checkout, wiki, random.Random(options.seed).sample(commits, min(_TIMED, len(commits)))))
+
+
+def labels(options: argparse.Namespace) -> None:
+    """A label is of a gutter's reason on lines that a commit changed. A wiki in FOLDER is used as it is."""
+    judged: list[tuple[str, tuple[bool, bool]]] = []
+    for checkout in options.checkouts:
+        text = (LABELS / "review" / f"{checkout.name}.jsonl").read_text()
+        rows, wiki = [json.loads(line) for line in text.splitlines()], options.work / checkout.name
+        reader = WikiReader(wiki) if wiki.exists() else build(checkout, wiki, rows[0]["wiki"], "none")
+        for commit, own in grouped((row["commit"], row) for row in rows).items():
+            reasons = reader.review(commit, False, checkout).reasons
+            judged += [
+                (row["sample"], (any(is_labelled(one, row) for one in reasons), row["wanted"])) for row in own
+            ]
+    for sample, pairs in sorted(grouped(judged).items()):
+        reported, wanted, both = (sum(map(test, pairs)) for test in (itemgetter(0), itemgetter(1), all))
+        print(
+            f"{sample}, {len(pairs)} labels: reported reasons that are wanted: {share(both, reported)}; "
+            f"wanted reasons that are reported: {share(both, wanted)}"
+        )
+
+
+def is_labelled(reason: DisturbedReason, row: dict[str, Any]) -> bool:
+    """All comments of a file have one ref, so their lines tell them apart."""
+    if reason.call or reason.citation.ref not in row["refs"]:
+        return False
+    first, last = row["lines"]
+    return reason.citation.ref != reason.path or (reason.lines[0] <= last and first <= reason.lines[1])
 
 
 def timings(checkout: Path, wiki: Path, commits: list[str]) -> str:
@@ -150,7 +192,7 @@ def timings(checkout: Path, wiki: Path, commits: list[str]) -> str:
     return f"From a cold process, median of {len(commits)}: review {review:.2f} s, ask {ask:.2f} s"
 
 
-def grading_sheet(checkout: Path, number: int, commit: str, reason: DisturbedReason) -> str:
+def grading_sheet(number: int, checkout: Path, commit: str, reason: DisturbedReason) -> str:
     """The reason, and the hunks of the diff that it is about."""
     diff = subprocess.check_output(
         ["git", "-C", checkout, "show", "--format=", "-U5", commit, "--", reason.path]
@@ -199,8 +241,13 @@ def applied_again(clone: Path, original: str, onto: str) -> str | None:
 
 
 def reverts(options: argparse.Namespace) -> None:
+    for checkout in options.checkouts:
+        reverts_of(checkout, options)
+
+
+def reverts_of(checkout: Path, options: argparse.Namespace) -> None:
     """Each is applied to its revert. The wiki is built there too, or once, at HEAD."""
-    checkout, wiki, known = options.checkout, options.work / "reverts-wiki", []
+    wiki, known = options.work / f"reverts-{checkout.name}", []
     shared = WikiReader(options.wiki) if options.wiki else None
     if options.one_wiki and not shared:
         shared = build(checkout, wiki, "HEAD", "none")
@@ -226,10 +273,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=["replay", "reverts"])
-    parser.add_argument("checkout", type=lambda text: Path(text).resolve())
+    parser.add_argument("measure", choices=["replay", "reverts", "labels"])
+    parser.add_argument("checkouts", nargs="+", type=lambda text: Path(os.path.abspath(text)))
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--wiki", type=Path, help="use this wiki, and build none")
+    parser.add_argument("--wiki", type=Path, help="for one checkout, use this wiki, and build none")
     parser.add_argument("--commits", type=int, default=300)
     parser.add_argument("--sample", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
@@ -239,7 +286,7 @@ def main() -> None:
     parser.add_argument("--one-wiki", action="store_true")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    (replay if options.measure == "replay" else reverts)(options)
+    {"replay": replay, "reverts": reverts, "labels": labels}[options.measure](options)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ PATHS = {
         test.js index.test-d.ts
     """,
     "example": "samples/hello/src/main/java/Hello.java examples/blog/app/page.tsx examples/templates/a.html",
-    "doc": "analysis/report.qmd vignettes/start.Rmd docs/templates/page.html src/main/java/lab/README.md",
+    "doc": """
+        analysis/report.qmd vignettes/start.Rmd docs/templates/page.html src/main/java/lab/README.md SPEC.rdoc
+    """,
     "support": "src/main/resources/application.yml chart/templates/service.yaml chart/templates/NOTES.txt",
 }
 

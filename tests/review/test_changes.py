@@ -142,6 +142,7 @@ def test_bad_input_is_status_2_with_the_remedy(till, clone, tmp_path):
         ({"repo": other.path}, "not the repository that the wiki"),
         ({"repo": tmp_path / "plain"}, "not a git repository"),
         ({"repo": tmp_path / "absent"}, "--repo"),
+        ({"repo": Repo(tmp_path / "unborn").path}, "no commit to compare with"),
         ({"repo": tmp_path / "bare"}, "no working tree"),
     ]:
         with pytest.raises(UsageError, match=words):

@@ -45,7 +45,7 @@ _TEMPLATE_ROOT = re.compile(
 _PUBLISHED_VIEWS = re.compile(r"(^|/)resources/views/vendor/")
 _DOC = re.compile(
     # Compiled code in `doc/` is a package that makes documentation.
-    r"\.(md|mdx|markdown|qmd|[Rr]md|rst|adoc|asciidoc)$|^(docs?|documentation)/(?!.*\.(go|rs|java)$)"
+    r"\.(md|mdx|markdown|qmd|[Rr]md|rst|rdoc|adoc|asciidoc)$|^(docs?|documentation)/(?!.*\.(go|rs|java)$)"
     r"|(^|/)(README|CHANGES|CHANGELOG|HISTORY|NEWS|AUTHORS|CONTRIBUTING|LICEN[CS]E|COPYING|NOTICE)(\.txt)?$"
 )
 _YAML_NOTE = re.compile(

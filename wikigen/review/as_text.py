@@ -17,6 +17,8 @@ class TextLine(NamedTuple):
 
 def review_text(review: Review) -> list[TextLine]:
     """No lines at all if there is nothing to say."""
+    if review.is_empty:
+        return []
     reasons = [
         _item(f"{wording.place_of(one)}: {wording.effect_of(one)}", one.citation) for one in review.reasons
     ]

@@ -102,9 +102,9 @@ class _CommitReader:
         before, after = set[str](), set[str]()
         for edit in self._edits(commit, tuple(one for one in commit.changes if is_manifest(one.path))):
             old, new = (dependencies_in(edit.file.path, text) for text in (edit.old, edit.new))
-            # Whoever deletes a whole manifest drops a part of the project, or changes its packaging.
+            # Whoever clears a whole manifest drops a part of the project, or changes its packaging.
             if old is not None and new is not None:
-                before |= old if new else set()
+                before |= old if new or (len(old) == 1 and edit.file.new_blob) else set()
                 after |= new
         return sorted(name for name in before - after if self._filter.clean(name) == name)
 

@@ -55,6 +55,9 @@ def open_change(place: Path, revisions: str | None, staged: bool) -> Iterator[Ch
         raise UsageError(f"{place.absolute()} is not a git repository; name the wiki's with --repo.")
     ends = _RANGE.fullmatch(revisions or "")
     tip = (ends[2] if ends else revisions) or ""
+    # Git's status is 1 where HEAD names no commit, and 128 where it cannot open the repository.
+    if not tip and clone.run_git(place, "rev-parse", "--verify", "--quiet", "HEAD").returncode == 1:
+        raise UsageError("This branch has no commit to compare with yet; commit first, or give a range.")
     commit = _commit(place, tip) if tip else clone.resolve(place, None, str(place))
     with clone.open_repository(place, commit) as repository:
         if not revisions:

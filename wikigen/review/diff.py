@@ -1,4 +1,4 @@
-"""What a change does to each line. A line that only moved, or was only laid out anew, is not changed."""
+"""What a change does to each line. One that only moves, or is only laid out anew, is not changed."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,19 +11,23 @@ from wikigen.history.line_keys import HAS_WORD
 from wikigen.history.line_mapping import changed_numbers, line_change, trimmed_hunks
 from wikigen.history.line_matching import Hunk, Matching
 from wikigen.history.text_diff import lines_of
+from wikigen.review.call_order import reordered_calls
 from wikigen.review.checkout import TouchedFile, read_from_disk
 from wikigen.text.decoding import decode_file, is_binary
+from wikigen.text.tokens import words
 
 
 @dataclass
 class EditedFile:
-    """Lines count from 1. `match_lines` fills in the last four fields."""
+    """Lines count from 1. `match_lines` fills in all but the first three fields."""
 
     file: TouchedFile
     old: str
     new: str
     removed: set[int] = field(default_factory=set)  # old lines that no new line continues
+    deleted: set[int] = field(default_factory=set)  # those of them in whose place nothing is written
     edited: dict[int, str] = field(default_factory=dict)  # old lines, and what each has become
+    reordered: set[int] = field(default_factory=set)  # old lines with calls that now come in another order
     written: set[int] = field(default_factory=set)  # new lines that are new or edited
     inserted_after: set[int] = field(default_factory=set)  # old lines that new ones follow
 
@@ -41,13 +45,17 @@ class EditedFile:
         old, new = Counter(self.old_lines), Counter(self.new_lines)
         return (new - old).total(), (old - new).total()
 
+    @cached_property
+    def new_words(self) -> frozenset[str]:
+        return frozenset(words(self.new))
+
     @property
     def disturbed(self) -> set[int]:
-        return self.removed | self.edited.keys()
+        return self.removed | self.edited.keys() | self.reordered
 
     @property
     def has_substance(self) -> bool:
-        return bool(self.removed or self.edited or self.written)
+        return bool(self.disturbed or self.written)
 
     def old_text(self, numbers: set[int]) -> str:
         return b"\n".join(self.old_lines[number - 1] for number in sorted(numbers)).decode()
@@ -85,6 +93,7 @@ def match_lines(files: Sequence[EditedFile]) -> None:
     old_numbers: list[int] = []
     new_numbers: list[int] = []
     for place, file in enumerate(files):
+        file.reordered = reordered_calls(file.old_lines, file.new_lines)
         own = trimmed_hunks(file.old_lines, file.new_lines)
         for hunk in own:
             hunk.file = place
@@ -96,6 +105,8 @@ def match_lines(files: Sequence[EditedFile]) -> None:
     for hunk in hunks:
         file = files[hunk.file]
         file.removed.update(old_numbers[old] for old in matching.lost(hunk))
+        if not any(HAS_WORD(matching.new.keys[new]) for new in hunk.new):
+            file.deleted.update(old_numbers[old] for old in matching.lost(hunk))
         for new in hunk.new:
             source = matching.source.get(new)
             if source is not None and line_change(matching, source, new) == "edited":
@@ -106,3 +117,6 @@ def match_lines(files: Sequence[EditedFile]) -> None:
             elif source is None and HAS_WORD(matching.new.keys[new]):
                 file.written.add(new_numbers[new])
                 file.inserted_after.add(hunk.start)
+    for file in files:
+        file.removed -= file.reordered
+        file.deleted -= file.reordered

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikigen.history.line_keys import HAS_WORD, keys_of
 from wikigen.history.restored_lines import key_fingerprint
 
-_SHORTEST_KEY = 6  # Shorter lines, such as `else:`, are in any edit.
+_SHORTEST_KEY = 6  # Shorter lines, such as `else:`, are in any edit, unless they set a number.
 
 
 class EditPrints(NamedTuple):
@@ -38,4 +38,8 @@ def _difference(old: list[tuple[bytes, int]], new: list[tuple[bytes, int]]) -> E
 
 
 def _only_in(own: dict[bytes, int], other: dict[bytes, int]) -> dict[int, int]:
-    return {key_fingerprint(key): own[key] for key in own if key not in other and len(key) >= _SHORTEST_KEY}
+    return {key_fingerprint(key): own[key] for key in own if key not in other and _is_telling(key)}
+
+
+def _is_telling(key: bytes) -> bool:
+    return len(key) >= _SHORTEST_KEY or key[-1:].isdigit()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from wikigen.history.ownership import shows_companions
-from wikigen.model.history import Commit, FileChange
+from wikigen.model.history import Commit
 from wikigen.review.checkout import TouchedFile
 from wikigen.review.report import ForgottenFile
 from wikigen.review.wiki_lines import KnownFile, WikiBase
@@ -43,7 +43,7 @@ def forgotten_files(
 
 def _habits(path: str, commits: Iterable[Commit]) -> Iterator[ForgottenFile]:
     edits = [one for one in commits if shows_companions(one) and _edits(one, path)][-_RECENT:]
-    companions = Counter(other for one in edits for other in set(map(_companion, one.changes)) if other)
+    companions = Counter(other for one in edits for other in _companions(one))
     for other, times in companions.items():
         habit = ForgottenFile(other, path, times, len(edits))
         if times >= _LEAST_TIMES and _chance(habit) >= _LEAST_CHANCE:
@@ -54,9 +54,10 @@ def _edits(commit: Commit, path: str) -> bool:
     return any(change.today == path and change.status == "M" for change in commit.changes)
 
 
-def _companion(change: FileChange) -> str | None:
+def _companions(commit: Commit) -> set[str]:
     """A migration or a changelog fragment is a new file each time, so its folder stands for it."""
-    return _folder(change.today or change.path) if change.status == "A" else change.today
+    folders = [_folder(one.today or one.path) for one in commit.changes if one.status == "A"]
+    return set(filter(None, [*folders, *(one.today for one in commit.changes)]))
 
 
 def _folder(path: str) -> str:

@@ -73,4 +73,5 @@ class Review:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.findings or self.affected or self.tests or self.reviewers or self.files)
+        """Nearly any change has tests to run and people to ask, so those alone stop nobody."""
+        return not (self.findings or self.affected or self.files)

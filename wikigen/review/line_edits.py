@@ -1,0 +1,72 @@
+"""What an edit does to the meaning of a line, as far as its tokens can tell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from wikigen.git.roles import role_of
+from wikigen.review.diff import EditedFile
+
+# Brackets, commas and quotation marks are left out: a formatter changes them.
+_TOKEN = re.compile(r"\d+(?:\.\d+)*|\w+|:=|[-+*/%&|^!<>=?~$\\]+")
+_IS_NAME = re.compile(r"(?!(?i:true|false|none|null|nil|not|and|or)$)[^\W\d]\w*").fullmatch
+_IS_VALUE = re.compile(r"\d[\w.]*|(?i:true|false|none|null|nil|and|or)|[<>]=?|[=!]=|&&|\|\|").fullmatch
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s.*")
+_ONLY_STRUCTURE = {"end", "else", "try", "pass", "endif"}
+_THROUGHOUT = 3  # times
+_MOST_TOKENS = 300  # of a line. Aligning them is quadratic.
+
+
+class Replacement(NamedTuple):
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+    @property
+    def sets_value(self) -> bool:
+        """Whether one number, truth value or comparison takes the place of another."""
+        return bool(self.old and self.new) and all(map(_IS_VALUE, self.old + self.new))
+
+
+class LineEdits:
+    def __init__(self, edits: Sequence[EditedFile]) -> None:
+        self._replacements = {
+            (edit.file, line): _replacements(edit.old_text({line}), new)
+            for edit in edits
+            for line, new in edit.edited.items()
+        }
+        every = [one for own in self._replacements.values() for one in own]
+        self._times = Counter(every)
+        self._losses = Counter(token for one in every for token in set(one.old))
+        self.code = [one for one in edits if role_of(one.file.path) not in ("test", "doc")]
+        texts = (text for one in self.code for text in (one.written_text, one.old_text(one.reordered)))
+        self._written_lines = {_tokens(line) for text in texts for line in text.split("\n")}
+        self.written = frozenset(token for line in self._written_lines for token in line)
+
+    def of(self, edit: EditedFile, line: int) -> list[Replacement]:
+        """Empty where the line means what it did, as when a name is replaced throughout the change."""
+        if line in edit.edited:
+            return [one for one in self._replacements[edit.file, line] if not self._is_rename(one, edit)]
+        old = _tokens(edit.old_text({line}))
+        has_moved = old in self._written_lines and line not in edit.reordered
+        return [] if has_moved or _ONLY_STRUCTURE.issuperset(old) else [Replacement(old, ())]
+
+    def _is_rename(self, one: Replacement, edit: EditedFile) -> bool:
+        if not (one.new and all(map(_IS_NAME, one.old + one.new))):
+            return False
+        if self._times[one] >= _THROUGHOUT or any(self._losses[name] >= _THROUGHOUT for name in one.old):
+            return True
+        return self._times[one] > 1 and not edit.new_words.issuperset(one.old)
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(_COMMENT.sub("", text)))
+
+
+def _replacements(before: str, after: str) -> list[Replacement]:
+    old, new = _tokens(before), _tokens(after)
+    if len(old) > _MOST_TOKENS:
+        return [Replacement(old, new)] if old != new else []
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [Replacement(old[a:b], new[c:d]) for step, a, b, c, d in steps if step != "equal"]
