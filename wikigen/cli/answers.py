@@ -6,8 +6,16 @@ from typing import Annotated, Any
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, LlmOption, LlmUrlOption, TargetArgument, WikiOption
+from wikigen.cli.options import (
+    DEFAULT_WIKI,
+    BuiltWikiOption,
+    JsonOption,
+    LlmOption,
+    LlmUrlOption,
+    TargetArgument,
+)
 from wikigen.cli.output import print_json, say, tell, wrapped
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.kinds import KINDS
 from wikigen.runtime import tune_own_process
 from wikigen.text.rest_roles import without_roles
@@ -18,7 +26,7 @@ app = typer.Typer()
 @app.command()
 def ask(
     question: Annotated[str, typer.Argument(help="In your own words.")],
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     llm: LlmOption = None,
     llm_url: LlmUrlOption = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show the model's steps.")] = False,
@@ -42,7 +50,7 @@ def why(
     worktree: Annotated[
         bool, typer.Option("--worktree", help="The lines are those of the file on disk.")
     ] = False,
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
     """Give the recorded reasons behind a file, some lines or a symbol."""
@@ -58,7 +66,7 @@ def why(
 
 
 @app.command()
-def decisions(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
+def decisions(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List the design decisions, the most important first."""
     from wikigen.api import Wiki
 
@@ -88,7 +96,7 @@ def _print_answer(answer: dict[str, Any]) -> None:
 
 
 def _print_citation(bullet: str, citation: dict[str, Any]) -> None:
-    place = citation["ref"][:8] if citation["kind"] == "commit" else citation["ref"]
+    place = citation["ref"][:SHORT_COMMIT] if citation["kind"] == "commit" else citation["ref"]
     if citation["lines"]:
         place += ":" + "-".join(dict.fromkeys(map(str, citation["lines"])))
     say(f"\n{bullet} {without_roles(citation['title'])}", "bold")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, LlmOption, LlmUrlOption, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption, LlmOption, LlmUrlOption, WikiOption
 from wikigen.cli.output import counted, print_json, say, tell
 from wikigen.cli.progress import StageDisplay
 from wikigen.cli.serve import HostOption, PortOption
@@ -142,7 +142,7 @@ def _some(places: list[str]) -> str:
 
 
 @app.command()
-def check(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
+def check(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """Check every link and citation of the built site. The status is 1 if any is broken."""
     from wikigen.api import Wiki
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption
 from wikigen.cli.output import counted, print_json, say
 from wikigen.model.cards import SHORT_COMMIT
 
@@ -22,7 +22,7 @@ def changes(
     path: Annotated[
         str | None, typer.Option("--path", metavar="PATH", help="Only changes to this file or folder.")
     ] = None,
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
     """List what changed, grouped by consequence, the gravest first. Without --since, the last 25 commits."""

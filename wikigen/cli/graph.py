@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, TargetArgument, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption, TargetArgument
 from wikigen.cli.output import counted, print_json, say, tell
 
 app = typer.Typer()
@@ -23,7 +23,7 @@ class Format(StrEnum):
 
 
 @app.command()
-def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
+def impact(target: TargetArgument, wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List what a change would affect: callers, subclasses, importers, routes, jobs, tests and decisions."""
     from wikigen.api import Wiki
 
@@ -49,7 +49,7 @@ def impact(target: TargetArgument, wiki: WikiOption = DEFAULT_WIKI, as_json: Jso
 def path(
     start: Annotated[str, typer.Argument(metavar="FROM", help="A module, a function, a route or a job.")],
     goal: Annotated[str, typer.Argument(metavar="TO", help="Another, or a table, a setting or a service.")],
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
     """Show the chain of imports or calls from one module, function or route to another, or to a table."""
@@ -66,7 +66,7 @@ def path(
 
 
 @app.command()
-def unused(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
+def unused(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
     """List classes and functions that nothing seems to use."""
     from wikigen.api import Wiki
 
@@ -83,7 +83,7 @@ def unused(wiki: WikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None
 @app.command()
 def cypher(
     query: Annotated[str, typer.Argument(help="A Cypher query that only reads.")],
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
     """Query the graph of a wiki that was built with --neo4j."""
@@ -106,7 +106,7 @@ def cypher(
 
 @app.command()
 def export(
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     format: Annotated[
         Format, typer.Option(metavar="FORMAT", help="`json` goes to standard output, `csv` to two files.")
     ] = Format.json,

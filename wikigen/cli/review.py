@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption, wiki_around
 from wikigen.cli.output import print_json, say, tell, wrapped
 from wikigen.errors import UsageError
 from wikigen.runtime import tune_own_process
@@ -39,7 +39,7 @@ def review(
     from wikigen.review.as_markdown import review_markdown
     from wikigen.review.as_text import review_text
 
-    report = WikiReader(wiki).review(revisions, staged, repo)
+    report = WikiReader(wiki_around(wiki, repo, Path())).review(revisions, staged, repo)
     for warning in report.warnings:
         tell(f"Warning: {warning}")
     if as_json:

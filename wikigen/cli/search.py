@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption
 from wikigen.cli.output import print_json, say
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.kinds import KINDS
@@ -18,7 +18,7 @@ _MARKS = {"full": "", "message": "gives this message", "partial": "partial match
 @app.command()
 def search(
     text: Annotated[str, typer.Argument(help="An error, a name, a commit's subject or id, or a ticket.")],
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     as_json: JsonOption = False,
 ) -> None:
     """Find a text in the files, the commit messages and the discussions."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wikigen.cli.options import DEFAULT_WIKI, LlmOption, LlmUrlOption, WikiOption
+from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, LlmOption, LlmUrlOption
 from wikigen.cli.output import tell
 
 app = typer.Typer()
@@ -19,7 +19,7 @@ PortOption = Annotated[
 
 @app.command()
 def serve(
-    wiki: WikiOption = DEFAULT_WIKI,
+    wiki: BuiltWikiOption = DEFAULT_WIKI,
     host: HostOption = "127.0.0.1",
     port: PortOption = None,
     allow_host: Annotated[

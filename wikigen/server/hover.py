@@ -20,6 +20,7 @@ from wikigen.review.why_on_disk import is_rewritten
 from wikigen.review.wording import source_of
 from wikigen.review.working_tree import WorkingTree
 from wikigen.storage.catalog import Catalog
+from wikigen.storage.wiki_folder import nearest_wiki
 from wikigen.text.notebooks import is_notebook
 
 _LINE_END = re.compile(r"\r\n?|\n")  # as the protocol counts lines
@@ -51,7 +52,7 @@ class LineReasons:
 
 class BufferReasons:
     def __init__(self, wiki: Path) -> None:
-        """A relative `wiki` is looked for at the top of a file's checkout, then in the current folder."""
+        """A relative `wiki` is looked for from a file up to the top of its checkout, then from here."""
         self._wiki = wiki
         self._readers = {wiki: WikiReader(wiki)} if wiki.is_absolute() else {}
         self._paths: dict[Path, tuple[Catalog, str | None]] = {}
@@ -87,7 +88,8 @@ class BufferReasons:
             self._tops[file.parent] = clone.working_tree(folder)
         if not (top := self._tops[file.parent]):
             return None
-        wiki = next((each for each in (top / self._wiki, self._wiki) if each.is_dir()), top / self._wiki)
+        found = (nearest_wiki(self._wiki, start) for start in (file.parent, Path()))
+        wiki = next(filter(None, found), top / self._wiki)
         if wiki not in self._readers:
             self._readers[wiki] = WikiReader(wiki)
         return self._readers[wiki]

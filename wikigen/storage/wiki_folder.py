@@ -18,6 +18,14 @@ _MARKER = "wikigen.json"
 _PUBLIC = ("site", "markdown")
 
 
+def nearest_wiki(name: Path, start: Path) -> Path | None:
+    """The wiki of this name in `start`, or in the nearest folder above it in the same checkout."""
+    start = Path(os.path.realpath(start))
+    folders = [start, *start.parents]
+    top = next((at for at, folder in enumerate(folders) if os.path.exists(folder / ".git")), 0)
+    return next((each / name for each in folders[: top + 1] if os.path.isfile(each / name / _MARKER)), None)
+
+
 @dataclass(frozen=True)
 class Manifest:
     """What readers need to know about a build. It never holds a credential or a path of the machine."""
