@@ -42,7 +42,7 @@ def test_unexplained_numbers_and_workarounds_are_asked_until_they_are_answered(r
     repo.commit("Tune", other | {"app/client.py": CLIENT.replace("0.25", "0.5")}, author="Active Keeper")
     page, asked = questions(repo)
     assert sorted(asked) == [
-        "Why does it wait for `0.5`?",
+        "Why does it pause with `time.sleep(0.5)`?",
         "Why is `TIMEOUT_SECONDS` set to `45`?",
         "Why is `win32` a special case?",
         "Why is every error ignored here?",
@@ -54,4 +54,27 @@ def test_unexplained_numbers_and_workarounds_are_asked_until_they_are_answered(r
 
     notes = '[[notes]]\ntarget = "app/client.py:13"\ntext = "The driver is slow to start."\n'
     repo.commit("Answer", {"wikigen.toml": notes})
-    assert set(asked) - set(questions(repo)[1]) == {"Why does it wait for `0.5`?"}
+    assert set(asked) - set(questions(repo)[1]) == {"Why does it pause with `time.sleep(0.5)`?"}
+
+
+def test_margins_are_one_question_and_ordinals_are_none(repo):
+    code = """
+    class Outcome(Enum):
+        MAX_RETRIES_EXCEEDED = 5
+
+
+    QUEUED = 2
+    RETRIED = 3
+    STOPPED = 4
+
+
+    def beat(store, ttl, interval, width, seen):
+        store.expire("a", ttl + 60)
+        store.beat(interval + 60)
+        store.draw(width - 20)
+        return seen > timedelta(minutes=1)
+    """
+    repo.commit("Add", {"app/beat.py": code})
+    page, asked = questions(repo)
+    assert sorted(asked) == ["Why 1 minute?", "Why the margin of `+ 60`?"]
+    assert "Likewise at" in page

@@ -1,7 +1,7 @@
 """The lines that call for a reason: numbers that somebody chose, and workarounds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wikigen.model.code import CodeGraph, Comment, Symbol
@@ -9,6 +9,7 @@ from wikigen.reasons.file_lines import FileLines
 from wikigen.text.tokens import code_terms, words
 
 _LONGEST_LINE = 200
+_MOST_MEMBERS = 200  # lines above a name that are searched for the head of its enumeration
 _COMMENT_REACH = 3  # lines below a comment that it may be explaining
 _EXPLAINING_WORDS = 7  # A comment of this length may explain in a way that the learned judgement misses.
 
@@ -22,8 +23,12 @@ _ASSIGNED = re.compile(
 )
 _VALUE = re.compile(rf"[= ] ?{_AMOUNT};?$")
 _COMPARED = re.compile(rf"(?P<name>[\w.]+(?:\([\w.]*\))?) (?:[<>]=?) {_AMOUNT}")
-_PAUSE = re.compile(rf"(?i)\b(?:sleep|usleep|delay)\( ?{_AMOUNT}")
+_PAUSE = re.compile(rf"(?i)\b(?P<call>(?:\w+\.)?(?:sleep|usleep|delay))\( ?{_AMOUNT}(?= ?[,)])")
+_MARGIN = re.compile(r"[\w)] (?P<sign>[+-]) (?P<value>[1-9]\d{1,5})(?= ?(?:[,;:)\]}]|$))")
+_MEMBER = re.compile(r"\s*\w+ = (\d+)[,;]?\s*(?:(?:#|//).*)?")
+_ENUMERATION = re.compile(r"\benum\b|\((?:\w+\.)?(?:Int)?(?:Enum|Flag)\):")
 _DURATION = re.compile(rf"\btimedelta\((?P<unit>\w+) ?= ?{_AMOUNT}")
+_OF_TIME = code_terms("timeout ttl interval delay expire expiry expires lifetime duration deadline")
 # What a number is for when it could as well have been another.
 _TUNED = code_terms(
     "timeout ttl interval delay retry retries attempts max maximum min minimum limit threshold size batch "
@@ -125,8 +130,26 @@ def _about(file: FileLines, number: int, constant: Symbol | None, setting: str) 
         return OpenQuestion(path, number, number, "Why is this check turned off?", 0.9)
     if constant and _CHOSEN_LIST.search(constant.name) and re.search(r"=.*[\[({]", bare):
         return OpenQuestion(path, number, number, f"How was `{constant.name}` chosen?", 0.6, constant)
+    if _is_ordinal(file.lines, number):
+        return None
     asked = _about_a_number(bare, constant, setting) if any(map(str.isdigit, bare)) else None
     return OpenQuestion(path, number, number, *asked, constant) if asked else None
+
+
+def _is_ordinal(lines: Sequence[str], number: int) -> bool:
+    """It stands in an enumeration, or in a run of three or more names whose values count up."""
+    if not (own := _MEMBER.fullmatch(lines[number - 1])):
+        return False
+    indent = lines[number - 1].removesuffix(lines[number - 1].lstrip())
+    before = lines[max(number - _MOST_MEMBERS, 0) : number - 1]
+    above = (line for line in reversed(before) if line.strip() and not line.startswith(indent))
+    if indent and _ENUMERATION.search(next(above, "")):
+        return True
+    counting = []
+    for at in range(max(number - 3, 0), min(number + 2, len(lines))):
+        found = _MEMBER.fullmatch(lines[at][:_LONGEST_LINE])
+        counting.append(bool(found and int(found[1]) - int(own[1]) == at + 1 - number))
+    return any(counting[at : at + 3] == [True] * 3 for at in range(3))
 
 
 def _about_a_handler(file: FileLines, number: int) -> OpenQuestion | None:
@@ -153,9 +176,10 @@ def _about_a_number(line: str, constant: Symbol | None, setting: str) -> tuple[s
             return None
         return f"Why is `{name}` set to `{value}`?", 1.0 if _is_tuned(name, value) else 0.3
     if (found := _PAUSE.search(line)) and found["value"] != "0":
-        return f"Why does it wait for `{found['value']}`?", 1.0
+        return f"Why does it pause with `{found['call']}({found['value']})`?", 1.0
     if found := _DURATION.search(line):
-        amount, key = f"{found['value']} {found['unit']}", re.match(r"([\w.]+) ?[:=]", line)
+        unit = found["unit"].removesuffix("s") if found["value"] == "1" else found["unit"]
+        amount, key = f"{found['value']} {unit}", re.match(r"([\w.]+) ?[:=]", line)
         return f"Why is `{key[1]}` {amount}?" if key else f"Why {amount}?", 0.9
     for found in _ASSIGNED.finditer(line):
         name, value = setting or found["name"], found["value"]
@@ -164,6 +188,8 @@ def _about_a_number(line: str, constant: Symbol | None, setting: str) -> tuple[s
                 return f"Why does `{name}` default to `{value}`?", 0.7
             is_call = found["sign"] == "("
             return f"Why `{name}({value})`?" if is_call else f"Why is `{name}` set to `{value}`?", 0.75
+    if (found := _MARGIN.search(line)) and not _OF_TIME.isdisjoint(code_terms(line)):
+        return f"Why the margin of `{found['sign']} {found['value']}`?", 0.9
     for found in _COMPARED.finditer(line):
         # These are the bounds of a byte, of a class of HTTP statuses, or of the clock and the calendar.
         is_given = re.fullmatch(
