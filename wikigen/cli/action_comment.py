@@ -12,6 +12,7 @@ from pathlib import Path
 from wikigen.cli.output import say
 from wikigen.connectors.github.client import AccessRefused, GitHubClient, SyncStopped, api_root
 from wikigen.connectors.github.comment import PullRequestHead, keep_comment
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.render.inert_markdown import inert_text
 
 
@@ -26,7 +27,9 @@ def publish(review: str, wiki: str) -> None:
     marker = f"<!-- wikigen review {hashlib.sha256(os.fsencode(wiki)).hexdigest()[:8]} -->"
     try:
         with GitHubClient(api_root(os.environ["GITHUB_SERVER_URL"]), token) as client:
-            keep_comment(client, pull, marker, text and f"{text}\n\n<sub>As of `{pull.commit[:8]}`.</sub>")
+            keep_comment(
+                client, pull, marker, text and f"{text}\n\n<sub>As of `{pull.commit[:SHORT_COMMIT]}`.</sub>"
+            )
     except AccessRefused as error:
         _tell(f"{error}. Commenting needs `pull-requests: write`, which a fork's pull request does not get")
     except SyncStopped as error:

@@ -1,15 +1,16 @@
 """What a build changed, as Markdown for a CI job's summary."""
 
-import re
 import zlib
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wikigen.cli.output import counted, inert
+from wikigen.cli.output import counted
 from wikigen.errors import WikigenError
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
 from wikigen.model.evidence import Decision
+from wikigen.render.inert_markdown import inert_text
 from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
 
@@ -49,7 +50,9 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
     changed = [path for path, value in after.pages.items() if before.pages.get(path, value) != value]
     sections = {
         **{
-            HEADINGS[consequence]: [f"{change.subject} ({change.commit[:8]})" for change in changes]
+            HEADINGS[consequence]: [
+                f"{change.subject} ({change.commit[:SHORT_COMMIT]})" for change in changes
+            ]
             for consequence, changes in by_consequence(after.changes).items()
         },
         "New decisions": [item.title for item in new],
@@ -64,22 +67,18 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
     elif before.commit == after.commit and not any(sections.values()):
         headline = "Nothing has changed."
     else:
-        headline = f"{counted(len(after.commits - before.commits), 'new commit')} since {before.commit[:8]}."
+        commits = counted(len(after.commits - before.commits), "new commit")
+        headline = f"{commits} since {before.commit[:SHORT_COMMIT]}."
     lists = "".join(_listed(title, entries) for title, entries in (sections | {"Warnings": warnings}).items())
     try:
         with file.open("a", encoding="utf-8") as stream:
-            stream.write(f"## The wiki of {after.commit[:8]}\n\n{headline}\n{lists}\n")
+            stream.write(f"## The wiki of {after.commit[:SHORT_COMMIT]}\n\n{headline}\n{lists}\n")
     except OSError as error:
         raise WikigenError(f"The wiki is built, but --summary {file} failed: {error.strerror}.") from error
 
 
 def _listed(title: str, entries: list[str]) -> str:
-    lines = [f"- {_literal(entry)}\n" for entry in entries[:_MOST_LISTED]]
+    lines = [f"- {inert_text(entry)}\n" for entry in entries[:_MOST_LISTED]]
     if len(entries) > _MOST_LISTED:
         lines.append(f"- and {len(entries) - _MOST_LISTED:,} more\n")
     return f"\n### {title} ({len(entries):,})\n\n{''.join(lines)}" if entries else ""
-
-
-def _literal(text: str) -> str:
-    """Mined text, which must not become a link, an image or a mention."""
-    return re.sub(r"[\\`*_\[\]<>&@#!~|$]|:(?=//)", r"\\\g<0>", inert(" ".join(text.split())))

@@ -15,6 +15,7 @@ from wikigen.history.line_keys import HAS_WORD
 from wikigen.history.line_mapping import LineMapping
 from wikigen.model import distinct
 from wikigen.model.answers import Answer, Line, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Citation
 from wikigen.model.ids import NodeId
 from wikigen.review.working_tree import WorkingTree
@@ -54,7 +55,7 @@ def difference_warning(catalog: Catalog, places: Sequence[Path], text: str) -> s
         path = resolve_target(catalog, name if lines else text).path
         tree, file = WorkingTree.around(catalog, *places), catalog.files.get(path)
         if tree and file and file.text != (now := tree.text(path)):
-            of_wiki = f"commit {catalog.commit[:8]}"
+            of_wiki = f"commit {catalog.commit[:SHORT_COMMIT]}"
             if now is None:
                 return f"{path} is not on disk; this is about the file of {of_wiki}."
             if not LineMapping(file.text, now, path).is_unchanged:
@@ -82,7 +83,7 @@ def _on_disk(tree: WorkingTree, here: Path, name: str) -> str | None:
 
 def _unknown_file(tree: WorkingTree, path: str, limit: int) -> Answer:
     """It is not read: it may be one that the wiki must keep out."""
-    commit = tree.catalog.commit[:8]
+    commit = tree.catalog.commit[:SHORT_COMMIT]
     if not tree.is_new(path):
         raise UsageError(
             f"The wiki of commit {commit} does not have {path}; "
@@ -103,7 +104,8 @@ def _whole(store: PublishedBuild, tree: WorkingTree, target: Target, path: str |
     is_whole = len(kept) == len(now) == max(kept, default=0) - min(kept, default=1) + 1
     if path == target.path and (is_whole if target.lines else mapping.is_unchanged):
         return answer
-    remark = f"This is about {target.node} as of commit {store.catalog.commit[:8]}; it has changed since."
+    commit = store.catalog.commit[:SHORT_COMMIT]
+    remark = f"This is about {target.node} as of commit {commit}; it has changed since."
     return replace(answer, lines=[Line.of(remark), *answer.lines])
 
 
@@ -119,7 +121,7 @@ def _some_lines(
     found = [mapping.to_old(line) for line in range(lines[0], lines[1] + 1)]
     kept = _runs(then, [each.line for each in found if each and each.change != "edited"])
     edited = _runs(then, [each.line for each in found if each and each.change == "edited"])
-    commit = f"commit {catalog.commit[:8]}"
+    commit = f"commit {catalog.commit[:SHORT_COMMIT]}"
     if not (kept or edited):
         statement = f"wikigen found no reason for {asked}: it was written after {commit}, the wiki's."
         return not_recorded(catalog, statement, (), limit)
