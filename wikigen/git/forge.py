@@ -50,7 +50,7 @@ _EDITING: dict[ForgeKind, tuple[str, str]] = {
     "other": _GITHUB_EDITING,
     "gitea": ("/_edit/{branch}/{path}", "/_new/{branch}?filename={path}"),
     "gitlab": ("/-/edit/{branch}/{path}", "/-/new/{branch}?file_name={path}"),
-    "bitbucket": ("/src/{branch}/{path}?mode=edit", "/src/{branch}/"),
+    "bitbucket": ("/src/{branch}/{path}?mode=edit&spa=0&at={branch}", "/src/{branch}/"),
     "bitbucket-server": ("/browse/{path}?at={branch}", "/browse?at={branch}"),
     "azure": ("?path=/{path}&version=GB{branch}", "?version=GB{branch}"),
 }
