@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from wikigen.model.answers import Answer, Line
 from wikigen.model.cards import SHORT_COMMIT
-from wikigen.model.evidence import Citation, Evidence
+from wikigen.model.evidence import CODE_HAS_CHANGED, Citation, Evidence
 from wikigen.reasons.passages import best_passage
 from wikigen.storage.catalog import Catalog
 from wikigen.text.rest_roles import without_roles
@@ -98,11 +98,21 @@ def _first_distinct(findings: Iterable[Finding], limit: int) -> list[Finding]:
     chosen: dict[tuple[str, str], Finding] = {}
     for finding in findings:
         item = finding.evidence
+        if any(_is_same_paragraph(finding, other) for other in chosen.values()):
+            continue
         # Two comments in one file are two sources; two sections of one record are not.
         chosen.setdefault((item.ref, "" if item.traits.is_part_of_whole else item.id), finding)
         if len(chosen) == limit:
             break
     return list(chosen.values())
+
+
+def _is_same_paragraph(one: Finding, other: Finding) -> bool:
+    """A team page's paragraph that names a line is evidence by itself, and also a part of its section."""
+    if one.evidence.ref != other.evidence.ref or one.evidence.kind == "note":
+        return False
+    is_named = one.evidence.target or other.evidence.target
+    return bool(is_named) and (one.quote in other.quote or other.quote in one.quote)
 
 
 def _folded(cited: Sequence[Finding]) -> list[list[int]]:
@@ -124,9 +134,11 @@ def _folded(cited: Sequence[Finding]) -> list[list[int]]:
 def _statement(cited: Sequence[Finding], fact: list[int]) -> Line:
     item = cited[fact[0]].evidence
     credit = ", ".join(filter(None, [source_name(item), item.author, item.date]))
-    turned_down = "From a proposal that was turned down: " if item.rejected else ""
-    words = f"{turned_down}“{flowing(cited[fact[0]].quote)}” ({credit}) "
-    return Line((words, *(position + 1 for position in fact)), only_quotes=not turned_down)
+    caution = "From a proposal that was turned down: " if item.rejected else ""
+    if item.code_has_changed:
+        caution = f"{CODE_HAS_CHANGED.capitalize()}, so it may no longer hold: "
+    words = f"{caution}“{flowing(cited[fact[0]].quote)}” ({credit}) "
+    return Line((words, *(position + 1 for position in fact)), only_quotes=not caution)
 
 
 def _past_statement(cited: Sequence[Finding], fact: list[int]) -> Line:
@@ -143,7 +155,7 @@ def citation_of(finding: Finding, is_stated: bool = False) -> Citation:
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
     if item.standing != "holds":
         return replace(citation, title=f"{item.title} ({_fate(item)})")
-    return replace(citation, standing="holds") if is_stated else citation
+    return replace(citation, standing="holds") if is_stated and not item.code_has_changed else citation
 
 
 def _fate(item: Evidence) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from wikigen.answer import format, premises
 from wikigen.answer.code_search import Place, find_places, line_scores, place_of
+from wikigen.answer.note_context import own_code, surroundings
 from wikigen.answer.retrieval import Retrieval
 from wikigen.index.keywords import Terms
 from wikigen.model.answers import Answer, Target
@@ -18,6 +19,7 @@ _LEAST_PLACE = 0.2
 _MATCHING_LINE = 0.5  # of the best line's share of the question
 # How much of the question a note and its code must hold. Less will do on the code that is asked about.
 _COVERED, _COVERED_ON_SUBJECT = 0.7, 0.4
+_FAINT = 0.15  # of the question; about one of its rarer words
 
 
 class NotedQuestion:
@@ -46,15 +48,28 @@ class NotedQuestion:
         for key, text in found.said.rows(notes).items():
             note = notes[key]
             is_on_subject = any(span.overlaps(line) for span in note.spans for line in self._subject)
-            covered = found.said.coverage(text, contexts.get(key, Terms()))
+            covered = found.said.coverage(text, contexts.get(key, Terms()), *self._code_of(note))
             # A note on a whole function is no answer to every question about a detail of it.
             is_narrow = bool(note.target and note.target.form == "lines")
             if not (is_narrow or found.said.coverage(Terms.of(note.text))):
                 continue
             takes_over = rival is not None and (rival.id == key or is_on_subject)
-            if takes_over or covered >= (_COVERED_ON_SUBJECT if is_on_subject else _COVERED):
+            is_likeliest = is_on_subject and _stands_in(note, self._best[:1])
+            if takes_over or covered >= (_COVERED_ON_SUBJECT if is_likeliest else _COVERED):
                 fits.append((covered + found.said.coverage(text), is_on_subject, key))
         return notes[max(fits)[2]] if fits else None
+
+    def _code_of(self, note: Evidence) -> list[Terms]:
+        """Much code looks alike, so it counts only where the place or the note's own words fit too."""
+        coverage, said = self._found.said.coverage, Terms.of(note.text)
+        is_in_place = _stands_in(note, self._best)
+        if not is_in_place and coverage(said) < _FAINT:
+            return []
+        own = own_code(self._catalog, note)
+        # The blocks around its lines hold other lines too, which the question may be about.
+        if is_in_place and coverage(said, own) >= _FAINT:
+            return [own, surroundings(self._catalog, note)]
+        return [own]
 
     def target(self, stated: Evidence | None) -> str:
         """What a note on the answer would be on: the best place, or of those the best that is explained."""
@@ -110,6 +125,10 @@ def folder_with_note(catalog: Catalog, text: str) -> Target | None:
 def answer_from_notes(catalog: Catalog, notes: Sequence[Evidence], limit: int) -> Answer:
     answer = format.answered(catalog, (format.Finding(note, note.text) for note in notes), limit)
     return replace(answer, confidence=1.0)
+
+
+def _stands_in(note: Evidence, places: Sequence[Place]) -> bool:
+    return any(span.overlaps(Span(one.path, one.start, one.end)) for span in note.spans for one in places)
 
 
 def _sources(items: Iterable[Evidence], citation: Citation) -> list[Evidence]:

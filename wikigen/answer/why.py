@@ -7,6 +7,7 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.why_evidence import TargetEvidence, TargetReason
 from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Piece, Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Citation
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import best_passage
@@ -31,7 +32,7 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
     says_two = len(stated) > 1 and not stated[1].overlaps(stated[0])
     findings = [*shown, *history, *gathered.reverted(), *records]
     answer = answered(store.catalog, findings, limit, spoken=1 + says_two)
-    holding = {(one.evidence.ref, one.quote) for one in stated}
+    holding = {(one.evidence.ref, one.quote) for one in stated if not one.evidence.code_has_changed}
     cited = tuple(
         replace(one, standing="holds") if (one.ref, one.quote) in holding else one for one in answer.citations
     )
@@ -113,5 +114,5 @@ def _origin(gathered: TargetEvidence, citations: tuple[Citation, ...] = ()) -> l
 def _credited(commit: Commit, citations: tuple[Citation, ...]) -> list[Piece]:
     """The end of a sentence."""
     numbers = [number for number, citation in enumerate(citations, 1) if citation.ref == commit.id]
-    words = f"commit {commit.id[:8]} ({', '.join(filter(None, [commit.author, commit.date]))})"
+    words = f"commit {commit.id[:SHORT_COMMIT]} ({', '.join(filter(None, [commit.author, commit.date]))})"
     return [words, " ", *numbers, "."] if numbers else [words, "."]

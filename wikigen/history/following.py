@@ -18,6 +18,7 @@ from wikigen.text.decoding import decode_file, is_binary
 _MOST_CHANGED = 500  # files of one commit that are searched for lines that left their own
 _MOST_TRIED = 4
 _REMEMBERED = 256
+_MOST_BETWEEN = 3  # new lines that may stand between two parts of a line that was split
 _AROUND = 2  # lines; they tell where a line went that is too short or too changed to be found alone
 # It stands between two files that are compared as one, so that no change runs on from one into the other.
 _DIVIDER = "".join(f"\0{number}\n" for number in range(12))
@@ -25,7 +26,8 @@ _DIVIDER = "".join(f"\0{number}\n" for number in range(12))
 
 class Followed(msgspec.Struct, array_like=True, frozen=True):
     path: str
-    lines: tuple[int, ...] = ()  # for each line that was asked for; 0 where it is gone
+    # One for each line that was asked for, 0 where it is gone. The further parts of split lines come last.
+    lines: tuple[int, ...] = ()
 
 
 class Follower:
@@ -44,13 +46,22 @@ class Follower:
             lru_cache(_REMEMBERED)(self._text),
             lru_cache(_REMEMBERED)(self._read_changed),
         )
+        self._descendants = lru_cache(_REMEMBERED)(self._read_descendants)
         self._mapping = lru_cache(_REMEMBERED)(LineMapping)
 
     def follow(self, commit: str, path: str, lines: Sequence[int] = ()) -> Followed | None:
         """None if the file is gone, or all of the lines. Lines that part ways go where most of them go."""
-        start, route = Followed(path, tuple(lines)), self._route(commit)
+        return self.trace(commit, path, lines, self._repository.commit)[1]
+
+    def trace(self, commit: str, path: str, lines: Sequence[int], until: str) -> tuple[str, Followed | None]:
+        """Up to the first commit on the way that has `until`. Gives it, or the one that removed them."""
+        start, route, later = Followed(path, tuple(lines)), self._route(commit), self._descendants(until)
+        route = route[: next((at for at, key in enumerate(route, 1) if key in later), len(route))]
+        end, found = self._along(route, start)
         # What one commit removed, a later one may have brought back.
-        return self._along(route, start) or self._along([commit, route[-1]], start, unedited=True)
+        if not found and (found := self._along([commit, route[-1]], start, unedited=True)[1]):
+            end = route[-1]
+        return end, found
 
     def _text(self, commit: str, path: str) -> str:
         """Not redacted. It is empty for what is no text file, or may not be read."""
@@ -64,7 +75,9 @@ class Follower:
             )
             yield (decode_file(path, data) or "") if data and is_read else ""
 
-    def _along(self, route: list[str], place: Followed, unedited: bool = False) -> Followed | None:
+    def _along(
+        self, route: list[str], place: Followed, unedited: bool = False
+    ) -> tuple[str, Followed | None]:
         """One commit at a time, since many small edits leave a line unlike the one that it was."""
         names = "".join(f"{commit}:{place.path}\n" for commit in route).encode()
         answers = self._repository.run("cat-file", "--batch-check=%(objectname)", "--buffer", stdin=names)
@@ -73,11 +86,11 @@ class Follower:
             if blobs[at] is None or (place.lines and blobs[at] != blobs[at - 1]):
                 moved = self._cached_step(route[at - 1], route[at], place, unedited)
                 if not moved.path:
-                    return None
+                    return route[at], None
                 if moved.path != place.path:
                     return self._along(route[at:], moved, unedited)
                 place = moved
-        return place
+        return route[-1], place
 
     def _cached_step(self, old: str, new: str, place: Followed, unedited: bool) -> Followed:
         if self._repository.partial:  # The next fetch may bring what is missing.
@@ -110,7 +123,7 @@ class Follower:
     ) -> tuple[int, tuple[int, ...]]:
         """The lines after the first `skipped`, and their merit: 2 for each that is unchanged, 1 if edited."""
         mapping, merit, lines = self._mapping(before, after, place.path), 0, []
-        news = after.split("\n")
+        news, further = after.split("\n"), list[int]()
         for line in place.lines:
             found = mapping.to_new(line)
             if not found or found.line <= skipped or (unedited and found.change == "edited"):
@@ -125,7 +138,8 @@ class Follower:
                 and news[found.line - 1].lstrip().startswith(("#", "//"))
             )
             lines.append(found.line + is_split - skipped)
-        return merit, tuple(lines)
+            further += (part - skipped for part in _further_parts(mapping, line, found.line + is_split))
+        return merit, (*lines, *sorted(set(further).difference(lines)))
 
     def _receivers(
         self, old: str, new: str, paths: list[str], changed: dict[str, str], sought: set[str]
@@ -155,18 +169,19 @@ class Follower:
     def _route(self, start: str) -> list[str]:
         """From the commit to the one that is described, on the main line as far as that descends from it."""
         if start not in self._routes:
-            steps = walk(
-                [start],
-                lambda level: ((child, key) for key in level for child in self._children.get(key, ())),
-            )
-            descendants = {start}.union(*steps)
-            route = [self._repository.commit]
+            descendants, route = self._descendants(start), [self._repository.commit]
             while route[-1] != start:
                 route.append(
                     next((each for each in self._parents.get(route[-1], ()) if each in descendants), start)
                 )
             self._routes[start] = route[::-1]
         return self._routes[start]
+
+    def _read_descendants(self, start: str) -> set[str]:
+        steps = walk(
+            [start], lambda level: ((child, key) for key in level for child in self._children.get(key, ()))
+        )
+        return {start}.union(*steps)
 
     @cached_property
     def _parents(self) -> dict[str, tuple[str, ...]]:
@@ -175,6 +190,16 @@ class Follower:
     @cached_property
     def _children(self) -> dict[str, list[str]]:
         return grouped((parent, child) for child, parents in self._parents.items() for parent in parents)
+
+
+def _further_parts(mapping: LineMapping, old: int, first: int) -> Iterator[int]:
+    """The new lines after `first` that continue the same old line, as when a call is wrapped."""
+    last = line = first
+    while (line := line + 1) <= last + 1 + _MOST_BETWEEN:
+        if source := mapping.to_old(line):
+            if source.line != old:
+                return
+            yield (last := line)
 
 
 def _near(text: str, numbers: Sequence[int]) -> set[str]:

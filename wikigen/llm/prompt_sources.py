@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from wikigen.llm.verify.comments import with_short_comments
 from wikigen.model.cards import SHORT_COMMIT
-from wikigen.model.evidence import Citation, Evidence
+from wikigen.model.evidence import CODE_HAS_CHANGED, Citation, Evidence
 from wikigen.model.files import SourceFile
 from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId
@@ -98,7 +98,8 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     title = "" if title in item.text else title
     if item.kind == "note" and item.target:  # Its title has a line number.
         where, title = f"the team's own note on {item.target.node}, which overrules other sources", ""
-    label = _label([where, title[:120], *credit, item.fate, note])
+    fate = CODE_HAS_CHANGED if item.code_has_changed else item.fate
+    label = _label([where, title[:120], *credit, fate, note])
     text = _around(item.text, quote or item.reason)
     is_past, length = outdated or bool(item.fate), len(item.text.strip())
     return PromptSource(label, text, item, names_of(item.about), outdated=is_past, whole_length=length)

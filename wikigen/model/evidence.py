@@ -16,6 +16,7 @@ Standing = Literal[
     "holds", "outdated", "rejected", "code gone",
     "proposed", "deprecated", "superseded", "reversed", "contradicted",
 ]  # fmt: skip
+CODE_HAS_CHANGED = "the code has changed since this was written"
 _FATES = {
     "outdated": "later reversed",
     "rejected": "turned down",
@@ -39,6 +40,11 @@ class Citation:
     @property
     def traits(self) -> EvidenceKind:
         return KINDS[self.kind]
+
+    @property
+    def caution(self) -> str:
+        """What its title warns of, for places that show no title."""
+        return CODE_HAS_CHANGED if self.title.endswith(f" ({CODE_HAS_CHANGED})") else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +118,7 @@ class Evidence:
     is_contradicted: bool = False  # nothing is known to have undone it, but today's code speaks against it
     target: Target | None = None  # the code that its author wrote it for, as in a note; where that is today
     retracted_on: tuple[Span, ...] = ()  # where a note says that it is not the reason
+    code_has_changed: bool = False  # A value in its `target` has changed since it was last edited.
 
     @property
     def traits(self) -> EvidenceKind:
@@ -155,8 +162,9 @@ class Evidence:
             first = lines[0] + self.text.count("\n", 0, offset)
             lines = (first, first + quote.count("\n"))
         kind = self.traits.cited_as
+        title = f"{self.title} ({CODE_HAS_CHANGED})" if self.code_has_changed else self.title
         citation = Citation(
-            kind, self.ref, self.title, quote, lines, self.commit, self.author, self.date, self.url
+            kind, self.ref, title, quote, lines, self.commit, self.author, self.date, self.url
         )
         return replace(citation, standing="outdated") if self.outdated_by else citation
 

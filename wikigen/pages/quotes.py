@@ -90,7 +90,7 @@ class Quoter:
             citation.kind,
             citation.ref,
             text,
-            Text() if form == "brief" else self.origin(citation),
+            say(citation.caution) if form == "brief" else self.origin(citation),
             form,
             self._explained.get((citation.ref, citation.quote), "") if form == "full" else "",
         )
@@ -135,7 +135,7 @@ class Quoter:
         # A file's address on the forge names the newest commit, and so would change with every build.
         original = web_link(citation.url) if citation.traits.is_thread else None
         place = say(citation.traits.label, " ", self.place(citation))
-        return joined([place, citation.author, citation.date, original], " · ")
+        return joined([place, citation.author, citation.date, citation.caution, original], " · ")
 
     def claim(self, statement: Statement, near: str = "") -> ModelSentence:
         is_beside = statement.topic != "summary" and statement.citations and statement.citations[0].quote

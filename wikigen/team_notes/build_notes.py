@@ -71,13 +71,14 @@ def read_team_notes(
         notes = with_unique_ids(
             reader.evidence(origin, target) for origin, target in placed if origin.note.text
         )
-        added = {item.id: item for item in (*notes, *named_lines(repo, mined, settings.team_pages, places))}
+        paragraphs, page_warnings = named_lines(repo, mined, settings.team_pages, places)
+        added = {item.id: item for item in (*notes, *paragraphs)}
         retractions = grouped(reader.retractions(placed, {**mined, **added}))
     snapshot = _with_files_of(
         repo.snapshot, [origin.note for origin, _ in placed], repository, content_filter
     )
     return TeamNotes(snapshot, added, retractions), [
-        content_filter.clean(one) for one in warnings + reader.warnings
+        content_filter.clean(one) for one in warnings + reader.warnings + page_warnings
     ]
 
 
@@ -90,6 +91,7 @@ class _NoteReader:
     cache: Cache
     places: Places
     warnings: list[str] = field(default_factory=list)
+    overtaken: set[WrittenNote] = field(default_factory=set)  # those whose code has other values by now
 
     def placed(self, origins: Sequence[NoteOrigin]) -> Iterator[tuple[NoteOrigin, Target]]:
         for origin in origins:
@@ -97,6 +99,8 @@ class _NoteReader:
             for anchor in origin.anchors:
                 try:
                     target = self.places.today(note.target, anchor)
+                    if target and note.text:
+                        self._check_values(origin, anchor, target)
                 except NoteTargetLost as loss:
                     losses.append(loss)
                     continue
@@ -116,12 +120,19 @@ class _NoteReader:
                     f"{note.place}: this note is left out, because `{note.target}` {losses[0]}"
                 )
 
+    def _check_values(self, origin: NoteOrigin, anchor: str, target: Target) -> None:
+        note = origin.note
+        if self.places.has_other_values(note.target, anchor, origin.edited_in, target):
+            self.overtaken.add(note)
+            self.warnings.append(
+                f"{note.place}: `{target.name}` has changed since this note; "
+                "edit the note's text to correct or confirm it, or remove it."
+            )
+
     def evidence(self, origin: NoteOrigin, target: Target) -> Evidence:
         note, head, commit = origin.note, self.repository.commit, origin.written_in
-        text, strength = (
-            self.content_filter.clean(note.text),
-            UNPLACED if self._is_unplaced(origin, target) else 1.0,
-        )
+        text = self.content_filter.clean(note.text)
+        strength = UNPLACED if self._is_unplaced(origin, target) else 1.0
         author, date = (
             (None, None) if origin.is_cut_off and commit == origin.anchors[0] else self._credit(commit)
         )
@@ -143,6 +154,7 @@ class _NoteReader:
             spans=self._marked(target),
             passages=(Passage(0, len(text), strength),),
             target=target,
+            code_has_changed=note in self.overtaken,
         )
 
     def retractions(
@@ -174,11 +186,8 @@ class _NoteReader:
         ref = written if written in by_ref else _LABEL.sub("", written, count=1).strip("` ")
         if found := _COMMIT.fullmatch(ref.lower()):
             return by_ref.get(self.repo.history.commit_named(found[1]) or ref, [])
-        if (
-            tickets := []
-            if ref in by_ref
-            else [one.ref for one in self.forge.mentions(ref) if one.ref in by_ref]
-        ):
+        tickets = [one.ref for one in self.forge.mentions(ref) if one.ref in by_ref]
+        if tickets and ref not in by_ref:
             return by_ref[tickets[0]]
         path, lines = lines_in(ref) or (ref, None)
         if ref in by_ref or not lines:

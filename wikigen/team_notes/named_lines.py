@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
+from wikigen.answer.targets import lines_in
 from wikigen.git.repository import GitFailed
-from wikigen.model.answers import Target
+from wikigen.model import Staged
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.reasons.line_reasons import NAMED, UNPLACED
 from wikigen.reasons.passage_features import gives_reason
@@ -22,30 +22,44 @@ _LEAST_REASON = 0.15
 
 def named_lines(
     repo: RepoIndex, mined: Mapping[str, Evidence], folder: str | None, places: Places
-) -> list[Evidence]:
+) -> Staged[list[Evidence]]:
     sections = (
         item for item in mined.values() if folder and item.lines and item.ref.startswith(f"{folder}/")
     )
-    return with_unique_ids(
-        found for item in sections if _PLACE.search(item.text) for found in _of_section(repo, item, places)
-    )
+    warnings: list[str] = []
+    naming = (item for item in sections if _PLACE.search(item.text))
+    found = with_unique_ids(one for item in naming for one in _of_section(repo, item, places, warnings))
+    return found, warnings
 
 
-def _of_section(repo: RepoIndex, section: Evidence, places: Places) -> Iterator[Evidence]:
+def _of_section(
+    repo: RepoIndex, section: Evidence, places: Places, warnings: list[str]
+) -> Iterator[Evidence]:
     for paragraph in paragraphs_in(section.text, "document"):
         text = section.text[paragraph.start : paragraph.end]
         lines = section.cite(text).lines or (1, 1)
         for place, offset in {found[1]: found.start() for found in _PLACE.finditer(text)}.items():
-            writers = repo.writers(section.ref, lines[0] + text.count("\n", 0, offset))
-            target = _today(repo, section.ref, place, writers, places)
-            if not target or not target.lines:
+            line = lines[0] + text.count("\n", 0, offset)
+            writers = repo.writers(section.ref, line)
+            commit = _first_naming(repo, section.ref, place, writers, places)
+            try:
+                target = places.today(place, commit)
+                if not target or not target.lines:
+                    continue
+                has_changed = places.has_other_values(
+                    place, commit, _last_edit(repo, section.ref, lines), target
+                )
+            except (NoteTargetLost, GitFailed) as loss:
+                # Much that looks like a place is none, such as `localhost:8000`.
+                if repo.resolver.paths((lines_in(place) or (place,))[0]):
+                    warnings.append(
+                        f"{section.ref}:{line}: this counts for no line, because `{place}` {loss}"
+                    )
                 continue
             # Without the commit that wrote it, as in a shallow clone, the line's number cannot be trusted.
             is_sure = writers and gives_reason(paragraph, "document") >= _LEAST_REASON
-            strength, writer = (
-                NAMED if is_sure else UNPLACED,
-                repo.history.commits[writers[0]] if writers else None,
-            )
+            strength = NAMED if is_sure else UNPLACED
+            writer = repo.history.commits[writers[0]] if writers else None
             yield replace(
                 section,
                 id=f"{section.ref}#line-{fingerprint(place + text)}",
@@ -63,10 +77,16 @@ def _of_section(repo: RepoIndex, section: Evidence, places: Places) -> Iterator[
                 part=None,
                 passages=(Passage(0, len(text), strength),),
                 target=target,
+                code_has_changed=has_changed,
             )
 
 
-def _today(repo: RepoIndex, page: str, place: str, writers: tuple[str, ...], places: Places) -> Target | None:
+def _last_edit(repo: RepoIndex, page: str, lines: tuple[int, int]) -> str:
+    writers = (key for line in range(lines[0], lines[1] + 1) for key in repo.writers(page, line)[-1:])
+    return max(writers, key=lambda key: repo.history.commits[key].time, default=repo.snapshot.commit)
+
+
+def _first_naming(repo: RepoIndex, page: str, place: str, writers: tuple[str, ...], places: Places) -> str:
     """The place is meant as of the first commit in which the page's line had it."""
     commits = repo.history.commits
     naming = (
@@ -75,7 +95,4 @@ def _today(repo: RepoIndex, page: str, place: str, writers: tuple[str, ...], pla
         for change in commits[key].changes
         if change.today == page and place in _PLACE.findall(places.follower.text(key, change.path))
     )
-    # Much that looks like a place is none, such as `localhost:8000`.
-    with suppress(NoteTargetLost, GitFailed):
-        return places.today(place, next(naming, writers[-1] if writers else repo.snapshot.commit))
-    return None
+    return next(naming, writers[-1] if writers else repo.snapshot.commit)

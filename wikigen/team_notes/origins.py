@@ -20,6 +20,7 @@ class NoteOrigin:
     # the writer of a later one meant the code that stood there by then.
     anchors: tuple[str, ...]
     written_in: str  # the commit of its words
+    edited_in: str  # the last commit that changed its words or its target at all
     retracted_in: dict[str, str]  # the commit that added each of its refs
     is_cut_off: bool = False  # It was there before the first of `anchors`, in history that the clone lacks.
 
@@ -30,16 +31,17 @@ def trace_notes(
     """One origin for each note. Moving a note from one of the files to another changes nothing."""
     head = repository.commit
     if not _has_all_versions(repository, files):
-        return [NoteOrigin(one, (head,), head, dict.fromkeys(one.retracts, head), True) for one in notes]
+        return [
+            NoteOrigin(one, (head,), head, head, dict.fromkeys(one.retracts, head), True) for one in notes
+        ]
     cut = cut_off(repository, dict.fromkeys(repository.boundary, ()))
     return [replace(one, is_cut_off=one.anchors[0] in cut) for one in _traced(repository, files, notes)]
 
 
 def _has_all_versions(repository: Repository, files: Sequence[str]) -> bool:
     try:
-        changes = repository.run(
-            "--literal-pathspecs", "log", "--raw", "--no-abbrev", "--no-renames", "--format=", "--", *files
-        )
+        options = ("--raw", "--no-abbrev", "--no-renames", "--format=", repository.commit)
+        changes = repository.run("--literal-pathspecs", "log", *options, "--", *files)
     except GitFailed:
         return False
     blobs = (line.split()[3].decode() for line in changes.splitlines() if line.startswith(b":"))
@@ -80,7 +82,7 @@ def _continued(
         if same := unchanged.get(_words(note)):
             origins[place] = same
         elif restored := ever.get(_words(note)):
-            origins[place] = replace(restored, anchors=(*restored.anchors, commit))
+            origins[place] = replace(restored, anchors=(*restored.anchors, commit), edited_in=commit)
     changed = [place for place in range(len(notes)) if place not in origins]
     pairs = sorted(
         (old.note.target != notes[place].target, -_likeness(old.note, notes[place]), place, number)
@@ -92,7 +94,7 @@ def _continued(
     for is_retargeted, unlikeness, place, number in pairs:
         if place not in origins and number not in taken:
             taken.add(number)
-            old = free[number]
+            old = replace(free[number], edited_in=commit)
             if is_retargeted:
                 old = replace(old, anchors=(commit,))
             elif -unlikeness < _SAME_WORDS:
@@ -100,7 +102,7 @@ def _continued(
             origins[place] = old
     found = []
     for place, note in enumerate(notes):
-        origin = origins.get(place) or NoteOrigin(note, (commit,), commit, {})
+        origin = origins.get(place) or NoteOrigin(note, (commit,), commit, commit, {})
         retracted_in = {ref: origin.retracted_in.get(ref, commit) for ref in note.retracts}
         found.append(replace(origin, note=note, retracted_in=retracted_in))
     return found

@@ -21,6 +21,7 @@ from wikigen.git.roles import role_of, skipped_for_name
 from wikigen.history.following import Followed, Follower
 from wikigen.history.line_keys import HAS_WORD
 from wikigen.model.answers import Target
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.code import CodeGraph, Symbol, innermost
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
@@ -30,9 +31,11 @@ from wikigen.model.ids import NodeId, PartId
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.catalog import Catalog, write_catalog
+from wikigen.team_notes.values import values_in
 from wikigen.text.content_filter import ContentFilter
 
 _PART = re.compile(r"[A-Z]+ /")
+_CLOSING = re.compile(r"\s*[)\]}][)\]},;:\s]*")
 _MOST_LINES_FOLLOWED = 400
 
 
@@ -81,14 +84,44 @@ class Places:
                 return resolve_target(self._catalog_of_today, text)
             then = then if named else self._then(text, commit, whole=True)
         if not then.target:
-            raise NoteTargetLost(f"names nothing at commit {commit[:8]}, which added it. {then.error}")
+            raise NoteTargetLost(
+                f"cannot be placed at commit {commit[:SHORT_COMMIT]}, which added it. {then.error}"
+            )
         if not (found := self._followed(then.target, then.label, commit)):
             if self._repository.partial:
                 raise NoteTargetLost("is gone, or cannot be traced in this clone; clone without --filter.")
-            raise NoteTargetLost(
-                f"is gone since commit {commit[:8]}, which added it; change its target or remove it."
-            )
+            numbers = self._worth_following(then.target, commit)
+            end, left = self.follower.trace(commit, then.target.path, numbers, self._repository.commit)
+            raise _gone("" if left else end)
         return found
+
+    def has_other_values(self, text: str, commit: str, confirmed_in: str, now: Target) -> bool:
+        """Whether some lines or a constant have had a value changed since the commit `confirmed_in`."""
+        constants = self._repo.code.constants_by_path.get(now.path, ())
+        if not now.lines or (now.form != "lines" and all(one.id != now.node for one in constants)):
+            return False
+        if not ((then := self._then(text, commit, whole=False).target) and then.lines):
+            return False
+        numbers, values = self._worth_following(then, commit), set()
+        for until in (confirmed_in, self._repository.commit):
+            end, found = self.follower.trace(commit, then.path, numbers, until)
+            if not found:
+                return False
+            first, last = _together([line for line in found.lines if line], len(numbers))
+            lines = self.follower.text(end, found.path).split("\n")[first - 1 : last]
+            values.add(values_in("\n".join(lines), found.path))
+        return len(values) > 1
+
+    def _worth_following(self, then: Target, commit: str) -> list[int]:
+        """A blank line or a lone bracket is like any other, and would be followed to anywhere."""
+        if not then.lines:
+            return []
+        text, span = (
+            self.follower.text(commit, then.path).split("\n"),
+            range(then.lines[0], then.lines[1] + 1),
+        )
+        numbers = [line for line in span if HAS_WORD(text[line - 1].encode(errors="replace"))] or list(span)
+        return numbers[:_MOST_LINES_FOLLOWED] if then.form == "symbol" else numbers
 
     def _followed(self, then: Target, label: str, commit: str) -> Target | None:
         files = self._repo.snapshot.files
@@ -96,14 +129,7 @@ class Places:
             found = self.follower.follow(commit, then.path)
             path = found.path if found else self._repo.today(then.path)
             return Target(path, path, None, "file") if path and path in files else None
-        text, span = (
-            self.follower.text(commit, then.path).split("\n"),
-            range(then.lines[0], then.lines[1] + 1),
-        )
-        # A blank line or a lone bracket is like any other, and would be followed to anywhere.
-        numbers = [line for line in span if HAS_WORD(text[line - 1].encode(errors="replace"))] or list(span)
-        if then.form == "symbol":
-            numbers = numbers[:_MOST_LINES_FOLLOWED]
+        span, numbers = range(then.lines[0], then.lines[1] + 1), self._worth_following(then, commit)
         found = self.follower.follow(commit, then.path, numbers)
         found = found if found and found.path in files else None
         if part := PartId.parse(then.node):
@@ -117,6 +143,8 @@ class Places:
         if list(found.lines) == [line + first - numbers[0] for line in numbers]:  # It only shifted.
             first, last = max(first + span[0] - numbers[0], 1), last + span[-1] - numbers[-1]
             last = min(last, files[found.path].text.removesuffix("\n").count("\n") + 1)
+        else:
+            last = _with_closing_brackets(files[found.path].text.split("\n"), first, last)
         around = innermost(
             [one for one in self._repo.code.by_path.get(found.path, ()) if one.end >= last], first
         )
@@ -158,7 +186,8 @@ class Places:
             moves = ((path[len(name) :], self._repo.today(path) or "") for path in paths)
             folders = Counter(now.removesuffix(inner) for inner, now in moves if now.endswith(inner))
             if not folders:
-                raise NoteTargetLost(f"is gone since commit {commit[:8]}; change its target or remove it.")
+                last = ("rev-list", "-1", self._repository.commit, "--", name)
+                raise _gone(self._repository.run("--literal-pathspecs", *last).decode().strip())
             name = folders.most_common(1)[0][0]
         return Target(f"package:{name}", "", None, "page")
 
@@ -225,6 +254,21 @@ class Places:
         catalog = Catalog(folder)
         self._stack.callback(catalog.close)
         return catalog
+
+
+def _gone(removed_in: str) -> NoteTargetLost:
+    since = f" since commit {removed_in[:SHORT_COMMIT]}, which removed it" if removed_in else ""
+    return NoteTargetLost(f"is gone{since}; change its target or remove it.")
+
+
+def _with_closing_brackets(lines: list[str], first: int, last: int) -> int:
+    """The last line, counting those that only close what the lines opened, as after a call is wrapped."""
+    while last < len(lines) and _CLOSING.fullmatch(lines[last]):
+        text = "".join(lines[first - 1 : last])
+        if sum(map(text.count, "([{")) <= sum(map(text.count, ")]}")):
+            break
+        last += 1
+    return last
 
 
 def _together(lines: list[int], length: int) -> tuple[int, int]:

@@ -1,0 +1,19 @@
+"""The values in some lines of code, to tell whether what a note explains is still there."""
+
+import re
+
+_STRING = r"""(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`)"""
+_OTHER = r"(?P<other>(?<![\w.])\d[\w.]*|\b(?:[Tt]rue|[Ff]alse)\b|(?<=\s)(?:[<>]=?|[=!]==?)(?=\s))"
+_IN_PYTHON = re.compile(rf"#.*|{_STRING}|{_OTHER}")
+_ELSEWHERE = re.compile(rf"(?<!\S)(?:#\s|//).*|{_STRING}|{_OTHER}")
+
+
+def values_in(code: str, path: str) -> str:
+    """Its numbers, strings, truth values and comparisons. Names, comments and layout make no difference."""
+    found = (_IN_PYTHON if path.endswith((".py", ".pyi")) else _ELSEWHERE).finditer(code)
+    # Strings run on, because a long one may have been broken in two.
+    return "".join(
+        one["string"][1:-1] if one["string"] else f"\n{one['other'].replace('_', '')}\n"
+        for one in found
+        if one.lastgroup
+    )
