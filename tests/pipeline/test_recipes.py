@@ -124,7 +124,7 @@ def test_two_nights_of_the_action(tmp_path):
     project.commit("Record the billing period", {"docs/adr/0003-monthly.md": record})
     second = run_action(project, tmp_path / "tuesday", tmp_path / "cache", project.path.as_uri())
     assert f"1 new commit since {project.pause[:8]}" in second
-    assert "### New decisions (1)" in second and r"for \@everyone" in second and "<b>" not in second
+    assert "### New decisions (1)" in second and "for `@everyone`" in second and "<b>" not in second
 
 
 @pytest.fixture
