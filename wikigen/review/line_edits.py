@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"\d+(?:\.\d+)*|\w+|:=|[-+*/%&|^!<>=?~$\\]+")
 _IS_NAME = re.compile(r"(?!(?i:true|false|none|null|nil|not|and|or)$)[^\W\d]\w*").fullmatch
 _IS_VALUE = re.compile(r"\d[\w.]*|(?i:true|false|none|null|nil|and|or)|[<>]=?|[=!]=|&&|\|\|").fullmatch
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s.*")
+_PYTHON_COMMENT = re.compile(r"(?:^|\s)#\s.*")  # There, `//` divides.
 _ONLY_STRUCTURE = {"end", "else", "try", "pass", "endif"}
 _THROUGHOUT = 3  # times
 _MOST_TOKENS = 300  # of a line. Aligning them is quadratic.
@@ -29,26 +30,39 @@ class Replacement(NamedTuple):
         return bool(self.old and self.new) and all(map(_IS_VALUE, self.old + self.new))
 
 
+class EditSize(NamedTuple):
+    """In lines of code. A comment that is changed along with its code makes the edit no larger."""
+
+    disturbed: int
+    written: int
+
+
 class LineEdits:
     def __init__(self, edits: Sequence[EditedFile]) -> None:
         self._replacements = {
-            (edit.file, line): _replacements(edit.old_text({line}), new)
+            (edit.file, line): _replacements(_tokens(edit.old_text({line}), edit), _tokens(new, edit))
             for edit in edits
             for line, new in edit.edited.items()
         }
         every = [one for own in self._replacements.values() for one in own]
         self._times = Counter(every)
         self._losses = Counter(token for one in every for token in set(one.old))
-        self.code = [one for one in edits if role_of(one.file.path) not in ("test", "doc")]
-        texts = (text for one in self.code for text in (one.written_text, one.old_text(one.reordered)))
-        self._written_lines = {_tokens(line) for text in texts for line in text.split("\n")}
+        code = [one for one in edits if role_of(one.file.path) not in ("test", "doc")]
+        self._written_lines = {
+            line
+            for one in code
+            for text in (one.written_text, one.old_text(one.reordered))
+            for line in _code_lines(text, one)
+        }
         self.written = frozenset(token for line in self._written_lines for token in line)
+        self.sizes = {one.file: _size(one) for one in edits}
+        self.disturbed = sum(self.sizes[one.file].disturbed for one in code)
 
     def of(self, edit: EditedFile, line: int) -> list[Replacement]:
         """Empty where the line means what it did, as when a name is replaced throughout the change."""
         if line in edit.edited:
             return [one for one in self._replacements[edit.file, line] if not self._is_rename(one, edit)]
-        old = _tokens(edit.old_text({line}))
+        old = _tokens(edit.old_text({line}), edit)
         has_moved = old in self._written_lines and line not in edit.reordered
         return [] if has_moved or _ONLY_STRUCTURE.issuperset(old) else [Replacement(old, ())]
 
@@ -60,12 +74,22 @@ class LineEdits:
         return self._times[one] > 1 and not edit.new_words.issuperset(one.old)
 
 
-def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(_COMMENT.sub("", text)))
+def _tokens(text: str, edit: EditedFile) -> tuple[str, ...]:
+    comment = _PYTHON_COMMENT if edit.file.path.endswith(".py") else _COMMENT
+    return tuple(_TOKEN.findall(comment.sub("", text)))
 
 
-def _replacements(before: str, after: str) -> list[Replacement]:
-    old, new = _tokens(before), _tokens(after)
+def _code_lines(text: str, edit: EditedFile) -> list[tuple[str, ...]]:
+    return [tokens for line in text.split("\n") if (tokens := _tokens(line, edit))]
+
+
+def _size(edit: EditedFile) -> EditSize:
+    return EditSize(
+        *(len(_code_lines(text, edit)) for text in (edit.old_text(edit.disturbed), edit.written_text))
+    )
+
+
+def _replacements(old: tuple[str, ...], new: tuple[str, ...]) -> list[Replacement]:
     if len(old) > _MOST_TOKENS:
         return [Replacement(old, new)] if old != new else []
     steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

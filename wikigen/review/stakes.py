@@ -42,7 +42,7 @@ class Stakes:
     def __init__(self, edits: Sequence[EditedFile]) -> None:
         self._files = {edit.file.old_path: edit for edit in edits}
         self._edits = LineEdits(edits)
-        self._disturbed = sum(len(edit.disturbed) for edit in self._edits.code)
+        self._disturbed = self._edits.disturbed
 
     def on_lines(
         self, reason: TargetReason, commit: Commit | None, file: KnownFile, lines: Collection[int]
@@ -70,9 +70,10 @@ class Stakes:
 
     def _is_aimed(self, edit: EditedFile, lines: Collection[int]) -> bool:
         """Whether the lines are simply deleted, or little else is changed in their file and beyond it."""
+        size = self._edits.sizes[edit.file]
         if not edit.deleted.isdisjoint(lines):
-            return (len(edit.disturbed) if edit.file.new_path else self._disturbed) <= _LONGEST_GUARD
-        return max(len(edit.disturbed), len(edit.written)) < _FEW and self._disturbed <= _FEW
+            return (size.disturbed if edit.file.new_path else self._disturbed) <= _LONGEST_GUARD
+        return max(size) < _FEW and self._disturbed <= _FEW
 
     def _is_a_detail(self, reason: TargetReason, edit: EditedFile) -> bool:
         """Whoever deletes a file, or pages of one, wants to know why that was there and not how it worked."""
