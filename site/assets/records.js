@@ -9,10 +9,14 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function followHash() {
     const id = location.hash.slice(1).toLowerCase();
+    // In a very long history, this page only leads to those for longer starts of an id.
+    const pages = [...commits.querySelectorAll(".wg-commit-pages a")];
+    const onward = pages.find((link) => id.startsWith(link.textContent));
+    if (onward) return location.replace(`${onward.href}${location.search}#${id}`);
     const matches = id ? [...commits.querySelectorAll("article")].filter((commit) => commit.id.startsWith(id)) : [];
     const commit = matches.length === 1 ? matches[0] : null;
     if (commit && location.hash !== `#${commit.id}`) location.replace(`#${commit.id}`);
-    commits.querySelector(".wg-notice").hidden = !id || matches.length > 0;
+    commits.querySelector(".wg-notice").hidden = !id || matches.length > 0 || pages.some((link) => link.textContent.startsWith(id));
     document.title = commit ? wholeTitle.replace(heading, () => commit.querySelector("h2").textContent) : wholeTitle;
   }
   addEventListener("hashchange", followHash);

@@ -50,8 +50,15 @@ def source_address(path: str, lines: tuple[int, int] | None = None) -> str:
 
 
 def commit_address(commit: str) -> str:
-    """Commits share pages by the start of their id, so that a long history makes few files."""
-    return f"commits/{commit[:COMMIT_SHARD_DIGITS]}.html#{commit}"
+    """Commits share pages by the start of their id, so that a long history makes few files.
+
+    The address never changes. Where the history is very long, its page forwards to one for a longer start.
+    """
+    return f"{commits_page(commit[:COMMIT_SHARD_DIGITS])}#{commit}"
+
+
+def commits_page(prefix: str) -> str:
+    return f"commits/{prefix}.html"
 
 
 def thread_address(ref: str) -> str:

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from wikigen.model.addresses import page_address, source_address
+from wikigen.model.addresses import commits_page, page_address, source_address
 from wikigen.render.markup import visible
 from wikigen.render.views.search_index import FOLDER as SEARCH_FOLDER
 from wikigen.storage.catalog import Catalog
@@ -123,6 +123,10 @@ class _LinkChecker:
         anchors = self._anchors.get(file)
         if anchors is None or not anchor or anchor in anchors or unquote(anchor) in anchors:
             return True
+        if file.startswith("commits/"):  # In a very long history, it forwards to a page that it lists.
+            starts = (anchor[:digits] for digits in range(1, len(anchor)))
+            onward = (page for page in map(commits_page, starts) if f"../{page}" in self._links[file])
+            return any(anchor in self._anchors.get(page, ()) for page in onward)
         ends = _LINE_RANGE.fullmatch(anchor)
         return bool(ends and anchors.issuperset(ends.groups()))
 

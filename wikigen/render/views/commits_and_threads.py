@@ -1,13 +1,13 @@
 """Pages for commits and threads, so that every citation has a place in the site."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from wikigen.git.forge import Forge
-from wikigen.model.addresses import COMMIT_SHARD_DIGITS, commit_address, source_address, thread_address
+from wikigen.model import grouped
+from wikigen.model.addresses import COMMIT_SHARD_DIGITS, commits_page, source_address, thread_address
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
@@ -18,6 +18,7 @@ from wikigen.pages.quotes import web_link
 from wikigen.render.views.output import ViewWriter
 from wikigen.storage.cache import content_key
 
+_COMMITS_ON_A_PAGE = 200  # at most, on average
 _MOST_LISTED = 12
 _LONGEST_SUBJECT = 200
 _LONGEST_MESSAGE = 20_000
@@ -44,11 +45,15 @@ class _CommitRow:
 
 def write_records(output: ViewWriter, corpus: Corpus, linker: Linker, forge: Forge) -> None:
     records = _RecordPages(output, corpus, linker, forge)
-    shards: dict[str, list[Commit]] = defaultdict(list)
-    for commit in corpus.history.commits.values():
-        shards[commit.id[:COMMIT_SHARD_DIGITS]].append(commit)
+    digits = COMMIT_SHARD_DIGITS
+    while len(corpus.history.commits) > _COMMITS_ON_A_PAGE * 16**digits:
+        digits += 1
+    shards = grouped((commit.id[:digits], commit) for commit in corpus.history.commits.values())
     for prefix, commits in shards.items():
         records.write_commits(prefix, sorted(commits, key=lambda commit: (-commit.time, commit.id)))
+    if digits > COMMIT_SHARD_DIGITS:
+        for prefix, longer in grouped((each[:COMMIT_SHARD_DIGITS], each) for each in sorted(shards)).items():
+            records.write_forwarding(prefix, longer)
     for ref, messages in records.threads.items():
         records.write_thread(ref, messages)
 
@@ -69,11 +74,17 @@ class _RecordPages:
         self._surroundings = content_key(forge, sorted(self.threads))
 
     def write_commits(self, prefix: str, commits: list[Commit]) -> None:
-        address, title = commit_address(prefix).partition("#")[0], f"Commits starting with {prefix}"
+        address, title = commits_page(prefix), _title(prefix)
         entries = [self._entry(commit) for commit in commits]
         notes = [note.text for entry in entries for note in entry.notes]
         inputs = (entries, self._links_in([commit.message for commit in commits] + notes))
         html = self._output.cached(address, inputs, partial(self._commits_html, address, title, entries))
+        self._output.write_page(address, title, html)
+
+    def write_forwarding(self, prefix: str, longer: list[str]) -> None:
+        address, title = commits_page(prefix), _title(prefix)
+        pages = [Link(each, commits_page(each)) for each in longer]
+        html = self._output.render("commit_pages", address, title=title, pages=pages)
         self._output.write_page(address, title, html)
 
     def write_thread(self, ref: str, messages: list[Evidence]) -> None:
@@ -155,6 +166,10 @@ class _RecordPages:
 
     def _text(self, text: str) -> Text:
         return self._lasting.text(text) if _MAY_HOLD_MARKUP.search(text) else Text((text,) if text else ())
+
+
+def _title(prefix: str) -> str:
+    return f"Commits starting with {prefix}"
 
 
 def _known(links: list[Link]) -> list[Link]:
