@@ -144,5 +144,5 @@ def test_old_generations_and_dead_cache_entries_are_cleared(tmp_path):
     for number in range(2):
         project.commit("Count on", {"shop/count.py": f"COUNT = {number}\n"})
         project.build()
-    assert len(list((project.wiki / "generations").iterdir())) == 2
+    assert len(list((project.wiki / "generations").iterdir())) == 1
     assert [path for path, data in files_of(project.wiki).items() if b"quokka" in data] == []

@@ -9,7 +9,7 @@ from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.sqlite import SqliteGraph
 from wikigen.model.graph import CODE_EDGES, CODE_LABELS, Graph
 from wikigen.storage.catalog import Catalog
-from wikigen.storage.wiki_folder import Generation
+from wikigen.storage.wiki_folder import Generation, Lease
 
 if TYPE_CHECKING:
     from wikigen.graph.neo4j.reader import Neo4jGraph
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class PublishedBuild:
     def __init__(self, generation: Generation) -> None:
         self.generation = generation
+        self._lease = Lease(generation)
         self.manifest = generation.manifest()
         self.catalog = Catalog(generation.folder)
         self._opening = threading.Lock()
@@ -58,7 +59,7 @@ class PublishedBuild:
         return graph.cypher(query)
 
     def close(self) -> None:
-        for part in (self._graph, self._search, self.catalog):
+        for part in (self._graph, self._search, self.catalog, self._lease):
             if part:
                 part.close()
 

@@ -106,12 +106,15 @@ def run_stages(job: Job) -> dict[str, Any]:
         lasting = report | {"warnings": list(dict.fromkeys(job.warnings[earlier_warnings:]))}
         inputs = job.inputs() if indexer.complete else ""
         manifest = Manifest(corpus.snapshot.commit, lasting, inputs, neo4j, scope=scope, kept=job.kept.name)
-        may_hold_more = _may_hold_more(folder.current(), manifest, corpus)
+        last = folder.current()
+        may_hold_more = _may_hold_more(last, manifest, corpus)
         folder.seal(generation, manifest)
         graph_store.commit()
         folder.publish()
     if may_hold_more:
         folder.clear_earlier()
+    elif last:
+        folder.clear_unread(last)
     return report | spent | {"warnings": warnings, "changed": True}
 
 

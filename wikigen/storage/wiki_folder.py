@@ -4,8 +4,10 @@ import hashlib
 import json
 import os
 import secrets
+import sys
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -59,6 +61,13 @@ class Generation:
             raise WikigenError(
                 f"The build in {self.folder} is damaged; run `wikigen build` again."
             ) from error
+
+
+class Lease:
+    """Tells any build that a generation is being read. It ends with `close`, or when dropped."""
+
+    def __init__(self, generation: Generation) -> None:
+        self.close = weakref.finalize(self, _unlock, _locked(generation.folder, shared=True))
 
 
 class WikiFolder:
@@ -125,7 +134,7 @@ class WikiFolder:
         """A new generation, which is removed again unless it was published."""
         name = secrets.token_hex(8)
         generation = Generation(name, self._generations / name)
-        # The last but one build is usually removed only now, so that requests still reading it could finish.
+        # The last but one build is still here if it had readers, whose requests have finished by now.
         self.clear_earlier()
         for folder in (generation.site, generation.markdown):
             folder.mkdir(parents=True)
@@ -152,6 +161,15 @@ class WikiFolder:
         for folder in self._generations.glob("*"):
             if current is None or folder != current.folder:
                 remove(folder)
+
+    def clear_unread(self, generation: Generation) -> None:
+        """Remove a build that has been replaced, unless a reader has a `Lease` on it."""
+        descriptor = _locked(generation.folder, shared=False)
+        if descriptor is not None:
+            try:
+                remove(generation.folder)
+            finally:
+                os.close(descriptor)
 
     def is_whole(self, generation: Generation) -> bool:
         try:
@@ -182,6 +200,27 @@ class WikiFolder:
             return {"format": int(json.loads((self.path / _MARKER).read_bytes())["format"])}
         except (OSError, ValueError, KeyError, TypeError):
             return {}
+
+
+def _locked(folder: Path, *, shared: bool) -> int | None:
+    """The descriptor that holds the lock. None if it is taken, or the system has no such locks."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+            except OSError:
+                os.close(descriptor)
+                raise
+            return descriptor
+    return None
+
+
+def _unlock(descriptor: int | None) -> None:
+    if descriptor is not None:
+        os.close(descriptor)
 
 
 def _sizes(root: Path) -> str:

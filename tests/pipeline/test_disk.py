@@ -1,0 +1,49 @@
+"""A rebuild leaves one build on the disk, unless somebody is still reading the one before."""
+
+import gc
+
+import wikigen
+from tests.support.sample import shop
+from wikigen.answer.published_build import PublishedBuild
+from wikigen.storage.wiki_folder import WikiFolder
+
+
+def rebuild(project, number):
+    project.commit("Count on", {"shop/count.py": f"COUNT = {number}\n"})
+    wikigen.build(project.path, project.wiki, embedder="none")
+    return len(list((project.wiki / "generations").iterdir()))
+
+
+def size_of(folder):
+    """A file with several hard links counts once."""
+    files = (file.stat() for file in folder.rglob("*") if file.is_file())
+    return sum({file.st_ino: file.st_size for file in files}.values())
+
+
+def test_a_second_build_takes_hardly_more_room_than_the_first(tmp_path):
+    project = shop(tmp_path / "shop")
+    rebuild(project, 0)
+    first = size_of(project.wiki)
+    assert rebuild(project, 1) == 1
+    assert size_of(project.wiki) < 1.1 * first
+
+
+def test_a_request_can_finish_on_the_build_that_it_began_with(tmp_path):
+    project = shop(tmp_path / "shop")
+    rebuild(project, 0)
+    reading = PublishedBuild(WikiFolder(project.wiki).published())
+    assert rebuild(project, 1) == 2
+    assert reading.graph.nodes(["shop/checkout.py::charge"])  # Its file is opened only now.
+    assert (reading.generation.site / "index.html").is_file()
+    assert rebuild(project, 2) == 1  # A reader that never moves on holds nothing up for long.
+    reading.close()
+
+
+def test_a_reader_that_is_closed_or_dropped_keeps_no_build(tmp_path):
+    project = shop(tmp_path / "shop")
+    rebuild(project, 0)
+    closed = PublishedBuild(WikiFolder(project.wiki).published())
+    closed.close()
+    wikigen.Wiki(project.wiki).decisions()
+    gc.collect()
+    assert rebuild(project, 1) == 1
