@@ -1,14 +1,12 @@
 """Real PyGithub against the loopback GitHub."""
 
 import logging
-import time
 from itertools import count
-from types import SimpleNamespace
 
 import pytest
 from graphql import parse
 
-from tests.support.github import Answer, GitHub, comment, exhausted, inline
+from tests.support.github import Answer, GitHub, comment, exhausted, inline, secondary_limit
 from tests.support.github_schema import cost_of
 from wikigen.connectors.github import client
 from wikigen.errors import UsageError
@@ -16,12 +14,7 @@ from wikigen.errors import UsageError
 HUNK = "@@ -1,2 +1,2 @@\n def charge():\n-    wait(30)\n+    wait(55)"
 
 
-@pytest.fixture(autouse=True)
-def waits(monkeypatch):
-    """The seconds that the client slept, without the sleeping."""
-    slept = []
-    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=slept.append, time=time.time))
-    return slept
+pytestmark = pytest.mark.usefixtures("waits")
 
 
 def fill(github, pulls=3, issues=3):
@@ -205,6 +198,8 @@ def test_a_token_that_may_not_read_discussions_still_brings_the_rest(github, kee
             7,
         ),
         (lambda: Answer(429), 60, 60),
+        (lambda: secondary_limit(**{"retry-after": 45}), 45, 45),
+        (secondary_limit, 60, 60),
         (lambda: exhausted(80), 1, 81),
     ],
 )
@@ -214,6 +209,56 @@ def test_a_short_rate_limit_is_waited_for(github, keeper, waits, answer, least, 
     assert keeper.collect(**github.settings) == []
     assert len(waits) == 1 and least <= waits[0] <= most
     assert is_whole(keeper, github)
+
+
+def test_a_secondary_limit_that_goes_on_is_not_hammered(github, keeper, waits):
+    github.fault = lambda query: secondary_limit()
+    [warning] = keeper.collect(**github.settings)
+    assert "rate limit" in warning and (len(github.queries), waits) == (2, [60])
+
+
+def test_a_batch_past_the_resource_limits_is_made_smaller(github, keeper):
+    fill(github, pulls=30, issues=0)
+    github.most_threads = 8
+    assert keeper.collect(**github.settings) == []
+    assert is_whole(keeper, github)
+
+
+def test_a_batch_does_not_grow_back_into_time_outs(github, keeper):
+    fill(github, pulls=150, issues=0)
+    github.fault = lambda query: Answer(504) if query.count("(number:") > 14 else None
+    assert keeper.collect(**github.settings) == []
+    assert is_whole(keeper, github)
+    assert sum(query.count("(number:") > 14 for query in github.queries) <= 2
+
+
+def test_a_listing_that_is_refused_without_data_holds_no_other_back(github, keeper):
+    fill(github)
+    refusal = Answer(
+        200, {"errors": [{"type": "INSUFFICIENT_SCOPES", "message": "It needs read:discussion."}]}
+    )
+    github.fault = lambda query: refusal if "discussions(" in query else None
+    [warning] = keeper.collect(**github.settings)
+    assert warning == "The discussions of acme/shop could not be listed: It needs read:discussion."
+    assert is_whole(keeper, github)
+
+
+def test_closing_an_issue_that_the_token_cannot_see_is_no_fault(github, keeper):
+    github.pull(1, "Pull", merge="a" * 40, closes=[2, 99])
+    github.unseen_issues = {99}
+    assert keeper.collect(**github.settings) == []
+    assert keeper.threads()["1"].closes == ("acme/shop#2",)
+
+
+def test_a_lasting_fault_warns_once_for_each_change_of_the_thread(github, keeper):
+    fill(github, 1, 0)
+    github.failing = lambda record, name: name == "reviews"
+    assert len(keeper.collect(**github.settings)) == 1
+    before = keeper.content()
+    assert keeper.collect(**github.settings) == [] and keeper.content() == before
+    assert "still do not arrive whole: 1, such as acme/shop#1" in keeper.notes[-1]
+    github.touch(1)
+    assert len(keeper.collect(**github.settings)) == 1
 
 
 def test_long_rate_limits_are_not_waited_for_and_each_run_gets_further(github, keeper, waits):

@@ -72,13 +72,21 @@ def exhausted(seconds):
     return Answer(200, {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}, headers)
 
 
+def secondary_limit(**headers):
+    """Under HTTP 200 too, and no `type` is promised."""
+    return Answer(200, {"errors": [{"message": "You have exceeded a secondary rate limit."}]}, headers)
+
+
 class GitHub:
     viewer = "github-actions[bot]"  # whose token it is
     token = "ghp_" + "Lo0pback" * 4 + "Test"
 
     def __init__(self, project="acme/shop"):
         self.project = project
+        self.former_names = []  # GitHub goes on answering to them
         self.threads = {}  # by number
+        self.most_threads = None  # in one query; more exceed the resource limits
+        self.unseen_issues = set()  # numbers of closed issues that the token may not see
         self.queries = []  # every one that came, with whatever token
         self.invalid = []  # what the schema had against any of them
         self.points = 0  # spent so far
@@ -131,6 +139,14 @@ class GitHub:
                 self._register(each, "PullRequestReviewComment", thread)
         thread["updatedAt"] = self._tick()
         return thread
+
+    def rename(self, project):
+        """The update times of threads stay as they are."""
+        for record in self._nodes.values():
+            for item in (record, *record.get("closingIssuesReferences", ())):
+                item["url"] = item["url"].replace(f"/{self.project}/", f"/{project}/")
+        self.former_names.append(self.project)
+        self.project = project
 
     @property
     def settings(self):
@@ -193,9 +209,18 @@ class GitHub:
         if parent == "Query" and name == "node":
             return self._nodes[arguments["id"]]
         if parent == "Query":
-            is_ours = f"{arguments['owner']}/{arguments['name']}".lower() == self.project.lower()
+            names = [each.lower() for each in (self.project, *self.former_names)]
+            is_ours = f"{arguments['owner']}/{arguments['name']}".lower() in names
             return {} if is_ours else _not_found("Repository")
+        if name == "nameWithOwner":
+            return self.project
+        if "closingIssuesReferences" in info.path.as_list() and record.get("number") in self.unseen_issues:
+            raise GraphQLError("Resource not accessible by integration", extensions={"type": "FORBIDDEN"})
         if parent == "Repository" and name in _SINGLES:
+            if self.most_threads and self.queries[-1].count("(number:") > self.most_threads:
+                raise GraphQLError(
+                    "Resource limits exceeded", extensions={"type": "RESOURCE_LIMITS_EXCEEDED"}
+                )
             thread = self.threads.get(arguments["number"], {})
             return thread if thread.get("__typename") == _SINGLES[name] else _not_found(_SINGLES[name])
         if parent == "Repository":

@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 from wikigen.cli.output import say
-from wikigen.connectors.github.client import AccessRefused, GitHubClient, SyncStopped, api_root
+from wikigen.connectors.forge_client import AccessRefused, SyncStopped
+from wikigen.connectors.github.client import GitHubClient, api_root
 from wikigen.connectors.github.comment import PullRequestHead, keep_comment
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.render.inert_markdown import inert_text

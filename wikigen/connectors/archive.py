@@ -31,8 +31,16 @@ MIGRATIONS = (
     CREATE TABLE withheld (source TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (source, key)) WITHOUT ROWID;
     CREATE TABLE private_names (digest TEXT PRIMARY KEY) WITHOUT ROWID
     """,
+    """
+    CREATE TABLE other_names (
+        source TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (source, name)
+    ) WITHOUT ROWID;
+    ALTER TABLE listed ADD COLUMN comments INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE listed ADD COLUMN failed REAL NOT NULL DEFAULT -1
+    """,
 )
 CHAT_FORMATS = ("slack:", "feishu:", "chat:")
+_TABLES_OF_A_SOURCE = ("threads", "listings", "listed", "withheld", "other_names")
 
 decoded = msgspec.json.Decoder(Thread).decode
 
@@ -44,6 +52,14 @@ class KeptSource:
     id: str  # FORMAT:something that outlasts a renaming
     name: str  # FORMAT:what people call it
     origin: str  # the name of the file or server that last changed it
+
+    @property
+    def format(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def project(self) -> str:
+        return self.name.partition(":")[2]
 
 
 class Archive:
@@ -62,6 +78,11 @@ class Archive:
 
     def threads(self, source: str) -> Iterator[Thread]:
         return (decoded(row) for _, row in self.rows(source))
+
+    def keys(self, source: str) -> list[str]:
+        return [
+            key for (key,) in self.database.execute("SELECT key FROM threads WHERE source = ?", (source,))
+        ]
 
     def rows(self, source: str) -> Iterator[tuple[str, bytes]]:
         """Each thread's key and JSON, for those who decode only what they have not seen."""
@@ -96,6 +117,30 @@ class Archive:
                 "REPLACE INTO sources VALUES (?, ?, ?)", (source.id, source.name, source.origin)
             )
 
+    def add_other_name(self, source: str, project: str) -> None:
+        if project.lower() != source.partition(":")[2]:
+            self.database.execute(
+                "INSERT OR IGNORE INTO other_names VALUES (?, ?)", (source, project.lower())
+            )
+
+    def other_names(self) -> dict[str, str]:
+        """From each other name of a repository, in lower case, to the name that it is kept under."""
+        query = (
+            "SELECT other.name, substr(sources.name, instr(id, ':') + 1) "
+            "FROM other_names AS other JOIN sources ON source = id "
+            "WHERE substr(id, 1, instr(id, ':')) || other.name NOT IN (SELECT id FROM sources) ORDER BY id"
+        )
+        return dict(self.database.execute(query))
+
+    def move(self, former: KeptSource, present: KeptSource) -> None:
+        """Where both have a row, that of `present` stays."""
+        for table in _TABLES_OF_A_SOURCE:
+            query = f"UPDATE OR IGNORE {table} SET source = ? WHERE source = ?"
+            self.database.execute(query, (present.id, former.id))
+        self.remove(former.id)
+        self.describe(present)
+        self.add_other_name(present.id, former.project)
+
     def withheld(self) -> set[tuple[str, str]]:
         """Sources and keys of the threads that turned out to be private. An empty key stands for all."""
         return set(self.database.execute("SELECT source, key FROM withheld"))
@@ -120,7 +165,7 @@ class Archive:
 
     def remove(self, source: str) -> None:
         self.database.execute("DELETE FROM sources WHERE id = ?", (source,))
-        for table in ("threads", "listings", "listed", "withheld"):
+        for table in _TABLES_OF_A_SOURCE:
             self.database.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
 
 

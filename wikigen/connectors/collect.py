@@ -46,15 +46,15 @@ def _sync(
     if variable is None:
         return [f"A token in GITHUB_TOKEN would add {adds}."], []
 
-    from wikigen.connectors.github.client import AccessRefused, GitHubClient, api_root
-    from wikigen.connectors.github.sync import sync
+    from wikigen.connectors.archive import open_archive
+    from wikigen.connectors.forge_client import AccessRefused
+    from wikigen.connectors.github.client import GitHubClient, api_root
+    from wikigen.connectors.github.sync import GitHubSync
 
     token = os.environ[variable].strip()
     try:
-        if not (token.isascii() and token.isprintable()):
-            raise AccessRefused("The token is bad: it holds characters that no token has")
-        with GitHubClient(api_root(settings.github_url), token) as client:
-            return sync(client, repository, forge, content_filter, kept)
+        with GitHubClient(api_root(settings.github_url), token) as client, open_archive(kept) as archive:
+            return GitHubSync(client, archive, repository, forge, content_filter).run()
     except AccessRefused as refusal:
         if is_named:
             raise UsageError(f"{refusal}; check {variable}, --github and --github-url.") from None

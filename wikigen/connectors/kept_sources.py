@@ -44,4 +44,4 @@ def remove_sources(kept: KeptFolder, names: Sequence[str]) -> list[str]:
 
 def _goes_by(source: KeptSource, name: str) -> bool:
     is_file = Path(name).name == source.origin
-    return is_file or name.casefold() in (source.name.casefold(), source.name.partition(":")[0])
+    return is_file or name.casefold() in (source.name.casefold(), source.format)

@@ -2,33 +2,14 @@
 
 import json
 import logging
-import time
 from dataclasses import dataclass
 from typing import Any, Self
 
+from wikigen.connectors.forge_client import AccessRefused, ForgeClient, RequestRefused
 from wikigen.git.forge import github_root
-from wikigen.text.redaction import REDACTED
 
-LONGEST_WAIT = 90  # seconds, for one rate limit
-ALL_WAITS = 600
 REQUEST_TIMEOUT = 20  # GitHub itself gives up after ten seconds
-MAX_FAILURES = 9  # in a row: enough to narrow a batch down to the one thread that breaks it
-_UNSTATED_WAIT = 60  # what GitHub asks for when no header says
-_NO_ANSWER_WEIGHT = 3
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 3.0
 _LIBRARY_LOG = logging.getLogger("github.Requester")
-
-
-class AccessRefused(Exception):
-    """The token or the address is wrong, so no retry can help."""
-
-
-class SyncStopped(Exception):
-    """Nothing more can be had in this run."""
-
-
-class RequestFailed(Exception):
-    """This request failed. It may work again, or with less in it."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +28,15 @@ def api_root(github_url: str | None) -> str:
     return f"{scheme}://{host}/api/v3"
 
 
-class GitHubClient:
+class GitHubClient(ForgeClient):
     """PyGithub follows no redirect to another host, so the token goes to `root` alone."""
+
+    name = "GitHub"
 
     def __init__(self, root: str, token: str) -> None:
         from github import Auth, Github
 
-        self.host = root.split("/")[2]
-        self._token = token
-        self._failures, self._waited = 0, 0.0
+        super().__init__(root, token)
         # Its own retries would sleep through any rate limit, and it takes every GraphQL query for a write.
         self._github = Github(
             auth=Auth.Token(token),
@@ -84,33 +65,25 @@ class GitHubClient:
             status, headers, document = self._post(query, variables)
             errors = [error for error in document.get("errors") or () if isinstance(error, dict)]
             message = str(document.get("message") or (errors and errors[0].get("message")) or "")[:200]
-            if _is_rate_limit(status, headers, errors, message):
-                self._wait(_seconds_to_wait(headers))
+            has_data = isinstance(document.get("data"), dict)
+            if _is_rate_limit(status, headers, errors, message) and (errors or not has_data):
+                self._wait_for_limit(headers, "x-ratelimit-")
             elif status == 401:
-                raise AccessRefused(f"{self.host} says that the token is bad or has expired (401)")
+                raise self._bad_token()
             elif status == 403:
                 raise AccessRefused(f"{self.host} denies the token access (403: {message})")
             elif 300 <= status < 500 and status != 408:
-                raise AccessRefused(f"{self.host} has no GitHub API at that address (it answers {status})")
-            elif status != 200 or not isinstance(document.get("data"), dict):
+                raise self._no_api(status)
+            elif any(error.get("type") == "RESOURCE_LIMITS_EXCEEDED" for error in errors):
+                # What came beside the error is mostly null, and the same query would fail again.
+                raise self.failure("it is more than GitHub answers at once", kind=RequestRefused)
+            elif status == 200 and errors and not has_data:
+                raise self.failure(message or "no data came", kind=RequestRefused)
+            elif status != 200 or not has_data:
                 raise self.failure(message if status == 200 and message else f"HTTP {status}, with no data")
             else:
-                self._failures = 0
+                self._succeeded()
                 return GraphQLReply(document["data"], errors)
-
-    def ask_until_answered(self, query: str, variables: dict[str, Any]) -> GraphQLReply:
-        while True:
-            try:
-                return self.ask(query, variables)
-            except RequestFailed:
-                continue  # `failure` ends this with `SyncStopped`
-
-    def failure(self, cause: str, weight: int = 1) -> Exception:
-        self._failures += weight
-        if self._failures >= MAX_FAILURES:
-            return SyncStopped(f"{self.host} keeps failing ({cause})")
-        time.sleep(min(_FIRST_PAUSE * 2 ** (self._failures - 1), _LONGEST_PAUSE))
-        return RequestFailed(cause)
 
     def _post(self, query: str, variables: dict[str, Any]) -> tuple[int, dict[str, Any], dict[str, Any]]:
         requester = self._github.requester
@@ -119,41 +92,20 @@ class GitHubClient:
                 "POST", requester.graphql_url, input={"query": query, "variables": variables}
             )
         except OSError as error:  # which is what those of `requests` are
-            cause = (
-                "it timed out" if "Timeout" in type(error).__name__ else f"no answer: {type(error).__name__}"
-            )
-            raise self.failure(cause, _NO_ANSWER_WEIGHT) from None
+            raise self._no_answer(error) from None
         except RuntimeError:
-            raise AccessRefused(
-                f"{self.host} redirects to another address, where the token was not sent"
-            ) from None
+            raise self._redirected() from None
         try:
-            # Redact the token from the reply, in case a comment contains it or the server echoes it.
-            document = json.loads(body.replace(self._token, REDACTED) if len(self._token) > 7 else body)
+            document = json.loads(self._without_token(body))
         except ValueError:
             document = None
         return status, headers, document if isinstance(document, dict) else {}
 
-    def _wait(self, seconds: float) -> None:
-        self._waited += seconds
-        if seconds > LONGEST_WAIT or self._waited > ALL_WAITS:
-            raise SyncStopped(
-                f"GitHub's rate limit was reached, for about {max(1, round(seconds / 60))} minutes"
-            )
-        time.sleep(seconds)
-
 
 def _is_rate_limit(status: int, headers: dict[str, Any], errors: list[dict[str, Any]], message: str) -> bool:
-    if status == 200:
-        return any(str(error.get("type")).startswith("RATE_LIMIT") for error in errors)
-    exhausted = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
-    return status == 429 or (status == 403 and (exhausted or "rate limit" in message.lower()))
-
-
-def _seconds_to_wait(headers: dict[str, Any]) -> float:
-    retry_after, reset = str(headers.get("retry-after")), str(headers.get("x-ratelimit-reset"))
-    if retry_after.isdigit():
-        return max(int(retry_after), 1)
-    if reset.isdigit() and headers.get("x-ratelimit-remaining", "0") == "0":
-        return max(int(reset) - time.time(), 0) + 1
-    return _UNSTATED_WAIT
+    """A secondary limit comes under 200 or 403, and GitHub promises only a message that says so."""
+    is_said = "rate limit" in message.lower() or any(
+        "RATE_LIMIT" in str(error.get("type")) for error in errors
+    )
+    is_exhausted = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+    return status == 429 or (status in (200, 403) and (is_said or is_exhausted))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from wikigen.connectors.github.client import AccessRefused, GitHubClient, RequestFailed, SyncStopped
+from wikigen.connectors.forge_client import AccessRefused, RequestFailed, SyncStopped
+from wikigen.connectors.github.client import GitHubClient
 
 _ATTEMPTS = 4
 _COMMENTS = """query($owner: String!, $name: String!, $number: Int!, $after: String) {

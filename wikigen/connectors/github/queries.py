@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wikigen.connectors.threads import ThreadKind
+from wikigen.connectors.threads import Thread, ThreadKind
 
 PAGE = 100
 _PAGE_INFO = "pageInfo { hasNextPage endCursor }"
@@ -65,10 +65,10 @@ _DISCUSSION = Shape(
     {"labels": _LABELS, "comments": Shape(_ANSWER.type, _ANSWER.fields, {"replies": _ANSWER})},
 )
 
-PULL_REQUESTS = ThreadType("pull_request", "pull requests", "pullRequest", "pullRequests", 40, _PULL_REQUEST)
+PULL_REQUESTS = ThreadType("pull_request", "pull requests", "pullRequest", "pullRequests", 25, _PULL_REQUEST)
 ISSUES = ThreadType("issue", "issues", "issue", "issues", 50, _ISSUE)
 DISCUSSIONS = ThreadType("discussion", "discussions", "discussion", "discussions", 50, _DISCUSSION)
-TOPICS = (PULL_REQUESTS, ISSUES, DISCUSSIONS)
+TOPICS = {topic.kind: topic for topic in (PULL_REQUESTS, ISSUES, DISCUSSIONS)}
 
 
 def listing_query(topic: ThreadType) -> str:
@@ -77,7 +77,17 @@ def listing_query(topic: ThreadType) -> str:
     arguments = f"first: {PAGE}, after: $after, orderBy: {{field: UPDATED_AT, direction: DESC}}"
     return (
         "query($owner: String!, $name: String!, $after: String) { repository(owner: $owner, name: $name) { "
-        f"{topic.all}({arguments}) {{ totalCount {_PAGE_INFO} nodes {{ {fields} }} }} }} }}"
+        f"nameWithOwner {topic.all}({arguments}) {{ totalCount {_PAGE_INFO} nodes {{ {fields} }} }} }} }}"
+    )
+
+
+def creation_query(threads: Iterable[Thread]) -> str:
+    wanted = " ".join(
+        f"n{thread.key}: {TOPICS[thread.kind].one}(number: {thread.key}) {{ createdAt }}"
+        for thread in threads
+    )
+    return (
+        f"query($owner: String!, $name: String!) {{ repository(owner: $owner, name: $name) {{ {wanted} }} }}"
     )
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import msgspec
 
-from wikigen.connectors.github.client import GitHubClient, GraphQLReply, RequestFailed
+from wikigen.connectors.forge_client import RequestFailed
+from wikigen.connectors.github.batch_size import BatchSize
+from wikigen.connectors.github.client import GitHubClient, GraphQLReply
 from wikigen.connectors.github.queries import PAGE, Shape, ThreadType, pages_query, threads_query
 from wikigen.connectors.github.records import read_thread
 from wikigen.connectors.threads import Thread
@@ -49,32 +51,32 @@ class ThreadBatch:
                 if f"n{number}" in errors or (
                     error and None in map(record.get, self.topic.shape.connections)
                 ):
-                    self.problems[number] = _words(error)
+                    self.problems[number] = words_of(error)
             elif error and error.get("type") == "NOT_FOUND" and repository:
                 self.missing.add(number)
             else:
-                self.problems[number] = _words(error)
+                self.problems[number] = words_of(error)
 
     def finish(self) -> None:
-        size = PAGE
+        size = BatchSize(PAGE)
         while self._pages:
-            pages = [self._pages[index] for index in range(min(size, len(self._pages)))]
+            pages = [self._pages[index] for index in range(min(size.current, len(self._pages)))]
             wanted = [(page.owner["id"], page.shape, page.connection, page.after) for page in pages]
             try:
                 reply = self.client.ask(pages_query(wanted), {})
             except RequestFailed as failure:
-                if len(pages) == 1 and size == 1:
+                if not size.shrink(len(pages)):
                     self.problems[self._pages.popleft().number] = str(failure)
-                size = max(1, len(pages) // 2)
                 continue
-            size, errors = min(PAGE, size * 2), _errors_by_alias(reply, depth=0)
+            size.grow()
+            errors = _errors_by_alias(reply, depth=0)
             for index, page in enumerate(pages):
                 self._pages.popleft()
                 connection = (reply.data.get(f"n{index}") or {}).get(page.connection)
                 if connection:
                     self._add_page(page, connection)
                 if not connection or f"n{index}" in errors:
-                    self.problems[page.number] = _words(errors.get(f"n{index}") or errors.get(""))
+                    self.problems[page.number] = words_of(errors.get(f"n{index}") or errors.get(""))
 
     def threads(self) -> list[tuple[Thread, bool]]:
         """Each with whether it is whole. One that is not can add to what is kept, but take nothing away."""
@@ -115,8 +117,15 @@ class ThreadBatch:
 
 def _errors_by_alias(reply: GraphQLReply, depth: int) -> dict[str, dict[str, Any]]:
     """An error that names no alias is under ""."""
-    return {"".join(map(str, (error.get("path") or [])[depth : depth + 1])): error for error in reply.errors}
+    errors = (error for error in reply.errors if not _is_unseen_issue(error))
+    return {"".join(map(str, (error.get("path") or [])[depth : depth + 1])): error for error in errors}
 
 
-def _words(error: dict[str, Any] | None) -> str:
+def _is_unseen_issue(error: dict[str, Any]) -> bool:
+    """A pull request may close an issue that the token cannot see. It is as whole as it will ever be."""
+    is_denied = error.get("type") in ("FORBIDDEN", "NOT_FOUND")
+    return is_denied and "closingIssuesReferences" in (error.get("path") or ())
+
+
+def words_of(error: dict[str, Any] | None) -> str:
     return str((error or {}).get("message") or "no data came")[:200].rstrip(".")

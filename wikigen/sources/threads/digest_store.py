@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.connectors.archive import CHAT_FORMATS, Archive, decoded
 from wikigen.connectors.threads import POST, Thread, merged
 from wikigen.git.forge import Forge
@@ -49,6 +51,7 @@ class DigestStore:
         self.maintainers: set[str] = set()
         self._archive, self._snapshot, self._content_filter = archive, snapshot, content_filter
         self._cache = cache
+        self.other_names = archive.other_names()
         self._hidden = content_key(content_filter.version, sorted(archive.private_names()))
         sources = [source.id for source in archive.sources()]
         self._channels = [source for source in sources if source.startswith(CHAT_FORMATS)]
@@ -70,15 +73,15 @@ class DigestStore:
         """Pull requests, issues and discussions, by ref."""
         boilerplate = self._boilerplate()
         keys = {
-            name: content_key(copies.hashes, sorted(copies.lines & boilerplate), self.forge)
+            name: content_key(copies.hashes, copies.place, sorted(copies.lines & boilerplate), self.forge)
             for name, copies in sorted(self._tickets.items())
         }
 
         def digested(names: list[str]) -> Iterator[tuple[str, Digest]]:
             for name in names:
                 copies = self._tickets[name]
-                thread, forge = self._whole(copies.found), self._forge_at(copies.place)
-                yield name, digest(thread, forge, self._content_filter, boilerplate)
+                thread = with_fields(self._whole(copies.found), place=copies.place)
+                yield name, digest(thread, self._forge_at(copies.place), self._content_filter, boilerplate)
 
         digests = self._cache.memoize("threads", Digest, keys, digested, settings=self._hidden)
         return {self._refs[name]: item for name, item in digests.items()}
@@ -121,6 +124,8 @@ class DigestStore:
     def _scan(self, source: str, forge: Forge) -> None:
         for key, row in self._archive.rows(source):
             thread = decoded(row)
+            if place := self.other_names.get(thread.place.lower()):  # It was imported under that name.
+                thread = with_fields(thread, place=place)
             ref = _ref_of(thread, source, forge)
             self._refs[ref.lower()] = ref
             copies = self._tickets.setdefault(ref.lower(), _Copies(thread.place))

@@ -39,7 +39,7 @@ class ThreadEvidence:
         self._reader, self._repo = reader, repo
         tickets = reader.tickets()
         self._refs = {ref.lower(): ref for ref in tickets}
-        self._links = TicketLinks(repo, tickets, reader.forge, content_filter.allows)
+        self._links = TicketLinks(repo, tickets, reader.forge, content_filter.allows, reader.other_names)
         self._voices = SpeakerWeights(self._is_insider, bool(reader.maintainers))
         anchors = (
             (remark.message.anchor, self._links.explained_by(name))

@@ -24,9 +24,14 @@ class TicketLinks:
     """Tickets go by their refs in lower case. Commits may refer to some that are not kept."""
 
     def __init__(
-        self, repo: RepoIndex, tickets: Mapping[str, Digest], forge: Forge, allows: Callable[[str], bool]
+        self,
+        repo: RepoIndex,
+        tickets: Mapping[str, Digest],
+        forge: Forge,
+        allows: Callable[[str], bool],
+        other_names: Mapping[str, str],
     ) -> None:
-        self._allows = allows
+        self._allows, self._other_names = allows, other_names
         self._repo, self._commits, self._forge = repo, repo.history.commits, forge
         self.tickets = {ref.lower(): digest for ref, digest in tickets.items()}
         self._home = self._home_project()
@@ -63,11 +68,14 @@ class TicketLinks:
         """One name for a ticket however it is referred to, such as through a fork or an old project name."""
         name, ours = ref.lower(), self._forge.project.lower()
         for sign in "#!":
+            project, found, number = name.partition(sign)
+            if found and project in self._other_names:
+                return self._other_names[project].lower() + sign + number
             if name not in self.tickets and name.startswith(ours + sign):
                 return self._home + name[len(ours) :]
             # Without a remote, the folder's name is all that tells which repository this is.
-            if not self._home and name.partition(sign)[0].endswith("/" + self._repo.snapshot.name.lower()):
-                return sign + name.partition(sign)[2]
+            if not self._home and project.endswith("/" + self._repo.snapshot.name.lower()):
+                return sign + number
         return name
 
     def referred_to(self, references: References) -> tuple[str, ...]:

@@ -15,8 +15,8 @@ _MAX_FILES = 20  # only this many files count towards a commit's score, so sweep
 @dataclass
 class Priorities:
     commits: dict[str, float] = field(default_factory=dict)
-    numbers: dict[int, float] = field(default_factory=dict)  # that the commits' messages mention
-    pull_requests: set[int] = field(default_factory=set)  # those of the numbers that a commit merged
+    keys: dict[str, float] = field(default_factory=dict)  # of the threads that the commits' messages mention
+    pulls: set[str] = field(default_factory=set)  # those of the keys that are known to be of pull requests
 
 
 def priorities_of(repository: Repository, forge: Forge) -> Priorities:
@@ -36,10 +36,11 @@ def priorities_of(repository: Repository, forge: Forge) -> Priorities:
         if score := sum(sorted(shares)[-_MAX_FILES:]):
             priorities.commits[commit] = score
             for mention in forge.mentions(message):
-                project, _, number = mention.ref.partition("#")
-                if number and project.lower() == forge.project.lower():
-                    priorities.numbers[int(number)] = priorities.numbers.get(int(number), 0) + score
-                    priorities.pull_requests.update([int(number)] if mention.pull else [])
+                project, key = mention.ref[: len(forge.project)], mention.ref[len(forge.project) :]
+                if project.lower() == forge.project.lower() and key.startswith(("#", "!")):
+                    key = key.removeprefix("#")
+                    priorities.keys[key] = priorities.keys.get(key, 0) + score
+                    priorities.pulls.update([key] if mention.pull else [])
     return priorities
 
 

@@ -1,4 +1,4 @@
-"""Which threads GitHub has, and which of them have changed since they were fetched."""
+"""Which threads a forge has, and which of them have changed since they were fetched."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass
@@ -20,13 +20,19 @@ class Listed:
     number: int
     updated: float
     merge_commit: str = ""
+    comments: int = 0  # counted only where deleting one does not move `updated`
 
 
 class Inventory:
     """Of one kind of thread. Like the archive, it writes only what differs."""
 
-    def __init__(self, archive: Archive, source: str, kind: str) -> None:
+    def __init__(self, archive: Archive, source: str, kind: str, prefix: str) -> None:
         self._run, self._key = archive.database.execute, (source, kind)
+        self.prefix = prefix
+
+    def key(self, number: int) -> str:
+        """That of the thread in the archive."""
+        return f"{self.prefix}{number}"
 
     def listing(self) -> Listing:
         query = "SELECT since, newest, cursor FROM listings WHERE source = ? AND kind = ?"
@@ -39,12 +45,23 @@ class Inventory:
     def note(self, threads: Iterable[Listed], fetched: bool = False) -> None:
         for item in threads:
             self._run(
-                "INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (source, kind, number) "
+                "INSERT INTO listed (source, kind, number, updated, merge_commit, comments, fetched) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (source, kind, number) "
                 "DO UPDATE SET updated = max(updated, excluded.updated), "
-                "fetched = max(fetched, excluded.fetched), merge_commit = excluded.merge_commit "
-                "WHERE excluded.updated > updated OR excluded.fetched > fetched",
-                (*self._key, item.number, item.updated, item.updated if fetched else -1, item.merge_commit),
+                "fetched = max(iif(comments = excluded.comments, fetched, -1), excluded.fetched), "
+                "merge_commit = excluded.merge_commit, comments = excluded.comments "
+                "WHERE excluded.updated > updated OR excluded.fetched > fetched "
+                "OR excluded.comments != comments",
+                (*self._key, *astuple(item), item.updated if fetched else -1),
             )
+
+    def note_failure(self, number: int) -> bool:
+        """Whether it is the first since the thread last changed."""
+        where, row = "WHERE source = ? AND kind = ? AND number = ?", (*self._key, number)
+        if self._run(f"SELECT 1 FROM listed {where} AND failed = updated", row).fetchone():
+            return False
+        self._run(f"UPDATE listed SET failed = updated {where}", row)
+        return True
 
     def numbers(self, only_fetched: bool = False) -> set[int]:
         query = "SELECT number FROM listed WHERE source = ? AND kind = ? AND fetched >= ?"
@@ -58,7 +75,7 @@ class Inventory:
         return [Listed(*row) for row in self._run(query, self._key)]
 
     def forget(self, numbers: Collection[int]) -> None:
-        """They were deleted on GitHub, or moved to another repository."""
+        """They were deleted, or moved to another repository."""
         for number in numbers:
             query = "DELETE FROM listed WHERE source = ? AND kind = ? AND number = ?"
             if self._run(query, (*self._key, number)).rowcount:
@@ -66,4 +83,4 @@ class Inventory:
                 query = (
                     "DELETE FROM threads WHERE source = ? AND json_extract(thread, '$.kind') = ? AND key = ?"
                 )
-                self._run(query, (*self._key, str(number)))
+                self._run(query, (*self._key, self.key(number)))
