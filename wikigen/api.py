@@ -34,6 +34,10 @@ class WikiReader:
 
             self._explorer = explorer.Explorer(user_settings({"llm": llm, "llm_url": llm_url}))
 
+    @property
+    def has_model(self) -> bool:
+        return self._explorer is not None
+
     def store(self) -> PublishedBuild:
         """Hold on to the result for a whole request: the next call may give a newer build."""
         with self._lock:
@@ -42,7 +46,7 @@ class WikiReader:
                 # The build just replaced stays open for the requests that are still reading it.
                 finished, self._retired, self._store = self._retired, self._store, PublishedBuild(generation)
                 if finished:
-                    finished.close()
+                    finished.close_when_unused()
             return self._store
 
     def answer(

@@ -155,7 +155,8 @@ def test_twenty_clients_see_no_failure_while_new_builds_arrive(tmp_path):
 
     def read_on(url):
         statuses = set()
-        with httpx.Client(base_url=url, timeout=120) as client:
+        # The server closes an idle connection after some seconds, which a slow client might not notice.
+        with httpx.Client(base_url=url, timeout=None, headers={"Connection": "close"}) as client:
             while not statuses or not enough.wait(0.5):
                 statuses |= {client.post("/api/ask", json=QUESTION).status_code, client.get("/").status_code}
         return statuses
@@ -166,7 +167,7 @@ def test_twenty_clients_see_no_failure_while_new_builds_arrive(tmp_path):
             for number in range(2):
                 commit = project.commit("Add a module", {f"shop/new{number}.py": "A = 1\n"})
                 project.build(embedder=None)
-                assert httpx.get(f"{url}/api/health", timeout=120).json()["commit"] == commit
+                assert httpx.get(f"{url}/api/health", timeout=None).json()["commit"] == commit
         finally:
             enough.set()
         assert [reader.result() for reader in readers] == [{200}] * 20

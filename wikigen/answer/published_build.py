@@ -1,6 +1,7 @@
 """One published build, opened for reading. Safe to share between threads."""
 
 import threading
+import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -59,9 +60,11 @@ class PublishedBuild:
         return graph.cypher(query)
 
     def close(self) -> None:
-        for part in (self._graph, self._search, self.catalog, self._lease):
-            if part:
-                part.close()
+        _close(self._graph, self._search, self.catalog, self._lease)
+
+    def close_when_unused(self) -> None:
+        """A slow request may still be reading this build, however many have been published since."""
+        weakref.finalize(self, _close, self._graph, self._search, self.catalog, self._lease)
 
     def _open_graph(self) -> "SqliteGraph | Neo4jGraph":
         if not self.manifest.neo4j:
@@ -69,3 +72,9 @@ class PublishedBuild:
         from wikigen.graph.neo4j.reader import open_published
 
         return open_published(self.manifest.neo4j, self.generation.id)
+
+
+def _close(*parts: "SqliteGraph | Neo4jGraph | IndexReader | Catalog | Lease | None") -> None:
+    for part in parts:
+        if part:
+            part.close()

@@ -1,8 +1,9 @@
 """From what a reader of the site is looking at, perhaps in an earlier build, to a target in this one."""
 
 import posixpath
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from wikigen.answer.moved_lines import Fingerprints, Stamp
 from wikigen.answer.targets import lines_in, resolve_target
@@ -117,7 +118,21 @@ def _page(catalog: Catalog, node: str, *paths: str) -> Target:
     )
 
 
-@lru_cache(maxsize=16)
+def _per_catalog(compute: Callable[..., dict[str, str]]) -> Callable[..., dict[str, str]]:
+    """Unlike `lru_cache`, it does not keep the catalogs of replaced builds in a server's memory."""
+    known: WeakKeyDictionary[Catalog, dict[tuple[str, ...], dict[str, str]]] = WeakKeyDictionary()
+
+    def look_up(catalog: Catalog, *arguments: str) -> dict[str, str]:
+        results = known.setdefault(catalog, {})
+        result = results[arguments] if arguments in results else compute(catalog, *arguments)
+        if result or not arguments:  # Made-up addresses would otherwise fill the memory.
+            results[arguments] = result
+        return result
+
+    return look_up
+
+
+@_per_catalog
 def _addresses(catalog: Catalog, folder: str) -> dict[str, str]:
     """By address, the path of a source view, or the id of a thread or a written page."""
     if folder == "source":
@@ -133,7 +148,7 @@ def _addresses(catalog: Catalog, folder: str) -> dict[str, str]:
     }
 
 
-@lru_cache(maxsize=1)
+@_per_catalog
 def _renames(catalog: Catalog) -> dict[str, str]:
     changes = (change for commit in catalog.commits.all() for change in commit.changes)
     return {each.path: each.today for each in changes if each.today and each.today != each.path}

@@ -12,6 +12,7 @@ from wikigen.api import WikiReader
 from wikigen.errors import WikigenError
 from wikigen.server.guard import Access
 from wikigen.server.http import make_app
+from wikigen.server.stalls import ImpatientProtocol
 
 DEFAULT_PORT = 8000
 _PORTS_TRIED = 20
@@ -25,18 +26,23 @@ def serve(reader: WikiReader, access: Access, port: int | None, announce: Callab
         threading.Thread(target=_keep_warm, args=(reader, stopped), daemon=True).start()
         host = f"[{access.host}]" if ":" in access.host else access.host
         announce(f"http://{host}:{listener.getsockname()[1]}/")
-        config = uvicorn.Config(
-            make_app(reader, access),
-            log_level="warning",
-            server_header=False,
-            ws="none",
-            timeout_graceful_shutdown=5,
-        )
         try:
             with contextlib.suppress(KeyboardInterrupt):
-                uvicorn.Server(config).run([listener])
+                make_server(reader, access).run([listener])
         finally:
             stopped.set()
+
+
+def make_server(reader: WikiReader, access: Access) -> uvicorn.Server:
+    config = uvicorn.Config(
+        make_app(reader, access),
+        http=ImpatientProtocol,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
