@@ -20,6 +20,8 @@ from wikigen.text.tokens import is_unspaced, terms
 
 _NEIGHBOURS = 300
 _LETTERS_OF_A_PIECE = 4
+# Each build of a wiki takes over the loaded model of the last, as memory freed with one is seldom given back.
+_embedders: weakref.WeakValueDictionary[str, Embedder] = weakref.WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,7 @@ class IndexReader:
             raise EmbedderUnavailable(
                 f"the model {record.embedder} is not the one that this wiki was built with; build it again"
             )
+        embedder = _embedders.setdefault(embedder.identity, embedder)
         embedder.embed("")  # loads it
         return embedder
 
@@ -141,12 +144,20 @@ class IndexReader:
         source = self._folder / vectors.FOLDER
         if checksum(source) != self._record.checksums.get(vectors.FOLDER):
             raise damaged(self._folder)
-        copy = Path(tempfile.mkdtemp(prefix="wikigen-chroma-"))
-        for file in source.rglob("*"):
-            if file.is_file():
-                target = copy / file.relative_to(source)
-                target.parent.mkdir(exist_ok=True)
-                shutil.copyfile(file, target)
+        copy = None
+        try:
+            copy = Path(tempfile.mkdtemp(prefix="wikigen-chroma-"))
+            for file in source.rglob("*"):
+                if file.is_file():
+                    target = copy / file.relative_to(source)
+                    target.parent.mkdir(exist_ok=True)
+                    shutil.copyfile(file, target)
+        except OSError as error:
+            _discard(None, copy)
+            raise EmbedderUnavailable(
+                f"the vectors cannot be copied to a temporary folder ({error.strerror}); "
+                "set TMPDIR to a writable one with room"
+            ) from error
         return copy
 
 
