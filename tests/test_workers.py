@@ -19,7 +19,7 @@ def test_results_come_in_order_and_a_failure_costs_one_item():
 
 
 def test_a_crash_or_a_hang_costs_one_item():
-    results = map_in_workers(misbehave, ["first", "crash", "hang", "last"], timeout=2)
+    results = list(map_in_workers(misbehave, ["first", "crash", "hang", "last"], timeout=2))
     assert [result if isinstance(result, str) else type(result) for result in results] == [
         "first",
         WorkerLost,

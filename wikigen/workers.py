@@ -14,6 +14,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from wikigen.errors import WikigenError
@@ -100,23 +101,25 @@ class Worker:
 
 def map_in_workers(
     function: Callable[[Item], Result], items: Sequence[Item], timeout: float | None = None
-) -> list[Result | Exception]:
-    """Each item's result or failure, in order. A crash or a hang costs that one item."""
-    results: dict[int, Result | Exception] = {}
-    pending = iter(range(len(items)))
+) -> Iterator[Result | Exception]:
+    """Each item's result or failure, in order, as it is ready. A crash or a hang costs that one item."""
+    idle: SimpleQueue[Worker] = SimpleQueue()
 
-    def drain(worker: Worker) -> None:
-        for index in pending:
-            try:
-                results[index] = worker.call(function, items[index], timeout=timeout)
-            except Exception as error:
-                results[index] = error
+    def run(item: Item) -> Result | Exception:
+        worker = idle.get()
+        try:
+            return worker.call(function, item, timeout=timeout)
+        except Exception as error:
+            return error
+        finally:
+            idle.put(worker)
 
     # A process takes longer to start than a handful of items take to do.
     count = min(core_count(), 1 + len(items) // 16)
     with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as stack:
-        list(threads.map(drain, [stack.enter_context(Worker()) for _ in range(count)]))
-    return [results[index] for index in range(len(items))]
+        for _ in range(count):
+            idle.put(stack.enter_context(Worker()))
+        yield from threads.map(run, items)
 
 
 def in_workers(

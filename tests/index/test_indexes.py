@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -14,10 +15,10 @@ from tests.support.needs import free_port
 from tests.support.repos import environment
 from wikigen.config import user_settings
 from wikigen.errors import WikigenError
-from wikigen.index import embedders
+from wikigen.index import documents, embedders
 from wikigen.index.embedding_text import evidence_cards
 from wikigen.index.indexer import Indexer
-from wikigen.index.manifest import is_intact
+from wikigen.index.manifest import checksum, read_manifest
 from wikigen.index.reader import IndexReader
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.corpus import Corpus
@@ -35,6 +36,15 @@ NOTES = {
 }
 PARAPHRASE = "Why is money an integer?"
 SOURCE = 'def parseLedgerURL(text):\n    """Read a marmalade address."""\n    return text\n'
+
+
+def is_intact(folder):
+    try:
+        return all(
+            checksum(folder / name) == value for name, value in read_manifest(folder).checksums.items()
+        )
+    except WikigenError:
+        return False
 
 
 class Wiki:
@@ -269,3 +279,26 @@ def test_a_server_that_never_answers_is_given_up_on(wiki, monkeypatch):
         pytest.raises(WikigenError, match="timed out"),
     ):
         wiki.build(chroma=f"http://127.0.0.1:{port}")
+
+
+def test_builds_in_one_process_share_the_loaded_model(tmp_path):
+    wiki = Wiki(tmp_path)
+    first = wiki.build()
+    second = IndexReader(wiki.current)
+    assert first._opened()[0] is second._opened()[0]
+
+
+def test_without_a_temporary_folder_keywords_still_answer(tmp_path, monkeypatch, caplog):
+    reader = Wiki(tmp_path).build()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    assert reader.nearest(PARAPHRASE) is None and "TMPDIR" in caplog.text
+    assert reader.relevance("invoice", ["invoice", "font"]) == [1, 0]
+
+
+@pytest.mark.parametrize("embedder", [None, "none"])
+def test_texts_left_without_vectors_are_warned_of(tmp_path, monkeypatch, embedder):
+    monkeypatch.setattr(documents, "_MOST_EVIDENCE_CARDS", 1)
+    monkeypatch.setattr(documents, "_MOST_SYMBOL_CARDS", 0)
+    wiki = Wiki(tmp_path)
+    wiki.build(embedder=embedder)
+    assert [warning[:10] for warning in wiki.warnings] == ([] if embedder else ["Of 1 symbo", "Of 2 texts"])

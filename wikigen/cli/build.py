@@ -14,6 +14,7 @@ from wikigen.cli.serve import HostOption, PortOption
 from wikigen.cli.serve import serve as run_server
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.runtime import tune_own_process
+from wikigen.tracking import reporting_to
 
 app = typer.Typer()
 
@@ -71,8 +72,9 @@ def build(
     """Build the wiki of a repository, or bring it up to date."""
     tune_own_process(builds=True)
     from wikigen.cli.job_summary import Contents, append_summary, contents_of
+    from wikigen.cli.stopping import stopping_promptly
     from wikigen.config import user_settings
-    from wikigen.pipeline.build import run_build
+    from wikigen.pipeline.build import disk_errors, run_build
 
     flags = {
         "path": path, "imports": imports or None, "private_channels": private_channels or None,
@@ -82,7 +84,12 @@ def build(
     }  # fmt: skip
     settings = user_settings(flags, config)
     before = contents_of(wiki) if summary else Contents()
-    with StageDisplay() as display:
+    with (
+        disk_errors(wiki),
+        StageDisplay() as display,
+        stopping_promptly(display.interrupted),
+        reporting_to(display.detail),
+    ):
         report = run_build(repo, wiki, rev, settings, display, strict=strict, dry_run=dry_run)
     for warning in report["warnings"][:_MOST_WARNINGS]:
         tell(f"Warning: {warning}")

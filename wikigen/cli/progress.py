@@ -37,13 +37,18 @@ class StageDisplay(Progress):
         if self._spinner:
             from rich.text import Text
 
-            self._spinner.update(Text(inert(f"{self._name}: {text}")))
-        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_PLAIN_DETAILS:
+            self._spinner.update(Text(inert(f"{self._name}: {text}" if text else self._name)))
+        elif text and time.monotonic() - self._last_line > _SECONDS_BETWEEN_PLAIN_DETAILS:
             self._last_line = time.monotonic()
             tell(f"  {text}")
 
     def note(self, text: str) -> None:
         tell(text)
+
+    def interrupted(self) -> None:
+        if self._spinner:
+            self._spinner.stop()
+        tell("Stopped. The last complete build stands.")
 
     def __enter__(self) -> Self:
         return self

@@ -17,6 +17,7 @@ from wikigen.model.files import Snapshot
 from wikigen.model.graph import Edge
 from wikigen.runtime import collector_paused, recursion_limit
 from wikigen.storage.cache import Cache
+from wikigen.tracking import track
 
 _FRAMES = 5000  # enough for the longest chain of values that the linker follows
 
@@ -44,7 +45,7 @@ def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeG
     externals: dict[str, tuple[str, ...]] = {}
     for evaluator in evaluators:
         rules = evaluator.rules
-        for unit in rules.units:
+        for unit in track(rules.units, "files linked"):
             references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines, receivers).draw()
         described = Symbols(evaluator, lines)
         symbols |= {unit.path: list(described.of(unit)) for unit in rules.units}

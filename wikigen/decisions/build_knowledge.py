@@ -32,6 +32,7 @@ from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
 from wikigen.sources.git_notes import read_git_notes
 from wikigen.text.resolver import AdrNumbers
+from wikigen.tracking import track
 
 _MOST_EXPLAINED = 1500
 
@@ -76,7 +77,7 @@ def tie_evidence(
     adrs = AdrDecisions(repo, records, {item.id: item for item in found}, reversals.undone)
     evidence = {item.id: mark_outdated(item, undone, repo) for item in found} | adrs.tied()
     ties, standing = PassageTies(repo), StandingCheck(remains, evidence)
-    evidence = {key: standing.checked(ties.tied(item)) for key, item in evidence.items()}
+    evidence = {key: standing.checked(ties.tied(item)) for key, item in track(evidence.items(), "texts tied")}
     return TiedEvidence(evidence, reversals, adrs, remains)
 
 

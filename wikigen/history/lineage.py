@@ -11,6 +11,7 @@ from wikigen.history.versions import Version, Versions
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import LineRun
 from wikigen.text.notebooks import cells_of, is_notebook
+from wikigen.tracking import track
 
 # The `commits`, `touched` and `former` fields of a `LineRun`, with each commit as its index in the history.
 Past = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
@@ -29,7 +30,7 @@ def trace_lines(
     readers.update(current.values())
     pasts: dict[Version | None, list[Past]] = {}
     unique, last_written = restored_lines.unique_lines(snapshot), dict[int, Past]()
-    for number, (commit, made) in enumerate(versions.by_commit.items()):
+    for number, (commit, made) in enumerate(track(versions.by_commit.items(), "commits traced")):
         patch = patches.get(commit)
         for place, version in enumerate(made):
             if readers[version] and (lines := _lines(made, place, patch, pasts, number, commit in cosmetic)):

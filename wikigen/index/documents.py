@@ -32,9 +32,10 @@ class IndexDocument:
     cards: tuple[str, ...] = ()
 
 
-def code_entries(snapshot: Snapshot, code: CodeGraph) -> Iterator[IndexDocument]:
+def code_entries(snapshot: Snapshot, code: CodeGraph, warnings: list[str]) -> Iterator[IndexDocument]:
     product = [symbol for symbol in code.symbols.values() if snapshot.files[symbol.path].role == "product"]
     product.sort(key=lambda symbol: (not symbol.doc, not symbol.public, symbol.start - symbol.end, symbol.id))
+    warnings += _past_limit(len(product), _MOST_SYMBOL_CARDS, "symbols", "best documented")
     carded = {symbol.id for symbol in product[:_MOST_SYMBOL_CARDS]}
     for path, file in snapshot.files.items():
         if symbols := code.by_path.get(path):
@@ -50,9 +51,10 @@ def code_entries(snapshot: Snapshot, code: CodeGraph) -> Iterator[IndexDocument]
                 yield IndexDocument("code", f"{path}:{start + 1}", path, text[:_MOST_CHARACTERS])
 
 
-def evidence_entries(corpus: Corpus) -> Iterator[IndexDocument]:
+def evidence_entries(corpus: Corpus, warnings: list[str]) -> Iterator[IndexDocument]:
     evidence = corpus.knowledge.evidence.values()
     worthy = sorted((item for item in evidence if _can_answer(item, corpus)), key=_most_explaining)
+    warnings += _past_limit(len(worthy), _MOST_EVIDENCE_CARDS, "texts", "most explaining")
     carded = {item.id for item in worthy[:_MOST_EVIDENCE_CARDS]}
     lines = {path: corpus.snapshot.files[path].text.split("\n") for path in corpus.knowledge.by_span_path}
     for item in evidence:
@@ -65,6 +67,14 @@ def evidence_entries(corpus: Corpus) -> Iterator[IndexDocument]:
 def page_entries(pages: list[Page]) -> Iterator[IndexDocument]:
     for page in pages:
         yield IndexDocument("page", page.id, page.title, page.summary, cards=page_cards(page))
+
+
+def _past_limit(count: int, most: int, noun: str, chosen: str) -> list[str]:
+    warning = (
+        f"Of {count:,} {noun}, the {most:,} {chosen} have vectors, and the rest are found by keywords only; "
+        "`exclude` or --path narrows the wiki."
+    )
+    return [warning] if count > most else []
 
 
 def _own_texts(file: SourceFile, symbols: list[Symbol]) -> Iterator[tuple[Symbol, str]]:

@@ -17,6 +17,7 @@ from wikigen.model.files import Snapshot
 from wikigen.model.pages import Page
 from wikigen.storage.cache import content_key
 from wikigen.storage.wiki_folder import Generation
+from wikigen.tracking import track
 from wikigen.workers import Worker, WorkerLost
 
 _ENTRIES_IN_A_MESSAGE = 2000  # so that the worker never holds a second copy of all diffs
@@ -36,6 +37,7 @@ class Indexer:
         self._worker = Worker()
         self._steps: list[Future[Any]] = []
         self._code: list[IndexDocument] = []
+        self._limits_met: list[str] = []
         self._finished = False
 
     def __enter__(self) -> Self:
@@ -45,11 +47,11 @@ class Indexer:
         return self
 
     def add_code(self, snapshot: Snapshot, code: CodeGraph) -> None:
-        self._code = list(code_entries(snapshot, code))
+        self._code = list(code_entries(snapshot, code, self._limits_met))
         self._embed(self._code)
 
     def add_corpus(self, corpus: Corpus) -> None:
-        evidence = list(evidence_entries(corpus))
+        evidence = list(evidence_entries(corpus, self._limits_met))
         self._embed(evidence)
         self._submit("open", corpus.snapshot.name, list(corpus.knowledge.evidence))
         self._send("add", self._code + evidence)
@@ -64,11 +66,15 @@ class Indexer:
 
     def finish(self) -> list[str]:
         """Wait until all is written, and give the warnings."""
-        self._submit("finish")
-        outcome: tuple[list[str], list[str], bool] = [_result(step) for step in self._steps][-1]
+        for step in track(self._steps, "parts of the index"):
+            _result(step)
+        for done in track(range(self._call("hurry")), "texts embedded"):
+            if done % writer.CARDS_IN_A_WRITE == 0:
+                self._call("write_next")
+        outcome: tuple[list[str], list[str], bool] = self._call("finish")
         warnings, self.notes, self.complete = outcome
         self._finished = True
-        return warnings
+        return warnings + ([] if self._plan.embedder == "none" else self._limits_met)
 
     def __exit__(self, failure: object, *_: object) -> None:
         # The build is published by now, and stands. What cannot be cleared today is cleared by the next one.
@@ -83,6 +89,9 @@ class Indexer:
     def _send(self, method: str, entries: list[IndexDocument]) -> None:
         for start in range(0, len(entries), _ENTRIES_IN_A_MESSAGE):
             self._submit(method, entries[start : start + _ENTRIES_IN_A_MESSAGE])
+
+    def _call(self, method: str) -> Any:
+        return _result(self._worker.submit(writer.step, method))
 
     def _submit(self, method: str, *arguments: object) -> None:
         for step in self._steps:  # a failure ends the build now, and not after the site is rendered

@@ -1,5 +1,6 @@
 """`search.json`: how a generation's indexes were made, for its readers and for the next build."""
 
+import os
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,19 +45,12 @@ def damaged(folder: Path) -> WikigenError:
 
 def checksum(path: Path) -> int:
     """Of a file, or of all files in a folder. Chroma may crash on a damaged index, so none is opened."""
+    # Paths stay strings, because a site has so many files that `pathlib` would take longer than reading them.
+    inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
     value = 0
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if file.is_file():
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
+    for file in sorted(inside) if path.is_dir() else [str(path)]:
+        if os.path.isfile(file):
+            with open(file, "rb", buffering=0) as stream:
+                while block := stream.read(1 << 16):
                     value = zlib.crc32(block, value)
     return value
-
-
-def is_intact(folder: Path) -> bool:
-    try:
-        return all(
-            checksum(folder / name) == value for name, value in read_manifest(folder).checksums.items()
-        )
-    except (WikigenError, OSError):
-        return False

@@ -1,5 +1,6 @@
 """The indexer's work, as its worker process does it."""
 
+import math
 import re
 import shutil
 import sqlite3
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from wikigen.index.embedders import Vector
 
 _CARDS_IN_A_TASK = 64
-_CARDS_IN_A_WRITE = 1000
+CARDS_IN_A_WRITE = 1000
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Plan:
 
 
 class IndexWriter:
-    """`embed` comes first, and at any time; then `open`, `add`, `write_ready` and `finish`."""
+    """`embed` comes first, and at any time; then `open`, `add`, `write_ready`, `hurry` and `finish`."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan, self._folder = plan, plan.generation.folder
@@ -81,6 +82,14 @@ class IndexWriter:
     def write_ready(self) -> None:
         if self._meanings:
             self._meanings.write(wait=False)
+
+    def hurry(self) -> int:
+        """Use every core from now on. Gives the number of cards that are still to be written."""
+        return self._meanings.hurry() if self._meanings else 0
+
+    def write_next(self) -> None:
+        if self._meanings:
+            self._meanings.write(wait=True, most=CARDS_IN_A_WRITE)
 
     def finish(self) -> tuple[list[str], list[str], bool]:
         """The warnings, the notes, and whether all that was wanted is there."""
@@ -172,18 +181,22 @@ class VectorWriter:
         )
         self._present = self._store.ids()
 
-    def write(self, *, wait: bool) -> None:
+    def write(self, *, wait: bool, most: float = math.inf) -> None:
         new: list[tuple[vectors.VectorEntry, Vector]] = []
-        while self._tasks and (wait or self._tasks[0][1].done()):
+        while self._tasks and most > 0 and (wait or self._tasks[0][1].done()):
             records, embedded = self._tasks.popleft()
+            most -= len(records)
             new += [pair for pair in zip(records, embedded.result(), strict=True) if self._is_new(pair[0])]
-            if len(new) >= _CARDS_IN_A_WRITE:
+            if len(new) >= CARDS_IN_A_WRITE:
                 self._add(new)
                 new = []
         self._add(new)
 
-    def finish(self) -> VectorManifest:
+    def hurry(self) -> int:
         self._queue.hurry(core_count())
+        return sum(len(records) for records, _ in self._tasks)
+
+    def finish(self) -> VectorManifest:
         self.write(wait=True)
         if not self._plan.server:  # on a server, readers of the last build still need them
             self._store.remove(sorted(self._present - self._wanted))

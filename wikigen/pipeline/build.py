@@ -11,15 +11,17 @@ from typing import Any
 from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.git import clone
-from wikigen.index.manifest import is_intact
+from wikigen.pipeline.checksums import is_undamaged, remove_damaged_copies
 from wikigen.pipeline.filtering import open_filter
-from wikigen.pipeline.job import Job, fail_if_strict
+from wikigen.pipeline.job import Job, fail_if_strict, tells_of_repair
 from wikigen.pipeline.kept_owner import kept_of
 from wikigen.pipeline.progress import Progress
 from wikigen.runtime import collecting_seldom
 from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 from wikigen.text.decoding import decode
+
+_REPAIRED = "The last build was damaged and has been made anew."
 
 
 def build(
@@ -50,7 +52,7 @@ def run_build(
     strict: bool,
     dry_run: bool,
 ) -> dict[str, Any]:
-    with collecting_seldom(), _disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
+    with collecting_seldom(), disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
         job.strict, job.dry_run, job.kept.migrates_in_memory = strict, dry_run, dry_run
         if not dry_run:
             from wikigen.connectors.collect import collect_discussions
@@ -136,20 +138,24 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
     if job.settings.llm or job.dry_run or not last:
         return None
     if not job.folder.is_whole(last):
-        job.warnings.append("The last build was damaged and has been made anew.")
+        job.warnings.append(_REPAIRED)
         return None
     manifest = last.manifest()
-    if not manifest.inputs or manifest.inputs != job.inputs() or not is_intact(last.folder):
+    if not manifest.inputs or manifest.inputs != job.inputs():
         return None
-    warnings = job.warnings + manifest.report["warnings"]
+    if not is_undamaged(last):
+        job.warnings.append(_REPAIRED)
+        return None
+    warnings = job.warnings + [one for one in manifest.report["warnings"] if not tells_of_repair(one)]
     fail_if_strict(job, warnings)
+    remove_damaged_copies(job.folder, last)
     job.folder.restore_public(last)
     job.folder.clear_earlier()
     return manifest.report | {"warnings": warnings, "changed": False}
 
 
 @contextmanager
-def _disk_errors(wiki: Path) -> Iterator[None]:
+def disk_errors(wiki: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:

@@ -55,7 +55,12 @@ class Job:
         )
 
 
+def tells_of_repair(warning: str) -> bool:
+    return warning.startswith("The last build") and " was damaged and has been " in warning
+
+
 def fail_if_strict(job: Job, warnings: list[str]) -> None:
-    if job.strict and warnings:
+    # Only publishing completes a repair, so a build that failed for one would fail every night.
+    if job.strict and not all(map(tells_of_repair, warnings)):
         listed = "".join(f"\n  {warning}" for warning in warnings)
         raise WikigenError(f"Nothing was published, because --strict allows no warnings:{listed}")

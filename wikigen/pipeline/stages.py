@@ -26,8 +26,10 @@ from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.pages.build_pages import plan_outline, write_pages
 from wikigen.pages.decisions import with_paged_decisions
+from wikigen.pipeline.checksums import write_checksums
 from wikigen.pipeline.filtering import kept_out
 from wikigen.pipeline.job import Job, fail_if_strict
+from wikigen.pipeline.limits import reading_warnings, site_size_warnings
 from wikigen.reasons.gutter import mark_reasons
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
@@ -92,6 +94,7 @@ def run_stages(job: Job) -> dict[str, Any]:
 
         progress.stage("Rendering the site")
         job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache)
+        job.warnings += reading_warnings(corpus) + site_size_warnings(generation.site)
         progress.stage("Indexing")
         job.warnings += indexer.finish()
         for note in indexer.notes:
@@ -108,6 +111,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         manifest = Manifest(corpus.snapshot.commit, lasting, inputs, neo4j, scope=scope, kept=job.kept.name)
         last = folder.current()
         may_hold_more = _may_hold_more(last, manifest, corpus)
+        write_checksums(generation)
         folder.seal(generation, manifest)
         graph_store.commit()
         folder.publish()

@@ -12,6 +12,7 @@ from wikigen.model.files import Snapshot
 from wikigen.model.history import History
 from wikigen.reasons.file_lines import FileLines
 from wikigen.reasons.line_reasons import LineJudge, LineReason
+from wikigen.tracking import track
 
 _MOST_REASONS = 3
 
@@ -27,7 +28,7 @@ def judged_files(
     snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge
 ) -> Iterator[tuple[FileLines, list[LineReason]]]:
     judge = LineJudge(history.commits.get, knowledge.by_commit.get, STATED_FOR_LINES)
-    for path in snapshot.files:
+    for path in track(snapshot.files, "files judged"):
         file = lines_of(snapshot, code, path)
         yield file, judge.reasons(file, history.lineage.get(path, ()), knowledge.by_span_path.get(path, ()))
 

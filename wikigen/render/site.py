@@ -17,6 +17,7 @@ from wikigen.render.theme import Theme
 from wikigen.render.views.build_views import render_views
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.wiki_folder import Generation
+from wikigen.tracking import track
 
 _FRAME = "---\nwide: true\n---\n\nWIKIGENBODYX\n"
 _SUMMARY_LENGTH = 160
@@ -71,7 +72,7 @@ def render_site(
     def frame(address: str, title: str, body: str) -> str:
         return theme.fill(_FRAME, surroundings(address, title) | {"BODY": body}, {})
 
-    for page, draft in zip(pages, drafts, strict=True):
+    for page, draft in zip(track(pages, "pages"), drafts, strict=True):
         target = page.id.removeprefix("module:") if page.kind == "module" else ""
         values = surroundings(page.address, page.title, page.section or page.address, target)
         values |= {str(number): value for number, value in enumerate(draft.values)}

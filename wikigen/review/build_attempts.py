@@ -22,7 +22,7 @@ from wikigen.text.dependencies import dependencies_in, is_manifest
 from wikigen.text.redaction import REDACTED
 from wikigen.text.tokens import topic_terms, words
 
-_MOST_REVERTS = 1000  # the latest; every review reads them all
+MOST_REVERTS = 1000  # the latest; every review reads them all
 _MOST_FILES = 40  # of one commit
 _MOST_LINES = 200  # of one file
 _MOST_NAMES = 40
@@ -129,7 +129,7 @@ def _reverted(
         one
         for one in reversed(commits)
         if says_revert(one) or (one.id in undone and not evidence[one.id].outdated_by)
-    ][:_MOST_REVERTS]
+    ][:MOST_REVERTS]
     earlier = {one.id: undone[one.id] for one in reversals if not says_revert(one)}
     prints = reader.prints([*reversals, *(one for group in earlier.values() for one in group)])
     for commit in reversals:

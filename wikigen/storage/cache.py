@@ -4,6 +4,7 @@ Values are MessagePack, never pickles: a cache is restored from other machines a
 """
 
 import hashlib
+import re
 import sqlite3
 import threading
 import zlib
@@ -15,6 +16,7 @@ from typing import Any, Generic, Self, TypeVar
 import msgspec
 
 from wikigen import resources
+from wikigen.tracking import track
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -147,7 +149,9 @@ class Cache:
         table = self.table(name, value_type, resources.build_version() + settings)
         values = table.get_many(keys.values())
         missing = {key: item for item, key in keys.items() if key not in values}
-        computed = iter(compute(list(missing.values())) if missing else ())
+        computed = track(
+            compute(list(missing.values())) if missing else (), re.sub("[-_]", " ", name), len(missing)
+        )
         while batch := {keys[item]: value for item, value in islice(computed, _SAVED_TOGETHER)}:
             table.put_many({key: value for key, value in batch.items() if is_lasting(value)})
             values |= batch

@@ -23,6 +23,7 @@ from wikigen.storage.cache import Cache
 from wikigen.text.lexers import LARGEST_FILE
 from wikigen.text.notebooks import is_notebook
 from wikigen.text.rest_roles import without_roles
+from wikigen.tracking import track
 
 _CARDS_ON_A_MARK = 3
 _OUTLINE_DEPTH = 3
@@ -58,7 +59,7 @@ def write_sources(
 ) -> list[str]:
     stretches, warnings = highlight(corpus.snapshot.files.values(), cache)
     views = _Views(corpus, linker)
-    for path, file in corpus.snapshot.files.items():
+    for path, file in track(corpus.snapshot.files.items(), "source views"):
         address, view = source_address(path), views.of(file, stretches.get(path))
         page = linker.page_of(path)
         html = output.render(
