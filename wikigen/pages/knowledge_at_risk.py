@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from wikigen.code.application.schema import in_migrations_folder
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model import grouped
 from wikigen.model.code import innermost
@@ -78,7 +79,7 @@ def _names_in_reasons(context: PageContext) -> set[str]:
 
 def _unexplained(context: PageContext, path: str, argued: set[str]) -> Iterator[_Unexplained]:
     corpus, importance = context.corpus, context.outline.importance
-    if "/migrations/" in path:
+    if in_migrations_folder(path):
         return
     marked = [Span(path, mark.start, mark.end) for mark in corpus.marks.get(path, ())]
     for question in questions_in(lines_of(corpus.snapshot, corpus.code, path), corpus.code):

@@ -7,6 +7,7 @@ from wikigen.errors import UsageError
 from wikigen.git.identity import IdentityCheck, identity_of
 from wikigen.git.repository import path_text
 from wikigen.history.line_mapping import LineMapping
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.files import Role, SourceFile
 from wikigen.model.history import Commit, FileChange
 from wikigen.reasons.file_lines import FileLines
@@ -111,8 +112,8 @@ class WikiBase:
             return
         if not self._has_commit:
             yield (
-                f"This clone lacks {wiki[:8]}, the commit of the wiki, so it may be far from the change; "
-                "fetch it, or run `wikigen build` again."
+                f"This clone lacks {wiki[:SHORT_COMMIT]}, the commit of the wiki, so it may be far from the "
+                "change; fetch it, or run `wikigen build` again."
             )
             return
         counts = self._repository.run("rev-list", "--count", "--left-right", f"{wiki}...{base}")
@@ -125,8 +126,9 @@ class WikiBase:
         elif ahead + behind >= FAR_APART:
             remedy = "run `wikigen build` again" if behind >= ahead else "bring the branch up to date"
             yield (
-                f"The wiki ({wiki[:8]}) and the change's base ({base[:8]}) are {ahead + behind:,} commits "
-                f"apart, so the reasons for lines that differ between them are missing; {remedy}."
+                f"The wiki ({wiki[:SHORT_COMMIT]}) and the change's base ({base[:SHORT_COMMIT]}) are "
+                f"{ahead + behind:,} commits apart, so the reasons for lines that differ between them are "
+                f"missing; {remedy}."
             )
 
     def _shares_history(self) -> bool:

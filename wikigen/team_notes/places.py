@@ -204,7 +204,7 @@ class Places:
             symbol = catalog.symbols.get(target.node)
             return msgspec.msgpack.encode(_Then(target, symbol.label if symbol else ""))
 
-        key = content_key(text, commit, whole, self._filter.version)
+        key = content_key(text, commit, whole, self._filter.version, self._read_despite_name)
         packed = (
             resolve()
             if self._repository.partial
@@ -242,6 +242,11 @@ class Places:
             code = read_code(snapshot, self._cache)[0] if is_parsed else CodeGraph()
             self._catalogs[key] = self._catalog(snapshot, code)
         return self._catalogs[key]
+
+    @cached_property
+    def _read_despite_name(self) -> list[str]:
+        """Today's files decide which of an earlier commit's are read, so the cache must know of them."""
+        return sorted(filter(skipped_for_name, self._repo.snapshot.files))
 
     @cached_property
     def _catalog_of_today(self) -> Catalog:
