@@ -158,6 +158,7 @@ def test_a_key_that_lapses_midway_keeps_what_was_written(project, kept):
         (Failure(404, "model not found"), "has no model `scripted`"),
         (Failure(400, "scripted is not a valid model ID"), "has no model `scripted`"),
         (Failure(402, "Pay up."), "no credit"),
+        (Failure(429, body='{"error": {"message": "Over.", "code": "insufficient_quota"}}'), "no credit"),
         (Failure(200, body="<html>Welcome</html>"), "web page.*--llm-url"),
     ],
 )

@@ -14,7 +14,12 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-_ROUTES = {"/v1/chat/completions": "openai", "/v1/messages": "anthropic", "/api/chat": "ollama"}
+_ROUTES = {
+    "/v1/chat/completions": "openai",
+    "/v1/responses": "responses",
+    "/v1/messages": "anthropic",
+    "/api/chat": "ollama",
+}
 _EVIDENCE = re.compile(r"^\[(\d+)\] (.*)\n((?:(?:  .*)?\n)*)", re.M)
 _SENTENCE = re.compile(r"[A-Z][a-z]+ [\w `,'()-]{15,200}\.(?=\s|\"|$)")
 
@@ -28,16 +33,27 @@ class Call:
 
     @property
     def prompt(self):
-        return _text(self.body["messages"][-1]["content"])
+        return self.body.get("input") or _text(self.body["messages"][-1]["content"])
+
+    @property
+    def limit(self):
+        """The most tokens that the reply may have."""
+        given = self.body | self.body.get("options", {})
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
+        return next(given[name] for name in names if name in given)
 
     @property
     def everything(self):
+        if self.provider == "responses":
+            return f"{self.body['instructions']}\n{self.prompt}"
         messages = [self.body.get("system", ""), *(message["content"] for message in self.body["messages"])]
         return "\n".join(map(_text, messages))
 
     @property
     def schema(self):
         """Wherever its provider carries it."""
+        if self.provider == "responses":
+            return self.body.get("text", {}).get("format", {}).get("schema")
         openai = self.body.get("response_format", {}).get("json_schema", {}).get("schema")
         anthropic = self.body.get("output_config", {}).get("format", {}).get("schema")
         return {"openai": openai, "anthropic": anthropic, "ollama": self.body.get("format")}[self.provider]
@@ -83,6 +99,7 @@ class Stop:
 
     reason: str
     text: str = ""
+    thinking: int = 0  # tokens that are charged and not shown
 
 
 @dataclass
@@ -125,6 +142,24 @@ def faithful(call):
         }
     found = [(one[0], n) for n, (_, text) in call.evidence.items() if (one := _SENTENCE.search(text))]
     return sentences(*([] if call.is_retry else found[:4]))
+
+
+def thinking(tokens):
+    """A script whose hidden thinking shares the limit with its text, as Gemini's does."""
+
+    def script(call):
+        text = json.dumps(faithful(call))
+        room = max(call.limit - tokens, 0) * 4
+        return Stop("length" if len(text) > room else "", text[:room], min(tokens, call.limit))
+
+    return script
+
+
+def quota_exceeded(seconds=None):
+    """Gemini's 429: a list, with the delay in the body and no Retry-After."""
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{seconds}s"}]
+    error = {"code": 429, "message": "Quota exceeded.", "details": details if seconds else []}
+    return Failure(429, body=json.dumps([{"error": error}]))
 
 
 class ScriptedModel:
@@ -173,7 +208,7 @@ class ScriptedModel:
         if not isinstance(result, Failure):
             stop = result if isinstance(result, Stop) else Stop("", _as_text(result))
             used = self.count(call.everything + json.dumps(call.schema)), self.count(stop.text)
-            call.tokens = sum(used)
+            call.tokens = sum(used) + stop.thinking
             _send(request, 200, json.dumps(_REPLIES[call.provider](body["model"], stop, *used)))
         elif result.status == 0:
             self._closing.wait(30)
@@ -218,7 +253,25 @@ def _openai(model, stop, sent, received):
         "created": 0,
         "model": model,
         "choices": [{"index": 0, "message": message, "finish_reason": reason}],
-        "usage": {"prompt_tokens": sent, "completion_tokens": received, "total_tokens": sent + received},
+        "usage": {
+            "prompt_tokens": sent,
+            "completion_tokens": received,
+            "total_tokens": sent + received + stop.thinking,
+        },
+    }
+
+
+def _responses(model, stop, sent, received):
+    is_refusal, is_cut_off = stop.reason == "refusal", stop.reason == "length"
+    part = {"type": "refusal", "refusal": "No."} if is_refusal else {"type": "output_text", "text": stop.text}
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "model": model,
+        "status": "incomplete" if is_cut_off else "completed",
+        "incomplete_details": {"reason": "max_output_tokens"} if is_cut_off else None,
+        "output": [{"type": "reasoning", "summary": []}, {"type": "message", "content": [part]}],
+        "usage": {"input_tokens": sent, "output_tokens": received + stop.thinking},
     }
 
 
@@ -230,7 +283,7 @@ def _anthropic(model, stop, sent, received):
         "model": model,
         "content": [{"type": "text", "text": stop.text}] if stop.text else [],
         "stop_reason": {"length": "max_tokens", "refusal": "refusal", "": "end_turn"}[stop.reason],
-        "usage": {"input_tokens": sent, "output_tokens": received},
+        "usage": {"input_tokens": sent, "output_tokens": received + stop.thinking},
     }
 
 
@@ -241,8 +294,8 @@ def _ollama(model, stop, sent, received):
         "done": True,
         "done_reason": "length" if stop.reason == "length" else "stop",
         "prompt_eval_count": sent,
-        "eval_count": received,
+        "eval_count": received + stop.thinking,
     }
 
 
-_REPLIES = {"openai": _openai, "anthropic": _anthropic, "ollama": _ollama}
+_REPLIES = {"openai": _openai, "responses": _responses, "anthropic": _anthropic, "ollama": _ollama}

@@ -30,6 +30,8 @@ _MIGRATIONS = (
     """,
     "CREATE TABLE verdicts (key TEXT PRIMARY KEY, judge TEXT NOT NULL, verdict TEXT NOT NULL)",
 )
+# The values of `cut_off`. Release 0.1 wrote the first, and gave no more room to a model that thinks.
+_CUT_SHORT, _CUT_OFF = 1, 2
 
 
 def call_key(model: str, prompt: Prompt) -> str:
@@ -48,11 +50,16 @@ class ReplyStore:
         rows = self._rows("SELECT reply, cut_off, refused FROM calls WHERE key = ?", key)
         return Reply(rows[0][0], bool(rows[0][1]), bool(rows[0][2])) if rows else None
 
+    def was_cut_short(self, key: str) -> bool:
+        """Whether the reply was cut off at a lower limit than the model would be given today."""
+        return self._rows("SELECT cut_off FROM calls WHERE key = ?", key) == [(_CUT_SHORT,)]
+
     def prompt(self, key: str) -> str:
         return "".join(text for (text,) in self._rows("SELECT prompt FROM calls WHERE key = ?", key))
 
     def keep_reply(self, model: str, prompt: Prompt, reply: Reply) -> None:
-        row = (call_key(model, prompt), model, prompt.text, reply.text, reply.cut_off, reply.refused)
+        cut_off = _CUT_OFF if reply.cut_off else 0
+        row = (call_key(model, prompt), model, prompt.text, reply.text, cut_off, reply.refused)
         self._write("INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def record(self, page: str, inputs: str, writer: str) -> ProseRecord | None:

@@ -37,7 +37,7 @@ class Scheduler:
         caller: Caller | None = None,
     ) -> None:
         """`caller` has made this build's earlier calls, and knows what they cost."""
-        self.caller = caller or Caller(provider_for(settings), Budget(settings.llm_budget))
+        self.caller = caller or Caller(provider_for(settings), Budget(settings.llm_budget), patient=True)
         self.provider = self.caller.provider
         self.failures: dict[str, str] = {}  # by page
         self.warnings: list[str] = []
@@ -53,6 +53,8 @@ class Scheduler:
         """This model's kept result for these inputs, unless another attempt could improve on it."""
         record = self._earlier(page_input)
         if not record or record.interrupted or (record.problems and self._settings.llm_retry):
+            return None
+        if record.problems and any(self._kept.was_cut_short(one.call) for one in record.exchanges):
             return None
         if not record.sentences and record.evidence != page_input.evidence:
             return None
@@ -136,6 +138,9 @@ class Scheduler:
         return reply
 
     def saved(self, prompt: Prompt) -> Reply | None:
-        reply = self._kept.reply(call_key(self.provider.name, prompt))
+        key = call_key(self.provider.name, prompt)
+        reply = self._kept.reply(key)
+        if reply and reply.cut_off and self._kept.was_cut_short(key):
+            return None
         is_spoilt = reply and self._settings.llm_retry and not is_usable(reply, prompt)
         return None if is_spoilt else reply

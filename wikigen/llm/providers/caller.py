@@ -3,6 +3,7 @@
 import random
 import re
 import threading
+from contextlib import suppress
 from dataclasses import replace
 
 from wikigen.errors import WikigenError
@@ -13,10 +14,13 @@ from wikigen.llm.providers.messages import Prompt, Reply, count_tokens
 
 FIRST_PAUSE = 0.5  # seconds; it doubles with each attempt
 _LONGEST_PAUSE = 60
-_ATTEMPTS = {"busy": 5, "unreachable": 3, "slow": 2, "broken": 2}
+_ATTEMPTS = {"busy": 5, "rate_limit": 5, "unreachable": 3, "slow": 2, "broken": 2}
+_ATTEMPTS_OVER_A_MINUTE = 9  # Their pauses outlast a quota that is counted by the minute.
+_LONGEST_WAIT = 300  # seconds; a server that asks for more has a quota by the hour or the day
 _MOST_FAILURES_IN_A_ROW = 6
 _REPLY_TOKENS = 700
-_THINKING_TOKENS = 6000  # a reasoning model spends its limit before it writes anything
+_THINKING_TOKENS = 6000  # A reasoning model's thinking and its text share one limit.
+_LEAST_VISIBLE = 0.8  # of the limit; a reply that is cut off with less text has spent the rest on thinking
 _WRONG_SETUP = ("key", "quota", "missing", "unreachable", "not_a_model")
 
 
@@ -27,8 +31,10 @@ def reply_tokens(window: int, wanted: int = 0) -> int:
 class Caller:
     """Safe to share between threads."""
 
-    def __init__(self, provider: Provider, budget: Budget) -> None:
+    def __init__(self, provider: Provider, budget: Budget, patient: bool = False) -> None:
+        """A `patient` caller waits out a rate limit, as a build should and a reader's question should not."""
         self.provider, self.budget = provider, budget
+        self._attempts = _ATTEMPTS | ({"rate_limit": _ATTEMPTS_OVER_A_MINUTE} if patient else {})
         self.calls = 0
         self._thinks = False
         self._answered = False
@@ -54,25 +60,29 @@ class Caller:
 
     def _with_room_to_think(self, prompt: Prompt) -> Reply:
         usual = reply_tokens(self.provider.window, prompt.reply_tokens)
-        ample = max(usual, min(_THINKING_TOKENS, self.provider.window - prompt.tokens * 5 // 4))
-        limit = ample if self._thinks else usual
-        reply = self._persist(prompt, limit)
-        was_thinking = reply.cut_off and not re.search(r'\{\s*"', reply.text.rpartition("</think>")[2])
-        if was_thinking and limit < ample:
-            self._thinks = True
-            return self._persist(prompt, ample)
-        return reply
+        first = None if self._thinks else self._persist(prompt, usual)
+        if first and not _was_thinking(first, usual):
+            return first
+        fitting = min(_THINKING_TOKENS, self.provider.window - prompt.tokens * 5 // 4)
+        # A window that nobody has stated is only a guess, and the server says so if it has no more room.
+        limits = {fitting} if self.provider.is_window_known else {_THINKING_TOKENS, fitting}
+        for limit in sorted((limit for limit in limits if limit > usual), reverse=True):
+            with suppress(Overflow):
+                reply = self._persist(prompt, limit)
+                self._thinks = True
+                return reply
+        return first or self._persist(prompt, usual)
 
     def _persist(self, prompt: Prompt, limit: int) -> Reply:
         attempt = 1
         while isinstance(outcome := self._once(prompt, limit), Fault):
             if outcome.kind == "overflow":
                 raise Overflow
-            if outcome.kind == "invalid" and self.provider.adapt(outcome.message):
+            if outcome.kind in ("invalid", "missing") and self.provider.adapt(outcome.message):
                 continue
             if outcome.kind in _WRONG_SETUP and not self._answered:
                 self.stop(WikigenError(_explained(outcome, self.provider)))
-            elif attempt >= _ATTEMPTS.get(outcome.kind, 1):
+            elif attempt >= self._attempts.get(outcome.kind, 1) or _is_lasting(outcome):
                 raise self._given_up(outcome)
             pause = outcome.wait or FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(0.75, 1.25)
             self._stopped.wait(min(pause, _LONGEST_PAUSE))
@@ -96,8 +106,11 @@ class Caller:
             ) from error
         except Exception as error:
             fault = fault_of(error, self.provider.key)
+            if fault.kind == "cut_off":
+                cost = prompt.tokens + limit
+                return Reply("", cut_off=True)
             cost = reserved if fault.kind in ("slow", "broken") else 0
-            return fault
+            return Reply("", refused=True) if fault.kind == "moderated" else fault
         else:
             text = reply.text.encode(errors="replace").decode()
             self.budget.observe(prompt, reply.tokens_in)
@@ -110,10 +123,22 @@ class Caller:
         advice = " (raise `llm_timeout` if the model is slow)" if fault.kind == "slow" else ""
         failure = CallFailed(f"the model's server failed: {fault.message}{advice}")
         with self._counting:
-            self._failures += 2 if fault.kind == "slow" else 1  # each has taken minutes
-        if self._failures >= _MOST_FAILURES_IN_A_ROW or fault.kind in ("key", "quota"):
+            self._failures += 2 if fault.kind in ("slow", "rate_limit") else 1  # each has taken minutes
+        if self._failures >= _MOST_FAILURES_IN_A_ROW or fault.kind in ("key", "quota") or _is_lasting(fault):
             self.stop(failure)
         return failure
+
+
+def _was_thinking(reply: Reply, limit: int) -> bool:
+    """Judged by the text, because not every server counts the tokens of thinking."""
+    if not reply.cut_off:
+        return False
+    visible = reply.text.rpartition("</think>")[2].partition("<think>")[0]
+    return not re.search(r'\{\s*"', visible) or count_tokens(visible) < _LEAST_VISIBLE * limit
+
+
+def _is_lasting(fault: Fault) -> bool:
+    return fault.kind == "rate_limit" and (fault.wait or 0) > _LONGEST_WAIT
 
 
 def _explained(fault: Fault, provider: Provider) -> str:

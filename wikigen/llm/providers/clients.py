@@ -24,6 +24,7 @@ class Provider:
     key_variable: ClassVar[str]
     needs_key: ClassVar[bool] = True  # at `home`; another server may do without
     extra: ClassVar[str | None] = None
+    sets_window: ClassVar[bool] = False  # whether the request decides how large the window is
     # What a server may turn down, and the words by which it says so.
     optional: ClassVar[dict[str, str]] = {}
 
@@ -33,6 +34,7 @@ class Provider:
         self.url = settings.llm_url or os.environ.get(self.url_variable) or self.home
         self.key = os.environ.get(self.key_variable, "").strip() or None
         self.window = settings.llm_window or DEFAULT_WINDOW
+        self.is_window_known = bool(settings.llm_window) or self.sets_window
         self._timeout = settings.llm_timeout
         self._turned_down: set[str] = set()
         self._lock = threading.Lock()
@@ -83,10 +85,41 @@ class OpenAI(Provider):
     home = "https://api.openai.com/v1"
     url_variable, key_variable = "OPENAI_BASE_URL", "OPENAI_API_KEY"
     optional: ClassVar = {
-        "schema": r"response.format|json.schema",
+        "schema": r"response.format|json.schema|text\.format",
         "temperature": "temperature",
         "max_tokens": "max_completion_tokens",
+        "chat": r"v1/responses|not a chat model|not accessible via the /chat/completions",
     }
+
+    def send(self, prompt: Prompt, most_tokens: int) -> Reply:
+        if "chat" in self._turned_down:
+            return self._send_to_responses(prompt, most_tokens)
+        return super().send(prompt, most_tokens)
+
+    def _send_to_responses(self, prompt: Prompt, most_tokens: int) -> Reply:
+        """For models that only the Responses API serves. They all reason, and so take no temperature."""
+        import openai
+
+        form: Any = {"type": "json_schema", "name": prompt.purpose, "strict": True, "schema": prompt.schema}
+        with openai.OpenAI(
+            base_url=self.url, api_key=self.key or "none", timeout=self._timeout, max_retries=0
+        ) as client:
+            response = client.responses.create(
+                model=self.model,
+                instructions=prompt.system,
+                input=prompt.user,
+                max_output_tokens=most_tokens,
+                text=openai.omit if "schema" in self._turned_down else {"format": form},
+                store=False,  # Unlike a chat completion, a response is stored by default.
+            )
+        reason = response.incomplete_details.reason if response.incomplete_details else None
+        parts = [part.type for item in response.output if item.type == "message" for part in item.content]
+        return Reply(
+            response.output_text,
+            reason == "max_output_tokens",
+            "refusal" in parts or reason == "content_filter",
+            *_counts(response.usage, "input_tokens", "output_tokens"),
+        )
 
     def _client(self, most_tokens: int) -> Any:
         from llama_index.llms.openai_like import OpenAILike
@@ -159,6 +192,7 @@ class Ollama(Provider):
     url_variable, key_variable = "OLLAMA_HOST", "OLLAMA_API_KEY"
     needs_key = False
     extra = "ollama"
+    sets_window = True
 
     def _client(self, most_tokens: int) -> Any:
         from llama_index.llms.ollama import Ollama as Client
@@ -198,7 +232,11 @@ def _unbounded(schema: Any) -> Any:
 
 def _counts(usage: object, sent: str, received: str) -> tuple[int, int]:
     first, second = (getattr(usage, name, 0) for name in (sent, received))
-    return (first, second) if isinstance(first, int) and isinstance(second, int) else (0, 0)
+    if not isinstance(first, int) or not isinstance(second, int):
+        return 0, 0
+    # Some servers count thinking in the total alone, and charge for it all the same.
+    total = getattr(usage, "total_tokens", 0)
+    return first, max(second, total - first) if first and isinstance(total, int) else second
 
 
 @cache

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Kind = Literal[
-    "key", "quota", "missing", "unreachable", "not_a_model", "overflow", "invalid", "busy", "slow", "broken"
-]
+    "key", "quota", "missing", "unreachable", "not_a_model", "overflow", "invalid", "busy", "slow", "broken",
+    "rate_limit", "cut_off", "moderated",
+]  # fmt: skip
 
 _OVERFLOW = re.compile(
     r"context.{0,12}(length|size|window)|too (long|large)|too many tokens|exceeds?.{0,30}(context|tokens)",
@@ -18,6 +19,10 @@ _NO_SUCH_MODEL = re.compile(
 )
 _WRONG_KEY = re.compile(r"(invalid|incorrect|valid) api.key|api.key (is )?(not valid|invalid)", re.I)
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.I)
+_LIMIT_SPENT = re.compile(r"max_tokens or model output limit was reached", re.I)
+_MODERATED = re.compile(r"moderation|flagged|content.policy", re.I)
+# Gemini names the delay in the body, and sends no Retry-After.
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 _LONGEST_MESSAGE = 240
 
 
@@ -43,10 +48,11 @@ class Fault:
 
 def fault_of(error: Exception, key: str | None) -> Fault:
     status = getattr(error, "status_code", None)
-    full = str(error).replace(key, "[redacted]") if key else str(error)
+    # OpenAI's client leaves an error's code and details out of its message.
+    full = f"{error} {getattr(error, 'body', None) or ''}"
     if isinstance(status, int) and status >= 300:
         said = _said(error).replace(key, "[redacted]") if key else _said(error)
-        return Fault(_by_status(status, full), f"HTTP {status}: {_brief(said)}", _retry_after(error))
+        return Fault(_by_status(status, full), f"HTTP {status}: {_brief(said)}", _retry_after(error, full))
     causes = _causes(error)
 
     def is_caused_by(*names: str) -> bool:
@@ -72,11 +78,17 @@ def fault_of(error: Exception, key: str | None) -> Fault:
 
 
 def _by_status(status: int, message: str) -> Kind:
+    if status == 400 and _LIMIT_SPENT.search(message):
+        return "cut_off"
+    if status == 403 and _MODERATED.search(message):
+        return "moderated"
     if status in (401, 403) or (status == 400 and _WRONG_KEY.search(message)):
         return "key"
     if status == 402 or _NO_CREDIT.search(message):
         return "quota"
-    if status in (408, 409, 429) or status in (502, 503, 504):
+    if status == 429:
+        return "rate_limit"
+    if status in (408, 409, 502, 503, 504):
         return "busy"
     if status == 413 or _OVERFLOW.search(message):
         return "overflow"
@@ -89,6 +101,8 @@ def _by_status(status: int, message: str) -> Kind:
 
 def _said(error: Exception) -> str:
     body: Any = getattr(error, "body", None) or getattr(error, "error", None) or str(error)
+    if isinstance(body, list):  # Gemini wraps its error in one.
+        body = body[0]
     while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
         body = inner
     return re.sub(r"<[^>]*>", " ", str(body))
@@ -105,9 +119,10 @@ def _causes(error: BaseException) -> list[BaseException]:
     return chain
 
 
-def _retry_after(error: Exception) -> float | None:
+def _retry_after(error: Exception, full: str) -> float | None:
     for cause in _causes(error):
         value = getattr(getattr(cause, "response", None), "headers", {}).get("retry-after", "")
         if re.fullmatch(r"\d+(\.\d+)?", value):
             return float(value)
-    return None
+    delay = _RETRY_DELAY.search(full)
+    return float(delay[1]) if delay else None

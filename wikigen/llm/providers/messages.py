@@ -1,10 +1,15 @@
 """What is sent to a model, and what comes back."""
 
+import os
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
+
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,19 @@ class Reply:
 
 def count_tokens(text: str) -> int:
     """By the tokeniser that LlamaIndex bundles. A model's own count is near it."""
+    with _loading:
+        tokenizer = _bundled_tokenizer()
+    return len(tokenizer(text))
+
+
+@cache
+def _bundled_tokenizer() -> Callable[[str], list[int]]:
     from llama_index.core.utils import get_tokenizer
 
-    return len(get_tokenizer()(text))
+    # With this variable set, LlamaIndex passes over its own copy and downloads another.
+    users_cache = os.environ.pop("TIKTOKEN_CACHE_DIR", None)
+    try:
+        return get_tokenizer()
+    finally:
+        if users_cache is not None:
+            os.environ["TIKTOKEN_CACHE_DIR"] = users_cache

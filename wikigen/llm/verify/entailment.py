@@ -3,10 +3,12 @@
 import re
 import threading
 from importlib.util import find_spec
+from typing import Any
 
 from wikigen.llm.verify.clauses import ParsedText
 
 MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"  # The check's threshold holds for these weights.
 _LONGEST_PREMISE = 1500  # characters; with the sentence, that stays within the model's 512 tokens
 
 _NOISE = re.compile(
@@ -29,7 +31,7 @@ class Entailment:
 
         logging.disable_progress_bar()
         # The weights are stored in half precision, which most processors only emulate.
-        options = {"model_kwargs": {"dtype": torch.float32}}
+        options: dict[str, Any] = {"revision": _REVISION, "model_kwargs": {"dtype": torch.float32}}
         try:  # the hub is asked once, not on every build
             self._model = CrossEncoder(MODEL, local_files_only=True, **options)
         except (OSError, ValueError):

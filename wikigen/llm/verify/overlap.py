@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
+from wikigen.llm.providers.messages import count_tokens
 from wikigen.llm.verify import lexicon
 from wikigen.llm.verify.clauses import ParsedText, Word, stems
 from wikigen.llm.verify.doubts import Doubt
@@ -113,12 +114,9 @@ def _is_ordinary(word: str) -> bool:
 
     A tokeniser's vocabulary serves as the dictionary: a common word is a single token of it.
     """
-    from llama_index.core.utils import get_tokenizer
-
-    tokenize = get_tokenizer()
     roots = {stem(word), stem(_PREFIX.sub("", word))}
     forms = {word} | {root + ending for root in roots for ending in ("", "e", "ed", "ate")}
-    return bool(_ENDING.search(word)) or any(len(tokenize(f" {form}")) == 1 for form in forms)
+    return bool(_ENDING.search(word)) or any(count_tokens(f" {form}") == 1 for form in forms)
 
 
 def _listed(words: list[Word]) -> str:
