@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import os
 import signal
 import sys
 
@@ -21,6 +22,9 @@ for group in (build, serve, answers, review, search, changes, graph, imports, pr
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        # Under a strict C locale, an argument that is not ASCII would match no name in the wiki.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     # Cancelled jobs and stopped containers get this signal; their scratch folders should go with them.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     tune_own_process()

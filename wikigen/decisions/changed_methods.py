@@ -1,15 +1,17 @@
 """The methods that a decision's commits changed and did away with, as they were called then.
 
-pydriller writes to the configuration of the repository that it opens, so it is only ever given wikigen's own
-view of the objects. It runs in a worker, which gives git a neutral environment and can be ended if it hangs.
+pydriller is handed each file's change and never opens the repository: GitPython, with which it would, reads
+no SHA-256 ids and leaves git to find a bare repository. It runs in a worker, which can be ended if it hangs.
 """
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any
 
-from wikigen.git.repository import Repository, neutral_environment
+from wikigen.git.repository import Repository, neutral_environment, path_text
 from wikigen.model import Staged
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Decision
@@ -25,6 +27,7 @@ _MAX_DECISIONS = 15
 _MAX_FILES = 2
 _MAX_FILE_BYTES = 200_000
 _SECONDS_A_COMMIT = 30
+_RAW_CHANGE = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d*\0([^\0]*)|\w+)\0([^\0]*)\0")
 _DEFINITION = re.compile(
     r"^([-+])\s*(?:(?:export|default|pub(?:\(\w+\))?|public|private|abstract|async|static)\s+)*"
     r"(?:def|class|fn|func(?: \([^)]*\))?|function|fun|struct|trait|interface|enum)\s+(\w+) ?[(:<{]",
@@ -86,7 +89,7 @@ def _read(
     def read(commits: list[str]) -> Iterator[tuple[str, Methods]]:
         with Worker(neutral_environment()) as worker:
             for commit in commits:
-                arguments = (str(repository.git_dir), commit, wanted[commit])
+                arguments = (repository, commit, wanted[commit])
                 try:
                     names = worker.call(_methods_of, *arguments, timeout=_SECONDS_A_COMMIT)
                 except Exception as error:  # A blob may be missing, and pydriller's parser may hang.
@@ -102,26 +105,45 @@ def _read(
     return methods, [warning] if failures else []
 
 
-_opened: dict[str, Any] = {}  # in the worker
+def _methods_of(repository: Repository, commit: str, paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    from pydriller import ModifiedFile
 
-
-def _methods_of(git_dir: str, commit: str, paths: Sequence[str]) -> tuple[list[str], list[str]]:
-    from pydriller import Git
-
-    if git_dir not in _opened:
-        _opened[git_dir] = Git(git_dir)
     changed, removed = [], []
-    for file in _opened[git_dir].get_commit(commit).modified_files:
-        path = (file.new_path or file.old_path).replace("\\", "/")
-        if (
-            path in paths
-            and file.language_supported
-            and len(file.content or file.content_before or b"") < _MAX_FILE_BYTES
-        ):
+    listed = repository.run("diff-tree", "-r", "-M", "--root", "--no-commit-id", "-z", commit)
+    for old, new, old_path, path in _RAW_CHANGE.findall(listed):
+        if path_text(path) not in paths:
+            continue
+        file = ModifiedFile(_change(repository, old.decode(), new.decode(), old_path or path, path))
+        if file.language_supported and len(file.content or file.content_before or b"") < _MAX_FILE_BYTES:
             after = {method.name for method in file.methods}
             changed += sorted({method.name for method in file.changed_methods})
             removed += sorted({method.name for method in file.methods_before} - after)
     return _named(changed), _named(removed)
+
+
+def _change(repository: Repository, old: str, new: str, old_path: bytes, path: bytes) -> Any:
+    """What pydriller reads of GitPython's `Diff`. The id of a side that does not exist is all zeros."""
+    before, after = (repository.run("cat-file", "blob", one) if one.strip("0") else b"" for one in (old, new))
+    if before and after:
+        patch = b"".join(repository.run("diff", old, new).partition(b"\n@@")[1:]).lstrip()
+    else:
+        patch = b"@@ -1 +1 @@\n" + b"-\n" * len(before.splitlines()) + b"+\n" * len(after.splitlines())
+    return SimpleNamespace(
+        a_path=path_text(old_path),
+        b_path=path_text(path),
+        a_blob=_Blob(before),
+        b_blob=_Blob(after),
+        diff=patch,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Blob:
+    content: bytes
+
+    @property
+    def data_stream(self) -> io.BytesIO:
+        return io.BytesIO(self.content)
 
 
 def _named(names: Iterable[str]) -> list[str]:

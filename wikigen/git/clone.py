@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wikigen.errors import UsageError, WikigenError
-from wikigen.git.repository import Repository, last_line
+from wikigen.git.repository import Repository, last_line, path_text
 
 _URL = re.compile(r"(https?|ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+")
 # Set when wikigen is called from a git hook; they would point every command at another repository.
@@ -71,7 +71,7 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
     if not place.is_dir():
         problem = "is not a folder" if place.exists() else "does not exist"
         raise UsageError(f"{shown_as} {problem}; give the path or URL of a git repository.")
-    found = run_git(place, "rev-parse", "--git-dir")
+    found = run_git(place, *_explicitly(place), "rev-parse", "--git-dir")
     if found.returncode and b"not a git repository" in found.stderr:
         raise UsageError(f"{shown_as} is not a git repository; give the path or URL of one.")
     if found.returncode:
@@ -79,11 +79,11 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
             f"Git cannot open {shown_as} ({last_line(found.stderr)}); run `git status` there for help."
         )
     for name in [revision, f"origin/{revision}"] if revision else ["HEAD"]:
-        if commit := git_text(
+        if commit := _read(
             place, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
         ):
             return commit
-    if not git_text(place, "rev-list", "-1", "--all"):
+    if not _read(place, "rev-list", "-1", "--all"):
         raise UsageError(f"{shown_as} has no commits yet; commit something and run again.")
     raise UsageError(
         f"{shown_as} has no revision `{revision or 'HEAD'}`; give --rev a branch, tag or commit it has."
@@ -92,7 +92,7 @@ def resolve(place: Path, revision: str | None, shown_as: str) -> str:
 
 def working_tree(place: Path) -> Path | None:
     """The top folder of the checkout; None for a bare repository."""
-    top = git_text(place, "rev-parse", "--show-toplevel")
+    top = git_path(place, "--show-toplevel")
     return Path(top) if top else None
 
 
@@ -104,10 +104,11 @@ def is_tracked(folder: Path) -> bool:
 @contextmanager
 def open_repository(place: Path, commit: str, url: str | None = None) -> Iterator[Repository]:
     """`url` is where `place` was fetched from, if it is wikigen's own clone."""
-    common = (place / git_text(place, "rev-parse", "--git-common-dir")).resolve()
+    common = (place / git_path(place, "--git-common-dir")).resolve()
     remote = without_credentials(url or _remote(place)) or None
-    tags = git_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+    tags = _read(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
     shallow = (common / "shallow").read_text() if (common / "shallow").exists() else ""
+    folder_name = path_text(os.fsencode((common.parent if common.name == ".git" else common).name))
     with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
         view = Path(scratch)
         for folder in ("objects/info", "refs"):
@@ -122,24 +123,22 @@ def open_repository(place: Path, commit: str, url: str | None = None) -> Iterato
         yield Repository(
             git_dir=view,
             commit=commit,
-            name=_project_name(remote or (common.parent if common.name == ".git" else common).name),
+            name=_project_name(remote or folder_name),
             remote=remote if remote and _URL.fullmatch(remote) and not remote.startswith("file:") else None,
             boundary=frozenset(shallow.split()),
             partial=any((common / "objects/pack").glob("*.promisor")),
             tags=tags,
             objects=os.fsencode(common / "objects"),
-            notes=git_text(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
+            notes=_read(place, "for-each-ref", "--format=%(objectname) %(refname)", "refs/notes"),
             branch=_branch(place, commit),
         )
 
 
 def _branch(place: Path, commit: str) -> str:
     """The remote's default branch, or else the one that is checked out, or else one at the commit."""
-    default = git_text(place, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
-    current = git_text(place, "symbolic-ref", "--quiet", "HEAD")
-    here = git_text(
-        place, "for-each-ref", f"--points-at={commit}", "--format=%(refname)", "refs/heads"
-    ).split()
+    default = _read(place, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+    current = _read(place, "symbolic-ref", "--quiet", "HEAD")
+    here = _read(place, "for-each-ref", f"--points-at={commit}", "--format=%(refname)", "refs/heads").split()
     usual = [ref for ref in here if ref in ("refs/heads/main", "refs/heads/master")]
     refs = (
         re.fullmatch(r"refs/(?:heads|remotes/origin)/(.+)", ref) for ref in (default, current, *usual, *here)
@@ -148,7 +147,7 @@ def _branch(place: Path, commit: str) -> str:
 
 
 def _remote(place: Path) -> str:
-    listed = git_text(place, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    listed = _read(place, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
     urls = dict(line.split(" ", 1) for line in listed if " " in line)
     return urls.get("remote.origin.url") or next(iter(urls.values()), "")
 
@@ -156,6 +155,24 @@ def _remote(place: Path) -> str:
 def _project_name(location: str) -> str:
     parts = [part for part in re.split(r"[/\\:]", location.removesuffix(".git")) if part.strip(".")]
     return parts[-1].removesuffix(".git") if parts else "repository"
+
+
+def _explicitly(place: Path) -> list[str]:
+    """Git can be set to open a bare repository only if it is named, as this one is by the user or by `fetch`.
+
+    `--git-dir` would say so too, but would also skip the check of who owns the folder.
+    """
+    is_bare = (place / "HEAD").is_file() and (place / "objects").is_dir()
+    return ["-c", "safe.bareRepository=all"] if is_bare else []
+
+
+def _read(place: Path, *arguments: str) -> str:
+    return git_text(place, *_explicitly(place), *arguments)
+
+
+def git_path(place: Path, option: str) -> str:
+    """A folder that `rev-parse` names, spelled so that it can be opened under any locale."""
+    return os.fsdecode(run_git(place, *_explicitly(place), "rev-parse", option).stdout.removesuffix(b"\n"))
 
 
 def git_text(place: Path, *arguments: str) -> str:
@@ -166,6 +183,7 @@ def run_git(place: Path | None, *arguments: str) -> subprocess.CompletedProcess[
     """Git with the user's own settings, for their credentials and their `safe.directory`."""
     environment = {name: value for name, value in os.environ.items() if name not in _LOCATORS}
     environment |= {"LANGUAGE": "C", "LC_MESSAGES": "C", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+    environment["GIT_DEFAULT_REF_FORMAT"] = "files"  # `fetch` writes HEAD and replaces the clone's settings.
     if arguments[0] != "ls-remote" and "fetch" not in arguments:
         environment["GIT_ALLOW_PROTOCOL"] = "none"  # older gits fetch a missing object by themselves
     try:

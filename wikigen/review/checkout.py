@@ -118,7 +118,7 @@ def _committed(repository: Repository, base: str | None) -> Checkout:
 def _uncommitted(place: Path, repository: Repository, staged: bool) -> Checkout:
     if not (top := clone.working_tree(place)):
         raise UsageError(f"{place} has no working tree; give a commit or a range such as main..feature.")
-    git_dir = Path(clone.git_text(place, "rev-parse", "--absolute-git-dir"))
+    git_dir = Path(clone.git_path(place, "--absolute-git-dir"))
     _copy_index(git_dir, repository.git_dir)
     # The view has none of the repository's settings, so no filter is run on the files.
     in_tree = ("-c", "core.bare=false", "-c", "core.fileMode=false", f"--work-tree={top}")
