@@ -43,7 +43,7 @@ EDGES = [
 
 @pytest.fixture(scope="module")
 def neo4j_url(tmp_path_factory):
-    with neo4j_server(tmp_path_factory.mktemp("neo4j")) as url:
+    with neo4j_server(tmp_path_factory.mktemp("neo4j"), transaction_bytes=16 << 20) as url:
         yield url
 
 
@@ -127,6 +127,23 @@ def test_a_draft_is_not_seen_before_it_is_committed(graphs):
     with graphs.draft() as draft:
         draft.write("beef", NODES[:1], [])
         assert everything(graphs.read()) == (by_id(NODES), EDGES)
+    assert everything(graphs.read()) == (by_id(NODES), EDGES)
+
+
+@only_neo4j
+def test_no_transaction_is_open_while_the_build_goes_on(graphs, neo4j_url):
+    with graphs.draft() as draft:
+        draft.write("beef", NODES, EDGES)
+        listed = run(neo4j_url, "SHOW TRANSACTIONS YIELD currentQuery, activeLockCount")
+        assert [row for row in listed if row["activeLockCount"]] == []
+
+
+@only_neo4j
+def test_a_graph_that_is_too_large_for_a_transaction_changes_nothing(graphs):
+    graphs.publish(NODES, EDGES)
+    heavy = [Node(f"{n}", "Commit", "x" * 100_000) for n in range(200)]
+    with pytest.raises(wikigen.WikigenError, match="too little memory"):
+        graphs.publish(heavy, [])
     assert everything(graphs.read()) == (by_id(NODES), EDGES)
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from tests.support.needs import free_port, unavailable
 
 # A short-lived server starts sooner without the optimising compiler.
-_QUICK_START = {"JAVA_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+_QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 @contextmanager
-def neo4j_server(folder, auth=False):
-    """Yields the server's URL."""
+def neo4j_server(folder, auth=False, transaction_bytes=0):
+    """Yields the server's URL. A transaction's memory has no limit unless one is given."""
     if not (shutil.which("java") and shutil.which("mvn")):
         unavailable("the Neo4j tests need Java 17 or later and Maven")
     port = free_port()
@@ -24,8 +24,9 @@ def neo4j_server(folder, auth=False):
         folder,
         "auth" if auth else "open",
     ]
+    options = {"JAVA_OPTS": f"{_QUICK_START} -DtransactionBytes={transaction_bytes}"}
     with subprocess.Popen(
-        command, env=os.environ | _QUICK_START, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        command, env=os.environ | options, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as server:
         try:
             output = []

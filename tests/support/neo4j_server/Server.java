@@ -16,6 +16,7 @@ public class Server {
             .setConfig(GraphDatabaseSettings.udc_enabled, false)
             .setConfig(GraphDatabaseSettings.preallocate_logical_logs, false)
             .setConfig(GraphDatabaseSettings.pagecache_memory, 256L << 20)
+            .setConfig(GraphDatabaseSettings.memory_transaction_max_size, Long.getLong("transactionBytes", 0))
             .build();
         Runtime.getRuntime().addShutdownHook(new Thread(service::shutdown));
         System.out.println("Neo4j is ready at bolt://127.0.0.1:" + port);

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -92,6 +93,11 @@ class Connection:
             return WikigenError(
                 f"Neo4j at {self.url} refused the credentials (authentication failed); "
                 "check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        if isinstance(error, Neo4jError) and re.search("OutOfMemory|MemoryLimit", error.code or ""):
+            return WikigenError(
+                f"Neo4j at {self.url} has too little memory for the graph ({first_line(error.message)}); "
+                "give it more, as docs/graph.md says, or build without --neo4j."
             )
         if isinstance(error, Neo4jError):
             return WikigenError(f"Neo4j at {self.url} failed: {first_line(error.message)}")

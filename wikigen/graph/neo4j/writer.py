@@ -1,5 +1,7 @@
 """A build's graph goes into one transaction, whose commit publishes it."""
 
+import pickle
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -38,7 +40,12 @@ class Neo4jDraft:
         self._graph = Neo4jGraph(connection, wiki, self._rows)
 
     def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
-        """Make the server's graph this one, writing only the difference."""
+        """It waits for `commit`: a transaction left open while a model writes prose would time out."""
+        self._waiting = zlib.compress(pickle.dumps((commit, nodes, edges)), 1)
+
+    def commit(self) -> None:
+        """Make the server's graph the one that was given, writing only the difference."""
+        commit, nodes, edges = pickle.loads(zlib.decompress(self._waiting))
         self._transaction = self._connection.patiently(self._session.begin_transaction)
         # First, because its lock makes a second build of the same wiki wait.
         self._rows(
@@ -48,8 +55,6 @@ class Neo4jDraft:
         )
         self._write_nodes(nodes)
         self._write_edges(edges)
-
-    def commit(self) -> None:
         self._connection.patiently(self._transaction.commit, _SILENCE_IN_A_COMMIT)
 
     def _write_nodes(self, nodes: list[Node]) -> None:
