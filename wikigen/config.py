@@ -105,6 +105,9 @@ class Settings(RepositorySettings):
         None, description="A sentence-transformers model, a folder that holds a model, or `none`."
     )
     endpoint: str | None = Field(None, description="The address of `wikigen serve`, if not the site's own.")
+    site_builder: Literal["mkdocs", "zensical"] = Field(
+        "mkdocs", description="What builds the theme: `mkdocs`, or `zensical`, which needs that extra."
+    )
     templates: Path | None = Field(None, description="A folder of templates that override wikigen's.")
     kept: Path | None = Field(None, description="Where to keep discussions and prose. Default: `DIR/kept`.")
 

@@ -44,7 +44,7 @@ def render_site(
     """Fill `generation.markdown` and `generation.site`, and give the warnings."""
     warnings = check_overrides(settings)
     drafts = _drafts(pages, settings, cache)
-    theme = Theme({_FRAME, *(draft.shape for draft in drafts)}, cache)
+    theme = Theme({_FRAME, *(draft.shape for draft in drafts)}, cache, settings.site_builder)
     navigation = Navigation(pages)
     site, markdown = _writer(generation.site), _writer(generation.markdown)
     notes_file = next(iter(settings.files), settings.possible_files[0])

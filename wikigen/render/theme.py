@@ -1,13 +1,18 @@
-"""MkDocs with Material: it builds the shapes of pages, and only those that no earlier build has."""
+"""MkDocs with Material, or Zensical: it builds those shapes of pages that no earlier build has."""
 
 import re
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from wikigen import resources
+from wikigen.errors import UsageError, WikigenError
 from wikigen.storage.cache import Cache, content_key
 
 OWN_ASSETS = "assets/wikigen"
@@ -20,19 +25,21 @@ _BLOCKS = ("<figure", "<div", "<ol", "<ul", "<form", "<nav", "<p")
 class Theme:
     """The built shapes of one site."""
 
-    def __init__(self, shapes: Collection[str], cache: Cache) -> None:
-        run_mkdocs = lru_cache(1)(lambda new: _run_mkdocs({content_key(shape): shape for shape in new}))
+    def __init__(self, shapes: Collection[str], cache: Cache, builder: str = "mkdocs") -> None:
+        run = lru_cache(1)(lambda new: _build({content_key(shape): shape for shape in new}, builder))
         last_built: tuple[str, ...] = ()
 
         def build(new: list[str]) -> Iterator[tuple[str, str]]:
             nonlocal last_built
             last_built = tuple(new)
-            return ((shape, run_mkdocs(last_built)[0][content_key(shape)]) for shape in new)
+            return ((shape, run(last_built)[0][content_key(shape)]) for shape in new)
 
-        self._built = cache.memoize("shapes", str, {shape: content_key(shape) for shape in shapes}, build)
-        # Any run of MkDocs gives the assets too, so the one that built the shapes is used again.
+        version = _zensical_version() if builder == "zensical" else ""
+        keys = {shape: content_key(shape) for shape in shapes}
+        self._built = cache.memoize("shapes", str, keys, build, settings=version)
+        # Any run of the builder gives the assets too, so the one that built the shapes is used again.
         self._assets = cache.memoize_one(
-            "theme", dict[str, bytes], "assets", lambda: run_mkdocs(last_built)[1]
+            "theme", dict[str, bytes], f"assets{version}", lambda: run(last_built)[1]
         )
 
     def copy_assets(self, site: Path) -> None:
@@ -61,32 +68,59 @@ class Theme:
         return _PLACEHOLDER.sub(value_of, self._built[shape])
 
 
-def _run_mkdocs(shapes: Mapping[str, str]) -> tuple[dict[str, str], dict[str, bytes]]:
+def _build(shapes: Mapping[str, str], builder: str) -> tuple[dict[str, str], dict[str, bytes]]:
     """Each shape as a whole page, and the theme's own files."""
-    from mkdocs.commands.build import build
-    from mkdocs.config import load_config
-
     own = sorted(file.name for file in (resources.SITE / "assets").iterdir())
+    options = {
+        "nav": [{"Home": "https://localhost"}],  # This keeps each shape from being linked to its neighbours.
+        "extra_css": [f"{OWN_ASSETS}/{name}" for name in own if name.endswith(".css")],
+        "extra": {"scripts": [f"{OWN_ASSETS}/{name}" for name in own if name.endswith(".js")]},
+    }
     with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
         docs, site = Path(scratch, "docs"), Path(scratch, "site")
         (docs / "shapes").mkdir(parents=True)
         for key, shape in shapes.items():
             (docs / "shapes" / f"{key}.md").write_text(shape, encoding="utf-8")
-        config = load_config(
-            str(resources.SITE / "mkdocs.yml"),
-            docs_dir=str(docs),
-            site_dir=str(site),
-            nav=[{"Home": "https://localhost"}],  # keeps MkDocs from linking each shape to its neighbours
-            extra_css=[f"{OWN_ASSETS}/{name}" for name in own if name.endswith(".css")],
-            extra={"scripts": [f"{OWN_ASSETS}/{name}" for name in own if name.endswith(".js")]},
-        )
-        config.theme.static_templates.clear()  # the sitemap would hold the time of the build
-        build(config)
+        (_run_zensical if builder == "zensical" else _run_mkdocs)(Path(scratch), options)
         pages = {
             key: _portable((site / "shapes" / f"{key}.html").read_text(encoding="utf-8")) for key in shapes
         }
         files = sorted(file for file in (site / "assets").rglob("*") if file.is_file())
         return pages, {file.relative_to(site).as_posix(): file.read_bytes() for file in files}
+
+
+def _run_mkdocs(project: Path, options: dict[str, Any]) -> None:
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+
+    folders = {"docs_dir": str(project / "docs"), "site_dir": str(project / "site")}
+    config = load_config(str(resources.SITE / "mkdocs.yml"), **folders | options)
+    config.theme.static_templates.clear()  # the sitemap would hold the time of the build
+    build(config)
+
+
+def _run_zensical(project: Path, options: dict[str, Any]) -> None:
+    """In a process of its own, because it prints as it works. It takes its options only from a file."""
+    import yaml
+
+    config = yaml.safe_load((resources.SITE / "mkdocs.yml").read_bytes()) | options
+    config["theme"]["variant"] = "classic"  # Material's look, for which wikigen's styles are written
+    (project / "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+    shutil.copytree(resources.SITE / "overrides", project / "overrides")
+    done = subprocess.run([sys.executable, "-P", "-m", "zensical", "build"], cwd=project, capture_output=True)
+    if done.returncode:
+        cause = " ".join((done.stderr or done.stdout).decode(errors="replace").split())[-300:]
+        raise WikigenError(f"Zensical could not build the theme ({cause}); set `site_builder` to `mkdocs`.")
+
+
+def _zensical_version() -> str:
+    try:
+        return metadata.version("zensical")
+    except metadata.PackageNotFoundError:
+        raise UsageError(
+            "The setting `site_builder` needs wikigen's extra `zensical`; install wikigen again from its "
+            "clone or URL with that extra, as in `pip install '.[zensical]'`."
+        ) from None
 
 
 def _portable(html: str) -> str:
