@@ -84,7 +84,7 @@ class Worker:
                 raise WorkerLost("the worker process was closed")
             if self._process is None:
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _START, str(PACKAGE.parent)],
+                    [sys.executable, "-P", "-c", _START, str(PACKAGE.parent), str(os.getpid())],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=self._environment,
@@ -144,7 +144,7 @@ def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when its workers end
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(int(sys.argv[2]), os.getppid()), daemon=True).start()
     with open(os.devnull, "w") as silence, contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             function, arguments, timeout = pickle.load(sys.stdin.buffer)
@@ -172,8 +172,15 @@ def _pickled_failure(error: Exception) -> bytes:
     return reply
 
 
-def _end_with_parent(parent: int) -> None:
+def _end_with_parent(build: int, parent: int) -> None:
     """A killed build must not leave a worker that goes on writing."""
-    while os.getppid() == parent:
-        threading.Event().wait(0.1)
+    if sys.platform == "win32":
+        # There an orphan keeps its parent's id, and the parent may be a virtual environment's launcher.
+        import psutil
+
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(build).wait()
+    else:
+        while os.getppid() == parent:
+            threading.Event().wait(0.1)
     os._exit(1)

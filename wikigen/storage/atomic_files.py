@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import stat
 import sys
 from pathlib import Path
 
@@ -44,9 +45,17 @@ def swap_in(new: Path, place: Path) -> None:
 
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path, ignore_errors=True)
+        shutil.rmtree(path, onerror=_remove_read_only)
     else:
         path.unlink(missing_ok=True)
+
+
+def _remove_read_only(failed: object, path: str, _: object) -> None:
+    """Windows does not remove a read-only file, and git's packs are read-only."""
+    with contextlib.suppress(OSError):
+        if failed is os.unlink and not os.path.islink(path):
+            os.chmod(path, stat.S_IREAD | stat.S_IWRITE)
+            os.unlink(path)
 
 
 def _exchange(first: Path, second: Path) -> bool:
