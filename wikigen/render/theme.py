@@ -13,6 +13,7 @@ from typing import Any
 
 from wikigen import resources
 from wikigen.errors import UsageError, WikigenError
+from wikigen.storage.atomic_files import remove
 from wikigen.storage.cache import Cache, content_key
 
 OWN_ASSETS = "assets/wikigen"
@@ -108,6 +109,8 @@ def _run_zensical(project: Path, options: dict[str, Any]) -> None:
     (project / "mkdocs.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
     shutil.copytree(resources.SITE / "overrides", project / "overrides")
     done = subprocess.run([sys.executable, "-P", "-m", "zensical", "build"], cwd=project, capture_output=True)
+    for unused in ("stylesheets/modern", "javascripts/workers", "images"):  # No page loads these.
+        remove(project / "site/assets" / unused)
     if done.returncode:
         cause = " ".join((done.stderr or done.stdout).decode(errors="replace").split())[-300:]
         raise WikigenError(f"Zensical could not build the theme ({cause}); set `site_builder` to `mkdocs`.")
