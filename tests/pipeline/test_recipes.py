@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -12,6 +11,7 @@ import sysconfig
 import pytest
 import yaml
 
+from tests.support.actions import CacheService, filled, is_due
 from tests.support.needs import unavailable
 from tests.support.repos import ROOT, Repo, command
 from tests.support.sample import ADR, PAUSE_REASON, RETRY, shop
@@ -57,8 +57,11 @@ def shell(script, folder, variables):
     return done.stdout
 
 
-def run_action(origin, machine, cache, source="", given=None, server="https://github.com"):
-    """One job on a new machine, after the default checkout. Gives the job's summary."""
+def run_action(origin, machine, cache, source="", given=None, server="https://github.com", instead=None):
+    """One job on a new machine, after the default checkout. Gives the job's summary.
+
+    `instead` has, by a step's name, a function that is called with the workspace in place of the step.
+    """
     work, temporary, summary = machine / "work", machine / "temp", machine / "summary.md"
     temporary.mkdir(parents=True)
     origin.git("clone", "-q", "--depth=1", origin.path.as_uri(), str(work))
@@ -69,8 +72,9 @@ def run_action(origin, machine, cache, source="", given=None, server="https://gi
             "inputs.flags": f"{source} --embedder none --config 'no such; $(file).toml'",
             "runner.temp": str(temporary),
             "steps.python.outputs.python-path": sys.executable,
-            "steps.cache.outcome": "success",
-            "steps.cache.outputs.cache-matched-key": "wikigen:1" if cache.exists() else "",
+            "runner.os": "Linux",
+            "github.run_id": machine.name,
+            "github.run_attempt": "1",
             BASE: "",
             HEAD: "",
         }
@@ -85,33 +89,59 @@ def run_action(origin, machine, cache, source="", given=None, server="https://gi
         "GITHUB_REPOSITORY": "acme/shop",
         "GITHUB_SERVER_URL": server,
         "GITHUB_STEP_SUMMARY": str(summary),
+        "GITHUB_OUTPUT": str(machine / "output"),
+        "RUNNER_OS": context["runner.os"],
         "RUNNER_TEMP": str(temporary),
     }
 
-    def filled(text):
-        return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: context[found[1]], text)
+    for name in ("token", "hub/weights"):
+        (machine / "home/.cache/huggingface" / name).parent.mkdir(parents=True, exist_ok=True)
+        (machine / "home/.cache/huggingface" / name).touch()
 
-    for step in ACTION["runs"]["steps"]:
-        if any(context[name] != value for name, value in re.findall(r"(\S+) == '(\w+)'", step.get("if", ""))):
-            continue
+    def run(step):
         used = step.get("uses", "").partition("@")[0]
-        path = work / filled(step.get("with", {}).get("path", "")).partition("\n")[0]
-        if used == "actions/cache/restore" and cache.exists():
-            shutil.move(cache, path)
+        options = {name: filled(value, context) for name, value in step.get("with", {}).items()}
+        if used == "actions/cache/restore":
+            return {"cache-matched-key": cache.restore(options, machine), "cache-primary-key": options["key"]}
+        (machine / "output").write_text("")
+        if step.get("name") in (instead or {}):
+            instead[step["name"]](work)
         elif used == "actions/cache/save":
-            assert not (path / "cache/clone").exists()
-            shutil.copytree(path, cache)
+            cache.save(options, machine)
         elif used == "actions/upload-pages-artifact":
-            assert "Night shop" in (path / "index.html").read_text()
+            shutil.copytree(work / options["path"], machine / "uploaded")
         elif not used:
-            variables = {name: filled(value) for name, value in step.get("env", {}).items()}
-            shell(step["run"], filled(step.get("working-directory", str(work))), runner | variables)
+            variables = {name: filled(value, context) for name, value in step.get("env", {}).items()}
+            shell(step["run"], filled(step.get("working-directory", work), context), runner | variables)
+        return dict(line.split("=") for line in (machine / "output").read_text().split())
+
+    summary.touch()
+    failure = None
+    for step in ACTION["runs"]["steps"]:
+        if is_due(step, context, bool(failure)):
+            try:
+                context |= {f"steps.{step.get('id')}.outputs.{name}": one for name, one in run(step).items()}
+                context[f"steps.{step.get('id')}.outcome"] = "success"
+            except AssertionError as error:
+                failure = failure or error
+    if failure:
+        raise failure
     return summary.read_text()
 
 
-def test_two_nights_of_the_action(tmp_path):
+@pytest.fixture
+def cache(tmp_path):
+    return CacheService(tmp_path / "cache")
+
+
+def cached_by_the_release(cache, wiki, machine):
+    shutil.copytree(wiki, machine / "work/.wikigen")
+    cache.save({"key": "wikigen:.wikigen:1-1", "path": ".wikigen ~/.cache/huggingface"}, machine)
+
+
+def test_two_nights_of_the_action(tmp_path, cache):
     project = shop(tmp_path / "shop")
-    first = run_action(project, tmp_path / "monday", tmp_path / "cache")
+    first = run_action(project, tmp_path / "monday", cache)
     assert "The first build" in first and "Warnings" not in first
 
     record = ADR.format(
@@ -122,9 +152,84 @@ def test_two_nights_of_the_action(tmp_path):
         decision="We bill once a month.",
     )
     project.commit("Record the billing period", {"docs/adr/0003-monthly.md": record})
-    second = run_action(project, tmp_path / "tuesday", tmp_path / "cache", project.path.as_uri())
+    second = run_action(project, tmp_path / "tuesday", cache, project.path.as_uri())
     assert f"1 new commit since {project.pause[:8]}" in second
     assert "### New decisions (1)" in second and "for `@everyone`" in second and "<b>" not in second
+    assert "Night shop" in (tmp_path / "tuesday/uploaded/index.html").read_text()
+    assert "home/.cache/huggingface/hub/weights" in cache.files()
+    assert not {"home/.cache/huggingface/token", "work/.wikigen/cache/clone"} & cache.files()
+
+
+@pytest.fixture
+def night(repo, tmp_path, cache):
+    """Runs a job whose build only adds the night's name to `kept/`, and gives all the names there."""
+    repo.commit("Start", {"a.py": "x = 1\n"})
+
+    def run(name, **options):
+        def build(work):
+            for folder in ("kept", "site"):
+                (work / ".wikigen" / folder).mkdir(parents=True, exist_ok=True)
+            (work / ".wikigen/kept" / name).touch()
+            cache.is_down = False
+
+        instead = {"Install wikigen": id, "Build": build, "Check every link and citation": id}
+        run_action(repo, tmp_path / name, cache, instead=instead, **options)
+        return {file.name for file in (tmp_path / name / "work/.wikigen/kept").iterdir()}
+
+    return run
+
+
+@pytest.mark.parametrize("first_by_the_release", [False, True])
+def test_a_restore_that_fails_stops_the_job_and_loses_nothing(night, cache, tmp_path, first_by_the_release):
+    if first_by_the_release:
+        (tmp_path / "wiki/kept/monday").mkdir(parents=True)
+        cached_by_the_release(cache, tmp_path / "wiki", tmp_path / "monday")
+    else:
+        night("monday")
+    cache.fails_to_download = True
+    with pytest.raises(AssertionError, match="could not be restored"):
+        night("tuesday")
+    cache.fails_to_download = False
+    night("wednesday")
+    assert night("thursday") == {"monday", "wednesday", "thursday"}
+
+
+def test_a_cache_service_that_is_down_at_the_start_loses_nothing(night, cache):
+    night("monday")
+    cache.is_down = True
+    assert night("tuesday") == {"tuesday"}
+    assert night("wednesday") == {"monday", "wednesday"}
+
+
+def test_enterprise_server_is_spared_an_upload_that_it_cannot_take(night, tmp_path):
+    night("monday", server="https://github.example.com")
+    night("tuesday")
+    assert [path.parent.name for path in tmp_path.glob("*/uploaded")] == ["tuesday"]
+
+
+@pytest.mark.parametrize("mode", ["build", "review"])
+@pytest.mark.parametrize(("system", "program"), [("macOS", "bin/python"), ("Windows", "Scripts/python.exe")])
+def test_the_action_on_other_runners(repo, tmp_path, cache, mode, system, program):
+    """With no flags, and a Python that starts only if it is told where its library is."""
+    python, log = tmp_path / "tools/bin/python", tmp_path / "log"
+    python.parent.mkdir(parents=True)
+    python.write_text(
+        f"""#!/bin/sh
+        [ "${{LD_LIBRARY_PATH%%:*}}" = "{tmp_path}/tools/lib" ] || exit 127
+        echo "$*" >>"{log}"
+        [ "$2" != venv ] || install -D "$0" "$3/{program}"
+        """
+    )
+    python.chmod(0o755)
+    head = repo.commit("Start", {"a.py": "x = 1\n"})
+    (tmp_path / "wiki").mkdir()
+    given = {"inputs.mode": mode, "inputs.flags": "", "inputs.pages": "false", BASE: head, HEAD: head}
+    given |= {"runner.os": system, "steps.python.outputs.python-path": str(python)}
+    (tmp_path / "wiki/current").touch()
+    cached_by_the_release(cache, tmp_path / "wiki", tmp_path / "earlier")
+    run_action(repo, tmp_path / "machine", cache, given=given)
+    assert f"wikigen.cli.action_flags {mode}" in log.read_text()
+    assert ("wikigen check" if mode == "build" else "action_comment") in log.read_text()
 
 
 @pytest.fixture
@@ -156,24 +261,27 @@ def proposed(tmp_path_factory):
     return project
 
 
-def test_the_action_reviews_a_pull_request(proposed, github, tmp_path):
-    pull, cache = github.pull(7, "Hurry", state="OPEN", headRefOid=proposed.head), tmp_path / "cache"
+def test_the_action_reviews_a_pull_request(proposed, github, tmp_path, cache):
+    pull = github.pull(7, "Hurry", state="OPEN", headRefOid=proposed.head)
     given = {"inputs.mode": "review", "inputs.token": github.token, "inputs.flags": ""}
     given |= {BASE: proposed.base, HEAD: proposed.head}
     summary = run_action(proposed, tmp_path / "early", cache, given=given, server=github.url)
     assert "no wiki in the cache" in summary and github.queries == []
 
-    shutil.copytree(proposed.wiki, cache)
+    shutil.copytree(proposed.wiki, tmp_path / "night/work/.wikigen")
+    [paths] = [step["with"]["path"] for step in ACTION["runs"]["steps"] if step.get("id") == "cache"]
+    saved = {"key": "wikigen-built:.wikigen:1-1", "path": filled(paths, {"inputs.wiki": ".wikigen"})}
+    cache.save(saved, tmp_path / "night")
     summary = run_action(proposed, tmp_path / "later", cache, given=given, server=github.url)
     [comment] = pull["comments"]
     assert PAUSE_REASON in summary and PAUSE_REASON in comment["body"]
-    assert not cache.exists(), "a review must save no cache"
+    assert len(cache.entries) == 1, "a review must save no cache"
 
 
 @pytest.mark.parametrize(("mode", "error"), [("review", "needs a pull_request event"), ("x", "no such mode")])
-def test_the_action_refuses_a_wrong_mode(proposed, tmp_path, mode, error):
+def test_the_action_refuses_a_wrong_mode(proposed, tmp_path, cache, mode, error):
     with pytest.raises(AssertionError, match=error):
-        run_action(proposed, tmp_path, tmp_path / "cache", given={"inputs.mode": mode})
+        run_action(proposed, tmp_path / "machine", cache, given={"inputs.mode": mode})
 
 
 def test_the_gitlab_recipe_for_reviews(proposed, tmp_path, image):
