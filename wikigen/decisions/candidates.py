@@ -150,7 +150,7 @@ def _size(repo: RepoIndex, commit: Commit) -> int:
 
 def _titled(repo: RepoIndex, group: Sequence[Evidence], best: Evidence, work: Sequence[Commit]) -> Evidence:
     """The member whose title best says what was chosen."""
-    if not work or (best.traits.cited_as in ("doc", "postmortem") and best.headline):
+    if len(group) == 1 or not work or (best.traits.cited_as in ("doc", "postmortem") and best.headline):
         return best
     spoken_for = [commit for commit in work if best.reason and commit.id in best.explains] or work
     main = max(spoken_for, key=lambda commit: _size(repo, commit)).id

@@ -30,7 +30,7 @@ class Model:
     def logit(self, features: Features) -> float:
         weights = self.weights
         return weights[BIAS] + math.fsum(
-            weights[name] * features[name] for name in features if name in weights
+            [weights[name] * value for name, value in features.items() if value and name in weights]
         )
 
     def probability(self, features: Features) -> float:

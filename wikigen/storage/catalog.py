@@ -71,7 +71,13 @@ def _tables(
     yield "symbols_named", _ids(code.by_name)
     # Of the diffs, `why` needs only the small ones, to see which lines they moved.
     commits = history.commits.items()
-    yield "commit", ((key, one if one.is_small else replace(one, diff_text="")) for key, one in commits)
+    yield (
+        "commit",
+        (
+            (key, one if not one.diff_text or one.is_small else replace(one, diff_text=""))
+            for key, one in commits
+        ),
+    )
     yield "lineage", history.lineage.items()
     yield "comment_lines", ((path, comment_lines(found)) for path, found in code.comments_by_path.items())
     yield "tie_verdicts", corpus.tie_verdicts.items()

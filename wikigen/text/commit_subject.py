@@ -132,12 +132,13 @@ _BREAKS_OFF = re.compile(
     r"(?:…|\.\.\.|[,;:]| (?:an?|the|and|or|but|of|that|which|because|when|if|is|are)"
     r"|[,.;] (?:[Ff]ixes|[Cc]loses|[Rr]efs|[Ss]ee)|^(?:As (?:part|a result) of|In order to|Due to) [^,]*)$"
 )
+_REMEMBERED = 1 << 16  # titles; several stages go through all commits in turn
 _LONG_TITLE = 72
 _OVERLONG_TITLE = 110
 _SHORTEST_TITLE = 24
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_REMEMBERED)
 def change_kind(title: str) -> ChangeKind:
     title = _MARKS.sub("", title)
     typed = _TYPE.match(title)
@@ -179,7 +180,7 @@ def is_revert(title: str) -> bool:
     return bool(_REVERT.match(title))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_REMEMBERED)
 def headline(title: str, capitalise: bool = True) -> str:
     """The title without the marks of commit conventions and, if it is long, without its reason."""
     title = _MARKS.sub("", title) or title
@@ -214,7 +215,7 @@ def _is_one_word(title: str) -> bool:
     return len(title.split()) < 2 and not is_unspaced(title)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_REMEMBERED)
 def dropped_terms(title: str) -> frozenset[str]:
     """What it gives up: "redis" in "Replace Redis with a table" and in "Use a table instead of Redis"."""
     found = _DROPS.search(title.lower())
@@ -231,7 +232,7 @@ def chosen_terms(title: str) -> frozenset[str]:
     return topic_terms(_END_OF_OBJECT.split(found[1], maxsplit=1)[0]) if found else frozenset()
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_REMEMBERED)
 def may_reverse(title: str) -> bool:
     """A quick test, which most titles fail, of whether it chooses or drops anything."""
     words = title.lower()

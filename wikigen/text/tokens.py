@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 # Chinese, Japanese and Korean, where spaces do not say where a word ends.
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]+")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)  # the same for such text, and twice as fast
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _LONGEST_WORD = 64  # anything longer is data
@@ -41,7 +42,7 @@ _KEYWORDS = """
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text)
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
 
 
 def name_parts(name: str) -> list[str]:
@@ -56,7 +57,7 @@ def is_unspaced(text: str) -> bool:
 
 def terms(text: str) -> list[str]:
     """Stems in order, without function words. `parseURL` gives itself and each of its parts."""
-    return list(chain.from_iterable(map(terms_of_word, _WORD.findall(text))))
+    return list(chain.from_iterable(map(terms_of_word, words(text))))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -112,7 +113,9 @@ def stem(word: str) -> str:
     if not 3 < len(plain) <= _LONGEST_WORD or not plain.isalpha():
         return plain
     # British and American spellings meet.
-    plain = re.sub(r"(?<=\w{3})is(?=(?:e[ds]?|ers?|ing|ations?)$)", "iz", plain)
-    plain = re.sub(r"(?<=\w{3})our(?=s?$)", "or", plain)
+    if "is" in plain:
+        plain = re.sub(r"(?<=\w{3})is(?=(?:e[ds]?|ers?|ing|ations?)$)", "iz", plain)
+    if "our" in plain:
+        plain = re.sub(r"(?<=\w{3})our(?=s?$)", "or", plain)
     with _STEMMING:  # The stemmer holds state.
         return str(_STEMMER.stemWord(plain))

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice, takewhile
 
 from wikigen.model import grouped
@@ -139,12 +139,15 @@ class ProductCode:
                 and all_terms(line[:200]).issuperset(key)
                 for line in self.text(node).split("\n")
             )
-            for path, nodes in self.by_path.items()
-            if start in self.corpus.snapshot.files[path].text.lower()
-            for node in filter(self.is_function, nodes)
+            for node, text in self._lowered_functions.items()
+            if start in text
         }
         most = sorted(times, key=lambda node: (-times[node], node))[:_MOST_MENTIONING]
         return {node: MENTION for node in most if times[node] > 1}
+
+    @cached_property
+    def _lowered_functions(self) -> dict[str, str]:
+        return {node: self.text(node).lower() for node in filter(self.is_function, self.symbols)}
 
     def in_one_sense(self, key: TopicKey, members: Mapping[str, float]) -> dict[str, float]:
         """Those in the weightiest file or folder of that name, and those that work with them."""
