@@ -139,10 +139,10 @@ def test_results_are_accessible(browser, static, viewport, scheme):
 
 def index_anew(site, titles, files=()):
     snapshot = Snapshot("", "", {path: SourceFile(path, "", text, "product") for path, text in files})
-    texts = text_index(Corpus(snapshot, CodeGraph(), History(), Knowledge(), {}), Forge())
     entries = [SearchEntry("page", title, "", "index.html", title, "", "") for title in titles]
     shutil.rmtree(site / "search")
     with Cache(site.parent / "cache") as cache:
+        texts = text_index(Corpus(snapshot, CodeGraph(), History(), Knowledge(), {}), Forge(), cache)
         write_search_index(ViewWriter(site, None, Settings(), cache), entries, texts, cache)
 
 

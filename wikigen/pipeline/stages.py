@@ -196,7 +196,7 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     found = replace(found, evidence=notes.added_to(found.evidence))
     if settings.hidden_decisions:
         hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(found.evidence), {}))
-    marks = mark_reasons(snapshot, code, history, found)
+    marks = mark_reasons(snapshot, code, history, found, cache)
     found = without_retracted(found, code, marks)
 
     decisions = job.collect_warnings(with_methods(found.decisions, repo, repository, content_filter, cache))

@@ -1,34 +1,66 @@
 """The runs of lines that have a recorded reason."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from wikigen.learned import STATED_FOR_LINES
+from wikigen.model import distinct
 from wikigen.model.code import CodeGraph, comment_lines
 from wikigen.model.corpus import Mark
-from wikigen.model.evidence import Knowledge
+from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
 from wikigen.reasons.file_lines import FileLines
 from wikigen.reasons.line_reasons import LineJudge, LineReason
+from wikigen.storage.cache import Cache, content_key
 from wikigen.tracking import track
 
 _MOST_REASONS = 3
 
 
 def mark_reasons(
-    snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge
+    snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge, cache: Cache
 ) -> dict[str, tuple[Mark, ...]]:
-    files = judged_files(snapshot, code, history, knowledge)
-    return {file.file.path: marks for file, reasons in files if (marks := marks_of(file, reasons))}
+    """A file is judged again only if it has changed, or its past, or what was said of either."""
+    # The judge is given nothing but what the keys cover.
+    known = Knowledge({key: _without_place(item) for key, item in knowledge.evidence.items()})
+    commit_key = functools.cache(
+        lambda commit: content_key(history.commits.get(commit), known.by_commit.get(commit))
+    )
+
+    def key_of(path: str) -> str:
+        runs = history.lineage.get(path, ())
+        commits = distinct(*(run.commits + run.touched for run in runs))
+        today = snapshot.files[path], code.by_path.get(path), code.comments_by_path.get(path)
+        return content_key(today, runs, list(map(commit_key, commits)), known.by_span_path.get(path))
+
+    def judge(paths: list[str]) -> Iterator[tuple[str, tuple[Mark, ...]]]:
+        for file, reasons in judged_files(snapshot, code, history, known, paths):
+            yield file.file.path, marks_of(file, reasons)
+
+    keys = {path: key_of(path) for path in snapshot.files}
+    found = cache.memoize("files-judged", tuple[Mark, ...], keys, judge)
+    return {path: marks for path, marks in found.items() if marks}
+
+
+def _without_place(item: Evidence) -> Evidence:
+    """A file's evidence names the newest commit, and each new entry of a changelog moves all the others."""
+    if not item.traits.in_file or not (item.spans or item.explains):
+        return item
+    return replace(item, commit=None, url=None, lines=item.lines if item.spans else None)
 
 
 def judged_files(
-    snapshot: Snapshot, code: CodeGraph, history: History, knowledge: Knowledge
+    snapshot: Snapshot,
+    code: CodeGraph,
+    history: History,
+    knowledge: Knowledge,
+    paths: Iterable[str] | None = None,
 ) -> Iterator[tuple[FileLines, list[LineReason]]]:
     judge = LineJudge(history.commits.get, knowledge.by_commit.get, STATED_FOR_LINES)
-    for path in track(snapshot.files, "files judged"):
+    for path in track(snapshot.files, "files judged") if paths is None else paths:
         file = lines_of(snapshot, code, path)
         yield file, judge.reasons(file, history.lineage.get(path, ()), knowledge.by_span_path.get(path, ()))
 

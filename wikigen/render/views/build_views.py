@@ -34,5 +34,6 @@ def render_views(
     write_records(output, corpus, linker, forge)
     # `wikigen serve` answers at this address itself, so the ask panel finds the file only on a static host.
     output.write("api/health", b'{"status": "static"}\n')
-    write_search_index(output, search_entries(site, corpus, outline, pages), text_index(corpus, forge), cache)
+    texts = text_index(corpus, forge, cache)
+    write_search_index(output, search_entries(site, corpus, outline, pages), texts, cache)
     return warnings

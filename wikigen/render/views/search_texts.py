@@ -19,6 +19,7 @@ from wikigen.model.addresses import commit_address, source_address, thread_addre
 from wikigen.model.corpus import Corpus
 from wikigen.model.files import SourceFile
 from wikigen.pages.linker import message_anchor
+from wikigen.storage.cache import Cache, content_key
 from wikigen.text.lexers import LARGEST_FILE, LONGEST_LINE
 from wikigen.text.tokens import FUNCTION_WORDS
 
@@ -33,6 +34,14 @@ _SLOTS_FOR_A_POSTING = 16  # Most slots are empty, so that an absent key seldom 
 _SHORT_ID = 7
 
 
+Tickets = dict[str, tuple[int, int, bool]]
+
+
+class _GroupKeys(NamedTuple):
+    tickets: list[Tickets]  # of each text
+    hashes: bytes
+
+
 class ShardRow(NamedTuple):
     place: int
     title: str  # empty where it is the body's first line
@@ -40,7 +49,7 @@ class ShardRow(NamedTuple):
     line: int
     body: str
     ref: str
-    tickets: dict[str, tuple[int, int, bool]]
+    tickets: Tickets
     address: str
 
 
@@ -49,7 +58,7 @@ class TextIndex(NamedTuple):
     files: dict[str, object]  # their content, by name
 
 
-def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
+def text_index(corpus: Corpus, forge: Forge, cache: Cache) -> TextIndex:
     files = map(_shown, corpus.snapshot.files.values())
     texts = [
         text if text.is_file else replace(text, body=text.body[:_LONGEST_MESSAGE])
@@ -58,14 +67,20 @@ def text_index(corpus: Corpus, forge: Forge) -> TextIndex:
         )
     ]
     scale = max(1.0, math.sqrt(sum(len(text.body) for text in texts) / _SMALL_PROJECT))
-    chunks: list[list[ShardRow]] = []
-    hashes = []
-    for group in _groups(texts, scale * PIECE_SIZE):
-        rows = [_row(text, corpus, forge) for text in group]
-        words = {word for text in group for word in _words(text)} - FUNCTION_WORDS
-        chunks.append(rows)
-        hashes.append(_hashes(words, set().union(*map(_names, group, rows))))
-    width, shards = _shards(hashes, round(scale * _POSTINGS_IN_A_SHARD))
+    groups = list(_groups(texts, scale * PIECE_SIZE))
+    # A new text moves the ends of the groups after it, but only until one falls where it did before.
+    read = cache.memoize(
+        "search-keys",
+        _GroupKeys,
+        dict(enumerate(map(content_key, groups))),
+        lambda unread: ((at, _read_keys(groups[at], forge)) for at in unread),
+        settings=repr(forge),
+    ).values()
+    chunks = [
+        [_row(text, tickets, corpus) for text, tickets in zip(group, keys.tickets, strict=True)]
+        for group, keys in zip(groups, read, strict=True)
+    ]
+    width, shards = _shards([keys.hashes for keys in read], round(scale * _POSTINGS_IN_A_SHARD))
     manifest: dict[str, object] = {
         "chunks": len(chunks),
         "shards": len(shards),
@@ -96,7 +111,20 @@ def _groups(texts: list[SearchedText], most: float) -> Iterator[list[SearchedTex
         yield group
 
 
-def _row(text: SearchedText, corpus: Corpus, forge: Forge) -> ShardRow:
+def _read_keys(group: list[SearchedText], forge: Forge) -> _GroupKeys:
+    tickets = [_tickets(text, forge) for text in group]
+    words = {word for text in group for word in _words(text)} - FUNCTION_WORDS
+    return _GroupKeys(tickets, _hashes(words, set().union(*map(_names, group, tickets))))
+
+
+def _tickets(text: SearchedText, forge: Forge) -> Tickets:
+    return {
+        number: (_offset(text.body, start), _offset(text.body, end), is_named)
+        for number, (start, end, is_named) in tickets_in(text, forge).items()
+    }
+
+
+def _row(text: SearchedText, tickets: Tickets, corpus: Corpus) -> ShardRow:
     if text.is_file:
         title, detail, address = text.key, "", source_address(text.key)
     elif text.place == "commit":
@@ -112,10 +140,6 @@ def _row(text: SearchedText, corpus: Corpus, forge: Forge) -> ShardRow:
         address = thread_address(message.ref) + ("" if text.ref else f"#{message_anchor(message)}")
     if not text.is_file:
         title = "" if title == text.body.partition("\n")[0] else title[:_LONGEST_TITLE]
-    tickets = {
-        number: (_offset(text.body, start), _offset(text.body, end), is_named)
-        for number, (start, end, is_named) in tickets_in(text, forge).items()
-    }
     return ShardRow(PLACES.index(text.place), title, detail, text.line, text.body, text.ref, tickets, address)
 
 
@@ -133,8 +157,8 @@ def _words(text: SearchedText) -> list[str]:
     return words + phrases.word_pairs(words)
 
 
-def _names(text: SearchedText, row: ShardRow) -> Iterator[str]:
-    yield from (f"#{number}" for number in row.tickets)
+def _names(text: SearchedText, tickets: Tickets) -> Iterator[str]:
+    yield from (f"#{number}" for number in tickets)
     for name in () if text.is_file else (text.body.partition("\n")[0], text.ref):
         if words := phrases.plain_words(name):
             yield "=" + " ".join(words)
