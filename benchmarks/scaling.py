@@ -1,16 +1,21 @@
 """Time, memory and disk of a cold build, at several multiples of a repository's size.
 
 python -m benchmarks.scaling CHECKOUT --times 1 10     (without --times, the repository as it is)
+python -m benchmarks.scaling --generate 500000:30000   (a made-up repository of that many commits and files)
+
+With --history, only that stage is run: cold at the commit before the last, and then again at the last.
 """
 
 import argparse
 import io
 import json
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.generated_history import generate
 from benchmarks.measuring import WIKIGEN, disk_megabytes, git, measure
 
 
@@ -64,20 +69,44 @@ def row(label: str, repository: Path, wiki: Path) -> str:
     return f"| {label} | {size} | {spent} |"
 
 
+def history_row(label: str, repository: Path, cache: Path) -> str:
+    command = [sys.executable, "-m", "benchmarks.history_stage", repository, cache]
+    cold, warm = (json.loads(measure([*command, ref]).output) for ref in ("HEAD~1", "HEAD"))
+    spent = " | ".join(f"{run['seconds']:.1f} s, {run['megabytes']:,.0f} MB" for run in (cold, warm))
+    return f"| {label} | {warm['commits']:,} | {warm['files']:,} | {spent} |"
+
+
+def commits_and_files(text: str) -> tuple[int, int]:
+    commits, files = map(int, text.split(":"))
+    if commits < 2 or files < 1:
+        raise argparse.ArgumentTypeError("it takes two commits and one file at least")
+    return commits, files
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=Path, help="its folder's name should be its package's")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("checkout", type=Path, nargs="?", help="its folder's name should be its package's")
+    source.add_argument("--generate", type=commits_and_files, nargs="+", metavar="COMMITS:FILES")
     parser.add_argument("--times", type=int, nargs="+", default=[])
+    parser.add_argument("--history", action="store_true", help="the history stage alone, in CPU seconds")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the wiki")
     options = parser.parse_args()
-    print("| repository | commits | files | pages | time | memory | disk |\n|---|---|---|---|---|---|---|")
-    for times in options.times or [0]:
+    costs = ["cold", "after one commit"] if options.history else ["pages", "time", "memory", "disk"]
+    print(f"| repository | commits | files | {' | '.join(costs)} |\n|{'---|' * (3 + len(costs))}")
+    for size in options.generate or options.times or [0]:
         with tempfile.TemporaryDirectory() as scratch:
-            repository, name = Path(scratch, "copies") if times else options.checkout, options.checkout.name
-            if times:
-                multiply(options.checkout, times, repository)
-            wiki = options.keep / str(times) if options.keep else Path(scratch, "wiki")
-            print(row(f"{name} × {times}" if times else name, repository, wiki), flush=True)
+            repository, name = Path(scratch, "copies"), str(size)
+            if options.generate:
+                generate(*size, repository)
+                label, name = "generated", f"{size[0]}-{size[1]}"
+            elif size:
+                multiply(options.checkout, size, repository)
+                label = f"{options.checkout.name} × {size}"
+            else:
+                repository, label = options.checkout, options.checkout.name
+            wiki = options.keep / name if options.keep else Path(scratch, "wiki")
+            print((history_row if options.history else row)(label, repository, wiki), flush=True)
 
 
 if __name__ == "__main__":
