@@ -1,12 +1,15 @@
 """Given the same `DIR/kept/`, an incremental site is byte for byte the cold one."""
 
+import contextlib
 import json
 import random
 import shutil
+from datetime import timedelta
 
 import pytest
 
 import wikigen
+from tests.history.support import clone
 from tests.support.repos import cli
 from tests.support.sample import PAUSE_LINE, differences, files_of, published, shop
 
@@ -49,6 +52,25 @@ class Life:
         self.project.git("checkout", "-q", "main")
         self.add()
         self.project.merge(branch, f"Merge pull request #7 from {branch}\n\nNeeded because orders got lost.")
+
+    def merge_old_branch(self):
+        branch = self._name()
+        self.project.git("checkout", "-q", "-b", branch, self.project.pause)
+        self.project.clock -= timedelta(days=100)
+        self.edit()
+        self.project.clock += timedelta(days=100)
+        self.project.git("checkout", "-q", "main")
+        # Where the file has since been changed or deleted, the branch's version resolves the conflict.
+        with contextlib.suppress(AssertionError):
+            self.project.git("merge", "--no-ff", "--no-commit", "-X", "theirs", branch)
+        merge = self.project.commit(f"Merge branch '{branch}'")
+        assert self.project.git("rev-parse", f"{merge}^2") == self.project.git("rev-parse", branch)
+
+    def ignore_commit(self):
+        last = self.project.git(
+            "log", "--format=%H", "-1", "--no-merges", "--diff-filter=M", "HEAD", "--", "shop"
+        )
+        self._commit("Pass over a commit in blame", {".git-blame-ignore-revs": f"{last}\n"})
 
     def force_push(self):
         self.project.git("reset", "-q", "--hard", "HEAD~1")
@@ -107,6 +129,17 @@ def test_an_incremental_site_is_the_cold_one(tmp_path, seed):
         report = wikigen.build(project.path, cold, embedder="none", **life.settings)
         assert differences(published(project.wiki), published(cold)) == [], event
         assert (project.report, warm.export()) == (report, wikigen.Wiki(cold).export()), event
+
+
+def test_the_site_of_a_deepened_clone_is_the_cold_one(tmp_path):
+    project = shop(tmp_path / "shop")
+    Life(project, 1).edit()
+    shallow, warm, cold = clone(project, "--depth", "2"), tmp_path / "warm", tmp_path / "cold"
+    before = wikigen.build(shallow, warm, embedder="none")
+    project.git("-C", str(shallow), "fetch", "-q", "--unshallow")
+    reports = [wikigen.build(shallow, wiki, embedder="none") for wiki in (warm, cold)]
+    assert reports[0] == reports[1] and reports[0]["commits"] > before["commits"]
+    assert differences(published(warm), published(cold)) == []
 
 
 def test_the_site_does_not_depend_on_the_process_or_the_place(tmp_path):

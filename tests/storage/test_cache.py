@@ -39,7 +39,7 @@ def test_a_changed_byte_is_noticed(tmp_path):
 
 
 def test_only_what_is_missing_is_computed_and_a_killed_run_keeps_its_batches(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache_module, "_SAVED_TOGETHER", 2)
+    monkeypatch.setattr(cache_module, "SAVED_TOGETHER", 2)
     keys, asked = {word: word for word in "abcde"}, []
 
     def killed(words):

@@ -1,10 +1,12 @@
 """The history stage: from a repository to its `History`."""
 
+import sys
+
 from wikigen.git.repository import Repository
 from wikigen.history.changed_files import read_changed_files
 from wikigen.history.commit_graph import cut_off, merges_by_member, read_parents
 from wikigen.history.formatting_commits import ignored_commits, is_cosmetic
-from wikigen.history.lineage import trace_lines
+from wikigen.history.lineage import line_runs, trace_lines
 from wikigen.history.messages import MAX_MESSAGE_LENGTH, CommitMessage, read_messages
 from wikigen.history.notes import ReadNote, read_notes
 from wikigen.history.ownership import changes_with, code_owners_of, owners_of
@@ -23,7 +25,7 @@ from wikigen.text.content_filter import ContentFilter
 def read_history(
     repository: Repository, snapshot: Snapshot, content_filter: ContentFilter, cache: Cache
 ) -> Staged[History]:
-    parents, broken = read_parents(repository)
+    (parents, ranks), broken = read_parents(repository)
     cut = cut_off(repository, parents)
     merged_by = merges_by_member(parents, repository.commit)
     files_by_commit = read_changed_files(repository, parents, content_filter, cache)
@@ -71,26 +73,31 @@ def read_history(
             notes=tuple(_note(note, authors) for note in notes_on.get(key, ())),
         )
 
-    lineage = trace_lines(versions, patches, {key for key in kept if commits[key].cosmetic}, snapshot)
-    tags = read_tags(repository, parents, commits, content_filter)
-    history = History(
-        read=len(parents),
-        commits=commits,
-        left_out={key: own for key, own in parents.items() if key not in commits},
-        lineage=lineage,
-        renames=_renames(versions, snapshot, content_filter),
-        releases=releases_among(tags, commits),
-        tags=tags,
-        owners=owners_of(lineage, commits, ((authors[key].name, messages[key].date) for key in messages)),
-        code_owners=code_owners_of(repository, snapshot, content_filter),
-        changes_with=changes_with(commits),
-    )
+    cosmetic = {key for key in kept if commits[key].cosmetic}
+    traced = trace_lines(versions, patches, ranks, cosmetic, snapshot, cache)
+    renames = _renames(versions, snapshot, content_filter)
     unknown = {
         key
         for key, changed_files in files_by_commit.items()
         if not changed_files.changes and not changed_files.complete
     }
     unread = [key for key in parents if key in unknown or (key in read and key not in patches)]
+    # These are half of the stage's memory, and the runs of lines take their place.
+    del files_by_commit, versions, patches, read, readable
+    lineage = line_runs(traced, ranks, snapshot)
+    tags = read_tags(repository, parents, commits, content_filter)
+    history = History(
+        read=len(parents),
+        commits=commits,
+        left_out={key: own for key, own in parents.items() if key not in commits},
+        lineage=lineage,
+        renames=renames,
+        releases=releases_among(tags, commits),
+        tags=tags,
+        owners=owners_of(lineage, commits, ((authors[key].name, messages[key].date) for key in messages)),
+        code_owners=code_owners_of(repository, snapshot, content_filter),
+        changes_with=changes_with(commits),
+    )
     gaps = broken + _gaps(repository, bool(cut & repository.boundary), unread)
     return history, gaps + _shortened(kept, messages) + note_warnings + warnings
 
@@ -106,7 +113,7 @@ def _change(
     before = change.before[0]
     status = "D" if not change.blob else "A" if not before else "M" if before[0] == change.path else "R"
     today = version.today if version.today in snapshot.files else None
-    path = today if today and not content_filter.allows(change.path) else change.path
+    path = today if today and not content_filter.allows(change.path) else sys.intern(change.path)
     return FileChange(path, today, status, file.added if file else 0, file.removed if file else 0)
 
 

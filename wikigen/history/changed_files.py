@@ -8,7 +8,7 @@ import msgspec
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.commit_graph import Parents
 from wikigen.history.streams import diffs
-from wikigen.storage.cache import Cache
+from wikigen.storage.cache import SAVED_TOGETHER, Cache
 from wikigen.text.content_filter import ContentFilter
 
 BLOB_DIGITS = 16  # enough to tell the versions of one file apart
@@ -35,11 +35,16 @@ def read_changed_files(
     """The files that each commit changed, in the order of `parents`."""
     # Deepening a shallow clone gives a commit parents, and so another diff.
     keys = {commit: f"{commit}{len(its_parents)}" for commit, its_parents in parents.items()}
+
+    def scan(commits: list[str]) -> Iterator[tuple[str, ChangedFiles]]:
+        for start in range(0, len(commits), SAVED_TOGETHER):
+            yield from _scan(repository, commits[start : start + SAVED_TOGETHER], content_filter).items()
+
     return cache.memoize(
         "changed-files",
         ChangedFiles,
         keys,
-        lambda commits: _scan(repository, commits, content_filter).items(),
+        scan,
         settings=content_filter.version,
         is_lasting=lambda changed: changed.complete,
     )

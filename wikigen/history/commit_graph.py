@@ -1,6 +1,7 @@
 """The shape of the history: which commits there are, and which merge brought each one in."""
 
 import re
+import sys
 
 from wikigen.git.repository import GitFailed, Repository
 from wikigen.model import Staged
@@ -8,15 +9,18 @@ from wikigen.model import Staged
 # By commit id. Parents come before their children, and otherwise older commits before newer ones.
 Parents = dict[str, tuple[str, ...]]
 
+_LIST_COMMITS = ("rev-list", "--timestamp", "--parents", "--date-order", "--reverse")
+_LATEST_TIME = 1 << 32
+_ID_BITS = 28  # With a time they fit the 64 bits of a cached number.
 _ORPHAN = re.compile(r"Failed to traverse parents of commit ([0-9a-f]+)")
 
 
-def read_parents(repository: Repository) -> Staged[Parents]:
-    """Where a commit is missing, the history is cut there, as if the clone were shallow."""
+def read_parents(repository: Repository) -> Staged[tuple[Parents, dict[str, int]]]:
+    """With each commit's rank. Where a commit is missing, the history is cut as if the clone were shallow."""
     orphans: list[str] = []
     while True:
         try:
-            listed = repository.run("rev-list", "--parents", "--date-order", "--reverse", repository.commit)
+            listed = repository.run(*_LIST_COMMITS, repository.commit)
             break
         except GitFailed as error:
             found = _orphan(repository)
@@ -27,11 +31,23 @@ def read_parents(repository: Repository) -> Staged[Parents]:
             orphans.append(found)
             with (repository.git_dir / "shallow").open("a") as boundary:
                 boundary.write(f"{found}\n")
-    rows = (line.split() for line in listed.decode().splitlines())
-    return {row[0]: tuple(row[1:]) for row in rows}, [
+    parents: Parents = {}
+    ranks: dict[str, int] = {}
+    for line in listed.decode().splitlines():
+        time, *ids = line.split()
+        commit, *its_parents = map(sys.intern, ids)
+        parents[commit] = tuple(its_parents)
+        ranks[commit] = _rank(commit, int(time), [ranks[parent] for parent in its_parents])
+    return (parents, ranks), [
         f"The history before commit {commit[:12]} is missing from this clone; run `git fsck`, or clone again."
         for commit in orphans
     ]
+
+
+def _rank(commit: str, time: int, of_parents: list[int]) -> int:
+    """A number that sorts by date, and after the parents. Unlike an index, no later commit changes it."""
+    corrected = max(min(time, _LATEST_TIME), (max(of_parents, default=0) >> _ID_BITS) + 1)
+    return corrected << _ID_BITS | int(commit[: _ID_BITS // 4], 16)
 
 
 def _orphan(repository: Repository) -> str | None:

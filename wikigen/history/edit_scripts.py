@@ -51,6 +51,10 @@ def pack(steps: list[Step]) -> bytes:
     return b"".join(starmap(_PACKED_STEP.pack, steps))
 
 
+def files_read(steps: list[Step]) -> tuple[int, ...]:
+    return tuple(sorted({file for do, file, _, _ in steps if do not in (Do.ADD, Do.PAD)}))
+
+
 def unpack(packed: bytes) -> Iterator[Step]:
     return _PACKED_STEP.iter_unpack(packed)
 
@@ -71,6 +75,7 @@ def write_scripts(hunks: list[Hunk], paths: dict[int, str]) -> tuple[dict[int, S
                     matching.new.keys[hunk.new.start : hunk.new.stop],
                     hunk.added,
                     range(made, made + len(hunk.added)),
+                    map(matching.source.__contains__, hunk.new),
                     strict=True,
                 )
                 script.written += starmap(restored_lines.record, lines)

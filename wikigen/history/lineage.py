@@ -1,166 +1,107 @@
-"""Replays the scripts of all commits, so that every line of today knows the commits behind it."""
+"""The commits behind every line of today. Only versions that the cache lacks are replayed."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 
+import msgspec
+
 from wikigen.history import restored_lines
-from wikigen.history.edit_scripts import TO_THE_END, Do, unpack
+from wikigen.history.derivations import Derivation, derive
 from wikigen.history.patches import Patch
-from wikigen.history.versions import Version, Versions
+from wikigen.history.replay import UNKNOWN, UNREAD, Past, replay
+from wikigen.history.versions import Versions
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import LineRun
+from wikigen.storage.cache import Cache
 from wikigen.text.notebooks import cells_of, is_notebook
-from wikigen.tracking import track
 
-# The `commits`, `touched` and `former` fields of a `LineRun`, with each commit as its index in the history.
-Past = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
-_UNREAD = -1  # stands for the commits that the clone lacks
-UNKNOWN: Past = ((_UNREAD,), (), ())
-# A version number is edited hundreds of times. Its origin and its latest changes are kept.
-_MOST_COMMITS = 24
-_MOST_OTHERS = 48
+_TABLE = "lineage"
+# A branch that is merged tomorrow, or a force-push, most often starts from one of the latest versions.
+_RECENT_VERSIONS = 500
+_UNPACK = msgspec.msgpack.Decoder(tuple[list[Past], list[tuple[int, int]]]).decode
 
 
 def trace_lines(
-    versions: Versions, patches: dict[str, Patch], cosmetic: Collection[str], snapshot: Snapshot
+    versions: Versions,
+    patches: Mapping[str, Patch],
+    ranks: Mapping[str, int],
+    cosmetic: Collection[str],
+    snapshot: Snapshot,
+    cache: Cache,
+) -> dict[str, bytes]:
+    """By today's path, the pasts of its lines, packed for `line_runs`. Empty where nothing is known."""
+    derived = derive(versions, patches, ranks, cosmetic, restored_lines.unique_lines(snapshot, cache))
+    current = {
+        path: derived.get(versions.current[path]) for path in snapshot.files if path in versions.current
+    }
+    in_order = list(dict.fromkeys(derived.values()))
+    recent = [source for one in in_order[-_RECENT_VERSIONS:] for source in one.inputs]
+    keys = {one: one.digest.hex() for one in (*current.values(), *recent) if one}
+    packed = cache.memoize(_TABLE, bytes, keys, lambda missing: _trace(missing, in_order, cache))
+    return {path: packed[one] if one else b"" for path, one in current.items()}
+
+
+def line_runs(
+    traced: Mapping[str, bytes], ranks: Mapping[str, int], snapshot: Snapshot
 ) -> dict[str, tuple[LineRun, ...]]:
-    current = {path: versions.current[path] for path in snapshot.files if path in versions.current}
-    readers = Counter(source for made in versions.by_commit.values() for v in made for source in v.sources)
-    readers.update(current.values())
-    pasts: dict[Version | None, list[Past]] = {}
-    unique, last_written = restored_lines.unique_lines(snapshot), dict[int, Past]()
-    for number, (commit, made) in enumerate(track(versions.by_commit.items(), "commits traced")):
-        patch = patches.get(commit)
-        for place, version in enumerate(made):
-            if readers[version] and (lines := _lines(made, place, patch, pasts, number, commit in cosmetic)):
-                pasts[version] = lines
-                if patch and (file := patch.files.get(place)) and file.written:
-                    _recall(lines, restored_lines.among(file.written, unique), last_written, number)
-        for version in made:  # only the versions that a later commit starts from are held
-            for source in version.sources:
-                readers[source] -= 1
-                if not readers[source]:
-                    pasts.pop(source, None)
-    ids = list(versions.by_commit)
+    ids = {rank: commit for commit, rank in ranks.items()}
     return {
-        path: _runs(_without_output(snapshot.files[path], pasts.get(version, [])), ids)
-        for path, version in current.items()
+        path: _runs(*_without_output(snapshot.files[path], packed), ids) if packed else ()
+        for path, packed in traced.items()
     }
 
 
-def _without_output(file: SourceFile, lines: list[Past]) -> list[Past]:
+def _trace(
+    missing: list[Derivation], in_order: list[Derivation], cache: Cache
+) -> Iterator[tuple[Derivation, bytes]]:
+    """Go back from the missing versions to stored ones, or to the first, and replay from there."""
+    wanted, known = set(missing), dict[Derivation, list[Past]]()
+    reached, last = set(missing), missing
+    while last := list({need for one in last for need in one.needs() if need not in reached}):
+        reached.update(last)
+        stored = cache.peek(_TABLE, bytes, {one: one.digest.hex() for one in last})
+        known |= {one: _lines(packed) for one, packed in stored.items()}
+        last = [one for one in last if one not in stored]
+    for one, lines in replay([one for one in in_order if one in reached and one not in known], known):
+        if one in wanted:
+            yield one, msgspec.msgpack.encode(_counted(lines))
+
+
+def _counted(lines: list[Past]) -> tuple[list[Past], list[tuple[int, int]]]:
+    """The distinct pasts, and for each run of lines the index of its past and its length."""
+    index: dict[Past, int] = {}
+    runs = [(index.setdefault(past, len(index)), len(list(run))) for past, run in groupby(lines)]
+    return list(index), runs
+
+
+def _lines(packed: bytes) -> list[Past]:
+    pasts, runs = _UNPACK(packed)
+    return [pasts[index] for index, length in runs for _ in range(length)]
+
+
+def _without_output(file: SourceFile, packed: bytes) -> tuple[list[Past], list[tuple[int, int]]]:
     """Only the lines of a notebook's cells have a history. Running it again makes nobody an author."""
     if not is_notebook(file.path):
-        return lines
+        return _UNPACK(packed)
     written = {line for cell in cells_of(file.text) for line in range(cell.start, cell.end + 1)}
-    return [past if number in written else UNKNOWN for number, past in enumerate(lines, 1)]
+    return _counted([past if number in written else UNKNOWN for number, past in enumerate(_lines(packed), 1)])
 
 
-def _lines(
-    made: list[Version],
-    place: int,
-    patch: Patch | None,
-    pasts: dict[Version | None, list[Past]],
-    commit: int,
-    cosmetic: bool,
-) -> list[Past] | None:
-    """The history of each line of a version. The list ends early where the rest is unknown."""
-    version = made[place]
-    for side, source in zip(version.change.before, version.sources, strict=True):
-        if side and side[1] == version.change.blob:
-            return pasts.get(source)
-    file = patch.files.get(place) if patch else None
-    if not file or file.steps is None:
-        return None
-    if not file.steps:  # only its encoding changed
-        return pasts.get(version.sources[0])
-    if len(version.sources) > 1:
-        return _replay(file.steps, lambda parent: pasts.get(version.sources[parent], []), commit, False)
-    return _replay(file.steps, lambda other: pasts.get(made[other].sources[0], []), commit, cosmetic)
+def _runs(pasts: list[Past], runs: list[tuple[int, int]], ids: dict[int, str]) -> tuple[LineRun, ...]:
+    named = [None if past == UNKNOWN else _named(past, ids) for past in pasts]
+    found, end = [], 0
+    for index, length in runs:
+        start, end = end + 1, end + length
+        if fields := named[index]:
+            found.append(LineRun(start, end, *fields))
+    return tuple(found)
 
 
-def _replay(steps: bytes, old_file: Callable[[int], list[Past]], commit: int, cosmetic: bool) -> list[Past]:
-    lines: list[Past] = []
-    own: Past = ((commit,), (), ())
-    for do, file, start, count in unpack(steps):
-        if do == _ADD:
-            lines += [own] * count
-            continue
-        if do == _PAD:
-            lines += [lines[-1] if lines else own] * count
-            continue
-        if count == TO_THE_END:
-            lines += old_file(file)[start:]
-            continue
-        old = old_file(file)[start : start + count]
-        if len(old) < count:
-            old += [UNKNOWN] * (count - len(old))
-        if do == _KEEP or (cosmetic and do < _ADD):
-            lines += old
-        elif do < _ADD:
-            changed = {past: _CHANGES[do](past, commit) for past in set(old)}
-            lines += map(changed.__getitem__, old)
-        elif lines and do == _JOIN:
-            lines[-1] = _joined([lines[-1], *old])
-        elif lines and not cosmetic:
-            commits, touched, former = _touched(lines[-1], commit)
-            gone = _union([former, *(part for past in set(old) for part in past)])
-            lines[-1] = (commits, touched, gone[-_MOST_OTHERS:])
-    return lines
-
-
-def _recall(
-    lines: list[Past], written: Iterable[tuple[int, int]], last_written: dict[int, Past], commit: int
-) -> None:
-    """Give an added line its old history back if an earlier commit wrote the same line."""
-    for fingerprint, at in written:
-        earlier = last_written.get(fingerprint)
-        if earlier and lines[at][0] == (commit,) and commit not in earlier[0]:
-            lines[at] = _joined([earlier, lines[at]])
-        last_written[fingerprint] = lines[at]
-
-
-def _touched(past: Past, commit: int) -> Past:
-    if commit in past[1][-1:]:
-        return past
-    return past[0], (*past[1][1 - _MOST_OTHERS :], commit), past[2]
-
-
-def _edited(past: Past, commit: int) -> Past:
-    commits = past[0] if len(past[0]) < _MOST_COMMITS else past[0][:1] + past[0][2:]
-    return (*commits, commit), past[1], past[2]
-
-
-def _rewritten(_: Past, commit: int) -> Past:
-    return (commit,), (), ()
-
-
-def _joined(pasts: list[Past]) -> Past:
-    commits, touched, former = map(_union, zip(*pasts, strict=True))
-    return commits[:1] + commits[1:][1 - _MOST_COMMITS :], touched[-_MOST_OTHERS:], former[-_MOST_OTHERS:]
-
-
-# Plain numbers: looking up a member of an enum is slow enough to show in this loop.
-_KEEP, _ADD, _PAD, _JOIN = Do.KEEP.value, Do.ADD.value, Do.PAD.value, Do.JOIN.value
-_CHANGES = {Do.TOUCH.value: _touched, Do.EDIT.value: _edited, Do.REWRITE.value: _rewritten}
-
-
-def _union(groups: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(sorted({commit for group in groups for commit in group}))
-
-
-def _runs(lines: list[Past], ids: list[str]) -> tuple[LineRun, ...]:
-    runs, end = [], 0
-    named: dict[Past, list[tuple[str, ...]]] = {}
-    for past, group in groupby(lines):
-        start, end = end + 1, end + len(list(group))
-        if past not in named:
-            seen, named[past] = {_UNREAD}, []
-            for part in past:  # a commit is listed only in the first part that has it
-                named[past].append(tuple([ids[commit] for commit in part if commit not in seen]))
-                seen.update(part)
-        if past != UNKNOWN:
-            commits, touched, former = named[past]
-            runs.append(LineRun(start, end, commits, touched, former, older=past[0][0] == _UNREAD))
-    return tuple(runs)
+def _named(past: Past, ids: dict[int, str]) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...], bool]:
+    """A commit is listed only in the first part that has it."""
+    commits, touched, former = past
+    seen = {UNREAD, *commits}
+    others = tuple([ids[one] for one in touched if one not in seen]) if touched else ()
+    seen.update(touched)
+    gone = tuple([ids[one] for one in former if one not in seen]) if former else ()
+    return tuple([ids[one] for one in commits if one != UNREAD]), others, gone, commits[0] == UNREAD

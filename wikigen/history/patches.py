@@ -11,7 +11,7 @@ from wikigen.git.repository import Repository
 from wikigen.git.roles import MAX_FILE_BYTES, skipped_for_name
 from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
 from wikigen.history.diff_text import DiffText, FileDiff
-from wikigen.history.edit_scripts import pack, write_merge_script, write_scripts
+from wikigen.history.edit_scripts import Step, files_read, pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
 from wikigen.history.notebook_merges import notebook_merge_script
 from wikigen.history.streams import diffs
@@ -35,6 +35,7 @@ class FilePatch(msgspec.Struct, array_like=True, frozen=True, gc=False):
     removed: int
     steps: bytes | None  # packed; None for a binary file
     written: bytes = b""  # see `restored_lines.record`
+    sources: tuple[int, ...] = ()  # the old files that its steps read
 
 
 class Patch(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -148,16 +149,20 @@ def _patch(repository: Repository, diff: bytes, changes: dict[int, Change], diff
     paths = {place: change.path for place, change in changes.items()}
     scripts, substance = write_scripts([hunk for file in hunks.values() for hunk in file], paths)
     files = {
-        place: FilePatch(
+        place: _file_patch(
             sum(len(hunk.added) for hunk in file),
             sum(len(hunk.removed) for hunk in file),
-            None if place in binary else pack(scripts[place].steps if file else []),
+            None if place in binary else scripts[place].steps if file else [],
             b"".join(scripts[place].written) if file else b"",
         )
         for place, file in hunks.items()
     }
     text = diff_text.of([FileDiff(changes[place], hunks[place], texts[place]) for place in hunks])
     return Patch(files, substance + len(binary), text)
+
+
+def _file_patch(added: int, removed: int, steps: list[Step] | None, written: bytes = b"") -> FilePatch:
+    return FilePatch(added, removed, None if steps is None else pack(steps), written, files_read(steps or []))
 
 
 def _hunk(place: int, start: int, count: int, body: bytes) -> Hunk:
@@ -170,7 +175,7 @@ def _merge_patch(repository: Repository, diff: bytes, changes: dict[int, Change]
     for place, part in _files(diff, changes):
         if is_notebook(changes[place].path):
             script = notebook_merge_script(repository, changes[place])
-            files[place] = FilePatch(0, 0, None if script is None else pack(script))
+            files[place] = _file_patch(0, 0, script)
             continue
         header, *fields = _MERGE_HUNK.split(part)
         hunks = [
@@ -178,5 +183,5 @@ def _merge_patch(repository: Repository, diff: bytes, changes: dict[int, Change]
             for start, body in zip(fields[::2], fields[1::2], strict=True)
         ]
         steps = write_merge_script(hunks, len(changes[place].before), changes[place].path)
-        files[place] = FilePatch(0, 0, None if b"\nBinary files " in header else pack(steps))
+        files[place] = _file_patch(0, 0, None if b"\nBinary files " in header else steps)
     return Patch(files)

@@ -41,6 +41,8 @@ def log_fields(repository: Repository, commits: Iterable[str], fields: Sequence[
 
 
 def message_text(raw: bytes) -> str:
+    if raw.isascii() and b"\r" not in raw:  # Every build reads four fields of every commit.
+        return raw.decode()
     return decode(raw) or raw.decode(errors="replace")
 
 

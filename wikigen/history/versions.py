@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
@@ -13,7 +14,7 @@ class Version:
     """A file as one commit left it."""
 
     change: Change
-    sources: list["Version | None"]  # one for each parent of the commit
+    sources: tuple["Version | None", ...]  # one for each parent of the commit
     today: str | None = None
     hidden: bool = False  # the file was later moved to an excluded path
 
@@ -28,42 +29,41 @@ def link_versions(
     repository: Repository, parents: Parents, files_by_commit: dict[str, ChangedFiles]
 ) -> Versions:
     """A version is found by its path and content, so it does not matter how branches are interleaved."""
-    times_made = Counter(
-        (change.path, change.blob)
-        for changed_files in files_by_commit.values()
-        for change in changed_files.changes
-        if change.blob
-    )
-    # After a revert or a cherry-pick, several commits have made the same version. Each of those gets
-    # a bit, and `ancestry` tells which of them a commit descends from.
-    makers: dict[tuple[str, str], list[tuple[int, Version]]] = {}
+    first: dict[tuple[str, str], Version] = {}
+    # After a revert or a cherry-pick, a version is made again. Each commit that does so gets a bit, and
+    # `ancestry` tells which of them a commit descends from. It is held only until its last child is linked.
+    again: dict[tuple[str, str], list[tuple[int, Version]]] = {}
     ancestry: dict[str, int] = {}
+    children = Counter(chain.from_iterable(parents.values()))
     bits = 0
 
     def find(key: tuple[str, str] | None, commit: str) -> Version | None:
-        candidates = makers.get(key) if key else None
-        if not candidates:
+        if not key:
             return None
-        for bit, version in reversed(candidates):
-            if not bit or ancestry[commit] >> bit & 1:
+        for bit, version in reversed(again.get(key, ())):
+            if ancestry[commit] >> bit & 1:
                 return version
-        return candidates[0][1]
+        return first.get(key)
 
     by_commit = {}
     for commit, changed_files in files_by_commit.items():
-        mask = ancestry[parents[commit][0]] if parents[commit] else 0
-        for parent in parents[commit][1:]:
-            mask |= ancestry[parent]
         by_commit[commit] = versions = [
-            Version(change, list(map(find, change.before, parents[commit])) or [None])
+            Version(change, tuple(map(find, change.before, parents[commit])) or (None,))
             for change in changed_files.changes
         ]
+        mask = 0
+        for parent in parents[commit]:
+            mask = mask | ancestry[parent] if mask else ancestry[parent]
+            children[parent] -= 1
+            if not children[parent]:
+                del ancestry[parent]
         bit = 0
         for version in versions:
             key = (version.change.path, version.change.blob)
-            if times_made[key] > 1 and not bit:
-                bit = bits = bits + 1
-            makers.setdefault(key, []).append((bit, version))
+            if version.change.blob and first.setdefault(key, version) is not version:
+                if not bit:
+                    bit = bits = bits + 1
+                again.setdefault(key, []).append((bit, version))
         ancestry[commit] = mask | 1 << bit if bit else mask
 
     found = {path: find((path, blob), repository.commit) for path, blob in _tree(repository)}

@@ -23,7 +23,7 @@ Value = TypeVar("Value")
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
 _BATCH = 500
-_SAVED_TOGETHER = 2000
+SAVED_TOGETHER = 2000
 
 
 def content_key(*parts: object) -> str:
@@ -44,10 +44,11 @@ class CacheTable(Generic[Value]):
         except sqlite3.DatabaseError as error:
             self._start_again(error)
 
-    def get_many(self, keys: Iterable[str]) -> dict[str, Value]:
-        """Those of the keys that are here. Asking for a key keeps it from being swept."""
+    def get_many(self, keys: Iterable[str], *, keep: bool = True) -> dict[str, Value]:
+        """Those of the keys that are here. With `keep`, asking for a key keeps it from being swept."""
         wanted = {self._stored_key(key): key for key in keys}
-        self._used.update(wanted)
+        if keep:
+            self._used.update(wanted)
         stored, found = list(wanted), {}
         with self._lock:
             try:
@@ -152,9 +153,14 @@ class Cache:
         computed = track(
             compute(list(missing.values())) if missing else (), re.sub("[-_]", " ", name), len(missing)
         )
-        while batch := {keys[item]: value for item, value in islice(computed, _SAVED_TOGETHER)}:
+        while batch := {keys[item]: value for item, value in islice(computed, SAVED_TOGETHER)}:
             table.put_many({key: value for key, value in batch.items() if is_lasting(value)})
             values |= batch
+        return {item: values[key] for item, key in keys.items() if key in values}
+
+    def peek(self, name: str, value_type: type[Value], keys: Mapping[Item, str]) -> dict[Item, Value]:
+        """What `memoize` has stored without `settings`, for work that builds on it. It may still be swept."""
+        values = self.table(name, value_type, resources.build_version()).get_many(keys.values(), keep=False)
         return {item: values[key] for item, key in keys.items() if key in values}
 
     def memoize_one(
