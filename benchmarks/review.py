@@ -75,7 +75,7 @@ def without_one_file(clone: Path, commit: str, chooser: random.Random) -> tuple[
     git(clone, "read-tree", commit)
     git(clone, "--literal-pathspecs", "reset", "--quiet", "--no-refresh", f"{commit}^", "--", path)
     return (
-        git(clone, "commit-tree", git(clone, "write-tree"), "-p", f"{commit}^", "-m", "Part"),
+        git(clone, "commit-tree", git(clone, "write-tree", "--missing-ok"), "-p", f"{commit}^", "-m", "Part"),
         path,
         status == "A",
     )
@@ -233,7 +233,7 @@ def applied_again(clone: Path, original: str, onto: str) -> str | None:
     applied = subprocess.run(
         ["git", "-C", clone, "apply", "--cached", "--3way"], input=patch, capture_output=True
     )
-    if applied.returncode or (tree := git(clone, "write-tree")) == git(
+    if applied.returncode or (tree := git(clone, "write-tree", "--missing-ok")) == git(
         clone, "rev-parse", f"{onto}^{{tree}}"
     ):
         return None

@@ -133,3 +133,13 @@ def test_a_short_history_is_enough_for_habits_reverts_and_a_dropped_dependency(r
     report = wiki.review(repo=repo.path)
     assert report["forgotten"] == [{"path": "FIELDS.md", "with": "schema.py", "together": 8, "of": 9}]
     assert [one["citation"]["ref"] for one in report["tried_before"]] == [revert, drop]
+
+
+def test_a_busy_file_is_no_companion_for_having_come_along_a_few_times(repo):
+    repo.commit("Start", {"schema.py": "FIELDS = 0\n", "NEWS.md": "0\n", "fields.json": "[0]\n"})
+    for number in range(1, 16):
+        schema = {"schema.py": f"FIELDS = {number}\n", "fields.json": f"[{number}]\n"}
+        repo.commit(f"Change {number}", {"NEWS.md": f"{number}\n"} | (schema if number % 3 == 0 else {}))
+    wiki = repo.build()
+    repo.write({"schema.py": "FIELDS = 16\n"})
+    assert [one["path"] for one in wiki.review(repo=repo.path)["forgotten"]] == ["fields.json"]

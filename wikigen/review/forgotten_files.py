@@ -14,6 +14,9 @@ from wikigen.storage.catalog import Catalog
 _RECENT = 20  # Habits change, so only this many of a file's last commits are counted.
 _LEAST_TIMES = 4
 _LEAST_CHANCE = 0.75
+_PROVEN_TIMES = 8  # With fewer, a busy file such as a changelog may have come along by chance.
+_MUTUAL = 0.5
+_CHANCE_OF_FURTHER = 0.85  # Most changes that lack a file lack only one.
 
 
 def forgotten_files(
@@ -24,8 +27,7 @@ def forgotten_files(
     done |= {_folder(file.path) for file in touched if not file.old_path}
     found: list[ForgottenFile] = []
     for file in (one for one in edited if one.edit.file.new_path):
-        keys = (catalog.changes_in.ids.get(file.path) or [])[-5 * _RECENT :]
-        commits = list(catalog.commits.many(keys).values())
+        commits = _last_commits(catalog, file.path)
         # A manual or a changelog follows the code. All that follows it is its translation.
         missing = {
             habit.path
@@ -37,12 +39,29 @@ def forgotten_files(
             found += [habit for habit in habits if habit.path in missing and base.is_in_base(habit.path)]
     surest: dict[str, ForgottenFile] = {}
     for habit in sorted(found, key=lambda one: (-_chance(one), one.path, one.changed)):
-        surest.setdefault(habit.path, habit)
+        is_sure = not surest or habit.together == habit.of or _chance(habit) >= _CHANCE_OF_FURTHER
+        if is_sure and (habit.together >= _PROVEN_TIMES or _is_mutual(catalog, habit)):
+            surest.setdefault(habit.path, habit)
     return list(surest.values())
 
 
+def _last_commits(catalog: Catalog, path: str) -> list[Commit]:
+    keys = (catalog.changes_in.ids.get(path) or [])[-5 * _RECENT :]
+    return list(catalog.commits.many(keys).values())
+
+
+def _is_mutual(catalog: Catalog, habit: ForgottenFile) -> bool:
+    """Whether the companion's own edits mostly come with the changed file. A folder has none to deny it."""
+    edits = _recent_edits(habit.path, _last_commits(catalog, habit.path))
+    return sum(habit.changed in _companions(one) for one in edits) >= _MUTUAL * len(edits)
+
+
+def _recent_edits(path: str, commits: Iterable[Commit]) -> list[Commit]:
+    return [one for one in commits if shows_companions(one) and _edits(one, path)][-_RECENT:]
+
+
 def _habits(path: str, commits: Iterable[Commit]) -> Iterator[ForgottenFile]:
-    edits = [one for one in commits if shows_companions(one) and _edits(one, path)][-_RECENT:]
+    edits = _recent_edits(path, commits)
     companions = Counter(other for one in edits for other in _companions(one))
     for other, times in companions.items():
         habit = ForgottenFile(other, path, times, len(edits))
