@@ -9,7 +9,7 @@ from tests.support.sample import shop
 from tests.support.webshop import webshop
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 3 + "a1B2c3"
-_PERSONAL = ("WIKIGEN_", "GITHUB_", "GH_", "NEO4J_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
+_PERSONAL = ("WIKIGEN_", "GITHUB_", "GH_", "GITLAB_", "NEO4J_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 
 
 def pytest_configure():

@@ -90,6 +90,8 @@ class Settings(RepositorySettings):
     )
     github: str | None = Field(None, description="`OWNER/NAME` on GitHub. Default: from the remote.")
     github_url: str | None = Field(None, description="The address of a GitHub Enterprise Server.")
+    gitlab: str | None = Field(None, description="`GROUP/NAME` on GitLab. Default: from the remote.")
+    gitlab_url: str | None = Field(None, description="The address of the GitLab that `GITLAB_TOKEN` is for.")
     llm: str | None = Field(None, description="`PROVIDER:MODEL`, with `openai`, `anthropic` or `ollama`.")
     llm_url: str | None = Field(None, description="The address of the model's server.")
     llm_budget: int | None = Field(None, ge=0, description="The most tokens that one build may spend.")
@@ -126,6 +128,13 @@ class Settings(RepositorySettings):
             raise ValueError("must be OWNER/NAME")
         return value
 
+    @field_validator("gitlab")
+    @classmethod
+    def _groups_and_name(cls, value: str | None) -> str | None:
+        if value is not None and not re.fullmatch(r"\w[\w.-]*(/\.?\w[\w.-]*)+", value):
+            raise ValueError("must be GROUP/NAME, with any subgroups between them")
+        return value
+
     @field_validator("llm")
     @classmethod
     def _provider_and_model(cls, value: str | None) -> str | None:
@@ -133,7 +142,7 @@ class Settings(RepositorySettings):
             raise ValueError(f"must be PROVIDER:MODEL, where PROVIDER is one of {', '.join(PROVIDERS)}")
         return value
 
-    @field_validator("github_url", "llm_url", "chroma", "endpoint")
+    @field_validator("github_url", "gitlab_url", "llm_url", "chroma", "endpoint")
     @classmethod
     def _web_address(cls, value: str | None) -> str | None:
         if value is not None and not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", value):

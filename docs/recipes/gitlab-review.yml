@@ -1,4 +1,5 @@
 # Add to .gitlab-ci.yml beside the job of gitlab.yml, and uncomment that job's second cache, which this one reads.
+# It needs no token: the merge requests and issues that the nightly job fetched are in that cache.
 wikigen-review:
   image: python:3.12
   rules:

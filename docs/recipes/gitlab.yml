@@ -1,4 +1,6 @@
 # Add to .gitlab-ci.yml, set WIKIGEN_SOURCE to where you install wikigen from, and create a pipeline schedule.
+# For the reasons in merge requests and issues, add a masked, protected variable GITLAB_TOKEN: an access token with
+# the role Reporter and the scope read_api. The job's own token cannot read them.
 pages:
   image: python:3.12
   resource_group: wiki
@@ -16,7 +18,7 @@ pages:
     # - {key: wikigen-review, paths: [.wikigen], policy: push, unprotect: true}
   script:
     - python -P -m pip install --quiet "$WIKIGEN_SOURCE"
-    - wikigen build --summary wiki-summary.md
+    - wikigen build --gitlab "$CI_PROJECT_PATH" --gitlab-url "$CI_SERVER_URL" --summary wiki-summary.md
     - wikigen check
     - rm -rf public && cp -r .wikigen/site public
   artifacts:

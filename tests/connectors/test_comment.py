@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from tests.support.github import Answer, comment, exhausted
+from tests.support.github import comment, exhausted
+from tests.support.loopback import Answer
 from wikigen.cli.action_comment import publish
 
 HEAD = "a1" * 20

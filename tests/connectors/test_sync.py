@@ -1,13 +1,13 @@
 """Real PyGithub against the loopback GitHub."""
 
 import logging
-from itertools import count
 
 import pytest
 from graphql import parse
 
-from tests.support.github import Answer, GitHub, comment, exhausted, inline, secondary_limit
+from tests.support.github import GitHub, comment, exhausted, inline, secondary_limit
 from tests.support.github_schema import cost_of
+from tests.support.loopback import Answer, playing
 from wikigen.connectors.github import client
 from wikigen.errors import UsageError
 
@@ -28,19 +28,6 @@ def is_whole(keeper, github):
     return {int(key): len(thread.messages) for key, thread in keeper.threads().items()} == {
         number: 1 + len(thread["comments"]) for number, thread in github.threads.items()
     }
-
-
-def playing(answers):
-    """A fault that plays each answer at the query of that number, counted from 0."""
-    numbers = count()
-
-    def fault(query):
-        answer = answers.get(next(numbers))
-        if answer is ConnectionError:
-            raise ConnectionError
-        return answer
-
-    return fault
 
 
 def test_the_server_refuses_a_field_that_github_does_not_have():

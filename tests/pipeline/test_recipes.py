@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from tests.support.actions import CacheService, filled, is_due
+from tests.support.gitlab import GitLab
 from tests.support.needs import unavailable
 from tests.support.repos import ROOT, Repo, command
 from tests.support.sample import ADR, PAUSE_REASON, RETRY, shop
@@ -243,7 +244,13 @@ def test_the_gitlab_recipe(tmp_path, image):
     project = shop(tmp_path / "shop")
     job = yaml.safe_load((ROOT / "docs/recipes/gitlab.yml").read_text())["pages"]
     variables = {"PATH": image, "WIKIGEN_SOURCE": str(ROOT), "WIKIGEN_EMBEDDER": "none"}
-    shell("\n".join(job["script"]), project.path, variables)
+    with GitLab() as gitlab:
+        gitlab.merge_request(7, "Tidy the basket", merge_commit_sha=project.git("rev-parse", "HEAD"))
+        variables |= {"CI_PROJECT_PATH": gitlab.project, "CI_SERVER_URL": gitlab.url} | gitlab.environment
+        shell("\n".join(job["script"]), project.path, variables)
+    assert any(
+        "Tidy the basket" in page.read_text() for page in project.path.glob("public/threads/**/*.html")
+    )
     assert all((project.path / path).exists() for path in job["artifacts"]["paths"])
     assert (project.path / "public/index.html").exists()
 

@@ -10,16 +10,14 @@ The records are plain dictionaries in GitHub's field names: change one, then cal
 """
 
 import json
-import threading
 import time
-from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
 from graphql import GraphQLError, execute_sync, get_named_type, parse, validate
 
 from tests.support.github_schema import MAX_NODES, cost_of, github_schema
+from tests.support.loopback import Answer, LoopbackForge
 
 LONGEST_COMMENT = 65_536
 _LISTS = {"pullRequests": "PullRequest", "issues": "Issue", "discussions": "Discussion"}
@@ -56,16 +54,6 @@ def inline(path, line, hunk, *comments, commit=None, start=None, side="RIGHT"):
     }
 
 
-@dataclass
-class Answer:
-    """What a fault sends in the place of the real answer."""
-
-    status: int = 200
-    body: object = ""
-    headers: dict = field(default_factory=dict)
-    delay: float = 0
-
-
 def exhausted(seconds):
     """GitHub says that the hour's points are spent under HTTP 200."""
     headers = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": str(int(time.time() + seconds))}
@@ -77,7 +65,7 @@ def secondary_limit(**headers):
     return Answer(200, {"errors": [{"message": "You have exceeded a secondary rate limit."}]}, headers)
 
 
-class GitHub:
+class GitHub(LoopbackForge):
     viewer = "github-actions[bot]"  # whose token it is
     token = "ghp_" + "Lo0pback" * 4 + "Test"
 
@@ -162,16 +150,14 @@ class GitHub:
 
     def __enter__(self):
         self._schema = github_schema()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.github = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
+        return super().__enter__()
 
     def __exit__(self, failure, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__()
         assert failure or not self.invalid, f"GitHub would refuse a query: {self.invalid}"
+
+    def respond(self, address, headers, body):
+        return self.answer(address, headers.get("Authorization", ""), json.loads(body))
 
     def answer(self, path, authorization, request):
         query = request["query"]
@@ -302,23 +288,3 @@ def _page(nodes, total, has_more, cursor):
 
 def _not_found(kind):
     raise GraphQLError(f"Could not resolve to a {kind}.", extensions={"type": "NOT_FOUND"})
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        try:
-            answer = self.server.github.answer(self.path, self.headers.get("Authorization", ""), request)
-            threading.Event().wait(answer.delay)
-            body = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
-            self.send_response(answer.status)
-            headers = {"Content-Type": "application/json; charset=utf-8", "Content-Length": len(body)}
-            for name, value in (headers | answer.headers).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body)
-        except ConnectionError:
-            pass
-
-    def log_message(self, *_):
-        pass

@@ -127,7 +127,11 @@ def _identified(catalog: Catalog, phrase: Phrase, texts: list[SearchedText]) -> 
     for text in texts:
         if (is_commit and text.place == "commit" and text.key.startswith(asked)) or text.ref.lower() == asked:
             yield _Found(text, Match(0, 0, "full"), is_named=True)
-        elif number and number in text.ref + text.body and (at := tickets_in(text, forge).get(number)):
+        elif (
+            number
+            and number.lstrip("!") in text.ref + text.body
+            and (at := tickets_in(text, forge).get(number))
+        ):
             yield _Found(text, Match(at[0], at[1], "full"), is_named=at[2], is_ticket=True)
 
 

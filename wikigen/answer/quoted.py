@@ -11,7 +11,7 @@ from wikigen.sources.references import ADVISORY
 
 _QUOTED = re.compile(r"""["“`]([^"“”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)""")
 _FEWEST_WORDS = 3
-_TICKET = re.compile(rf"(?<![\w&])#\d+\b|{ADVISORY.pattern}")
+_TICKET = re.compile(rf"(?<![\w&])[#!]\d+\b|{ADVISORY.pattern}")
 _CONFIDENCE = 0.9
 
 

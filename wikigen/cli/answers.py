@@ -16,7 +16,7 @@ from wikigen.cli.options import (
 )
 from wikigen.cli.output import print_json, say, tell, wrapped
 from wikigen.model.cards import SHORT_COMMIT
-from wikigen.model.kinds import KINDS
+from wikigen.model.kinds import traits_of
 from wikigen.runtime import tune_own_process
 from wikigen.text.rest_roles import without_roles
 
@@ -100,7 +100,11 @@ def _print_citation(bullet: str, citation: dict[str, Any]) -> None:
     if citation["lines"]:
         place += ":" + "-".join(dict.fromkeys(map(str, citation["lines"])))
     say(f"\n{bullet} {without_roles(citation['title'])}", "bold")
-    facts = (f"{KINDS[citation['kind']].label} {place}", citation["author"], citation["date"])
+    facts = (
+        f"{traits_of(citation['kind'], citation['url']).label} {place}",
+        citation["author"],
+        citation["date"],
+    )
     say("    " + " · ".join(fact for fact in facts if fact), "dim")
     if citation["kind"] == "code":
         say(textwrap.indent(textwrap.dedent(citation["quote"]), "    > "))

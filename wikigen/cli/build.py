@@ -47,6 +47,8 @@ def build(
     ] = None,
     github: Annotated[str | None, _option("--github", "OWNER/NAME", "Default: from the remote.")] = None,
     github_url: Annotated[str | None, _option("--github-url", "URL", "A GitHub Enterprise Server.")] = None,
+    gitlab: Annotated[str | None, _option("--gitlab", "GROUP/NAME", "Default: from the remote.")] = None,
+    gitlab_url: Annotated[str | None, _option("--gitlab-url", "URL", "The GitLab to fetch from.")] = None,
     llm: LlmOption = None,
     llm_url: LlmUrlOption = None,
     llm_budget: Annotated[int | None, _option("--llm-budget", "TOKENS", "Spend no more than this.")] = None,
@@ -80,7 +82,7 @@ def build(
         "path": path, "imports": imports or None, "private_channels": private_channels or None,
         "github": github, "github_url": github_url, "llm": llm, "llm_url": llm_url, "llm_budget": llm_budget,
         "neo4j": neo4j, "chroma": chroma, "embedder": embedder, "kept": kept,
-        "allow_secret_files": allow_secret_files or None,
+        "allow_secret_files": allow_secret_files or None, "gitlab": gitlab, "gitlab_url": gitlab_url,
     }  # fmt: skip
     settings = user_settings(flags, config)
     before = contents_of(wiki) if summary else Contents()

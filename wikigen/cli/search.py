@@ -8,7 +8,7 @@ import typer
 from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption
 from wikigen.cli.output import print_json, say
 from wikigen.model.cards import SHORT_COMMIT
-from wikigen.model.kinds import KINDS
+from wikigen.model.kinds import traits_of
 
 app = typer.Typer()
 
@@ -44,7 +44,7 @@ def _print_hit(hit: dict[str, Any]) -> None:
         place = f"{hit['ref']}:{hit['lines'][0]}"
     else:
         ref = hit["ref"][:SHORT_COMMIT] if hit["kind"] == "commit" else hit["ref"]
-        place = f"{KINDS[hit['kind']].label} {ref}"
+        place = f"{traits_of(hit['kind'], hit['url']).label} {ref}"
     title = "" if hit["title"] in (hit["ref"], hit["quote"]) else hit["title"]
     facts = (place, title, hit["author"], hit["date"], _MARKS[hit["match"]])
     say(" · ".join(filter(None, facts)), "bold")

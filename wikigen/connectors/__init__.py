@@ -1,1 +1,1 @@
-"""Fetching and importing threads from GitHub, Slack, Feishu and files, into `kept/`."""
+"""Fetching and importing threads from GitHub, GitLab, Slack, Feishu and files, into `kept/`."""

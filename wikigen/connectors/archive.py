@@ -151,8 +151,16 @@ class Archive:
             self.database.execute("INSERT OR IGNORE INTO withheld VALUES (?, ?)", (source, key)).rowcount > 0
         )
 
-    def release(self, source: str) -> None:
-        self.database.execute("DELETE FROM withheld WHERE source = ?", (source,))
+    def withdraw(self, source: str, key: str) -> bool:
+        """Deletes a thread that has become private, and notes that. Whether it was kept."""
+        deleted = self.database.execute("DELETE FROM threads WHERE source = ? AND key = ?", (source, key))
+        return deleted.rowcount > 0 and self.withhold(source, key)
+
+    def release(self, source: str, key: str | None = None) -> None:
+        """Without a key, all of the source."""
+        self.database.execute(
+            "DELETE FROM withheld WHERE source = ? AND key = coalesce(?, key)", (source, key)
+        )
 
     def private_names(self) -> set[str]:
         """Digests of the names of private channels."""

@@ -18,6 +18,7 @@ from wikigen.text.redaction import REDACTED, redact
 
 ThreadKind = Literal["pull_request", "issue", "discussion", "chat"]
 POST = "post"  # the id and the part of a pull request's or issue's own text
+LINES_BEFORE = 30  # kept above the lines of a comment: they tell alike lines apart, and name the function
 
 _LATEST_TIME = 2**33  # in the year 2242
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"'\x00-\x1f]{1,2000}")

@@ -16,6 +16,8 @@ def decision_id(evidence: Evidence) -> str:
     """The id of the decision whose earliest evidence this is. A thread's messages share one."""
     if evidence.kind == "commit":
         return f"decision-{evidence.id[:12]}"
+    if evidence.shares_number:
+        return f"decision-{fingerprint(f'{evidence.kind} {evidence.ref}')}"
     is_one_of_many = evidence.traits.is_thread or evidence.kind == "postmortem"
     return f"decision-{fingerprint(evidence.ref if is_one_of_many else evidence.id)}"
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 if TYPE_CHECKING:
     from wikigen.config import Settings
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 # "other" is a host that does not tell what it runs; it gets the paths that GitHub and GitLab both answer.
 ForgeKind = Literal["github", "gitlab", "bitbucket", "bitbucket-server", "azure", "gitea", "other"]
 GITHUB = "https://github.com"
+GITLAB = "https://gitlab.com"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ _REFERENCE = re.compile(
 )
 _TICKET_URL = re.compile(
     rf"https?://{_HOST}(?::\d+)?/(?P<project>{_NAME}(?:/{_NAME}){{1,8}}?)(?:/-)?"
-    r"/(?P<what>issues|discussions|pulls?|merge_requests|pull-requests|pullrequest)"
+    r"/(?P<what>issues|work_items|discussions|pulls?|merge_requests|pull-requests|pullrequest)"
     rf"/(?P<number>{_NUMBER})"
 )
 _GERRIT_URL = re.compile(rf"https?://(?P<host>{_HOST})(?::\d+)?/(?:\S*/)?(?P<number>{_NUMBER})/?")
@@ -143,7 +144,9 @@ class Forge:
         if found["role"]:
             return self._listed(found)
         start, end = found.span()
-        merges = _follows(_MERGES, text, start) or _ends_subject(text, start, end)
+        # On GitLab, a subject that ends in `(#12)` names an issue.
+        may_be_squash = self.kind != "gitlab" or "#" not in found[0]
+        merges = _follows(_MERGES, text, start) or (may_be_squash and _ends_subject(text, start, end))
         pull = merges
         if found["url"]:
             url = found["url"].rstrip(".,;:!?*_")
@@ -207,9 +210,10 @@ class Forge:
                 return (f"ticket-{key[0]}" if key[0].isdigit() else key[0]), False
         if ticket := _TICKET_URL.match(url):
             ours = self.web and url.lower().startswith(self.web.lower() + "/")
-            sign = "#" if ticket["what"] in ("issues", "discussions", "pull", "pulls") else "!"
+            is_pull = ticket["what"] not in ("issues", "work_items", "discussions")
+            sign = "!" if is_pull and ticket["what"] not in ("pull", "pulls") else "#"
             project = self.project if ours else ticket["project"]
-            return f"{project}{sign}{ticket['number']}", ticket["what"] not in ("issues", "discussions")
+            return f"{project}{sign}{ticket['number']}", is_pull
         if merges and (change := _GERRIT_URL.fullmatch(url)):
             return f"{change['host']}!{change['number']}", True
         return None, False
@@ -232,6 +236,10 @@ def github_root(github_url: str | None) -> str:
     return re.sub(r"^https://api\.(?=github\.com$|[\w-]+\.ghe\.com$)", "https://", root)
 
 
+def gitlab_root(gitlab_url: str | None) -> str:
+    return (gitlab_url or GITLAB).removesuffix("/api/v4")
+
+
 def forge_of(remote: str | None, settings: "Settings", branch: str = "main") -> Forge:
     web, kind, project = _hosted_at(remote or "")
     if settings.github:
@@ -240,6 +248,12 @@ def forge_of(remote: str | None, settings: "Settings", branch: str = "main") -> 
             "github",
             settings.github,
         )
+    elif settings.gitlab or (settings.gitlab_url and project and kind in ("gitlab", "other")):
+        root = gitlab_root(settings.gitlab_url)
+        if (remote or "").startswith("http"):  # Only such a remote has the server's relative URL root in it.
+            project = project.removeprefix(urlsplit(root).path.lstrip("/") + "/")
+        project = settings.gitlab or project
+        web, kind = f"{root}/{project}", "gitlab"
     elif settings.github_url and project and kind == "other":
         web, kind = f"{github_root(settings.github_url)}/{project}", "github"
     return Forge(web, kind, project, settings.tracker, settings.tracker_keys, branch)

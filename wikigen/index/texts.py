@@ -57,21 +57,27 @@ def tickets_in(text: SearchedText, forge: Forge) -> dict[str, tuple[int, int, bo
     for mention in forge.mentions(text.body) if _MAY_BE_TICKET.search(text.body) else ():
         if number := _ticket_number(mention.ref, forge):
             found.setdefault(number, (mention.start, mention.end, mention.merges and text.place == "commit"))
+    # A search for `!12` finds only the merge request. One by its address has only the number.
+    for number, (start, end, is_named) in list(found.items()):
+        found.setdefault(number.lstrip("!"), (start, end, is_named and forge.kind != "gitlab"))
     return found
 
 
 def ticket_pattern(forge: Forge) -> str:
     """For a search that is one ticket of this repository. JavaScript reads it too."""
-    own = [f"{re.escape(forge.project)}[#!]", r"gh-|(?:pr|pull request|issue|ticket) ?#?|#"]
+    own = [
+        f"{re.escape(forge.project)}(?:#|(?=!))",
+        r"gh-|(?:[pm]r|(?:pull|merge) request|issue|ticket) ?#?|#|(?=!)",
+    ]
     if forge.web:
         own.append(f"{re.escape(forge.web)}/(?:-/)?(?:issues|pulls?|merge_requests|pull-requests)/")
-    return rf"^(?:{'|'.join(own)})([1-9]\d{{0,8}})$"
+    return rf"^(?:{'|'.join(own)})(!?[1-9]\d{{0,8}})$"
 
 
 def _ticket_number(ref: str, forge: Forge) -> str | None:
     number = re.split("[#!-]", ref)[-1]
     is_ours = number.isdigit() and ref in (forge.ref_of(number, False), forge.ref_of(number, True))
-    return number if is_ours else None
+    return (f"!{number}" if "!" in ref else number) if is_ours else None
 
 
 def _pieces(file: SourceFile) -> Iterator[SearchedText]:

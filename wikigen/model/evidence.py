@@ -6,7 +6,7 @@ from typing import Literal
 
 from wikigen.model import grouped
 from wikigen.model.graph import Edge, Node
-from wikigen.model.kinds import KINDS, EvidenceKind, Kind
+from wikigen.model.kinds import EvidenceKind, Kind, traits_of
 from wikigen.model.targets import Target
 
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded", "unknown"]
@@ -39,7 +39,7 @@ class Citation:
 
     @property
     def traits(self) -> EvidenceKind:
-        return KINDS[self.kind]
+        return traits_of(self.kind, self.url)
 
     @property
     def caution(self) -> str:
@@ -118,11 +118,12 @@ class Evidence:
     is_contradicted: bool = False  # nothing is known to have undone it, but today's code speaks against it
     target: Target | None = None  # the code that its author wrote it for, as in a note; where that is today
     retracted_on: tuple[Span, ...] = ()  # where a note says that it is not the reason
+    shares_number: bool = False  # It is of a merge request, and an issue has or may get the same number.
     code_has_changed: bool = False  # A value in its `target` has changed since it was last edited.
 
     @property
     def traits(self) -> EvidenceKind:
-        return KINDS[self.kind]
+        return traits_of(self.kind, self.url)
 
     @property
     def standing(self) -> Standing:
@@ -207,6 +208,12 @@ class Decision:
         if self.is_contradicted:
             return "contradicted"
         return "code gone" if self.code_gone else "reversed" if self.reversal else "holds"
+
+    @property
+    def origin_traits(self) -> EvidenceKind:
+        return traits_of(
+            self.origin, next((each.url for each in self.citations if each.kind == self.origin), None)
+        )
 
 
 @dataclass(frozen=True)

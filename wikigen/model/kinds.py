@@ -1,6 +1,6 @@
 """The kinds of evidence and of nodes. Code asks for a trait, so that a new kind is one row here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal[
@@ -60,6 +60,15 @@ KINDS: dict[str, EvidenceKind] = {
     "chat": EvidenceKind("chat", "chat", "a chat thread", "chat", "thread", "Thread"),
     "note": EvidenceKind("note", "note", "a note in {file}", "team's notes"),
 }
+_MERGE_REQUEST = replace(
+    KINDS["pull_request"], label="merge request", phrase="merge request {ref}", collection="merge requests"
+)
+
+
+def traits_of(kind: str, url: str | None) -> EvidenceKind:
+    """In the words of the forge that the address is on."""
+    return _MERGE_REQUEST if kind == "pull_request" and "/merge_requests/" in (url or "") else KINDS[kind]
+
 
 # A "file", a "definition" and a "constant" are code, and a "part" is what an application makes of it.
 # A "record" tells how the code came to be.

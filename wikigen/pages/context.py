@@ -247,7 +247,7 @@ class PageContext:
             )
             self._decision_items[decision.id] = Item(
                 say(self.linker.decision(decision.id)),
-                lines(decision.date, KINDS[decision.origin].label),
+                lines(decision.date, decision.origin_traits.label),
                 None if is_repeat else quote,
                 lines(sentence("Superseded by", successor)),
                 status=standing_of(decision),

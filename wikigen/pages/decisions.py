@@ -79,7 +79,7 @@ def decision_page(context: PageContext, decision: Decision) -> Page:
             decision.date,
             say("ADR ", context.linker.source(record))
             if record
-            else f"found in the {KINDS[decision.origin].collection}",
+            else f"found in the {decision.origin_traits.collection}",
             say(
                 "its status reads “", context.linker.text((decision.raw_status or "")[:200], decision.id), "”"
             )
@@ -134,6 +134,9 @@ def timeline_page(context: PageContext) -> Page:
         years[decision.date[:4] if decision.date else "Undated"].append({"item": item, **marks})
     labels = {part.slug: part.name for part in context.outline.subsystems} | {"code-gone": "code gone"}
     kinds = {kind: traits.label for kind, traits in KINDS.items()}
+    kinds |= {
+        each.kind: each.traits.label for one in decisions for each in one.citations if each.traits.is_thread
+    }
     filters = {
         name: [
             (value, f"{(kinds if name == 'source' else labels).get(value, value)} ({found[value]})")

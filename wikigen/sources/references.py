@@ -12,7 +12,7 @@ _COMMIT_ID = re.compile(r"(?<![\w#.-])(?=[0-9]*[a-f]|\d{7}\b)[0-9a-f]{7,64}(?![\
 _ADDRESS = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]{1,500}")
 _FIXED_BY = re.compile(
     r"(?i)\b(?:fixed|resolved|closed|implemented|addressed|landed|merged|done|applied)(?: this)? "
-    r"(?:by|in|via|with|as) (?:commit |PR )?(\S+)"
+    r"(?:by|in|via|with|as) (?:commit |PR |MR |merge request )?(\S+)"
 )
 _NOT_PLAIN = re.compile(r"[0-9`_/#(]|\.\w|::|[a-z][A-Z]", re.ASCII)
 _TICKET_WORD = re.compile(r"(?i)(?<![a-z])(?:PR|MR|pull request|issue|merged?|revert(?:ed|s)?) ?\Z")

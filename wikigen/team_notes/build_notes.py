@@ -28,7 +28,9 @@ from wikigen.text.decoding import decode
 from wikigen.text.note_tables import WrittenNote
 
 # What a card or a sentence puts before a ref, and a reader may copy along with it.
-_LABEL = re.compile(r"(?i)(?:commit|git note|comment|docs?|adr|changelog|pull request|issue|chat|note) +")
+_LABEL = re.compile(
+    r"(?i)(?:commit|git note|comment|docs?|adr|changelog|(?:pull|merge) request|issue|chat|note) +"
+)
 _COMMIT = re.compile(r"(?:https?://\S+/commits?/)?([0-9a-f]{7,64})")
 
 

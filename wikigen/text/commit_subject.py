@@ -17,7 +17,7 @@ _TYPE = re.compile(
 _ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
 _UPKEEP_TYPES = ("chore", "doc", "docs", "test", "tests", "testing", "ci", "minor", "typing", "types", "deps")
 _TICKETS = re.compile(
-    r"(?: ?\((?:(?:fix(?:es)?|closes) )?#\d+\))+$|[.,;]? +(?:this )?(?:fix(?:es)?|closes|refs) #\d+$", re.I
+    r"(?: ?\((?:(?:fix(?:es)?|closes) )?[#!]\d+\))+$|[.,;]? +(?:this )?(?:fix(?:es)?|closes|refs) #\d+$", re.I
 )
 # Whoever writes one of these says that the change alters how the code looks, and not what it means.
 _FORMATTING = re.compile(

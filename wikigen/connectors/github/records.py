@@ -7,7 +7,16 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from wikigen.connectors.threads import POST, Anchor, Message, ProposedCommit, Thread, ThreadKind, moment
+from wikigen.connectors.threads import (
+    LINES_BEFORE,
+    POST,
+    Anchor,
+    Message,
+    ProposedCommit,
+    Thread,
+    ThreadKind,
+    moment,
+)
 
 INLINE = "inline"
 THREAD_URL = re.compile(r"https?://[^/]+/([\w.-]+/[\w.-]+)/(pull|issues|discussions)/(\d+)")
@@ -15,7 +24,6 @@ THREAD_URL = re.compile(r"https?://[^/]+/([\w.-]+/[\w.-]+)/(pull|issues|discussi
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _HIDDEN_BUT_SOUND = ("resolved", "outdated")
 _HUNK_HEADER = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
-_LINES_BEFORE = 30  # kept above the lines of a comment: they tell alike lines apart, and name the function
 
 
 class _GitHubRecord(Struct, rename="camel"):
@@ -222,4 +230,4 @@ def anchor_of(path: str, commit: str, hunk: str, lines: tuple[int, int], side: s
     start = min(start or end, end)
     if first <= end < first + len(code):
         code = code[: end - first + 1]
-    return Anchor(path, start, end, commit, "\n".join(code[-(end - start + 1 + _LINES_BEFORE) :]), removed)
+    return Anchor(path, start, end, commit, "\n".join(code[-(end - start + 1 + LINES_BEFORE) :]), removed)

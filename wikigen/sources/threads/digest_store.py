@@ -42,6 +42,7 @@ class _Copies:
     lines: set[str] = field(default_factory=set)  # of its opening post
     author: str = ""
     is_merged: bool = False
+    on_gitlab: bool = False
 
 
 class DigestStore:
@@ -81,10 +82,15 @@ class DigestStore:
             for name in names:
                 copies = self._tickets[name]
                 thread = with_fields(self._whole(copies.found), place=copies.place)
-                yield name, digest(thread, self._forge_at(copies.place), self._content_filter, boilerplate)
+                yield name, digest(thread, self._forge_of(copies), self._content_filter, boilerplate)
 
         digests = self._cache.memoize("threads", Digest, keys, digested, settings=self._hidden)
         return {self._refs[name]: item for name, item in digests.items()}
+
+    def shares_number(self, ref: str) -> bool:
+        """The decision of an imported merge request keeps its released id unless an issue has that too."""
+        copies = self._tickets.get(ref.lower()) if "!" in ref else None
+        return bool(copies and (copies.on_gitlab or ref.lower().replace("!", "#") in self._tickets))
 
     def chat_outlines(self) -> Iterator[tuple[Place, References]]:
         """Each chat thread that refers to anything."""
@@ -131,6 +137,7 @@ class DigestStore:
             copies = self._tickets.setdefault(ref.lower(), _Copies(thread.place))
             copies.found.append((source, key))
             copies.hashes.append(hashlib.blake2b(row, digest_size=16).digest())
+            copies.on_gitlab |= source.startswith("gitlab:")
             copies.is_merged |= thread.state == "merged"
             for message in thread.messages:
                 if message.maintainer and message.author:
@@ -152,15 +159,19 @@ class DigestStore:
     def _whole(self, found: list[Place]) -> Thread:
         return merged([thread for place in found if (thread := self._archive.get(*place))])
 
-    def _forge_at(self, place: str) -> Forge:
-        is_elsewhere = "/" in place and place.lower() != self.forge.project.lower()
-        return Forge(None, "github", place, None, self.forge.tracker_keys) if is_elsewhere else self.forge
+    def _forge_of(self, copies: _Copies) -> Forge:
+        place, forge = copies.place, self.forge
+        if "/" in place and place.lower() != forge.project.lower():
+            forge = Forge(None, "github", place, None, forge.tracker_keys)
+        # The remote may not show that its server is a GitLab, where `!12` is a merge request.
+        return replace(forge, kind="gitlab") if copies.on_gitlab else forge
 
 
 def _ref_of(thread: Thread, source: str, forge: Forge) -> str:
     """The thread's ref, in the form that a mention of it in a commit message is parsed to."""
-    if source.startswith(("github:", "gh:")):
-        return f"{thread.place or forge.project}#{thread.key}"
+    if source.startswith(("github:", "gitlab:", "gh:")):
+        sign = "#" if thread.key.isdecimal() else ""  # The key of a merge request has its own.
+        return f"{thread.place or forge.project}{sign}{thread.key}"
     if not thread.key.isdecimal():
         return (
             thread.key if _TRACKER_KEY.fullmatch(thread.key) else f"{thread.place or 'ticket'}#{thread.key}"

@@ -185,6 +185,7 @@ class ThreadEvidence:
             spans=tie.spans,
             explains=tie.commits,
             rejected=tie.rejected,
+            shares_number=self._reader.shares_number(ref),
         )
 
     def _link(self, kind: str, sources: Iterable[str], targets: Sequence[str]) -> None:

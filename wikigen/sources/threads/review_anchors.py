@@ -63,7 +63,7 @@ class Anchors:
         """Each anchor comes with the commits of its pull request, the last one first."""
         self._repo = repo
         self._files: dict[str, _FileLines] = {}
-        # Only GitHub gives the code with the comment. For the others it is read from git.
+        # A fetched comment comes with its code. That of an imported one may have to be read from git.
         names = distinct(*(self._versions(anchor, commits) for anchor, commits in anchors))
         blobs = repository.blobs(names) if names else []
         self._old = {name: decode_file(name, blob) for blob, name in zip(blobs, names, strict=True) if blob}

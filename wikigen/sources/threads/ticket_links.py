@@ -17,7 +17,10 @@ from wikigen.text.sentences import MAX_CHARACTERS
 _MAX_MENTIONS = 8  # a ticket that more changes mention is a tracking issue, and explains none of them
 _FEW_TICKETS = 2  # a change that mentions more names them in passing
 _SPECIFIC_SUBJECT = 15
-_REFUSING_LABELS = {"wontfix", "won't fix", "wont-fix", "wont fix", "not planned", "rejected", "declined"}
+_REFUSING_LABELS = {
+    "wontfix", "won't fix", "wont-fix", "wont fix", "won't do", "wont do", "not planned", "rejected",
+    "declined",
+}  # fmt: skip
 
 
 class TicketLinks:
@@ -91,7 +94,7 @@ class TicketLinks:
         if thread.state == "rejected" or thread.state_reason == "not_planned":
             return True
         # GitHub calls every issue completed that was closed before it asked why.
-        labels = {label.lower() for label in thread.labels or ()}
+        labels = {label.lower().rpartition("::")[2] for label in thread.labels or ()}  # GitLab has scopes
         return bool(labels & _REFUSING_LABELS) and not (self.closing.get(name) or self.closers.get(name))
 
     def explained_by(self, name: str) -> tuple[str, ...]:

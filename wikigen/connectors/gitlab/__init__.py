@@ -1,0 +1,1 @@
+"""Keeping up with a project on GitLab, through its REST API."""
