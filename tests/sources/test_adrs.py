@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.sources import read
-from wikigen.sources.dates import readings_of
+from wikigen.text.dates import readings_of
 
 BODY = "\n\n## Context\n\nJobs were lost on every restart.\n\n## Decision\n\nWe keep jobs in a table.\n"
 RST_BODY = BODY.replace("## Context", "Context\n-------").replace("## Decision", "Decision\n--------")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from wikigen.sources.dates import dates_in
+from wikigen.text.dates import dates_in
 
 # Where a text names several times, the earliest of these kinds counts.
 Kind = Literal["commit", "day", "version", "unreleased", "release", "month", "year", "commits", "days"]

@@ -26,7 +26,7 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"'\x00-\x1f]{1,2000}")
 _MESSAGE_ADDRESS = re.compile(
     r"https://slack\.com/archives/\w+/p\d+(?:\?thread_ts=[\d.]+&cid=\w+)?"
     r"|https://github\.com/[\w.-]+/[\w.-]+/(?:pull|issues|discussions)/\d+(?:#[a-z_-]+\d+)?"
-    r"|https://applink\.feishu\.cn/client/chat/open\?openChatId=oc_\w+#om_\w+"
+    r"|https://applink\.(?:feishu\.cn|larksuite\.com)/client/chat/open\?openChatId=oc_\w+#om_\w+"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -9,11 +9,11 @@ from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import SourceFile
 from wikigen.reasons.passages import read_reason
 from wikigen.sources.changelog_tables import ChangelogRow, tables
-from wikigen.sources.dates import date_in
 from wikigen.sources.documents import as_answer
 from wikigen.sources.evidence_ids import fingerprint
 from wikigen.sources.markup import plain, shortened
 from wikigen.sources.sections import Section, front_matter
+from wikigen.text.dates import date_in
 from wikigen.text.sentences import sentences
 
 _CHANGELOG = re.compile(

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from wikigen.model.evidence import Evidence, Part
 from wikigen.model.files import SourceFile
-from wikigen.sources.dates import date_in
 from wikigen.sources.documents import as_answer, document_title, section_evidence
 from wikigen.sources.sections import Section, split_at_labels
+from wikigen.text.dates import date_in
 
 _NAMED = re.compile(
     r"(?<![a-z])(?:post[-_ ]?mortems?|incidents?|outages?|rca|root[-_ ]cause[-_ ]analysis)(?![a-z])|复盘|事故"

@@ -42,6 +42,7 @@ class Batch:
         self._private_names: set[str] = set()  # digests
         self._let_in: set[str] = set()  # the sources of private conversations that the user named
         self.feishu_names: dict[str, str] = {}  # by the id of a sender
+        self.is_lark = False  # whether the file that is being read is from Feishu's international edition
         self.warnings: list[str] = []
         self.unseen_channels = {channel_name(name) for name in private_channels}
         self._private_channels = frozenset(self.unseen_channels)

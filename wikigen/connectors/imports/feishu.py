@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -15,6 +15,7 @@ from wikigen.connectors.threads import Message, Thread, moment
 _PLACEHOLDER = re.compile(r"@_(?:user_\d+|all)")
 _LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://[^\s()]{1,2000})\)")
 _PARAGRAPH = re.compile(r"<p>([^\n]{0,5000}?)</p>")  # around the lines of a text that was edited
+_NAMED_LARK = re.compile(r"(?i)(?<![a-z])lark")
 _RECALLED = 2.0**53  # as the time of an edit: no copy of the message is newer
 
 
@@ -79,6 +80,13 @@ def is_message(record: Any) -> bool:
     return isinstance(record, dict) and "message_id" in record and ("msg_type" in record or "body" in record)
 
 
+def is_lark(file_name: str, records: Iterable[Any]) -> bool:
+    """Only a message's own link tells, and many have none. The file's name is then all that there is."""
+    links = (str(record.get("message_app_link") or "") for record in records if is_message(record))
+    link = next(filter(None, links), None)
+    return ".larksuite.com/" in link if link else bool(_NAMED_LARK.search(file_name))
+
+
 def learn_names(record: dict[str, Any], batch: Batch) -> None:
     """Senders have no names, but whoever was once mentioned has one."""
     for person in msgspec.convert(record, _FeishuMessage, strict=False).mentions or ():
@@ -97,9 +105,8 @@ def read_message(record: dict[str, Any], batch: Batch) -> None:
     text, links = ("", []) if written.deleted else _content(written)
     identity = _identity(sender)
     name = sender.name or sender.sender_name or batch.feishu_names.get(identity)
-    chat_url = (
-        f"https://applink.feishu.cn/client/chat/open?openChatId={quote(chat)}" if written.chat_id else ""
-    )
+    host = "applink.larksuite.com" if batch.is_lark else "applink.feishu.cn"
+    chat_url = f"https://{host}/client/chat/open?openChatId={quote(chat)}" if written.chat_id else ""
     message = Message(
         id=written.message_id,
         part="messages",

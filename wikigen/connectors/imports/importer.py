@@ -84,6 +84,8 @@ def _read_import(given: Path, files: list[ImportFile], batch: Batch) -> None:
                 with suppress(ValueError):  # it is reported when it is read
                     feishu.learn_names(record, batch)
     for file in others:
+        if _first(file, feishu.is_message):
+            batch.is_lark = feishu.is_lark(file.path.name, (record for _, record in _records(file)))
         _read_file(file, batch)
 
 
@@ -109,16 +111,18 @@ def _is_known(record: Any) -> bool:
 
 def _read_file(file: ImportFile, batch: Batch) -> None:
     """One bad record is a warning. A file with nothing but bad ones is not what the user meant to give."""
-    first_problem, any_read = None, False
+    first_problem, any_read, any_known = None, False, False
     for line, record in _records(file):
         try:
             read = _reader_of(record)
             if read is None:
                 raise ValueError("it is in no known format")
+            any_known = True
             read(record, batch)
             any_read = True
         except (ValueError, OverflowError) as error:
             first_problem = first_problem or f"line {line}: {error}"
             batch.skip(file.shown, line, error)
     if first_problem and not any_read:
-        raise UsageError(f"Cannot import {file.shown} ({first_problem}); give {_KNOWN}.")
+        advice = "" if any_known else f"; give {_KNOWN}"
+        raise UsageError(f"Cannot import {file.shown} ({first_problem}){advice}.")

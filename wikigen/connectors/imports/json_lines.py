@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from wikigen.connectors.imports.batch import Batch
-from wikigen.connectors.threads import POST, Anchor, Message, ProposedCommit, Thread, moment
+from wikigen.connectors.imports.written_times import written_moment
+from wikigen.connectors.threads import POST, Anchor, Message, ProposedCommit, Thread
 
 _PART = "messages"
 _Id = Annotated[str, Meta(min_length=1, max_length=200)] | int
@@ -64,7 +65,7 @@ def read_thread(record: dict[str, Any], batch: Batch) -> None:
         title=written.title or "",
         url=written.url or "",
         state=written.state or "",
-        updated=moment(written.updated),
+        updated=written_moment(written.updated),
         commits=None if commits is None else tuple(ProposedCommit(commit) for commit in commits),
         messages=tuple(messages),
         whole_parts=(_PART,),
@@ -80,7 +81,7 @@ def _message(written: _ImportedMessage, position: int, thread: _ImportedThread) 
         part=_PART,
         text=written.text or "",
         author=written.author or "",
-        time=moment(written.date),
+        time=written_moment(written.date),
         url=written.url or thread.url or "",
         bot=bool(written.bot),
         maintainer=bool(written.maintainer),

@@ -14,6 +14,7 @@ from msgspec import Struct
 from wikigen.connectors.imports.batch import Batch
 from wikigen.connectors.imports.files import ImportFile
 from wikigen.connectors.imports.json_stream import records_of
+from wikigen.connectors.imports.slack_blocks import SlackAttachment, message_text
 from wikigen.connectors.privacy import PRIVATE_CHANNEL
 from wikigen.connectors.threads import Message, Thread, moment
 from wikigen.errors import UsageError
@@ -53,13 +54,6 @@ class _Edit(Struct):
     ts: str | float | None = None
 
 
-class _Attachment(Struct):
-    title: str | None = None
-    pretext: str | None = None
-    title_link: str | None = None
-    from_url: str | None = None
-
-
 class _SlackMessage(Struct):
     ts: str | float
     thread_ts: str | float | None = None
@@ -70,7 +64,8 @@ class _SlackMessage(Struct):
     bot_id: str | None = None
     user_profile: _Profile | None = None
     edited: _Edit | None = None
-    attachments: list[_Attachment] | None = None
+    attachments: list[SlackAttachment] | None = None
+    blocks: list[Any] | None = None
 
 
 @dataclass
@@ -82,6 +77,10 @@ class _Workspace:
         user = self.users.get(user_id or "") or _SlackUser("")
         profile = user.profile or profile or _Profile()
         return user.real_name or profile.real_name or profile.display_name or user.name or ""
+
+    def private_origin(self, attachment: SlackAttachment) -> str | None:
+        """The channel of a forwarded message, unless it is known to be public."""
+        return attachment.channel_id if attachment.channel_id not in self.channel_names else None
 
     def resolved(self, markup: re.Match[str]) -> str:
         target, label = markup[1], markup[2]
@@ -176,6 +175,8 @@ def _read_day(file: ImportFile, channel: _Channel, workspace: _Workspace, batch:
         try:
             written = msgspec.convert(record, _SlackMessage, strict=False)
             message = _message(written, day, channel, workspace)
+            if not message.text:
+                batch.left_out.update(filter(None, map(workspace.private_origin, written.attachments or ())))
             latest = max(latest, message.time)
             if written.subtype in _SPOKEN:
                 key = _stamp(written.thread_ts or written.ts)
@@ -188,18 +189,26 @@ def _read_day(file: ImportFile, channel: _Channel, workspace: _Workspace, batch:
 
 
 def _message(written: _SlackMessage, day: str, channel: _Channel, workspace: _Workspace) -> Message:
-    text, stamp = written.text or "", _stamp(written.ts)
+    text, stamp = message_text(written.text or "", written.blocks), _stamp(written.ts)
+    author = workspace.name_of(written.user, written.user_profile) or written.username or ""
     # GitHub's app puts the link to a pull request in an attachment, and people answer below it.
     attachments = written.attachments or []
     marked = " ".join([text, *(f"{item.title or ''} {item.pretext or ''}" for item in attachments)])
     links = [target for target, label in _MARKUP.findall(marked) if label or not text]
     links += [link for item in attachments for link in (item.title_link, item.from_url) if link]
+    if not text.strip():
+        # The preview of a link has a web page's words, and nobody's here.
+        said = [item for item in attachments if item.channel_id or not item.from_url]
+        said = [item for item in said if not workspace.private_origin(item)]
+        text = "\n\n".join(filter(None, (item.words for item in said)))
+        links += [target for target, label in _MARKUP.findall(text) if label]
+        author = next((item.author_name for item in said if item.channel_id and item.author_name), author)
     user = workspace.users.get(written.user or "")
     return Message(
         id=stamp,
         part=day,
         text=_unescaped(_MARKUP.sub(workspace.resolved, text)),
-        author=workspace.name_of(written.user, written.user_profile) or written.username or "",
+        author=author,
         time=moment(stamp),
         edited=moment(written.edited.ts if written.edited else None),
         url=_link(channel, stamp, _stamp(written.thread_ts or written.ts)),

@@ -11,11 +11,11 @@ from wikigen.sources.adrs.options import Option, Weighed, rejected_options
 from wikigen.sources.adrs.recognition import is_record, is_template, number_in, record_name
 from wikigen.sources.adrs.status import AdrLink, predecessors, read_status, status_of_place, successors
 from wikigen.sources.adrs.vocabulary import FIELDS, PARTS
-from wikigen.sources.dates import date_in, readings_of, without_dates
 from wikigen.sources.documents import as_answer, section_evidence
 from wikigen.sources.evidence_ids import with_unique_ids
 from wikigen.sources.markup import plain, shortened
 from wikigen.sources.sections import Section, split_at_labels
+from wikigen.text.dates import date_in, readings_of, without_dates
 from wikigen.text.sentences import sentences
 
 _SERIAL = re.compile(

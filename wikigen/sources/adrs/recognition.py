@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 
 from wikigen.model.evidence import Part
 from wikigen.model.files import SourceFile
-from wikigen.sources.dates import date_in
+from wikigen.text.dates import date_in
 
 _HOME = re.compile(
     r"(?:^|/)[._]?(?:[\w-]+[-_])?(?:m?adrs?|decisions|decision[-_ ]?(?:records?|logs?)|rfcs?|决策(?:记录)?)/",

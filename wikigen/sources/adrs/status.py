@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from wikigen.model.evidence import Status
 from wikigen.sources.adrs.vocabulary import STATUSES, SUPERSEDED_BY, SUPERSEDES
-from wikigen.sources.dates import date_in, without_dates
 from wikigen.sources.markup import plain, shortened
+from wikigen.text.dates import date_in, without_dates
 
 _LEGEND = 3  # this many statuses side by side are a template's list of possible values, not a status
 _MAX_STATEMENTS = 40
