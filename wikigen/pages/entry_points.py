@@ -208,14 +208,8 @@ def _offered(context: PageContext) -> list[EntryPoint]:
     main = main_call(context)
     nodes = [*(entry.node for entry in main), *(n for n in ranked(merits) if merits[n] >= least)]
     if main and main[0].role == _ASSEMBLED:  # What such a library exports by name is mostly its helpers.
-        return [
-            *main,
-            *(
-                EntryPoint(n, _OFFERED)
-                for n in nodes[1:]
-                if 2 * structure.reach(n) > structure.reach(nodes[0])
-            ),
-        ]
+        rivals = (n for n in nodes if n != nodes[0] and 2 * structure.reach(n) > structure.reach(nodes[0]))
+        return [*main, *(EntryPoint(node, _OFFERED) for node in rivals)]
     return [EntryPoint(node, _OFFERED) for node in _one_of_each(context, nodes, dict.fromkeys(nodes, ""))]
 
 
