@@ -47,6 +47,9 @@ FOURTH = "The gateway bans a fourth one."
         ("share = total // 100", "share = total // 10", False),
         ("if size < most:", "if size <= most:", False),
         ("verify = True", "verify = False", False),
+        ("LIMIT = 1", "LIMIT = -1", False),
+        ("sleep(.5)", "sleep(.9)", False),
+        ("last = len(rows)-1", "last = len(rows) - 1", True),
         ("at = (1, 80)", "at = (18, 0)", False),
     ],
 )

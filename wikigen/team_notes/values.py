@@ -3,7 +3,9 @@
 import re
 
 _STRING = r"""(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`)"""
-_OTHER = r"(?P<other>(?<![\w.])\d[\w.]*|\b(?:[Tt]rue|[Ff]alse)\b|(?<=\s)(?:[<>]=?|[=!]==?)(?=\s))"
+# A minus or a point belongs to the number unless it follows an operand, as in `f(x)-1`.
+_NUMBER = r"(?:(?<![\w.)\]])-?\.?|(?<![\w.]))\d[\w.]*"
+_OTHER = rf"(?P<other>{_NUMBER}|\b(?:[Tt]rue|[Ff]alse)\b|(?<=\s)(?:[<>]=?|[=!]==?)(?=\s))"
 _IN_PYTHON = re.compile(rf"#.*|{_STRING}|{_OTHER}")
 _ELSEWHERE = re.compile(rf"(?<!\S)(?:#\s|//).*|{_STRING}|{_OTHER}")
 
