@@ -187,3 +187,27 @@ def test_a_prompt_has_the_whole_of_a_doc_comment_without_stars(repo):
     project = Project(repo)
     source = definition(project.corpus, project.graph, project.corpus.code.symbols["wait.ts::wait"])
     assert source.text.startswith("/**\nWaits for the tram.")
+
+
+def articles(project):
+    planned = article_inputs.plan_articles(project.corpus, project.graph, project.outline)
+    return {one.page: "\n".join(source.text for source in one.sources) for one in planned}
+
+
+def test_a_topic_s_sources_have_the_bodies_of_its_guards(repo, monkeypatch):
+    monkeypatch.setattr(article_inputs, "_LEAST_MATERIAL", 0)
+    gate = "def staff_only(view):\n    turn_visitors_away()\n    return view\n"
+    view = "from shop.gate import staff_only\n\n\n@staff_only\ndef refund(order):\n    return order\n"
+    repo.commit("Start", {"shop/gate.py": gate, "shop/refunds.py": view})
+    project = Project(repo, topics={"Refunds": ["refund"]})
+    assert "turn_visitors_away" in articles(project)["article:topic:refunds"]
+
+
+@pytest.mark.parametrize(("topic", "has_article"), [("Sorting", False), ("Triage", True)])
+def test_a_subsystem_leaves_its_article_to_a_topic_of_its_name(repo, monkeypatch, topic, has_article):
+    monkeypatch.setattr(article_inputs, "_LEAST_MATERIAL", 0)
+    repo.commit("Start", depot())
+    parts = {"Sorting": ["depot/sort.py", "depot/label.py"], "Intake": ["depot/receive.py"]}
+    planned = articles(Project(repo, subsystems=parts, topics={topic: ["sort"]}))
+    assert "article:subsystem:intake" in planned
+    assert ("article:subsystem:sorting" in planned) == has_article
