@@ -2,6 +2,7 @@
 
 import re
 
+from wikigen.answer.times import SPELT_NUMBERS
 from wikigen.index.keywords import Terms
 from wikigen.model.evidence import Evidence
 from wikigen.storage.catalog import Catalog
@@ -11,7 +12,6 @@ _MOST_LINES = 20
 _REACH = 200  # lines above that are searched for the blocks around the code
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 _DOC_BELOW = re.compile(r'\s*"""(.*?)"""', re.DOTALL)
-_NUMBERS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))
 _OF_TIME = code_terms("sleep timeout ttl delay interval expire backoff")
 
 
@@ -25,7 +25,7 @@ def own_code(catalog: Catalog, note: Evidence) -> Terms:
         minutes = [number // 60 for number in numbers if number % 60 == 0]
         spoken = ["time seconds", *(f"{each} minutes" for each in minutes)]
         numbers += minutes
-    return Terms.of(" ".join([code, *spoken, *(_NUMBERS.get(number, "") for number in numbers)]))
+    return Terms.of(" ".join([code, *spoken, *(SPELT_NUMBERS.get(number, "") for number in numbers)]))
 
 
 def surroundings(catalog: Catalog, note: Evidence) -> Terms:

@@ -13,8 +13,8 @@ Kind = Literal["commit", "day", "version", "unreleased", "release", "month", "ye
 Relation = Literal["in", "since", "after", "before", "until", ""]
 
 MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_name) if name}
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
-_COUNTS = {word: number for number, word in enumerate(_NUMBERS, 1)}
+SPELT_NUMBERS = dict(enumerate("zero one two three four five six seven eight nine ten eleven twelve".split()))
+_COUNTS = {word: number for number, word in SPELT_NUMBERS.items() if number}
 _COUNTS |= {"a": 1, "couple": 2, "few": 3, "several": 4, "fourteen": 14, "fifteen": 15, "twenty": 20}
 _COUNTS |= {"thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14, "month": 31, "quarter": 92, "year": 366}

@@ -33,7 +33,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class ClaimReview:
     supported: bool
     quotes: tuple[str, ...] | None  # None if the reply has no such field
 
@@ -79,15 +79,17 @@ def claims_in(entries: object) -> list[Claim]:
     return list(claims.values())[:_MOST_SENTENCES]
 
 
-def read_reviews(reply: Reply) -> dict[int, Review]:
+def read_reviews(reply: Reply) -> dict[int, ClaimReview]:
     """What a second look says of each sentence, by its number. One "no" outweighs any "yes"."""
     entries = read_object(reply, "verdicts")["verdicts"]
     entries = entries if isinstance(entries, list) else []
-    reviews: dict[int, Review] = {}
+    reviews: dict[int, ClaimReview] = {}
     # Repair could make a "no" of a verdict that was cut off.
     for entry in entries[:-1] if reply.cut_off else entries:
         if isinstance(entry, dict) and "supported" in entry:
-            review = Review(str(entry["supported"]).lower() in ("true", "yes"), _quotes(entry.get("quotes")))
+            review = ClaimReview(
+                str(entry["supported"]).lower() in ("true", "yes"), _quotes(entry.get("quotes"))
+            )
             for number in _numbers(entry.get("sentence")):
                 if reviews.get(number, review).supported or number not in reviews:
                     reviews[number] = review

@@ -15,7 +15,7 @@ from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import code, joined, lines, say
 from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
 from wikigen.pages.topic_listings import declaration_of, declared_lines
-from wikigen.pages.topic_walk import function_link
+from wikigen.pages.topic_walk import symbol_link
 from wikigen.topics.vocabulary import all_terms
 
 _MOST_DECLARED = 4
@@ -116,7 +116,7 @@ def declarations(
             tables.append((node, [_field_row(context, one) for one in comments[:_MOST_FIELDS]]))
             continue
         quote = context.quoter.if_any(context.quoter.doc(node), "brief")
-        item = Item(say(function_link(context, node)), lines(symbol.kind), _unless_quoted(quote, quoted))
+        item = Item(say(symbol_link(context, node)), lines(symbol.kind), _unless_quoted(quote, quoted))
         listings.append(WalkStep(item, declaration_of(context, symbol), is_folded=bool(listings)))
     return listings, tables
 

@@ -10,7 +10,7 @@ from wikigen.model.topics import Family
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.topic_history import change_item
-from wikigen.pages.topic_walk import function_link
+from wikigen.pages.topic_walk import symbol_link
 
 _MOST_MEMBERS = 40
 _LARGEST_ADDITION = 60  # files
@@ -63,7 +63,7 @@ def _row(context: PageContext, family: Family, member: str) -> Row:
     if family.base:
         about = context.quoter.brief_doc(member)
         place = say(context.linker.file(path, short=True))
-        return Row((say(function_link(context, member)), about.text if about else Text()), note=place)
+        return Row((say(symbol_link(context, member)), about.text if about else Text()), note=place)
     folder = family.home_of(path).rstrip("/")
     about = context.quoter.brief_doc(member) or context.quoter.if_any(
         context.folder_purpose(folder, True), "brief"

@@ -39,7 +39,7 @@ def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[Wal
         doc = _doc_of(context, symbol) or (context.quoter.doc(step.through) if step.through else None)
         quote = context.quoter.if_any(doc, "brief")
         item = Item(
-            say(function_link(context, symbol.id)),
+            say(symbol_link(context, symbol.id)),
             lines(_how_reached(context, topic, step)),
             None if said(quote) in quoted else quote,
             anchor=f"step-{position + 1}",
@@ -122,7 +122,7 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
             say("handles ", listed(parts, 2)) if (parts := _handled(context, [node])) else None,
             say("used by ", functions(context, users, 2)) if users and not parts else None,
         )
-        item = Item(say(function_link(context, node)), facts, None if said(quote) in quoted else quote)
+        item = Item(say(symbol_link(context, node)), facts, None if said(quote) in quoted else quote)
         quoted.add(said(quote))
         shown = _numbers(listing)
         if elsewhere := _shown_elsewhere(context, topic, symbol, shown):
@@ -147,7 +147,7 @@ def _handled(context: PageContext, nodes: Sequence[str | None]) -> list[Link]:
     return [context.linker.part(e.source) for e in edges if e.type == "HANDLED_BY" and e.target in nodes]
 
 
-def function_link(context: PageContext, node: str) -> Link:
+def symbol_link(context: PageContext, node: str) -> Link:
     """Where several functions or types have one name, each gets that of its package or module too."""
     symbol, link = context.symbols[node], context.linker.node(node)
     namesakes = context.corpus.code.by_name.get(symbol.name.lower(), ())
@@ -169,7 +169,7 @@ def function_link(context: PageContext, node: str) -> Link:
 
 def functions(context: PageContext, nodes: Sequence[str], most: int) -> Text:
     shown = nodes if len(nodes) == most + 1 else nodes[:most]
-    return listed([function_link(context, node) for node in shown], total=len(nodes))
+    return listed([symbol_link(context, node) for node in shown], total=len(nodes))
 
 
 def way_in(context: PageContext, topic: Topic) -> Text:
@@ -178,14 +178,14 @@ def way_in(context: PageContext, topic: Topic) -> Text:
         return Text()
     chain = [*topic.approach, topic.steps[0].symbol]
     starts = _handled(context, (chain[0], context.symbols[chain[0]].parent))
-    way = joined([function_link(context, node) for node in chain], " → ") if topic.approach else Text()
+    way = joined([symbol_link(context, node) for node in chain], " → ") if topic.approach else Text()
     walked = {step.symbol for step in topic.steps}
     users = context.by_importance(node for node in context.structure.users(topic.core) if node not in walked)
     sentences = [
         sentence("This walk starts with", listed(starts, 3)),
         sentence("One way to its first step is", way),
         sentence(
-            say(function_link(context, topic.core), " is also used by"),
+            say(symbol_link(context, topic.core), " is also used by"),
             functions(context, users, _MOST_NAMED),
         ),
     ]
@@ -222,7 +222,7 @@ def sequence_diagram(context: PageContext, topic: Topic) -> SequenceDiagram | No
         caller = None if step.caller is None else calls[step.caller]
         calls.append(
             SequenceCall(
-                function_link(context, symbol.id),
+                symbol_link(context, symbol.id),
                 caller.target if caller else None,
                 lanes.index(place),
                 caller.depth + 1 if caller else 0,

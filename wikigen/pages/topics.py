@@ -19,10 +19,10 @@ from wikigen.pages.topic_history import (
     test_items,
 )
 from wikigen.pages.topic_walk import (
-    function_link,
     functions,
     further_steps,
     sequence_diagram,
+    symbol_link,
     walk_steps,
     way_in,
 )
@@ -63,7 +63,7 @@ def topic_page(context: PageContext, topic: Topic) -> Page:
     kin |= repeated_types(context, topic)
     tables = [
         *(
-            (f"The fields of {function_link(context, node).text}", ("Field", "Meaning"), rows, "")
+            (f"The fields of {symbol_link(context, node).text}", ("Field", "Meaning"), rows, "")
             for node, rows in fields
         ),
         _types(context, topic, {*topic.declared, *kin}.difference(dict(fields))),
@@ -101,7 +101,7 @@ def topic_item(context: PageContext, topic: Topic) -> Item:
     purpose = context.quoter.if_any(purpose_of(context, topic), "brief")
     if purpose or not topic.core:
         return Item(say(_link(topic)), quote=purpose)
-    core = function_link(context, topic.core)
+    core = symbol_link(context, topic.core)
     return Item(say(_link(topic)), lines(core), context.quoter.brief_doc(topic.core))
 
 
@@ -115,9 +115,9 @@ def _course(context: PageContext, topic: Topic) -> Text:
     if not calls:
         return sentence("Made of", context.names(topic.symbols, 3))
     if len(calls) == len(topic.steps) - 1 > 1:
-        return say(joined([function_link(context, step.symbol) for step in topic.steps], " → "), ".")
+        return say(joined([symbol_link(context, step.symbol) for step in topic.steps], " → "), ".")
     at = first_fork(topic.steps)
-    first, fork = (function_link(context, topic.steps[position].symbol) for position in (0, at))
+    first, fork = (symbol_link(context, topic.steps[position].symbol) for position in (0, at))
     verbs = {"hands on" if step.is_handed_on else "calls" for step in topic.steps if step.caller == at}
     verb = " or ".join(sorted(verbs))
     opening = say(first, " leads to ", fork, f", which {verb}") if at else say(first, f" {verb}")
@@ -153,7 +153,7 @@ def _types(context: PageContext, topic: Topic, shown: set[str]) -> TopicTable:
         cell = about.text if about else computed
         place = say(context.linker.file(context.symbols[node].path, short=True))
         if cell:
-            rows.append(Row((say(function_link(context, node)), cell), note=place))
+            rows.append(Row((say(symbol_link(context, node)), cell), note=place))
     rest = f"{len(rows)} of {len(classes):,}." if len(classes) > _MOST_ROWS else ""
     return "Types", ("Type", "What it is"), rows, rest
 
@@ -169,7 +169,7 @@ def _functions(context: PageContext, topic: Topic) -> TopicTable:
     docs = [
         same[0] for same in grouped((context.symbols[one[0]].qualified_name, one) for one in docs).values()
     ]
-    rows = [Row((say(function_link(context, node)), doc.text)) for node, doc in docs[:_MOST_ROWS]]
+    rows = [Row((say(symbol_link(context, node)), doc.text)) for node, doc in docs[:_MOST_ROWS]]
     return "Other functions", ("Function", "What it does"), rows, _rest(len(docs))
 
 

@@ -1,4 +1,4 @@
-"""What a change reaches: routes, jobs, tables and tests, the decisions about its code, and who knows it."""
+"""What a change reaches: routes, jobs, tables and tests; and who knows its code."""
 
 from collections.abc import Collection, Iterator, Sequence
 

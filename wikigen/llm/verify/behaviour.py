@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from wikigen.llm.verify.clauses import ParsedText, Word, senses_of, stems
 from wikigen.llm.verify.order import calls_told
 from wikigen.llm.verify.relations import CodeFacts, subject_before
-from wikigen.llm.verify.statements import Guard, Statement, statements_of
+from wikigen.llm.verify.statements import CodeStatement, ConditionTerm, statements_of
 
 _PART_ENDS = re.compile(
     r"; |: |,? (?:and |but )?otherwise\b|, (?:and|but|so|which|while|whereas|or) (?!only)"
@@ -89,7 +89,7 @@ def _behaviour_in(part: str) -> Behaviour:
     return Behaviour(found["rest"], found["test"], found["word"].lower() == "unless")
 
 
-def _told(outcome: str, statements: Sequence[Statement]) -> list[Statement]:
+def _told(outcome: str, statements: Sequence[CodeStatement]) -> list[CodeStatement]:
     """The statements that the words may mean."""
     if raised := _RAISES.search(outcome):
         return [
@@ -122,7 +122,7 @@ def _changes(outcome: str, statement: str) -> bool:
     return is_named and bool(_DELETES.search(statement) if is_deleted else _STORES.search(statement))
 
 
-def _wrong_condition(claimed: Behaviour, outcome: str, told: Sequence[Statement]) -> Iterator[str]:
+def _wrong_condition(claimed: Behaviour, outcome: str, told: Sequence[CodeStatement]) -> Iterator[str]:
     if not claimed.condition or not told:
         return
     fits = [set(_agreements(claimed, one.guards)) for one in told]
@@ -137,7 +137,7 @@ def _wrong_condition(claimed: Behaviour, outcome: str, told: Sequence[Statement]
             yield f'that does happen where "{claimed.condition.rstrip(".")}"'
 
 
-def _agreements(claimed: Behaviour, guards: Sequence[Guard]) -> Iterator[bool]:
+def _agreements(claimed: Behaviour, guards: Sequence[ConditionTerm]) -> Iterator[bool]:
     """For each part of the condition that speaks of a guard, whether it has it the same way round."""
     if re.search(r"\b(?:neither|nor|whether)\b", claimed.condition):
         return
@@ -178,7 +178,7 @@ def _head(term: str) -> Word | None:
     return words[-1] if words and words[-1].stems else None
 
 
-def _wrong_bound(part: str, told: Sequence[Statement]) -> Iterator[str]:
+def _wrong_bound(part: str, told: Sequence[CodeStatement]) -> Iterator[str]:
     for found in (
         _COMPARES.finditer(part) if told and not _DENIES.search(part) and "unless" not in part else ()
     ):
@@ -191,7 +191,9 @@ def _wrong_bound(part: str, told: Sequence[Statement]) -> Iterator[str]:
             yield f"the comparison with {found['bound']} is the other way round"
 
 
-def _wrong_exit(claimed: Behaviour, told: Sequence[Statement], body: Sequence[Statement]) -> Iterator[str]:
+def _wrong_exit(
+    claimed: Behaviour, told: Sequence[CodeStatement], body: Sequence[CodeStatement]
+) -> Iterator[str]:
     """`body` is the whole of the function that the claim is about."""
     outcome = claimed.outcome
     if _DENIES.search(outcome):
@@ -216,7 +218,7 @@ def _wrong_exit(claimed: Behaviour, told: Sequence[Statement], body: Sequence[St
 
 
 def _overstated(
-    part: str, told: Sequence[Statement], body: Sequence[Statement], is_whole: bool
+    part: str, told: Sequence[CodeStatement], body: Sequence[CodeStatement], is_whole: bool
 ) -> Iterator[str]:
     """The part states without any condition what the code does under one, or denies what it does."""
     if re.search(r"` always returns\b", part) and " or " not in part:
@@ -235,7 +237,7 @@ def _overstated(
             yield "it does so"
 
 
-def _returned(statement: Statement) -> str:
+def _returned(statement: CodeStatement) -> str:
     found = _LITERAL_RETURN.match(statement.text)
     return _value(found[1] or "none") if found else ""
 

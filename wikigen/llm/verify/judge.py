@@ -9,7 +9,7 @@ from wikigen.llm.prompt_sources import PromptSource, originals_of
 from wikigen.llm.prompts import Prompts, verdicts_schema
 from wikigen.llm.providers.messages import Prompt, Reply
 from wikigen.llm.records import SentenceVerdict
-from wikigen.llm.replies import Claim, Review, Unreadable, read_reviews
+from wikigen.llm.replies import Claim, ClaimReview, Unreadable, read_reviews
 from wikigen.llm.verify.behaviour import wrong_behaviour
 from wikigen.llm.verify.checker import ClaimChecker, Objection
 from wikigen.llm.verify.comments import comments_of
@@ -149,7 +149,7 @@ class Judge:
             refuted = wrong_default(claim.text, lines) or wrong_behaviour(claim.text, lines, facts)
         return Objection("graph", refuted) if refuted else found
 
-    def _reviews(self, look: Prompt, count: int) -> tuple[dict[int, Review], str]:
+    def _reviews(self, look: Prompt, count: int) -> tuple[dict[int, ClaimReview], str]:
         """The model's reviews by the number of their sentence, and any fault of its reply."""
         try:
             reviews = read_reviews(self._ask(look))
@@ -159,7 +159,7 @@ class Judge:
         return reviews, "" if is_whole else "it gave no verdict on a sentence"
 
     def _after_review(
-        self, claim: Claim, cited: Sequence[PromptSource], doubt: Objection | None, review: Review | None
+        self, claim: Claim, cited: Sequence[PromptSource], doubt: Objection | None, review: ClaimReview | None
     ) -> Objection | None:
         """Approval counts for as much as is quoted for it. Without a quotation, the rules decide."""
         if review and not review.supported:
@@ -185,7 +185,7 @@ def look_prompt(prompts: Prompts, claims: Sequence[Claim], given: Mapping[int, P
     return replace(prompt, reply_tokens=len(claims) * _TOKENS_A_REVIEW)
 
 
-def _verified(review: Review | None, cited: Sequence[PromptSource]) -> tuple[str, ...]:
+def _verified(review: ClaimReview | None, cited: Sequence[PromptSource]) -> tuple[str, ...]:
     shown = [f"{source.heading}\n{source.text}" for source in cited]
     quotes = (review and review.quotes) or ()
     return tuple(quote for quote in quotes if any(is_quoted_from(quote, text) for text in shown))

@@ -32,7 +32,7 @@ _IS_SOMETHING = re.compile(rf"(?: is not| ?!==?| ?>) ?{_NOTHING}$|\.is_some$")
 _DENIED = re.compile(r"^(?:not\b|!)| not in | is not |!=")
 
 
-class Guard(NamedTuple):
+class ConditionTerm(NamedTuple):
     """One term of a condition: `not a.ready` is `a.ready`, which must not hold."""
 
     term: str
@@ -41,26 +41,26 @@ class Guard(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class CodeStatement:
     text: str
-    guards: tuple[Guard, ...] = ()
+    guards: tuple[ConditionTerm, ...] = ()
     is_conditional: bool = False  # It stands in a branch, or after one that returns.
     is_in_loop: bool = False
 
 
 @dataclass
-class _Block:
+class _OpenBlock:
     indent: int
-    guards: list[Guard] = field(default_factory=list)
+    guards: list[ConditionTerm] = field(default_factory=list)
     is_conditional: bool = False
     is_in_loop: bool = False
     test: str = ""  # that opened it, if no other branch came before
     last: str = ""  # its last statement so far
-    failed: list[Guard] = field(default_factory=list)  # what an `else` in it would know
+    failed: list[ConditionTerm] = field(default_factory=list)  # what an `else` in it would know
 
 
-def statements_of(code: str) -> list[Statement]:
-    found, blocks = [], [_Block(-1)]
+def statements_of(code: str) -> list[CodeStatement]:
+    found, blocks = [], [_OpenBlock(-1)]
     for indent, text in _lines(code):
         while blocks[-1].indent >= indent:
             ended = blocks.pop()
@@ -70,10 +70,10 @@ def statements_of(code: str) -> list[Statement]:
         outer = blocks[-1]
         outer.last = text
         is_in_loop = outer.is_in_loop or bool(_LOOP.match(text))
-        inner = _Block(indent, list(outer.guards), outer.is_conditional, is_in_loop)
+        inner = _OpenBlock(indent, list(outer.guards), outer.is_conditional, is_in_loop)
         branch = _BRANCH.match(text)
         if not branch or branch["word"] != "else":
-            found.append(Statement(text, tuple(outer.guards), outer.is_conditional, outer.is_in_loop))
+            found.append(CodeStatement(text, tuple(outer.guards), outer.is_conditional, outer.is_in_loop))
         if branch:
             test, is_first = branch["rest"].strip(" :{"), branch["word"] in ("if", "unless")
             test = f"not ({test})" if branch["word"] == "unless" else test
@@ -116,7 +116,7 @@ def _choice(text: str) -> re.Match[str] | None:
     return found if is_whole else None
 
 
-def _guards(test: str, holds: bool) -> list[Guard]:
+def _guards(test: str, holds: bool) -> list[ConditionTerm]:
     """What is known of the terms of a test that comes out so."""
     test = test.rpartition("; ")[2].strip()
     while group := re.fullmatch(r"(not |!)?\(((?:[^()]|\([^()]*\))*)\)", test):
@@ -129,5 +129,5 @@ def _guards(test: str, holds: bool) -> list[Guard]:
         term = term.removesuffix("()")
         flips = bool(_IS_NOTHING.search(term))
         term = _IS_SOMETHING.sub("", _IS_NOTHING.sub("", term))
-        guards.append(Guard(term, holds != (flips != bool(_DENIED.search(term)))))
+        guards.append(ConditionTerm(term, holds != (flips != bool(_DENIED.search(term)))))
     return guards
