@@ -301,4 +301,5 @@ def test_texts_left_without_vectors_are_warned_of(tmp_path, monkeypatch, embedde
     monkeypatch.setattr(documents, "_MOST_SYMBOL_CARDS", 0)
     wiki = Wiki(tmp_path)
     wiki.build(embedder=embedder)
-    assert [warning[:10] for warning in wiki.warnings] == ([] if embedder else ["Of 1 symbo", "Of 2 texts"])
+    expected = [] if embedder else ["A limit was met. Of 1 symbols", "A limit was met. Of 2 texts"]
+    assert [warning.partition(",")[0] for warning in wiki.warnings] == expected

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wikigen.index.embedding_text import evidence_cards, likely_passages, module_card, page_cards, symbol_card
+from wikigen.model import LIMIT_MET
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
@@ -74,7 +75,7 @@ def _past_limit(count: int, most: int, noun: str, chosen: str) -> list[str]:
         f"Of {count:,} {noun}, the {most:,} {chosen} have vectors, and the rest are found by keywords only; "
         "`exclude` or --path narrows the wiki."
     )
-    return [warning] if count > most else []
+    return [LIMIT_MET + warning] if count > most else []
 
 
 def _own_texts(file: SourceFile, symbols: list[Symbol]) -> Iterator[tuple[Symbol, str]]:

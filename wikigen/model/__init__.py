@@ -12,6 +12,8 @@ Key = TypeVar("Key")
 
 # What every stage returns: its result and its warnings.
 Staged = tuple[T, list[str]]
+# How a warning about mere size begins. `--strict` allows these, because a history cannot be made smaller.
+LIMIT_MET = "A limit was met. "
 
 
 def distinct(*groups: Iterable[T]) -> tuple[T, ...]:

@@ -6,7 +6,7 @@ from wikigen import resources
 from wikigen.config import BuildSettings
 from wikigen.errors import WikigenError
 from wikigen.git.repository import Repository
-from wikigen.model import Staged, T
+from wikigen.model import LIMIT_MET, Staged, T
 from wikigen.pipeline.progress import Progress
 from wikigen.storage.cache import content_key
 from wikigen.storage.kept import KeptFolder
@@ -61,6 +61,6 @@ def tells_of_repair(warning: str) -> bool:
 
 def fail_if_strict(job: Job, warnings: list[str]) -> None:
     # Only publishing completes a repair, so a build that failed for one would fail every night.
-    if job.strict and not all(map(tells_of_repair, warnings)):
+    if job.strict and not all(tells_of_repair(one) or one.startswith(LIMIT_MET) for one in warnings):
         listed = "".join(f"\n  {warning}" for warning in warnings)
         raise WikigenError(f"Nothing was published, because --strict allows no warnings:{listed}")

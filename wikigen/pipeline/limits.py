@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from wikigen.model import LIMIT_MET
 from wikigen.model.corpus import Corpus
 from wikigen.reasons.reversals import says_revert
 from wikigen.review.build_attempts import MOST_REVERTS
@@ -34,7 +35,7 @@ def reading_warnings(corpus: Corpus) -> list[str]:
     )
     if reverts > MOST_REVERTS:
         warnings.append(f"Of {reverts:,} reverts, `wikigen review` knows only the latest {MOST_REVERTS:,}.")
-    return warnings
+    return [LIMIT_MET + warning for warning in warnings]
 
 
 def site_size_warnings(site: Path) -> list[str]:
@@ -45,7 +46,7 @@ def site_size_warnings(site: Path) -> list[str]:
         f"The site takes {size / 1e9:.1f} GB, and GitHub Pages takes at most 1 GB; "
         "host it elsewhere, or narrow it with `exclude` or --path."
     )
-    return [warning] if size > _PAGES_BYTES else []
+    return [LIMIT_MET + warning] if size > _PAGES_BYTES else []
 
 
 def _some(names: list[str]) -> str:
