@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikigen.answer import graph_reports, json_output
-from wikigen.answer.published_build import PublishedBuild
+from wikigen.answer.published_build import PublishedBuild, open_newest
 from wikigen.answer.targets import resolve_target
 from wikigen.errors import UsageError, WikigenError
 from wikigen.graph.csv_export import write_tables
@@ -25,7 +25,7 @@ class WikiReader:
     def __init__(self, folder: Path, llm: str | None = None, llm_url: str | None = None) -> None:
         self.folder = WikiFolder(folder)
         self._lock = threading.Lock()
-        self._store = PublishedBuild(self.folder.published())
+        self._store = open_newest(self.folder)
         self._retired: PublishedBuild | None = None
         self._explorer: Explorer | None = None
         if llm:
@@ -44,7 +44,7 @@ class WikiReader:
             generation = self.folder.current()
             if generation and generation != self._store.generation:
                 # The build just replaced stays open for the requests that are still reading it.
-                finished, self._retired, self._store = self._retired, self._store, PublishedBuild(generation)
+                finished, self._retired, self._store = self._retired, self._store, open_newest(self.folder)
                 if finished:
                     finished.close_when_unused()
             return self._store

@@ -2,10 +2,14 @@
 
 import gc
 
+import pytest
+
 import wikigen
 from tests.support.sample import shop
+from wikigen.answer import published_build
 from wikigen.answer.published_build import PublishedBuild
-from wikigen.storage.wiki_folder import WikiFolder
+from wikigen.api import WikiReader
+from wikigen.storage.wiki_folder import Lease, WikiFolder
 
 
 def rebuild(project, number):
@@ -47,3 +51,21 @@ def test_a_reader_that_is_closed_or_dropped_keeps_no_build(tmp_path):
     wikigen.Wiki(project.wiki).decisions()
     gc.collect()
     assert rebuild(project, 1) == 1
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_reader_that_opens_at_the_switch_gets_the_new_build(tmp_path, monkeypatch, is_running):
+    project = shop(tmp_path / "shop")
+    rebuild(project, 0)
+    reader = WikiReader(project.wiki) if is_running else None
+    if reader:
+        rebuild(project, 1)
+
+    def overtaken(generation):
+        monkeypatch.setattr(published_build, "Lease", Lease)
+        assert rebuild(project, 2) == 1
+        return Lease(generation)
+
+    monkeypatch.setattr(published_build, "Lease", overtaken)
+    store = (reader or WikiReader(project.wiki)).store()
+    assert store.catalog.files.get("shop/count.py").text == "COUNT = 2\n"

@@ -5,12 +5,12 @@ import weakref
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from wikigen.errors import UsageError
+from wikigen.errors import UsageError, WikigenError
 from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.sqlite import SqliteGraph
 from wikigen.model.graph import CODE_EDGES, CODE_LABELS, Graph
 from wikigen.storage.catalog import Catalog
-from wikigen.storage.wiki_folder import Generation, Lease
+from wikigen.storage.wiki_folder import Generation, Lease, WikiFolder
 
 if TYPE_CHECKING:
     from wikigen.graph.neo4j.reader import Neo4jGraph
@@ -72,6 +72,21 @@ class PublishedBuild:
         from wikigen.graph.neo4j.reader import open_published
 
         return open_published(self.manifest.neo4j, self.generation.id)
+
+
+def open_newest(folder: WikiFolder) -> PublishedBuild:
+    """Until its lease is taken, a build may be replaced and removed. Then the next one is opened."""
+    while True:
+        generation = folder.published()
+        try:
+            build = PublishedBuild(generation)
+        except WikigenError:
+            if folder.current() == generation:
+                raise
+            continue
+        if folder.current() == generation:
+            return build
+        build.close()
 
 
 def _close(*parts: "SqliteGraph | Neo4jGraph | IndexReader | Catalog | Lease | None") -> None:
