@@ -98,3 +98,13 @@ def test_a_fork_with_the_same_numbers_is_another_repository(shop, github):
     github.issue(18, "Of the fork")
     shop.collect(**github.settings)
     assert fetched_sources(shop) == ["github:acme/shop", "github:mia/shop"]
+
+
+def test_one_thread_of_the_same_second_does_not_make_two_repositories_one(shop, github):
+    shop.collect(**github.settings)
+    opened = github.threads[18]["createdAt"]
+    github.project, github.threads = "acme/blog", {}
+    github.issue(18, "Dependency dashboard", createdAt=opened)
+    joined = shop.joined(**github.settings)
+    assert fetched_sources(shop) == ["github:acme/blog", "github:acme/shop"]
+    assert "acme/shop#31" in tickets(joined)

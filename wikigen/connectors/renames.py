@@ -11,6 +11,7 @@ from wikigen.connectors.forge_client import RequestRefused
 from wikigen.connectors.threads import POST, Thread
 
 _COMPARED = 10
+_FEWEST_AGREEING = 2  # A bot may open its first thread in many repositories in one second.
 
 
 def follow_renames(
@@ -31,7 +32,8 @@ def follow_renames(
             times = creation_times(sample) if sample else {}
         except RequestRefused:
             continue  # The listing that follows reports it.
-        if times and all(times.get(thread.key) in (None, _opened(thread)) for thread in sample):
+        agree = [times[thread.key] == _opened(thread) for thread in sample if thread.key in times]
+        if agree and all(agree) and len(agree) >= min(_FEWEST_AGREEING, len(sample)):
             with archive.database:
                 archive.move(other, source)
                 for key in archive.keys(source.id):
