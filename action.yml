@@ -187,15 +187,27 @@ runs:
         restore-keys: "wikigen-kept:${{ inputs.wiki }}:"
         lookup-only: true
 
+    # So must the cache of release 0.1, which is not looked for again once either of the new ones exists.
+    - id: former-listed-later
+      if: ${{ always() && steps.restored.outcome == 'success' && steps.former-listed.outcome == 'success' }}
+      uses: actions/cache/restore@v5
+      with:
+        path: |
+          ${{ inputs.wiki }}
+          ~/.cache/huggingface
+        key: "wikigen:${{ inputs.wiki }}:"
+        restore-keys: "wikigen:${{ inputs.wiki }}:"
+        lookup-only: true
+
     # Even after a failure: what was fetched or written by then has been paid for.
-    - if: ${{ always() && steps.restored.outcome == 'success' && steps.listed-later.outputs.cache-matched-key == '' }}
+    - if: ${{ always() && steps.restored.outcome == 'success' && steps.listed-later.outputs.cache-matched-key == '' && steps.former-listed-later.outputs.cache-matched-key == '' }}
       uses: actions/cache/save@v5
       with:
         path: ${{ inputs.wiki }}/kept
         key: ${{ steps.kept.outputs.cache-primary-key }}
 
     # Only `hub`: beside it lies the token of `hf auth login`.
-    - if: ${{ always() && steps.restored.outcome == 'success' }}
+    - if: ${{ always() && steps.restored.outcome == 'success' && steps.former-listed-later.outputs.cache-matched-key == '' }}
       uses: actions/cache/save@v5
       with:
         path: |

@@ -180,13 +180,17 @@ def night(repo, tmp_path, cache):
     return run
 
 
-@pytest.mark.parametrize("first_by_the_release", [False, True])
-def test_a_restore_that_fails_stops_the_job_and_loses_nothing(night, cache, tmp_path, first_by_the_release):
-    if first_by_the_release:
+@pytest.fixture(params=["today's action", "release 0.1"])
+def monday(request, night, cache, tmp_path):
+    """A first night, which left its name in the cache."""
+    if request.param == "release 0.1":
         (tmp_path / "wiki/kept/monday").mkdir(parents=True)
         cached_by_the_release(cache, tmp_path / "wiki", tmp_path / "monday")
     else:
         night("monday")
+
+
+def test_a_restore_that_fails_stops_the_job_and_loses_nothing(night, cache, monday):
     cache.fails_to_download = True
     with pytest.raises(AssertionError, match="could not be restored"):
         night("tuesday")
@@ -195,8 +199,7 @@ def test_a_restore_that_fails_stops_the_job_and_loses_nothing(night, cache, tmp_
     assert night("thursday") == {"monday", "wednesday", "thursday"}
 
 
-def test_a_cache_service_that_is_down_at_the_start_loses_nothing(night, cache):
-    night("monday")
+def test_a_cache_service_that_is_down_at_the_start_loses_nothing(night, cache, monday):
     cache.is_down = True
     assert night("tuesday") == {"tuesday"}
     assert night("wednesday") == {"monday", "wednesday"}
