@@ -6,11 +6,11 @@ from wikigen.answer.times import SPELT_NUMBERS
 from wikigen.index.keywords import Terms
 from wikigen.model.evidence import Evidence
 from wikigen.storage.catalog import Catalog
+from wikigen.text.sentences import COMMENT_LINE
 from wikigen.text.tokens import code_terms
 
 _MOST_LINES = 20
 _REACH = 200  # lines above that are searched for the blocks around the code
-_COMMENT = re.compile(r"\s*(?:#|//|/?\*)")
 _DOC_BELOW = re.compile(r'\s*"""(.*?)"""', re.DOTALL)
 _OF_TIME = code_terms("sleep timeout ttl delay interval expire backoff")
 
@@ -35,7 +35,7 @@ def surroundings(catalog: Catalog, note: Evidence) -> Terms:
         return Terms()
     found, depth, is_adjacent = [], _indent(lines[first]), True
     for line in reversed(lines[max(first - _REACH, 0) : first]):
-        is_comment = bool(_COMMENT.match(line))
+        is_comment = bool(COMMENT_LINE.match(line))
         is_adjacent = is_adjacent and is_comment
         if is_adjacent:
             found.append(line)

@@ -17,11 +17,11 @@ from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
 from wikigen.reasons.line_reasons import NAMED, UNPLACED, LineJudge, LineReason, with_verdicts
 from wikigen.storage.catalog import Catalog
+from wikigen.text.sentences import COMMENT_LINE
 
 _MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
 _FEW_SUBJECTS = 4  # A text that names more code than this is about none of it in particular.
 _NAMED_NEARBY = 0.35  # how surely a text is about the target if it names a part of it, or what holds it
-_COMMENT_LINE = re.compile(r"\s*(?:#(?!\S{2})|//|/\*|\*(?:\s|/|$)|--\s)")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//) .*")
 _LEAST_COMMENT_WORDS = 4
 
@@ -193,9 +193,9 @@ class TargetEvidence:
         if self.target.form != "lines" or self.catalog.roles[self.target.path] == "doc":
             return None
         first = last = self.start
-        while first > 1 and _COMMENT_LINE.match(self.lines[first - 2]):
+        while first > 1 and COMMENT_LINE.match(self.lines[first - 2]):
             first -= 1
-        while last <= len(self.lines) and _COMMENT_LINE.match(self.lines[last - 1]):
+        while last <= len(self.lines) and COMMENT_LINE.match(self.lines[last - 1]):
             last += 1
         text = "\n".join(self.lines[first - 1 : last - 1]).strip()
         if not text and (trailing := _TRAILING_COMMENT.search(self.lines[self.start - 1])):

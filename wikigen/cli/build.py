@@ -61,7 +61,11 @@ def build(
     ] = None,
     kept: Annotated[Path | None, _option("--kept", "DIR", "Keep discussions and prose here.")] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail, and publish nothing, on a warning.")
+        bool,
+        typer.Option(
+            "--strict",
+            help="Fail, and publish nothing, on a warning, unless it tells of a repair or a limit.",
+        ),
     ] = False,
     summary: Annotated[
         Path | None, _option("--summary", "FILE", "Append what changed to this file, as Markdown.")
