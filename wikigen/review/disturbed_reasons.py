@@ -1,7 +1,7 @@
 """The reasons on the lines that a change edits or removes, and of the functions it stops calling."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wikigen.answer.format import Finding, citation_of
 from wikigen.answer.published_build import PublishedBuild
@@ -29,6 +29,7 @@ class Disturbance:
     lines: tuple[int, ...]  # in the base
     effect: Effect
     callee: Symbol | None = None
+    is_left_standing: bool = False
 
     @property
     def is_note(self) -> bool:
@@ -53,14 +54,19 @@ def find_disturbances(
     stakes = Stakes(edits)
     found = [one for file in files for one in _on_lines(store.catalog, file, stakes)]
     found += [one for file in files for one in _of_lost_calls(store, file, stakes)]
-    found.sort(
-        key=lambda one: (not one.is_note, one.effect != "removes", bool(one.callee), -one.reason.confidence)
-    )
+    found.sort(key=_rank)
     kept: list[Disturbance] = []
     for one in found:
         if not any(one.repeats(other) for other in kept):
             kept.append(one)
-    return kept
+    # The best reason for some lines may stand. A lesser one does not then take its place.
+    elsewhere = {one.reason.evidence.id: one for one in reversed(found) if not one.is_left_standing}
+    at_stake = (elsewhere.get(one.reason.evidence.id) if one.is_left_standing else one for one in kept)
+    return sorted(filter(None, at_stake), key=_rank)
+
+
+def _rank(one: Disturbance) -> tuple[bool, bool, bool, float]:
+    return not one.is_note, one.effect != "removes", bool(one.callee), -one.reason.confidence
 
 
 def _on_lines(catalog: Catalog, file: KnownFile, stakes: Stakes) -> Iterator[Disturbance]:
@@ -74,8 +80,10 @@ def _on_lines(catalog: Catalog, file: KnownFile, stakes: Stakes) -> Iterator[Dis
         removed = file.edit.removed.intersection(own)
         found = Disturbance(reason, file, tuple(removed or own), "removes" if removed else "changes")
         commit = catalog.commits.get(reason.through or "") if own else None
-        if own and (found.is_note or (is_main and stakes.on_lines(reason, commit, file, own))):
+        if own and found.is_note:
             yield found
+        elif own and is_main and stakes.on_lines(reason, commit, file, own):
+            yield replace(found, is_left_standing=stakes.leaves_standing(reason, commit, file, own))
 
 
 def _of_lost_calls(store: PublishedBuild, file: KnownFile, stakes: Stakes) -> Iterator[Disturbance]:

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
 from wikigen.git.roles import role_of
+from wikigen.review.checkout import TouchedFile
 from wikigen.review.diff import EditedFile
+from wikigen.text.tokens import code_terms, words
 
 # Brackets, commas and quotation marks are left out: a formatter changes them.
 _TOKEN = re.compile(r"\d+(?:\.\d+)*|\w+|:=|[-+*/%&|^!<>=?~$\\]+")
@@ -29,6 +32,11 @@ class Replacement(NamedTuple):
         """Whether one number, truth value or comparison takes the place of another."""
         return bool(self.old and self.new) and all(map(_IS_VALUE, self.old + self.new))
 
+    @property
+    def extends(self) -> bool:
+        """Whether something is added that is no condition, negation or number."""
+        return not self.old and not any(_IS_VALUE(token) or token in ("!", "not") for token in self.new)
+
 
 class EditSize(NamedTuple):
     """In lines of code. A comment that is changed along with its code makes the edit no larger."""
@@ -48,6 +56,7 @@ class LineEdits:
         self._times = Counter(every)
         self._losses = Counter(token for one in every for token in set(one.old))
         code = [one for one in edits if role_of(one.file.path) not in ("test", "doc")]
+        self._code = code
         self._written_lines = {
             line
             for one in code
@@ -66,12 +75,34 @@ class LineEdits:
         has_moved = old in self._written_lines and line not in edit.reordered
         return [] if has_moved or _ONLY_STRUCTURE.issuperset(old) else [Replacement(old, ())]
 
+    def lost_terms(self, changes: Sequence[Replacement]) -> frozenset[str]:
+        """Those that are taken away, and written nowhere else in the change."""
+        return code_terms(" ".join(token for one in changes for token in one.old)) - self._written_terms
+
+    def copies_gained(self, text: str) -> dict[TouchedFile, int]:
+        """For each file that had the text or has it now, however it is wrapped or marked as a comment."""
+        phrase = _phrase(text)
+        counts = {file: (old.count(phrase), new.count(phrase)) for file, (old, new) in self._phrases.items()}
+        return {file: new - old for file, (old, new) in counts.items() if old or new}
+
+    @cached_property
+    def _written_terms(self) -> frozenset[str]:
+        return code_terms(" ".join(one.written_text for one in self._code))
+
+    @cached_property
+    def _phrases(self) -> dict[TouchedFile, tuple[str, str]]:
+        return {one.file: (_phrase(one.old), _phrase(one.new)) for one in self._code}
+
     def _is_rename(self, one: Replacement, edit: EditedFile) -> bool:
         if not (one.new and all(map(_IS_NAME, one.old + one.new))):
             return False
         if self._times[one] >= _THROUGHOUT or any(self._losses[name] >= _THROUGHOUT for name in one.old):
             return True
         return self._times[one] > 1 and not edit.new_words.issuperset(one.old)
+
+
+def _phrase(text: str) -> str:
+    return " ".join(words(text))
 
 
 def _tokens(text: str, edit: EditedFile) -> tuple[str, ...]:

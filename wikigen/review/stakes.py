@@ -1,7 +1,7 @@
 """Whether a reason on changed lines is worth stopping for.
 
-A specific reason is always given for an edit that is aimed at its lines. Lines that are caught up in a
-rewrite must lose what the reason names. The thresholds were chosen on `benchmarks/labels/review`.
+A specific reason is given for an edit that is aimed at its lines. Lines that are caught up in a rewrite
+must lose what the reason names. The thresholds were chosen on graded reasons, as `docs/review.md` tells.
 """
 
 import re
@@ -13,7 +13,7 @@ from wikigen.model.history import Commit
 from wikigen.reasons.cues import english_cues
 from wikigen.reasons.line_features import commit_size
 from wikigen.review.diff import EditedFile
-from wikigen.review.line_edits import LineEdits
+from wikigen.review.line_edits import LineEdits, Replacement
 from wikigen.review.wiki_lines import KnownFile
 from wikigen.text.commit_subject import change_kind, has_upkeep_type, rearranges
 from wikigen.text.dependencies import is_manifest
@@ -34,6 +34,7 @@ _DEPENDENCY_VERSION = re.compile(r"\d\.\d|[\^~<>=]\d")
 _SURE = 0.8  # the gutter's confidence
 # Sizes in lines.
 _BROAD = 35  # The reason of a larger commit is about its other lines too.
+_SEVERAL_THINGS = 20  # A commit of this size seldom has one reason for all that it does.
 _FEW, _LONGEST_GUARD = 4, 8
 _SMALL_FUNCTION, _SMALL_FILE, _PAGES = 20, 30, 150
 
@@ -61,12 +62,32 @@ class Stakes:
         is_aimed, is_removed = self._is_aimed(edit, lines), not edit.removed.isdisjoint(lines)
         if is_aimed and is_specific:
             return True
-        changed = code_terms(" ".join(token for one in changes for token in (*one.old, *one.new)))
-        named = len(said & changed)
+        named = _named(reason, changes)
         if not commit:  # A comment was written for these very lines.
             return is_removed or named >= 2
         is_sure = is_removed and reason.confidence >= _SURE
         return is_sure and named >= 1 if is_specific else (is_sure or is_aimed) and named >= 3
+
+    def leaves_standing(
+        self, reason: TargetReason, commit: Commit | None, file: KnownFile, lines: Collection[int]
+    ) -> bool:
+        """Whether the new code shows that what the reason is about has outlived the edit of its lines."""
+        edit = file.edit
+        changes = [one for line in lines for one in self._edits.of(edit, line)]
+        if any(one.sets_value for one in changes):
+            return False
+        named = _named(reason, changes)
+        if file.role == "support" and not named and all(one.extends for one in changes):
+            return True  # One more flag or list item in a configuration leaves the others their reason.
+        if commit:
+            is_mixed = commit_size(commit) >= _SEVERAL_THINGS and self._disturbed > _LONGEST_GUARD
+            return is_mixed and code_terms(reason.quote).isdisjoint(self._edits.lost_terms(changes))
+        if self._is_aimed(edit, lines):
+            return False
+        # Whoever takes a comment along, or keeps it while rewriting its code, means it to hold still.
+        gains = self._edits.copies_gained(reason.quote)
+        has_moved = gains.get(edit.file, 0) < 0 < max(gains.values())
+        return has_moved or (gains.get(edit.file) == 0 and edit.deleted.isdisjoint(lines) and named < 2)
 
     def _is_aimed(self, edit: EditedFile, lines: Collection[int]) -> bool:
         """Whether the lines are simply deleted, or little else is changed in their file and beyond it."""
@@ -98,6 +119,12 @@ class Stakes:
         if commit and commit_size(commit) > 2 * _SMALL_FUNCTION and not is_named:
             return False
         return length <= _SMALL_FUNCTION and (is_named or 3 * (reason.lines + 1) >= length)
+
+
+def _named(reason: TargetReason, changes: Sequence[Replacement]) -> int:
+    """How many of the terms that go or come are in the reason."""
+    changed = code_terms(" ".join(token for one in changes for token in (*one.old, *one.new)))
+    return len(code_terms(reason.quote) & changed)
 
 
 def _is_an_upgrade(reason: TargetReason, file: KnownFile, lines: Collection[int]) -> bool:
