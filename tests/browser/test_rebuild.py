@@ -10,6 +10,7 @@ from tests.support.browser import ask, click_line_number, copied_link, served, v
 from tests.support.repos import Repo
 from tests.support.shop import ROUNDED, ROUNDING_REASON, line_of, make_shop
 from wikigen.model.addresses import source_address
+from wikigen.storage.wiki_folder import Lease, WikiFolder
 
 PRICES, CART = source_address("shop/prices.py"), source_address("shop/cart.py")
 ADDED = "\n\ndef discount(price):\n    # Halved because the law caps a rebate.\n    return price / 2\n"
@@ -37,6 +38,7 @@ def builds(tmp_path_factory):
 
     repo.commit(WITH_ROLES, edit("storage/ledger.py", "connect(path)", "connect(path, isolation_level=None)"))
     before = build()
+    lease = Lease(WikiFolder(repo.wiki).published())  # Without a reader, the next build would remove it.
     repo.git("mv", "storage/ledger.py", "storage/book.py")
     repo.commit("Rename the ledger")
     cart = edit("shop/cart.py", "names = sorted(self.items, key=str.casefold)", "names = [*self.items]")
@@ -45,6 +47,7 @@ def builds(tmp_path_factory):
     with served(repo.wiki) as url:
         publish = lambda one: (repo.wiki / "current").write_text(one.id)  # noqa: E731
         yield SimpleNamespace(url=url, before=before, after=after, publish=publish)
+    lease.close()
 
 
 @pytest.fixture

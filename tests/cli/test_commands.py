@@ -144,4 +144,6 @@ def test_mined_text_cannot_steer_the_terminal(repo):
 def test_python_offers_these_names_and_a_method_for_each_command():
     assert wikigen.__all__ == ["UsageError", "Wiki", "WikigenError", "build"]
     methods = {name for name in vars(wikigen.Wiki) if not name.startswith("_")}
-    assert methods == set("ask why search changes decisions impact path unused cypher export check".split())
+    assert methods == set(
+        "ask why review search changes decisions impact path unused cypher export check".split()
+    )
