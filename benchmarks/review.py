@@ -153,22 +153,19 @@ def replay(options: argparse.Namespace) -> None:
 
 def labels(options: argparse.Namespace) -> None:
     """A label is of a gutter's reason on lines that a commit changed. A wiki in FOLDER is used as it is."""
-    judged: list[tuple[str, tuple[bool, bool]]] = []
+    judged: list[tuple[bool, bool]] = []
     for checkout in options.checkouts:
         text = (LABELS / "review" / f"{checkout.name}.jsonl").read_text()
         rows, wiki = [json.loads(line) for line in text.splitlines()], options.work / checkout.name
         reader = WikiReader(wiki) if wiki.exists() else build(checkout, wiki, rows[0]["wiki"], "none")
         for commit, own in grouped((row["commit"], row) for row in rows).items():
             reasons = reader.review(commit, False, checkout).reasons
-            judged += [
-                (row["sample"], (any(is_labelled(one, row) for one in reasons), row["wanted"])) for row in own
-            ]
-    for sample, pairs in sorted(grouped(judged).items()):
-        reported, wanted, both = (sum(map(test, pairs)) for test in (itemgetter(0), itemgetter(1), all))
-        print(
-            f"{sample}, {len(pairs)} labels: reported reasons that are wanted: {share(both, reported)}; "
-            f"wanted reasons that are reported: {share(both, wanted)}"
-        )
+            judged += [(any(is_labelled(one, row) for one in reasons), row["wanted"]) for row in own]
+    reported, wanted, both = (sum(map(test, judged)) for test in (itemgetter(0), itemgetter(1), all))
+    print(
+        f"{len(judged)} labels: reported reasons that are wanted: {share(both, reported)}; "
+        f"wanted reasons that are reported: {share(both, wanted)}"
+    )
 
 
 def is_labelled(reason: DisturbedReason, row: dict[str, Any]) -> bool:

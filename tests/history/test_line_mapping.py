@@ -41,7 +41,12 @@ def test_a_removed_line_and_one_past_the_end_have_no_counterpart():
 
 @pytest.mark.parametrize(
     ("line", "change"),
-    [("    time.sleep(5)", "edited"), ("    # time.sleep(2)", "edited"), ("\ttime.sleep( 2 )", "moved")],
+    [
+        ("    time.sleep(5)", "edited"),
+        ("    # time.sleep(2)", "edited"),
+        ("    #time.sleep(2)", "edited"),
+        ("\ttime.sleep( 2 )", "moved"),
+    ],
 )
 def test_an_edit_is_told_from_a_new_layout(line, change):
     assert origins(PAY, PAY.replace("    time.sleep(2)", line))[4] == f"5 {change}"

@@ -27,7 +27,7 @@ README = """
 
     Acme sells the finest anvils in town.
 
-    ## Usage
+    ## Timetables backed by Redis
 
     Ask it for the next departure.
     """

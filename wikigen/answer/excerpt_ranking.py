@@ -13,6 +13,7 @@ from wikigen.learned import Features, model
 
 _READ = 10  # places
 _LITERAL = re.compile(r"""[=:(,] *(?:-?\d|["'`]|[Tt]rue\b|[Ff]alse\b)""")
+# The weights were learned with this, which is looser than `COMMENT_LINE`.
 _COMMENT = re.compile(r"\s*(?:#|//|/?\*|--)")
 
 

@@ -31,7 +31,10 @@ _BANNER = re.compile(
 )
 # Most block quotes are notices. One line that says what the thing is, is its description.
 _MOTTO = re.compile(r"> (?=(?:(?!This\b)\S+ (?:\S+ )?is an? |An? ).*\n?\Z)")
-_THANKS = re.compile(r"(?i)\b(sponsor(s|ed|ship)?|backers|(supported|backed|funded) by|special thanks)\b")
+_THANKS = re.compile(
+    r"(?i)\b(sponsor(s|ed|ship)?|backers|special thanks)\b"
+    r"|\b(supported|backed|funded) by(?= (the|our) (community|users)|\W*$)"
+)
 
 
 def without_sponsors(path: str, text: str) -> str:

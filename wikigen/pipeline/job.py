@@ -61,6 +61,7 @@ def tells_of_repair(warning: str) -> bool:
 
 def fail_if_strict(job: Job, warnings: list[str]) -> None:
     # Only publishing completes a repair, so a build that failed for one would fail every night.
-    if job.strict and not all(tells_of_repair(one) or one.startswith(LIMIT_MET) for one in warnings):
-        listed = "".join(f"\n  {warning}" for warning in warnings)
-        raise WikigenError(f"Nothing was published, because --strict allows no warnings:{listed}")
+    refused = [one for one in warnings if not (tells_of_repair(one) or one.startswith(LIMIT_MET))]
+    if job.strict and refused:
+        listed = "".join(f"\n  {warning}" for warning in refused)
+        raise WikigenError(f"Nothing was published, because --strict allows no warnings like these:{listed}")

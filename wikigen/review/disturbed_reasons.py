@@ -55,14 +55,19 @@ def find_disturbances(
     found = [one for file in files for one in _on_lines(store.catalog, file, stakes)]
     found += [one for file in files for one in _of_lost_calls(store, file, stakes)]
     found.sort(key=_rank)
-    kept: list[Disturbance] = []
-    for one in found:
-        if not any(one.repeats(other) for other in kept):
-            kept.append(one)
+    kept = _without_repeats(found)
     # The best reason for some lines may stand. A lesser one does not then take its place.
     elsewhere = {one.reason.evidence.id: one for one in reversed(found) if not one.is_left_standing}
     at_stake = (elsewhere.get(one.reason.evidence.id) if one.is_left_standing else one for one in kept)
-    return sorted(filter(None, at_stake), key=_rank)
+    return _without_repeats(sorted(filter(None, at_stake), key=_rank))
+
+
+def _without_repeats(ranked: Sequence[Disturbance]) -> list[Disturbance]:
+    kept: list[Disturbance] = []
+    for one in ranked:
+        if not any(one.repeats(other) for other in kept):
+            kept.append(one)
+    return kept
 
 
 def _rank(one: Disturbance) -> tuple[bool, bool, bool, float]:

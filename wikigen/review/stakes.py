@@ -35,7 +35,7 @@ _SURE = 0.8  # the gutter's confidence
 # Sizes in lines.
 _BROAD = 35  # The reason of a larger commit is about its other lines too.
 _SEVERAL_THINGS = 20  # A commit of this size seldom has one reason for all that it does.
-_FEW, _LONGEST_GUARD = 4, 8
+_FEW, _SMALL_CHANGE = 4, 8
 _SMALL_FUNCTION, _SMALL_FILE, _PAGES = 20, 30, 150
 
 
@@ -80,7 +80,7 @@ class Stakes:
         if file.role == "support" and not named and all(one.extends for one in changes):
             return True  # One more flag or list item in a configuration leaves the others their reason.
         if commit:
-            is_mixed = commit_size(commit) >= _SEVERAL_THINGS and self._disturbed > _LONGEST_GUARD
+            is_mixed = commit_size(commit) >= _SEVERAL_THINGS and self._disturbed > _SMALL_CHANGE
             return is_mixed and code_terms(reason.quote).isdisjoint(self._edits.lost_terms(changes))
         if self._is_aimed(edit, lines):
             return False
@@ -93,7 +93,7 @@ class Stakes:
         """Whether the lines are simply deleted, or little else is changed in their file and beyond it."""
         size = self._edits.sizes[edit.file]
         if not edit.deleted.isdisjoint(lines):
-            return (size.disturbed if edit.file.new_path else self._disturbed) <= _LONGEST_GUARD
+            return (size.disturbed if edit.file.new_path else self._disturbed) <= _SMALL_CHANGE
         return max(size) < _FEW and self._disturbed <= _FEW
 
     def _is_a_detail(self, reason: TargetReason, edit: EditedFile) -> bool:
