@@ -23,7 +23,15 @@ _NAMED_IN = (
     ("deno.json",),
 )
 _GO_MODULE = re.compile(r"^module +(\S+?)(?:/v\d+)?\s*$", re.MULTILINE)
-_HEADING = re.compile(r"^# +(.+)|<h1\b[^>]*>(.+?)</h1>|^(\w.*)\n={3,}$", re.MULTILINE)
+_HEADING = re.compile(r"^# +(.+)|<h1\b[^>]*>(.+?)</h1>|^(\w.*)\n[=*#]{3,}$", re.MULTILINE)
+# Manifests that are programs, and so are searched and not parsed.
+_BUILD_SCRIPT = re.compile(r"setup\.(py|cfg)|[^/]+\.gemspec|settings\.gradle(\.kts)?")
+_DECLARED_NAME = re.compile(
+    r"""(?:^\s*(?:\w+\.|setup\()?name *= *["']|^name *= *|Specification\.new\(? *["'])"""
+    r"""(\w[\w.-]*)(?:["']|$)""",
+    re.MULTILINE,
+)
+_ONLY_A_LOGO = re.compile(r"""^\s*<img\b[^>]*\balt=["']([^"']*?)(?: logo)?["'][^>]*>\s*$""")
 _NAME = re.compile(r"\w[\w.+-]*(?: [\w.+-]+){0,2}")
 
 
@@ -33,7 +41,7 @@ def project_title(snapshot: Snapshot) -> str:
         re.sub(r"\.(app|io|com|org|dev)$", "", name.rpartition("/")[2])
         for name in package_names(snapshot.files)
     )
-    names = (snapshot.name, *declared, *_readme_titles(snapshot.files))
+    names = (snapshot.name, *declared, *_scripted_names(snapshot.files), *_readme_titles(snapshot.files))
     return next((name for name in names if name and not _SAYS_NOTHING.fullmatch(name)), snapshot.name)
 
 
@@ -48,9 +56,17 @@ def package_names(files: Mapping[str, SourceFile], folder: str = "") -> Iterator
             yield declared[:100]
 
 
+def _scripted_names(files: Mapping[str, SourceFile]) -> Iterator[str]:
+    for path, file in files.items():
+        if _BUILD_SCRIPT.fullmatch(path) and (found := _DECLARED_NAME.search(file.text)):
+            yield found[1]
+
+
 def _readme_titles(files: Mapping[str, SourceFile]) -> Iterator[str]:
     for path, file in files.items():
         if "/" not in path and is_readme(path) and (found := _HEADING.search(file.text[:2000])):
-            words = re.sub(r"<[^>]*>|\[?!\[.*|[*`]", "", found[found.lastindex or 0]).strip()
+            heading = _ONLY_A_LOGO.sub(r"\1", found[found.lastindex or 0])
+            # Badges, emoji and a motto after a colon are no part of the name.
+            words = re.sub(r"<[^>]*>|\[?!\[.*|[*`]|:\w+:|: .*", "", heading).strip()
             if _NAME.fullmatch(words):
                 yield words

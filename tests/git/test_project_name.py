@@ -1,0 +1,21 @@
+import pytest
+
+from wikigen.git.project_name import project_title
+from wikigen.model.files import Snapshot, SourceFile
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("setup.py", "from setuptools import setup\n\nsetup(\n    name='tram',\n)\n"),
+        ("setup.cfg", "[metadata]\nname = tram\n"),
+        ("tram.gemspec", 'Gem::Specification.new do |s|\n  s.name = "tram"\nend\n'),
+        ("settings.gradle", "rootProject.name = 'tram'\n"),
+        ("README.md", "# :train: tram [![Build](b.svg)](b)\n"),
+        ("README.md", '# <img alt="tram" src="logo.svg" />\n'),
+        ("README.rst", "****************\ntram: timetables\n****************\n\nGet It\n======\n"),
+    ],
+)
+def test_a_checkout_named_repo_takes_the_name_that_the_project_gives_itself(path, text):
+    snapshot = Snapshot("0" * 40, "repo", {path: SourceFile(path, "", text, "support")})
+    assert project_title(snapshot) == "tram"
