@@ -19,3 +19,15 @@ from wikigen.model.files import Snapshot, SourceFile
 def test_a_checkout_named_repo_takes_the_name_that_the_project_gives_itself(path, text):
     snapshot = Snapshot("0" * 40, "repo", {path: SourceFile(path, "", text, "support")})
     assert project_title(snapshot) == "tram"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("setup.py", "name = PACKAGE\n"),
+        ("README.md", '# <img alt="logo" src="logo.svg" />\n'),
+        ("README.md", "# Warning: deprecated\n"),
+    ],
+)
+def test_other_words_are_not_taken_for_its_name(path, text):
+    assert project_title(Snapshot("0" * 40, "repo", {path: SourceFile(path, "", text, "support")})) == "repo"

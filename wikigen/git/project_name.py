@@ -8,10 +8,11 @@ from wikigen.git.roles import is_readme
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.text.manifests import read_manifest, value_at
 
-# Mirrors, CI and containers give a checkout such names.
+# Mirrors, CI and containers give a checkout such names, and READMEs open with such words.
 _SAYS_NOTHING = re.compile(
     r"repo(sitory)?|src|source|code|app|main|master|trunk|git|work(space|dir|tree)?|project|checkout|clone"
-    r"|build|root|monorepo|v?\d+|readme|introduction|overview|about",
+    r"|build|root|monorepo|v?\d+|readme|introduction|overview|about"
+    r"|logo|banner|icon|image|warning|note|deprecated|wip",
     re.IGNORECASE,
 )
 _NAMED_IN = (
@@ -24,12 +25,12 @@ _NAMED_IN = (
 )
 _GO_MODULE = re.compile(r"^module +(\S+?)(?:/v\d+)?\s*$", re.MULTILINE)
 _HEADING = re.compile(r"^# +(.+)|<h1\b[^>]*>(.+?)</h1>|^(\w.*)\n[=*#]{3,}$", re.MULTILINE)
-# Manifests that are programs, and so are searched and not parsed.
-_BUILD_SCRIPT = re.compile(r"setup\.(py|cfg)|[^/]+\.gemspec|settings\.gradle(\.kts)?")
-_DECLARED_NAME = re.compile(
-    r"""(?:^\s*(?:\w+\.|setup\()?name *= *["']|^name *= *|Specification\.new\(? *["'])"""
-    r"""(\w[\w.-]*)(?:["']|$)""",
-    re.MULTILINE,
+# Manifests that are not parsed but searched: a file's name, and what stands before the project's name in it.
+_SEARCHED = (
+    (r"setup\.py", r"""(?m)(?:^\s*|setup\()name *= *["']"""),
+    (r"setup\.cfg", r"(?m)^\[metadata\][^\[]*?^name *= *"),
+    (r"[^/]+\.gemspec", r"""(?:\.name *=|Specification\.new\(?) *["']"""),
+    (r"settings\.gradle(\.kts)?", r"""rootProject\.name *= *["']"""),
 )
 _ONLY_A_LOGO = re.compile(r"""^\s*<img\b[^>]*\balt=["']([^"']*?)(?: logo)?["'][^>]*>\s*$""")
 _NAME = re.compile(r"\w[\w.+-]*(?: [\w.+-]+){0,2}")
@@ -41,7 +42,7 @@ def project_title(snapshot: Snapshot) -> str:
         re.sub(r"\.(app|io|com|org|dev)$", "", name.rpartition("/")[2])
         for name in package_names(snapshot.files)
     )
-    names = (snapshot.name, *declared, *_scripted_names(snapshot.files), *_readme_titles(snapshot.files))
+    names = (snapshot.name, *declared, *_searched_names(snapshot.files), *_readme_titles(snapshot.files))
     return next((name for name in names if name and not _SAYS_NOTHING.fullmatch(name)), snapshot.name)
 
 
@@ -56,10 +57,11 @@ def package_names(files: Mapping[str, SourceFile], folder: str = "") -> Iterator
             yield declared[:100]
 
 
-def _scripted_names(files: Mapping[str, SourceFile]) -> Iterator[str]:
+def _searched_names(files: Mapping[str, SourceFile]) -> Iterator[str]:
     for path, file in files.items():
-        if _BUILD_SCRIPT.fullmatch(path) and (found := _DECLARED_NAME.search(file.text)):
-            yield found[1]
+        for name, before in _SEARCHED if "/" not in path else ():
+            if re.fullmatch(name, path) and (found := re.search(rf"{before}(\w[\w.-]*)", file.text)):
+                yield found[1]
 
 
 def _readme_titles(files: Mapping[str, SourceFile]) -> Iterator[str]:
