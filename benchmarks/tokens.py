@@ -3,7 +3,7 @@
     python -m benchmarks.tokens CHECKOUT [--function PATH::NAME]
 
 The model is a script on loopback, and the counts are the server's. It is costlier than a good model: it
-invents a sentence in every draft, so each is tried twice, and it words a page anew whenever its prompt
+invents a sentence in every draft, so some are tried twice, and it words a page anew whenever its prompt
 differs.
 """
 
