@@ -25,6 +25,7 @@ def test_a_checkout_named_repo_takes_the_name_that_the_project_gives_itself(path
     ("path", "text"),
     [
         ("setup.py", "name = PACKAGE\n"),
+        ("setup.py", 'setup(name="tram-%s" % suffix)\n'),
         ("README.md", '# <img alt="logo" src="logo.svg" />\n'),
         ("README.md", "# Warning: deprecated\n"),
     ],

@@ -8,11 +8,10 @@ from wikigen.git.roles import is_readme
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.text.manifests import read_manifest, value_at
 
-# Mirrors, CI and containers give a checkout such names, and READMEs open with such words.
+# Mirrors, CI and containers give a checkout such names.
 _SAYS_NOTHING = re.compile(
     r"repo(sitory)?|src|source|code|app|main|master|trunk|git|work(space|dir|tree)?|project|checkout|clone"
-    r"|build|root|monorepo|v?\d+|readme|introduction|overview|about"
-    r"|logo|banner|icon|image|warning|note|deprecated|wip",
+    r"|build|root|monorepo|v?\d+|readme|introduction|overview|about",
     re.IGNORECASE,
 )
 _NAMED_IN = (
@@ -32,7 +31,9 @@ _SEARCHED = (
     (r"[^/]+\.gemspec", r"""(?:\.name *=|Specification\.new\(?) *["']"""),
     (r"settings\.gradle(\.kts)?", r"""rootProject\.name *= *["']"""),
 )
+_WHOLE_VALUE = r"""(\w[\w.-]*)(?=["']|\r?$)"""
 _ONLY_A_LOGO = re.compile(r"""^\s*<img\b[^>]*\balt=["']([^"']*?)(?: logo)?["'][^>]*>\s*$""")
+_NO_TITLE = re.compile(r"(?i)logo|banner|icon|image|warning|note|deprecated|wip")
 _NAME = re.compile(r"\w[\w.+-]*(?: [\w.+-]+){0,2}")
 
 
@@ -60,7 +61,7 @@ def package_names(files: Mapping[str, SourceFile], folder: str = "") -> Iterator
 def _searched_names(files: Mapping[str, SourceFile]) -> Iterator[str]:
     for path, file in files.items():
         for name, before in _SEARCHED if "/" not in path else ():
-            if re.fullmatch(name, path) and (found := re.search(rf"{before}(\w[\w.-]*)", file.text)):
+            if re.fullmatch(name, path) and (found := re.search(before + _WHOLE_VALUE, file.text)):
                 yield found[1]
 
 
@@ -70,5 +71,5 @@ def _readme_titles(files: Mapping[str, SourceFile]) -> Iterator[str]:
             heading = _ONLY_A_LOGO.sub(r"\1", found[found.lastindex or 0])
             # Badges, emoji and a motto after a colon are no part of the name.
             words = re.sub(r"<[^>]*>|\[?!\[.*|[*`]|:\w+:|: .*", "", heading).strip()
-            if _NAME.fullmatch(words):
+            if _NAME.fullmatch(words) and not _NO_TITLE.fullmatch(words):
                 yield words

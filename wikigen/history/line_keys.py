@@ -8,7 +8,7 @@ MAX_LINE = 400  # longer lines are data, and are compared only as wholes
 _QUOTES = bytes.maketrans(b'"`', b"''")
 # What formatters add and take away.
 _LAYOUT = b" \t\r\f(){},;\\"
-COMMENT_MARKS = b"#/*"
+_COMMENT_MARKS = b"#/*"
 _WORD = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[\xc0-\xff][\x80-\xbf]*")
 _COMMON_WORDS = frozenset(
     b"self this if else for in is not and or return let mut const var def fn func pub the a an of to".split()
@@ -52,7 +52,7 @@ def keys_of(lines: list[bytes], path: str) -> list[bytes]:
     elif path.endswith(_SCRIPTS):
         lines = [_bare_script(line) if b": " in line else line for line in lines]
     packed = b"\n".join(lines).translate(_QUOTES, _LAYOUT)
-    return [key.lstrip(COMMENT_MARKS) for key in packed.split(b"\n")]
+    return [key.lstrip(_COMMENT_MARKS) for key in packed.split(b"\n")]
 
 
 @lru_cache(1 << 12)  # many lines that are removed were added a few commits before

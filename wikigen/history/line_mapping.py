@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from wikigen.history.line_keys import COMMENT_MARKS
 from wikigen.history.line_matching import Hunk, Matching
 from wikigen.history.text_diff import hunks_between, lines_of
 from wikigen.text.secrets import REDACTED
@@ -17,7 +16,7 @@ LineChange = Literal["same", "moved", "edited"]
 
 _REDACTED = REDACTED.encode()
 # The marks that a line's key leaves out, so that `#verify(card)` has the key of the call itself.
-_COMMENT = re.compile(rb"\s*[%s]" % COMMENT_MARKS).match
+_COMMENT = re.compile(rb"\s*(#|//|/?\*)").match
 _MOST_PAIRS = 1_000_000  # of lines for difflib, which takes minutes over a long file that repeats itself
 _ANCHOR_LINES = 4
 _REDACTION_REACH = 200  # how many lines are searched for the one that was redacted; it keeps the work linear

@@ -33,7 +33,7 @@ _BANNER = re.compile(
 _MOTTO = re.compile(r"> (?=(?:(?!This\b)\S+ (?:\S+ )?is an? |An? ).*\n?\Z)")
 _THANKS = re.compile(
     r"(?i)\b(sponsor(s|ed|ship)?|backers|special thanks)\b"
-    r"|\b(supported|backed|funded) by(?= (the|our) (community|users)|\W*(<|$))"
+    r"|\b(supported|backed|funded) by(?= (the|our) (community|users)|(<[^<>]*>|[^\w<])*$)"
 )
 
 
