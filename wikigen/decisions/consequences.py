@@ -14,7 +14,9 @@ from wikigen.sources.references import ADVISORY
 from wikigen.text.commit_subject import change_kind, has_upkeep_type, removes
 
 _MARKED_BREAKING = re.compile(
-    r"\A\w+(\([^)\n]*\))?!:|^BREAKING[ -]CHANGES?\b|(?i:\A.*[\[(]breaking\b)", re.MULTILINE
+    r"\A\w+(\([^)\n]*\))?!:|^BREAKING[ -]CHANGES?\b|(?i:\A.*[\[(]breaking\b)"
+    r"|(?i:^(?:[-*] +)?[\[(]breaking(?: change)?[\])])",
+    re.MULTILINE,
 )
 _DENIED_BREAK = re.compile(
     r"(?i)(?:\b(?:no|non|not|never|without|avoid\w*|prevent\w*|revert\w*|undo\w*)|n't)[ -](?:\w+ ){0,2}"
@@ -23,7 +25,8 @@ _DENIED_BREAK = re.compile(
 )
 _BREAKING = re.compile(r"(?i)\bbreaking change|\bbackwards?[ -]incompatib")
 _ENDS_SUPPORT = re.compile(
-    r"(?i)\b(?:drop|remove)\w* (?:[\w.]+ ){0,2}(?:support (?:for|of)\b|support\W*(?:#\d+\W*)?$|deprecated\b)"
+    r"(?i)\b(?:drop|remove)\w* (?:[\w.]+ ){0,2}"
+    r"(?:support(?: (?:for|of|and)\b|[,;]|\W*(?:#\d+\W*)?$)|deprecated\b)"
 )
 _SECURITY = re.compile(
     r"""(?ix) ^security\b | [(\[]security[)\]] | \bsecurity[ ](?:fix|issue|bug|hole|flaw|patch|hardening)
