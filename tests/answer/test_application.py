@@ -127,6 +127,8 @@ def test_a_commit_that_lists_many_settings_is_not_the_reason_for_one(repo):
     ("question", "said"),
     [
         ("Which tables exist?", "`orders`, `users`"),
+        ("Which tables are there?", "`orders`, `users`"),
+        ("What jobs are there?", "`tidy_names` (queued)"),
         ("Where are the routes defined?", "2 in shop/web.py"),
         ("Which web framework do we use?", "served with Flask"),
         ("What background jobs are there?", "`tidy_names` (queued)"),

@@ -107,12 +107,8 @@ def _writing_callers(reply: AnswerBuilder, text: str, question: Question) -> boo
             writing += 1
             tables = reply.listing(list(reversed(writes.items())), cites=False)
             reply.say(f"{name_of(caller)} calls it", *reply.cite(call), " and ends up writing ", *tables, ".")
-    reply.lines.insert(
-        0,
-        Line.of(
-            f"Of the {len(calls):,} callers of {name_of(subject)}, {writing or 'none'} can lead to a write."
-        ),
-    )
+    callers = f"{len(calls):,} caller{'' if len(calls) == 1 else 's'} of {name_of(subject)}"
+    reply.lines.insert(0, Line.of(f"Of the {callers}, {writing or 'none'} can lead to a write."))
     return True
 
 

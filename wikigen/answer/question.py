@@ -55,7 +55,8 @@ _THE_WHOLE = re.compile(
     r"\b(?:this|the) (?:project|repo\w*|code ?base|app\w*|library|tool|thing)\b"
     r"|\b(?:this|these) (?:week|month|year|sprint|days)\b"
 )
-_AT_THE_LAST = re.compile(r"\b(?:that|those|it|its|they|them|there|so)\b|那|它")
+# The "there" of "Which jobs are there?" points at nothing.
+_AT_THE_LAST = re.compile(r"\b(?:that|those|it|its|they|them|(?<!are )there|there(?= \w)|so)\b|那|它")
 _GOING_ON = re.compile(r"(?:(?:and|but|so|ok|then),? )*(?:what about|how about|same for|and)\b")
 # Words about asking, and about code in general: they do not say which part of it is meant.
 _ASKING = frozenset(
