@@ -165,4 +165,5 @@ def test_the_build_names_the_folders_that_it_skipped(repo):
     repo.build()
     assert repo.report["skipped_folders"] == {"api/gen": "generated", "vendor": "vendored"}
     printed = cli("build", repo.path, "--wiki", repo.wiki, "--embedder", "none").stdout
+    assert "Files skipped: generated (2), vendored (1)\n" in printed
     assert "Not read, as vendored: vendor/\n  Not read, as generated: api/gen/\n" in printed

@@ -131,7 +131,8 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
         )
         say(f"  Mapped {', '.join(parts)}{unresolved}")
     if report["skipped"]:
-        say("  Skipped: " + ", ".join(f"{number:,} {reason}" for reason, number in report["skipped"].items()))
+        reasons = ", ".join(f"{reason} ({number:,})" for reason, number in report["skipped"].items())
+        say(f"  Files skipped: {reasons}")
     for reason in ("vendored", "generated"):
         if folders := [f"{folder}/" for folder, why in report["skipped_folders"].items() if why == reason]:
             say(f"  Not read, as {reason}: {_some(sorted(folders, key=lambda folder: folder.count('/')))}")

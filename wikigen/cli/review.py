@@ -18,7 +18,7 @@ def review(
     revisions: Annotated[
         str | None,
         typer.Argument(
-            metavar="[RANGE]", help="A commit, or a range such as main..HEAD. Default: the working tree."
+            metavar="RANGE", help="A commit, or a range such as main..HEAD. Default: the working tree."
         ),
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="Read the index, not the working tree.")] = False,
