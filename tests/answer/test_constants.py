@@ -135,3 +135,10 @@ def test_the_site_links_it_lists_it_and_finds_it(shop):
 
 def test_a_module_page_lists_the_methods_of_a_prototype(shop):
     assert "View.step3" in site_text(shop, page_address("module:shop/view.js"))
+
+
+def test_the_comment_above_a_constant_is_shown_though_it_has_no_word_of_cause(repo):
+    comment = "The provider bans clients that retry within two seconds."
+    repo.commit("Start", {"shop/retry.py": f"import time\n\n# {comment}\nPAUSE = 2\n"})
+    answer = repo.build().why("PAUSE")
+    assert any(comment in each["quote"] for each in answer["citations"] + answer["leads"])

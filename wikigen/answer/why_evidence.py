@@ -189,8 +189,10 @@ class TargetEvidence:
         return self._written[commit or ""]
 
     def plain_comment(self) -> Evidence | None:
-        """The comment on or right above the lines. It may explain in a way that the model misses."""
-        if self.target.form != "lines" or self.catalog.roles[self.target.path] == "doc":
+        """The comment on or right above some lines or a constant. The model may have missed its reason."""
+        symbol = self.catalog.symbols.get(self.target.node)
+        is_narrow = self.target.form == "lines" or (symbol and symbol.label == "Constant")
+        if not is_narrow or self.catalog.roles[self.target.path] == "doc":
             return None
         first = last = self.start
         while first > 1 and COMMENT_LINE.match(self.lines[first - 2]):
