@@ -14,6 +14,7 @@ def test_a_decision_without_a_page_is_still_stored(repo, monkeypatch):
     assert sum(page.kind == "decision" for page in WikiReader(repo.wiki).store().catalog.pages.all()) == 1
     assert all(wiki.impact(f"{name}.py")["decisions"] for name in ("jobs", "carts"))
     assert wiki.check()["broken"] == []
+    assert "“wikigen decisions” lists 1 more" in (repo.wiki / "site/index.html").read_text()
 
 
 def test_what_no_longer_counts_as_a_decision_keeps_its_address_and_may_stay_hidden(repo):

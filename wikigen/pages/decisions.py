@@ -150,7 +150,7 @@ def timeline_page(context: PageContext) -> Page:
         else "None is recorded."
     )
     if unpaged := context.outline.decisions - len(decisions):
-        offer += f" `wikigen decisions` lists {unpaged:,} more, which matter less and have no page."
+        offer += f" The command “wikigen decisions” lists {unpaged:,} more, of less weight and with no page."
     content = {
         "offer": offer,
         "total": len(decisions),
