@@ -33,7 +33,8 @@ docs: .venv/installed-dev
 	$(BIN)/python -m tests.support.references
 
 # $(call install,FOLDER,PACKAGE): a new venv's pip may be too old to resolve these quickly.
-install = $(PYTHON) -m venv $(1) && $(1)/bin/python -m pip install --quiet --upgrade pip \
+install = @echo "Installing into $(1); the first time, this takes a few minutes." \
+	&& $(PYTHON) -m venv $(1) && $(1)/bin/python -m pip install --quiet --upgrade pip \
 	&& $(1)/bin/python -m pip install --quiet --editable $(2) && touch $@
 
 .venv/installed: pyproject.toml
