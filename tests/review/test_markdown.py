@@ -97,12 +97,12 @@ def test_a_source_is_linked_only_where_that_leaves_no_trace(kind, url, linked):
     assert {token.attrs["href"] for token in tokens if token.type == "link_open"} == {linked} - {None}
 
 
-@pytest.mark.parametrize(
-    "text", ["<" * 70_000, "𠀀" * 70_000, "@a " * 30_000], ids=["escaped", "wide", "names"]
-)
-def test_it_fits_in_a_comment(text):
-    markdown = review_markdown(review_of(text, count=30))
-    assert len(markdown.encode()) <= MOST_BYTES and "more" in markdown and "People to ask" in markdown
+@pytest.mark.parametrize("unit", ["<", "𠀀", "@a "], ids=["escaped", "wide", "names"])
+@pytest.mark.parametrize(("length", "count"), [(70_000, 1), (1_000, 30)], ids=["huge", "many"])
+def test_it_fits_in_a_comment(unit, length, count):
+    markdown = review_markdown(review_of(unit * (length // len(unit)), count))
+    assert len(markdown.encode()) <= MOST_BYTES and "People to ask" in markdown
+    assert ("more" in markdown) == (count > 1)
 
 
 def test_each_kind_of_item_from_chat_is_left_out():

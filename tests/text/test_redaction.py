@@ -1,11 +1,13 @@
 import json
 import random
 import string
+from unittest.mock import Mock
 
 import pytest
 
 from tests.support.secrets import FORMS, key_forms, key_material, pieces, real_keys
 from wikigen.text.redaction import redact
+from wikigen.text.secrets import assignments, shapes
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -173,20 +175,35 @@ def test_ordinary_text_is_untouched(path, text):
         "a",
         "a1B",
         "a@",
-        "token=",
         "_key",
         "://a:",
         "sk-",
         "eyJ",
-        "Ab1" * 9 + " ",
         "pass:\n",
-        'pw="a" ',
         "MIIE",
         "<password>" + " " * 5000,
     ],
 )
 def test_a_huge_line_is_got_through(unit):
     assert redact(unit * (200_000 // len(unit)) + "\n one@example.com").endswith(" [redacted]")
+
+
+@pytest.mark.parametrize("unit", ["token=", 'pw="a" ', "Ab1" * 9 + " "])
+def test_the_work_on_a_line_full_of_suspects_grows_in_step_with_it(unit, monkeypatch):
+    """The work is counted as the characters that are judged, or searched for a vendor's keys."""
+    judged = Mock(wraps=assignments.is_placeholder)
+    searched = Mock(wraps=shapes._NEWER_KEYS)
+    monkeypatch.setattr(assignments, "is_placeholder", judged)
+    monkeypatch.setattr(shapes, "_NEWER_KEYS", searched)
+
+    def work(length):
+        judged.reset_mock()
+        searched.reset_mock()
+        assert redact(unit * (length // len(unit)) + "\n one@example.com").endswith(" [redacted]")
+        stretches = (call.args[1:] for call in searched.finditer.call_args_list)
+        return sum(len(call.args[0]) for call in judged.call_args_list) + sum(b - a for a, b in stretches)
+
+    assert 0 < work(10_000) < 3 * work(5_000)
 
 
 def test_an_insert_without_a_semicolon_does_not_swallow_the_prose_after_it():

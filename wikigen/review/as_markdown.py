@@ -1,8 +1,9 @@
 """A review as Markdown, for a pull request. It notifies nobody, and leaves no trace elsewhere."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from wikigen.answer.format import flowing
 from wikigen.git.forge import GITHUB
@@ -48,23 +49,23 @@ def _is_chat(*citations: Citation) -> bool:
 
 def _markdown(review: Review, most_files: int) -> str:
     most = min(most_files, wording.MOST_ITEMS)
-    reasons = [
+    reasons = (
         _item(f"{_code(wording.place_of(one))}: {_plain(wording.effect_of(one))}", one.citation)
         for one in review.reasons
-    ]
-    attempts = [
+    )
+    attempts = (
         _item(f"{_code(wording.place_of(one))}: {_plain(wording.outcome_of(one))}", one.citation)
         for one in review.tried_before
-    ]
-    decisions = [_item(_plain(one.title), *one.citations[:1]) for one in review.other_decisions]
-    forgotten = [_item(f"{_code(one.path)} {_plain(wording.habit_of(one))}") for one in review.forgotten]
-    files = [_item(f"{_code(one.path)}: {wording.size_of(one)}") for one in review.files]
+    )
+    decisions = (_item(_plain(one.title), *one.citations[:1]) for one in review.other_decisions)
+    forgotten = (_item(f"{_code(one.path)} {_plain(wording.habit_of(one))}") for one in review.forgotten)
+    files = (_item(f"{_code(one.path)}: {wording.size_of(one)}") for one in review.files)
     blocks = [
-        _section("Tried before", attempts, most),
-        _section("Reasons that this change disturbs", reasons, most),
-        _section("Decisions about this code", decisions, most),
-        _section("Perhaps forgotten", forgotten, most),
-        _section("By file", files, most_files),
+        _section("Tried before", attempts, len(review.tried_before), most),
+        _section("Reasons that this change disturbs", reasons, len(review.reasons), most),
+        _section("Decisions about this code", decisions, len(review.other_decisions), most),
+        _section("Perhaps forgotten", forgotten, len(review.forgotten), most),
+        _section("By file", files, len(review.files), most_files),
         _names("Reaches", wording.part_names(review.affected)),
         _names("Tests to run", wording.names_of_tests(review.tests)),
         _names("People to ask", review.reviewers),
@@ -90,9 +91,10 @@ def _quiet_url(citation: Citation) -> str | None:
     return _WITHOUT_BACKLINK + url.removeprefix(GITHUB) if citation.traits.is_thread else url
 
 
-def _section(title: str, items: list[str], most: int) -> str:
-    more = wording.and_more(len(items), most)
-    return "\n".join([f"### {title}\n", *items[:most], *([f"- {more}"] if more else [])]) if items else ""
+def _section(title: str, items: Iterable[str], count: int, most: int) -> str:
+    more = wording.and_more(count, most)
+    lines = [f"### {title}\n", *islice(items, most), *([f"- {more}"] if more else [])]
+    return "\n".join(lines) if count else ""
 
 
 def _names(title: str, names: Sequence[str]) -> str:
