@@ -59,6 +59,13 @@ def guarded_shop(tmp_path_factory):
 
 
 @pytest.fixture
+def plain_and_impatient(monkeypatch):
+    """A model's sentences are checked without entailment, and a failed call is retried at once."""
+    monkeypatch.setattr("wikigen.llm.verify.entailment.is_installed", lambda: False)
+    monkeypatch.setattr("wikigen.llm.providers.caller.FIRST_PAUSE", 0.001)
+
+
+@pytest.fixture
 def github(monkeypatch):
     with GitHub() as server:
         monkeypatch.setenv("GITHUB_TOKEN", server.token)

@@ -5,13 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.answer.support import ask
 from tests.support.chroma import chroma_server
 from tests.support.repos import Repo, cli
-from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
 from wikigen.index.indexer import Indexer
 from wikigen.learned import ANSWERED
-from wikigen.model.answers import Question, Turn
 from wikigen.model.pages import Page
 from wikigen.pipeline import stages
 
@@ -166,11 +165,6 @@ def readers(project):
 @pytest.fixture(params=["vectors", "keywords"])
 def reader(readers, request):
     return readers[request.param]
-
-
-def ask(reader, text, *earlier, at=None):
-    focus = at and resolve_target(reader.store().catalog, at)
-    return reader.answer(Question(text, tuple(Turn(asked, "") for asked in earlier), focus))
 
 
 def check(project, answer, source, words):

@@ -5,12 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from tests.answer.support import ask
 from tests.support.repos import Repo
 from wikigen.answer.question import read_question
-from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
 from wikigen.errors import WikigenError
-from wikigen.model.answers import Question, Turn
 
 README = """
 # Ferry
@@ -115,11 +114,6 @@ def reader(ferry, request):
     ferry.wiki = ferry.path.parent / f"wiki-{request.param}"
     ferry.build(embedder=request.param)
     return WikiReader(ferry.wiki)
-
-
-def ask(reader, text, *earlier, at=None):
-    focus = at and resolve_target(reader.store().catalog, at)
-    return reader.answer(Question(text, tuple(Turn(asked, "") for asked in earlier), focus))
 
 
 def answered(reader, text, *earlier, at=None):

@@ -2,14 +2,11 @@ import pytest
 
 from tests.llm.support import Project
 from tests.support.sample import shop
-from wikigen.llm.providers import caller
-from wikigen.llm.verify import entailment
 
 
 @pytest.fixture(autouse=True)
-def plain_and_impatient(monkeypatch):
-    monkeypatch.setattr(entailment, "is_installed", lambda: False)
-    monkeypatch.setattr(caller, "FIRST_PAUSE", 0.001)
+def always_plain_and_impatient(plain_and_impatient):
+    """A `pytestmark` has no effect in this file."""
 
 
 @pytest.fixture(scope="session")

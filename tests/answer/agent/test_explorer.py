@@ -11,8 +11,6 @@ from tests.support.sample import PAUSE_REASON
 from wikigen.answer.agent.explorer import MOST_STEPS
 from wikigen.api import WikiReader
 from wikigen.errors import WikigenError
-from wikigen.llm.providers import caller
-from wikigen.llm.verify import entailment
 from wikigen.model.answers import Question
 from wikigen.server.guard import Access
 from wikigen.server.http import make_app
@@ -21,10 +19,7 @@ QUESTION = "Why do we wait longer between retries?"
 UNANSWERABLE = "Why is the basket summed?"
 
 
-@pytest.fixture(autouse=True)
-def plain_and_impatient(monkeypatch):
-    monkeypatch.setattr(entailment, "is_installed", lambda: False)
-    monkeypatch.setattr(caller, "FIRST_PAUSE", 0.001)
+pytestmark = pytest.mark.usefixtures("plain_and_impatient")
 
 
 def step(tool, target="", query=""):

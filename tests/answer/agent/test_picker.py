@@ -6,8 +6,6 @@ import wikigen
 from tests.support.models import Failure, ScriptedModel, Stop
 from tests.support.repos import Repo
 from wikigen.learned import ANSWERED
-from wikigen.llm.providers import caller
-from wikigen.llm.verify import entailment
 
 QUESTION = "Why do we wait between retries?"
 BANS = "We wait between retries because the provider bans clients that retry at once."
@@ -15,10 +13,7 @@ LOAD = "Uploads wait between retries because the archive needs time to release i
 BARE = "Log each wait between retries"
 
 
-@pytest.fixture(autouse=True)
-def plain_and_impatient(monkeypatch):
-    monkeypatch.setattr(entailment, "is_installed", lambda: False)
-    monkeypatch.setattr(caller, "FIRST_PAUSE", 0.001)
+pytestmark = pytest.mark.usefixtures("plain_and_impatient")
 
 
 @pytest.fixture(scope="module")

@@ -4,69 +4,13 @@ import shutil
 
 import pytest
 
+from tests.sources.threads.support import PAY, REASON
 from tests.support.exports import (
-    gh_list,
-    gh_review_comments,
-    slack_files,
     slack_message,
-    slack_stamp,
     write_json,
-    write_zip,
 )
-from tests.support.github import GitHub, comment, inline
-from tests.support.keeping import Keeper
+from tests.support.github import comment, inline
 from wikigen.model.evidence import Span
-from wikigen.sources.threads import chats
-
-REASON = "We wait 55 seconds because the gateway drops idle connections after a minute."
-PAY = """
-def charge_card(card):
-    timeout = {}
-    return send(card, timeout)
-
-
-def refund_card(card):
-    timeout = 30
-    return send(card, timeout)
-"""
-
-
-class Shop(Keeper):
-    """Its threads are imported as `gh` exports them."""
-
-    def __init__(self, repo):
-        super().__init__(repo)
-        self.github = GitHub()
-        repo.git("remote", "add", "origin", "https://github.com/acme/shop.git")
-        self.start = repo.commit("Start", {"pay.py": PAY.format(30), "README.md": "A shop.\n"})
-
-    def tweak(self, message="tweak (#31)", timeout=55):
-        return self.repo.commit(message, {"pay.py": PAY.format(timeout)})
-
-    def join(self, *imports, **settings):
-        pages = [
-            gh_list(self.github, "PullRequest"),
-            gh_list(self.github, "Issue"),
-            gh_review_comments(self.github),
-        ]
-        self.result = self.joined(write_json(self.repo.path.parent / "gh.json", *pages), *imports, **settings)
-        return {item.id: item for item in self.result.evidence}
-
-    def chat(self, *messages, **settings):
-        export = write_zip(self.repo.path.parent / "slack.zip", slack_files({"eng": messages}))
-        return [item for item in self.join(export, **settings).values() if item.kind == "chat"]
-
-    def edges(self, kind):
-        return {(edge.source, edge.target) for edge in self.result.edges if edge.type == kind}
-
-    def reasons(self, ref):
-        found = [item for item in self.result.evidence if item.ref == ref and item.reason]
-        return sorted(found, key=lambda item: -item.strength)
-
-
-@pytest.fixture
-def shop(repo):
-    return Shop(repo)
 
 
 def test_merge_squash_and_rebase(shop):
@@ -268,65 +212,6 @@ def test_an_inline_comment_is_carried_to_todays_lines(shop, hunk, line, today, s
     assert reason.spans == ((Span("billing/gateway.py", span, span),) if span else ())
     assert reason.about[0] == f"billing/gateway.py::{symbol}"
     assert reason.explains == ((commit,) if span else ())
-
-
-def test_only_chat_that_is_tied_to_code_or_a_decision_is_published(shop):
-    commit = shop.tweak()
-    shop.repo.commit(
-        "Record", {"docs/adr/0007-queue.md": "# Use a queue\n\n## Decision\n\nJobs wait in a queue.\n"}
-    )
-    shop.github.pull(40, "Use Redis")
-    shop.github.issue(41, "A question", state="OPEN")
-    tied = [
-        "<https://github.com/acme/shop/pull/31|this change>",
-        "PR #31",
-        commit[:10],
-        "`refund_card`",
-        "https://github.com/acme/shop/blob/main/pay.py#L2",
-        "ADR-0007",
-        "https://github.com/acme/shop/pull/40",
-    ]
-    untied = [
-        "lunch",
-        "order #31",
-        "README.md",
-        "https://github.com/other/shop/pull/31",
-        "issue #41",
-        "the card",
-    ]
-    said = [slack_message(n, f"About {words} : {REASON}") for n, words in enumerate(tied + untied)]
-    evidence = shop.chat(*said)
-    assert [item.ref for item in evidence] == [f"eng/{slack_stamp(n)}" for n in range(len(tied))]
-    assert [item.explains for item in evidence[:4]] == [(commit,)] * 3 + [()]
-    assert [item.about[0] for item in evidence[3:6]] == [
-        "pay.py::refund_card",
-        "pay.py",
-        "docs/adr/0007-queue.md",
-    ]
-    assert sum(node.label == "Thread" for node in shop.result.nodes) == len(tied)
-
-
-def test_chat_below_a_bots_notice_and_chat_that_a_commit_links(shop):
-    link = f"https://acme.slack.com/archives/CENG/p1709251211000100?thread_ts={slack_stamp(10)}"
-    first, second = shop.tweak(), shop.tweak(f"Again\n\n{link}", 56)
-    notice = slack_message(
-        0, "", None, bot_id="B1", attachments=[{"title": "<https://github.com/acme/shop/pull/31|#31>"}]
-    )
-    evidence = shop.chat(
-        notice,
-        slack_message(1, REASON, thread=0),
-        slack_message(10, "Hm?"),
-        slack_message(11, REASON, thread=10),
-    )
-    assert [(item.reason, item.explains) for item in evidence] == [(REASON, (first,)), (REASON, (second,))]
-
-
-def test_past_the_limit_the_chat_that_explains_most_stays(shop, monkeypatch):
-    monkeypatch.setattr(chats, "MAX_THREADS", 1)
-    [kept] = shop.chat(
-        slack_message(0, f"`charge_card`: {REASON}"), slack_message(1, "Who is on `charge_card` today?")
-    )
-    assert kept.reason and "2 chat threads" in shop.warnings[0]
 
 
 def test_another_trackers_tickets_and_merge_requests(shop, tmp_path):
