@@ -1,5 +1,7 @@
 """Which reasons a change is stopped for."""
 
+import pytest
+
 from tests.support.repos import cli
 from tests.support.sample import ADR
 
@@ -29,8 +31,9 @@ def test_it_names_what_the_change_reaches_and_only_active_people(clone):
     assert report["reviewers"] == ["Author Two"]
 
 
-def test_commenting_a_line_out_disturbs_its_reason(till, clone):
-    clone.edit(SLEEP, "    # time.sleep(2)\n")
+@pytest.mark.parametrize("mark", ["# ", "#"])
+def test_commenting_a_line_out_disturbs_its_reason(till, clone, mark):
+    clone.edit(SLEEP, f"    {mark}time.sleep(2)\n")
     assert [one[3] for one in reasons(clone.review())] == [till.wait]
 
 

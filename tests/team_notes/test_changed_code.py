@@ -71,6 +71,15 @@ def test_a_wrapped_line_keeps_its_note_and_its_retraction(repo):
     assert noted(repo) == {WAKE: "shop/pay.py:8"}
 
 
+@pytest.mark.parametrize("comment", ["// {}", "/* {} */"])
+def test_a_note_stays_with_the_code_when_its_comment_moves_above_it(repo, comment):
+    comment = comment.format("The reader of the old terminals is slow to wake up after a pause")
+    code = "void charge(void) {{\n    open_reader();\n    {}\n    send_amount();\n}}\n"
+    repo.commit("Add", {"pay.c": code.format(f"sleep(2); {comment}"), "wikigen.toml": note("pay.c:3")})
+    repo.commit("Move the comment", {"pay.c": code.format(f"{comment}\n    sleep(2);")})
+    assert noted(repo) == {WAKE: "pay.c:4"}
+
+
 def test_a_changed_value_is_a_warning_until_the_note_is_edited(repo):
     notes = note("shop/pay.py:8") + note("RETRIES", FOURTH) + note("charge", "Cards only.")
     repo.commit("Add payments", {"shop/pay.py": PAY, "wikigen.toml": notes})

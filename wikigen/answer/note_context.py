@@ -6,7 +6,7 @@ from wikigen.answer.times import SPELT_NUMBERS
 from wikigen.index.keywords import Terms
 from wikigen.model.evidence import Evidence
 from wikigen.storage.catalog import Catalog
-from wikigen.text.sentences import COMMENT_LINE
+from wikigen.text.code_lines import COMMENT_LINE
 from wikigen.text.tokens import code_terms
 
 _MOST_LINES = 20

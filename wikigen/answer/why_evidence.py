@@ -17,7 +17,7 @@ from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.gutter import marks_of
 from wikigen.reasons.line_reasons import NAMED, UNPLACED, LineJudge, LineReason, with_verdicts
 from wikigen.storage.catalog import Catalog
-from wikigen.text.sentences import COMMENT_LINE
+from wikigen.text.code_lines import COMMENT_LINE
 
 _MARGIN = 40  # lines around the target that are judged too, because a mark reaches across blanks and comments
 _FEW_SUBJECTS = 4  # A text that names more code than this is about none of it in particular.

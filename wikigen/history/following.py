@@ -12,6 +12,7 @@ from wikigen.model import grouped
 from wikigen.model.history import History
 from wikigen.model.walk import walk
 from wikigen.storage.cache import Cache, content_key
+from wikigen.text.code_lines import COMMENT_LINE
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import decode_file, is_binary
 
@@ -133,9 +134,7 @@ class Follower:
             # Where a comment went from the end of the line to above it, the code is what is followed.
             below = mapping.to_old(found.line + 1)
             is_split = (
-                below is not None
-                and below.line == line
-                and news[found.line - 1].lstrip().startswith(("#", "//"))
+                below is not None and below.line == line and bool(COMMENT_LINE.match(news[found.line - 1]))
             )
             lines.append(found.line + is_split - skipped)
             further += (part - skipped for part in _further_parts(mapping, line, found.line + is_split))

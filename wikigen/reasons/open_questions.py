@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from wikigen.model.code import CodeGraph, Comment, Symbol
 from wikigen.reasons.file_lines import FileLines
+from wikigen.text.code_lines import STRING
 from wikigen.text.tokens import code_terms, words
 
 _LONGEST_LINE = 200
@@ -14,7 +15,6 @@ _COMMENT_REACH = 3  # lines below a comment that it may be explaining
 _EXPLAINING_WORDS = 7  # A comment of this length may explain in a way that the learned judgement misses.
 
 _QUOTED_KEY = re.compile(r"""^["'](\w+)["'](?=:)""")
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`""")
 _NUMBER = r"\d[\d_]*(?:\.\d+)?[lLfFuU]{0,2}"
 _UNIT = r"(?:time\.\w+|\w*[KMG]i?B|seconds?|minutes?|hours?|days?)"
 _AMOUNT = rf"(?P<value>{_NUMBER}(?: ?(?:\*\*?|<<|\.) ?(?:{_NUMBER}|{_UNIT}))*)(?![\w.])"
@@ -125,7 +125,7 @@ def _about(file: FileLines, number: int, constant: Symbol | None, setting: str) 
         return OpenQuestion(path, number, number, f"Why is `{found['value']}` a special case?", 0.6)
     if found := _OLD_ENCODING.search(line):
         return OpenQuestion(path, number, number, f"Why `{found['value']}`, and not UTF-8?", 0.6)
-    bare = re.split(r"\s(?:#|//)", _STRING.sub('""', _QUOTED_KEY.sub(r"\1", line)))[0].strip()
+    bare = re.split(r"\s(?:#|//)", STRING.sub('""', _QUOTED_KEY.sub(r"\1", line)))[0].strip()
     if _UNCHECKED.search(bare):
         return OpenQuestion(path, number, number, "Why is this check turned off?", 0.9)
     if constant and _CHOSEN_LIST.search(constant.name) and re.search(r"=.*[\[({]", bare):

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from wikigen.git.roles import role_of
 from wikigen.review.checkout import TouchedFile
 from wikigen.review.diff import EditedFile
+from wikigen.text.code_lines import without_line_comments
 from wikigen.text.tokens import code_terms, words
 
 # Brackets, commas and quotation marks are left out: a formatter changes them.
 _TOKEN = re.compile(r"\d+(?:\.\d+)*|\w+|:=|[-+*/%&|^!<>=?~$\\]+")
 _IS_NAME = re.compile(r"(?!(?i:true|false|none|null|nil|not|and|or)$)[^\W\d]\w*").fullmatch
+# Strings are not among these, as they are in `values_in`: a token has lost its quotation marks.
 _IS_VALUE = re.compile(r"\d[\w.]*|(?i:true|false|none|null|nil|and|or)|[<>]=?|[=!]=|&&|\|\|").fullmatch
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s.*")
-_PYTHON_COMMENT = re.compile(r"(?:^|\s)#\s.*")  # There, `//` divides.
 _ONLY_STRUCTURE = {"end", "else", "try", "pass", "endif"}
 _THROUGHOUT = 3  # times
 _MOST_TOKENS = 300  # of a line. Aligning them is quadratic.
@@ -106,8 +106,7 @@ def _phrase(text: str) -> str:
 
 
 def _tokens(text: str, edit: EditedFile) -> tuple[str, ...]:
-    comment = _PYTHON_COMMENT if edit.file.path.endswith(".py") else _COMMENT
-    return tuple(_TOKEN.findall(comment.sub("", text)))
+    return tuple(_TOKEN.findall(without_line_comments(text, edit.file.path)))
 
 
 def _code_lines(text: str, edit: EditedFile) -> list[tuple[str, ...]]:

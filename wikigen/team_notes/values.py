@@ -2,20 +2,18 @@
 
 import re
 
-_STRING = r"""(?P<string>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`)"""
+from wikigen.text.code_lines import STRING, without_line_comments
+
 # A minus or a point belongs to the number unless it follows an operand, as in `f(x)-1`.
 _NUMBER = r"(?:(?<![\w.)\]])-?\.?|(?<![\w.]))\d[\w.]*"
 _OTHER = rf"(?P<other>{_NUMBER}|\b(?:[Tt]rue|[Ff]alse)\b|(?<=\s)(?:[<>]=?|[=!]==?)(?=\s))"
-_IN_PYTHON = re.compile(rf"#.*|{_STRING}|{_OTHER}")
-_ELSEWHERE = re.compile(rf"(?<!\S)(?:#\s|//).*|{_STRING}|{_OTHER}")
+_VALUE = re.compile(rf"(?P<string>{STRING.pattern})|{_OTHER}")
 
 
 def values_in(code: str, path: str) -> str:
     """Its numbers, strings, truth values and comparisons. Names, comments and layout make no difference."""
-    found = (_IN_PYTHON if path.endswith((".py", ".pyi")) else _ELSEWHERE).finditer(code)
+    found = _VALUE.finditer(without_line_comments(code, path))
     # Strings run on, because a long one may have been broken in two.
     return "".join(
-        one["string"][1:-1] if one["string"] else f"\n{one['other'].replace('_', '')}\n"
-        for one in found
-        if one.lastgroup
+        one["string"][1:-1] if one["string"] else f"\n{one['other'].replace('_', '')}\n" for one in found
     )

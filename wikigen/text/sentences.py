@@ -10,8 +10,6 @@ _MAX_LINE_CHECKED = 400
 
 # What begins a line of a comment or a quoted reply, and is left out where the text is quoted.
 LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+|/?\*+/?|--|>|%+)(?=\s|$)", re.MULTILINE)
-# A line that is only a comment, where no parse of its file is at hand. `#include` and `*args` are code.
-COMMENT_LINE = re.compile(r"\s*(?:#(?!\S{2})|//|/\*|\*(?:\s|/|$)|--\s)")
 _COMMENT_MARKER = re.compile(r"^[ \t]*(?://[/!]?|#+[:']?|/\*[*!]?|\*(?![*/])|--|;+|%+ )", re.MULTILINE)
 _DELIMITER = re.compile(r"""\A\s*[rRuU]?(?:\"\"\"|''')|(?:\"\"\"|'''|\*/)[ \t\n]{0,20}\Z""")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)

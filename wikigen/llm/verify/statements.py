@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wikigen.llm.verify.comments import without_comments
+from wikigen.text.code_lines import STRING
 
 _LONGEST = 400  # characters of a statement that are read
-_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*`""")
 _BRANCH = re.compile(r"(?P<word>if|elif|elsif|else ?if|unless|else)\b(?P<rest>.*)")
 _ON_ONE_LINE = re.compile(
     r"(?P<test>.*?[):]) *\{? *(?P<exit>(?:return|raise|throw|break|continue)\b.*?)[; }]*"
@@ -91,7 +91,7 @@ def _lines(code: str) -> Iterator[tuple[int, str]]:
     for line in without_comments(code).expandtabs(4).split("\n"):
         indent = indent if text else len(line) - len(line.lstrip())
         text = f"{text} {line.strip()}".strip().removeprefix("}").strip()
-        bare = _STRING.sub("", text)
+        bare = STRING.sub("", text)
         is_open = bare.count("(") > bare.count(")") and not re.search(r"(?:\)|=>) *\{$", bare)
         if not text or is_open or text.endswith(("&&", "||")):
             continue
