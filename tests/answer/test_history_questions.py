@@ -255,3 +255,11 @@ def test_a_name_that_starts_with_last_does_not_ask_for_the_last_change(repo):
     added = repo.commit("Add last_login", {"user.py": "def last_login(user):\n    return 1\n"})
     repo.commit("Fix an off-by-one", {"user.py": "def last_login(user):\n    return 2\n"})
     assert repo.build().ask("When was last_login added?")["citations"][0]["ref"] == added
+
+
+@pytest.mark.parametrize("path", ["docs/whatsnew.md", "docs/CHANGELOG.md"])
+def test_every_changelog_is_read_whatever_its_name_and_its_neighbours(repo, path):
+    log = "# Log\n\n## 1.2.0\n\n- Refunds go back to the card that paid.\n\n## 1.1.0\n\n- Receipts.\n"
+    repo.commit("Start", {path: log} | {f"app/change_{n}.py": "def run():\n    pass\n" for n in range(20)})
+    answer = repo.build(embedder="none").ask("What changed in version 1.2.0?")
+    assert [one["quote"] for one in answer["citations"]] == ["Refunds go back to the card that paid."]

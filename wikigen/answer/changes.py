@@ -174,16 +174,8 @@ def _untagged(catalog: Catalog, stretch: NamedPeriod, logged: list[Citation]) ->
 
 def _changelog(found: Retrieval, version: str) -> list[Citation]:
     number = re.sub(r"^\D*", "", version)
-    paths = [
-        path for path in found.catalog.roles if re.search(r"(?i)(^|/)(change|history|news|release)", path)
-    ]
-    entries = (
-        each
-        for path in paths[:20]
-        for each in found.catalog.evidence_from.get(path)
-        if each.kind == "changelog"
-    )
-    own = (each for each in entries if re.match(rf"[vV]?{re.escape(number)}(\.0)*:", each.title))
+    index, is_own = found.catalog.changelog_of, re.compile(rf"[vV]?{re.escape(number)}(\.0)*").fullmatch
+    own = (each for release in filter(is_own, index.ids.keys()) for each in index.get(release))
     return [replace(each.cite(each.text), title=each.title) for each in own]
 
 

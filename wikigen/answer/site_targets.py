@@ -1,7 +1,6 @@
 """From what a reader of the site is looking at, perhaps in an earlier build, to a target in this one."""
 
 import posixpath
-from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -17,6 +16,8 @@ from wikigen.model.ids import NodeId, PartId
 from wikigen.storage.catalog import Catalog
 
 _PAGE = "page:"
+# Unlike `lru_cache`, it does not keep the catalogs of replaced builds in a server's memory.
+_ADDRESSES: WeakKeyDictionary[Catalog, dict[str, dict[str, str]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ def _resolved(catalog: Catalog, text: str) -> Target:
 def _followed(catalog: Catalog, text: str, stamp: Stamp) -> Focus:
     old_path, lines = lines_in(text) or (text, None)
     is_known = old_path in catalog.roles or old_path.startswith(_PAGE)
-    path = old_path if is_known else _renames(catalog).get(old_path, old_path)
+    path = old_path if is_known else catalog.renames.get(old_path) or old_path
     if lines is None:
         return Focus(_resolved(catalog, path), f"`{old_path}` is now `{path}`." * (path != old_path))
     file = catalog.files.get(path)
@@ -77,7 +78,7 @@ def _at_address(catalog: Catalog, address: str) -> Target:
         return resolve_target(catalog, part)
     if file == "files.html" or file.startswith("commits/"):
         return _page(catalog, file.removesuffix(".html").partition("/")[0])
-    node = _addresses(catalog, file.partition("/")[0]).get(file)
+    node = _known_addresses(catalog, file.partition("/")[0]).get(file)
     if node is None:
         raise UsageError(f"The wiki has no page {file}.")
     if file.startswith("source/"):
@@ -118,21 +119,14 @@ def _page(catalog: Catalog, node: str, *paths: str) -> Target:
     )
 
 
-def _per_catalog(compute: Callable[..., dict[str, str]]) -> Callable[..., dict[str, str]]:
-    """Unlike `lru_cache`, it does not keep the catalogs of replaced builds in a server's memory."""
-    known: WeakKeyDictionary[Catalog, dict[tuple[str, ...], dict[str, str]]] = WeakKeyDictionary()
-
-    def look_up(catalog: Catalog, *arguments: str) -> dict[str, str]:
-        results = known.setdefault(catalog, {})
-        result = results[arguments] if arguments in results else compute(catalog, *arguments)
-        if result or not arguments:  # Made-up addresses would otherwise fill the memory.
-            results[arguments] = result
-        return result
-
-    return look_up
+def _known_addresses(catalog: Catalog, folder: str) -> dict[str, str]:
+    known = _ADDRESSES.setdefault(catalog, {})
+    # An empty result is not kept, or made-up addresses would fill the memory.
+    if folder not in known and (found := _addresses(catalog, folder)):
+        known[folder] = found
+    return known.get(folder, {})
 
 
-@_per_catalog
 def _addresses(catalog: Catalog, folder: str) -> dict[str, str]:
     """By address, the path of a source view, or the id of a thread or a written page."""
     if folder == "source":
@@ -146,9 +140,3 @@ def _addresses(catalog: Catalog, folder: str) -> dict[str, str]:
         for address in (*page.aliases, page.address)
         if address.partition("/")[0] == folder
     }
-
-
-@_per_catalog
-def _renames(catalog: Catalog) -> dict[str, str]:
-    changes = (change for commit in catalog.commits.all() for change in commit.changes)
-    return {each.path: each.today for each in changes if each.today and each.today != each.path}

@@ -60,6 +60,7 @@ def _tables(
     yield "changes_of_month", grouped(((one.date or "")[:7], one.commit) for one in changes).items()
     yield "left_out", history.left_out.items()
     yield "tag", history.tags.items()
+    yield "rename", history.renames.items()
     yield "skipped_folder", snapshot.skipped_folders.items()
     yield "last_active", history.last_active.items()
     yield "code_owners", history.code_owners.items()
@@ -92,6 +93,8 @@ def _tables(
     yield "evidence_about", _ids(knowledge.by_node | grouped(_reasons_by_name(corpus)))
     yield "evidence_spanning", _ids(knowledge.by_span_path)
     yield "evidence_from", grouped((item.ref, item.id) for item in knowledge.evidence.values()).items()
+    entries = (item for item in knowledge.evidence.values() if item.kind == "changelog")
+    yield "changelog_of", grouped((item.title.partition(":")[0], item.id) for item in entries).items()
     yield "decision", ((decision.id, decision) for decision in knowledge.decisions)
     yield "decision_of", ((member, [decision.id]) for member, decision in knowledge.decision_of.items())
     yield "page", ((page.id, replace(page, content={})) for page in pages)
@@ -168,6 +171,7 @@ class Catalog:
         self.changes_in = Index(database, "changes_in", self.changes)  # by path
         self.changes_of_month = Index(database, "changes_of_month", self.changes)  # as 2024-05
         self.tags = Table(database, "tag", str)  # the commit of each
+        self.renames = Table(database, "rename", str)  # today's path, by an earlier one
         self.skipped_folders = Table(database, "skipped_folder", str)  # why each was skipped
         self.last_active = Table(database, "last_active", str)  # by person
         self.code_owners = Table(database, "code_owners", tuple[str, ...])  # by path
@@ -182,6 +186,7 @@ class Catalog:
         self.evidence_about = Index(database, "evidence_about", self.evidence)  # by node id
         self.evidence_spanning = Index(database, "evidence_spanning", self.evidence)  # by path
         self.evidence_from = Index(database, "evidence_from", self.evidence)  # by ref
+        self.changelog_of = Index(database, "changelog_of", self.evidence)  # by release, as it is written
         self.decisions = Table(database, "decision", Decision)
         self.decision_of = Index(database, "decision_of", self.decisions)  # by evidence id: one or none
         self.resolver = Resolver(self.roles, self.symbols_named.get, {})
