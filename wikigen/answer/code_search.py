@@ -72,13 +72,13 @@ def find_places(found: Retrieval) -> list[Place]:
 
 def place_of(catalog: Catalog, target: Target) -> Place:
     """What the reader is looking at."""
-    start, end = target.lines or (1, len(_lines(catalog, target.path)))
+    start, end = target.lines or (1, len(catalog.lines_of(target.path)))
     return Place(target.path, start, end, catalog.symbols.get(target.node), 1.0)
 
 
 def line_scores(catalog: Catalog, place: Place, matcher: Bm25) -> dict[int, float]:
     """The share of the question that each line of the place holds, by its number."""
-    lines = _lines(catalog, place.path)[place.start - 1 : place.end][:_MOST_SCANNED_LINES]
+    lines = catalog.lines_of(place.path)[place.start - 1 : place.end][:_MOST_SCANNED_LINES]
     rows = (Terms.of(line[:_LONGEST_QUOTE]) for line in lines)
     return {number: matcher.coverage(row) for number, row in enumerate(rows, place.start)}
 
@@ -94,7 +94,7 @@ def cite_place(catalog: Catalog, place: Place, matcher: Bm25) -> Citation:
         return held * (2 if is_head else 1) + 0.1 * scores.get(start, 0.0)
 
     start = max(range(place.start, last_start + 1), key=merit)
-    passage = "\n".join(_lines(catalog, place.path)[start - 1 : min(start + _QUOTED_LINES - 1, place.end)])
+    passage = "\n".join(catalog.lines_of(place.path)[start - 1 : min(start + _QUOTED_LINES - 1, place.end)])
     quote = passage.lstrip("\n")
     start += len(passage) - len(quote)
     quote = quote[:_LONGEST_QUOTE].rstrip()
@@ -137,7 +137,3 @@ def _span(key: str, symbol: Symbol | None) -> tuple[str, int, int]:
         return symbol.path, symbol.start, symbol.end
     path, _, start = key.rpartition(":")
     return path, int(start), int(start) + WINDOW_LINES - 1
-
-
-def _lines(catalog: Catalog, path: str) -> list[str]:
-    return catalog.files.many([path])[path].text.split("\n")

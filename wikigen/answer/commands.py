@@ -209,7 +209,7 @@ def _settings(found: Retrieval) -> Iterator[CandidateAnswer]:
             Terms.of(f"{node.name} {described}")
         )
         if fit >= _LEAST_FIT and node.path and node.lines:
-            text = found.catalog.files.many([node.path])[node.path].text.split("\n")[node.lines[0] - 1]
+            text = found.catalog.lines_of(node.path)[node.lines[0] - 1]
             words = (
                 f"Set `{node.name}`"
                 + (f" (default `{default}`)" if default else "")

@@ -88,6 +88,7 @@ def _by_file(weights: dict[str, float]) -> dict[str, float]:
 
 
 def _changed_with(found: Retrieval, path: str) -> dict[str, float]:
+    """A recent share for every file, however slight, where `changes_with` keeps only firm habits."""
     keys = (found.catalog.changes_in.ids.get(path) or [])[-_RECENT_COMMITS:]
     small = [each for each in found.catalog.changes.many(keys).values() if len(each.paths) <= _LARGEST_COMMIT]
     others = grouped((other, each) for each in small for other in each.paths if other != path)

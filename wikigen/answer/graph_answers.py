@@ -93,14 +93,11 @@ class AnswerBuilder:
         return self.line(symbol.path, symbol.start, symbol.node_id.short)
 
     def source_of(self, symbol: Symbol) -> list[str]:
-        return self._lines_of(symbol.path)[symbol.start - 1 : symbol.end]
-
-    def _lines_of(self, path: str) -> list[str]:
-        return self.store.catalog.files.many([path])[path].text.split("\n")
+        return self.store.catalog.lines_of(symbol.path)[symbol.start - 1 : symbol.end]
 
     def line(self, path: str, line: int, title: str) -> Citation:
         catalog = self.store.catalog
-        quote = "".join(self._lines_of(path)[line - 1 : line]).strip()[:_LONGEST_QUOTE]
+        quote = "".join(self.store.catalog.lines_of(path)[line - 1 : line]).strip()[:_LONGEST_QUOTE]
         url = catalog.forge.file_url(catalog.commit, path, (line, line))
         return Citation("code", path, title, quote, (line, line), catalog.commit, url=url)
 

@@ -7,7 +7,14 @@ from wikigen.model.addresses import citation_address
 from wikigen.model.answers import Answer
 from wikigen.model.cards import Card
 from wikigen.model.evidence import Citation, Decision
-from wikigen.model.graph import CODE_EDGES, CODE_LABELS, KNOWLEDGE_EDGES, KNOWLEDGE_LABELS, Edge, Graph, Node
+from wikigen.model.graph import (
+    ALL_LABELS,
+    CODE_EDGES,
+    KNOWLEDGE_EDGES,
+    Edge,
+    Graph,
+    Node,
+)
 
 Json = dict[str, Any]
 
@@ -71,7 +78,7 @@ def edge_json(edge: Edge) -> Json:
 
 
 def graph_json(graph: Graph) -> Json:
-    nodes = graph.nodes_labelled(CODE_LABELS + KNOWLEDGE_LABELS)
+    nodes = graph.nodes_labelled(ALL_LABELS)
     return {
         "nodes": [node_json(node) | dict(sorted(node.details.items())) for node in nodes],
         "edges": [edge_json(edge) for edge in graph.edges_typed(CODE_EDGES + KNOWLEDGE_EDGES)],

@@ -52,7 +52,7 @@ def _lines(catalog: Catalog, note: Evidence) -> tuple[list[str], int, int]:
     if not (note.target and note.target.lines and note.spans):
         return [], 0, 0
     span = note.spans[0]
-    return catalog.files.many([span.path])[span.path].text.split("\n"), span.start - 1, span.end
+    return catalog.lines_of(span.path), span.start - 1, span.end
 
 
 def _indent(line: str) -> int:

@@ -22,6 +22,7 @@ _MOST_NEIGHBOURS = 60
 _TEXTS = 30
 _SMALL = 150  # symbols
 _FILES_WITH_CONSTANTS, _MOST_CONSTANTS = 15, 10
+# A guess that only lowers a rank. `is_test` must be surer, since a product may have a `test_connection`.
 _INLINE_TEST = re.compile(r"::(?:tests?\.|test_)")
 _ASKS_FOR_TESTS = re.compile(
     r"(?i)\b(?:which|what|the|a|any) (?:\w+ )?tests? "

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption, LlmOption, LlmUrlOption, WikiOption
-from wikigen.cli.output import counted, print_json, say, tell
+from wikigen.cli.output import print_json, say, tell
 from wikigen.cli.progress import StageDisplay
 from wikigen.cli.serve import HostOption, PortOption
 from wikigen.cli.serve import serve as run_server
 from wikigen.model.cards import SHORT_COMMIT
+from wikigen.pages.phrases import count
 from wikigen.runtime import tune_own_process
 from wikigen.tracking import reporting_to
 
@@ -100,7 +101,7 @@ def build(
     for warning in report["warnings"][:_MOST_WARNINGS]:
         tell(f"Warning: {warning}")
     if unlisted := report["warnings"][_MOST_WARNINGS:]:
-        tell(f"And {counted(len(unlisted), 'more warning')}; --json lists them all.")
+        tell(f"And {count(len(unlisted), 'more warning')}; --json lists them all.")
     if summary and not dry_run:
         append_summary(summary, before, contents_of(wiki, before), report["warnings"])
     if as_json:
@@ -120,14 +121,12 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
         f"Built the wiki of {commit}." if report["changed"] else f"The wiki of {commit} is up to date.",
         "bold",
     )
-    read = ", ".join(counted(report[f"{noun}s"], noun) for noun in ("file", "symbol", "commit"))
-    say(f"  {counted(report['pages'], 'page')} and {counted(report['decisions'], 'decision')}, from {read}")
+    read = ", ".join(count(report[f"{noun}s"], noun) for noun in ("file", "symbol", "commit"))
+    say(f"  {count(report['pages'], 'page')} and {count(report['decisions'], 'decision')}, from {read}")
     mapped = report.get("application", {})
-    if parts := [counted(mapped[f"{noun}s"], noun) for noun in _PARTS if mapped.get(f"{noun}s")]:
+    if parts := [count(mapped[f"{noun}s"], noun) for noun in _PARTS if mapped.get(f"{noun}s")]:
         unresolved = (
-            f"; {counted(mapped['unresolved'], 'place')} could not be resolved"
-            if mapped["unresolved"]
-            else ""
+            f"; {count(mapped['unresolved'], 'place')} could not be resolved" if mapped["unresolved"] else ""
         )
         say(f"  Mapped {', '.join(parts)}{unresolved}")
     if report["skipped"]:
@@ -142,8 +141,8 @@ def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> No
         if counts := report["redacted"][f"{noun}s"]:
             places = sorted(counts, key=lambda place: -counts[place])
             shown = _some([place[:SHORT_COMMIT] for place in places] if noun == "commit" else places)
-            total = counted(sum(counts.values()), "value")
-            say(f"  Redacted {total} in {counted(len(places), noun)}: {shown}")
+            total = count(sum(counts.values()), "value")
+            say(f"  Redacted {total} in {count(len(places), noun)}: {shown}")
     say(f"  The site is in {wiki / 'site'}")
     if suggest_next:
         where = "" if wiki == DEFAULT_WIKI else f" --wiki {shlex.quote(str(wiki))}"
@@ -166,6 +165,6 @@ def check(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> 
     else:
         for broken in report["broken"]:
             say(f"{broken['page']}: {broken['target']}")
-        checked = f"{counted(report['links'], 'link')} and {counted(report['citations'], 'citation')}"
+        checked = f"{count(report['links'], 'link')} and {count(report['citations'], 'citation')}"
         say(f"Checked {checked}: {len(report['broken']) or 'none'} broken.")
     raise typer.Exit(1 if report["broken"] else 0)

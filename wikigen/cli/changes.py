@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption
-from wikigen.cli.output import counted, print_json, say
+from wikigen.cli.output import print_json, say
 from wikigen.model.cards import SHORT_COMMIT
+from wikigen.pages.phrases import count
 
 app = typer.Typer()
 
@@ -33,7 +34,7 @@ def changes(
         return print_json(report)
     where = f" in {path}" if path else ""
     routine = f", {report['routine']:,} of them routine and left out" if report["routine"] else ""
-    total = counted(report["commits"], "commit") if report["commits"] else "No commits"
+    total = count(report["commits"], "commit") if report["commits"] else "No commits"
     say(f"{total}{where} {report['period']}{routine}.")
     for group in report["groups"]:
         members = group["changes"]
@@ -42,7 +43,7 @@ def changes(
         for change in shown:
             _print_change(change)
         if more := len(members) - len(shown):
-            say(f"  and {counted(more, 'smaller change')}; --json lists all", "dim")
+            say(f"  and {count(more, 'smaller change')}; --json lists all", "dim")
     return None
 
 

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption, TargetArgument
-from wikigen.cli.output import counted, print_json, say, tell
+from wikigen.cli.output import print_json, say, tell
+from wikigen.pages.phrases import count
 
 app = typer.Typer()
 
@@ -71,7 +72,7 @@ def unused(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) ->
     from wikigen.api import Wiki
 
     nodes = Wiki(wiki).unused()
-    caveat = f"{counted(len(nodes), 'candidate')}. Reflection and other repositories can use code unseen."
+    caveat = f"{count(len(nodes), 'candidate')}. Reflection and other repositories can use code unseen."
     if as_json:
         tell(caveat)
         return print_json(nodes)
@@ -101,7 +102,7 @@ def cypher(
                 for cell in row.values()
             )
         )
-    return tell(counted(len(rows), "row"))
+    return tell(count(len(rows), "row"))
 
 
 @app.command()

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, JsonOption, WikiOption
-from wikigen.cli.output import counted, print_json, say
+from wikigen.cli.output import print_json, say
+from wikigen.pages.phrases import count
 
 if TYPE_CHECKING:
     from wikigen.storage.kept import KeptFolder
@@ -42,7 +43,7 @@ def list_imports(
         return
     width = max((len(source["name"]) for source in sources), default=0)
     for source in sources:
-        sizes = f"{counted(source['threads'], 'thread')}, {counted(source['messages'], 'message')}"
+        sizes = f"{count(source['threads'], 'thread')}, {count(source['messages'], 'message')}"
         say(f"{source['name']:{width}}  {sizes}, from {source['origin']}")
     if not sources:
         say("Nothing was imported or fetched.")

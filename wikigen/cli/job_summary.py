@@ -5,11 +5,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wikigen.cli.output import counted
 from wikigen.errors import WikigenError
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
 from wikigen.model.evidence import Decision
+from wikigen.pages.phrases import count
 from wikigen.render.inert_markdown import inert_text
 from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
@@ -62,12 +62,12 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
         "Removed pages": [path for path in before.pages if path not in after.pages],
     }
     if not before.commit:
-        size = f"{counted(len(after.pages), 'page')} and {counted(len(after.decisions), 'decision')}"
+        size = f"{count(len(after.pages), 'page')} and {count(len(after.decisions), 'decision')}"
         headline, sections = f"The first build: {size}.", {}
     elif before.commit == after.commit and not any(sections.values()):
         headline = "Nothing has changed."
     else:
-        commits = counted(len(after.commits - before.commits), "new commit")
+        commits = count(len(after.commits - before.commits), "new commit")
         headline = f"{commits} since {before.commit[:SHORT_COMMIT]}."
     lists = "".join(_listed(title, entries) for title, entries in (sections | {"Warnings": warnings}).items())
     try:

@@ -42,10 +42,6 @@ def print_error(error: WikigenError) -> None:
         tell(f"  {candidate}")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def wrapped(text: str, indent: str) -> str:
     width = min(shutil.get_terminal_size().columns, 110)
     return textwrap.fill(

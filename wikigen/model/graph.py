@@ -8,6 +8,7 @@ from wikigen.model.kinds import NODE_KINDS
 
 CODE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind != "record")
 KNOWLEDGE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind == "record")
+ALL_LABELS = CODE_LABELS + KNOWLEDGE_LABELS
 PART_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind == "part")
 CODE_EDGES = (
     "CONTAINS", "HAS_METHOD", "IMPORTS", "INHERITS_FROM", "CALLS", "USES", "OVERRIDDEN_BY",

@@ -17,10 +17,12 @@ from wikigen.pages.entry_points import EntryPoint, entry_item, entry_items
 from wikigen.pages.linker import folder_address
 from wikigen.pages.modules import externals_of, tests_of
 from wikigen.pages.offers import offer_of
+from wikigen.pages.packages import ROLE_NAMES
 from wikigen.pages.phrases import count, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
-from wikigen.pages.subsystems import INDEX_FILES, is_tool, stem_of
+from wikigen.pages.subsystems import is_tool, stem_of
 from wikigen.sources.sections import split_sections
+from wikigen.text.resolver import INDEX_FILES
 
 _MOST_FLOWS = 2
 _MOST_OFFERED = 8
@@ -29,12 +31,6 @@ _MOST_MODULES = 20
 _DESIGN_DOCUMENT = re.compile(
     r"(^|/)(architecture|design|internals|overview|hacking)\.(md|rst|adoc)$", re.IGNORECASE
 )
-_APART = {
-    "test": "Tests",
-    "example": "Examples",
-    "doc": "Documentation",
-    "support": "Build and configuration",
-}
 
 
 def design_documents(context: PageContext) -> list[str]:
@@ -244,11 +240,11 @@ def _apart(context: PageContext) -> list[Item]:
     """Tests, examples and the like, by the folders that hold most of them."""
     folders: dict[str, Counter[str]] = defaultdict(Counter)
     for path, file in context.corpus.snapshot.files.items():
-        if file.role in _APART and path not in context.structure.product:
+        if file.role in ROLE_NAMES and path not in context.structure.product:
             top, slash, _ = path.removeprefix(context.root).lstrip("/").partition("/")
             folders[file.role][posixpath.join(context.root, top) if slash else ""] += 1
     items = []
-    for role, name in _APART.items():
+    for role, name in ROLE_NAMES.items():
         places = [
             Link(f"{folder}/", context.linker.package(folder).address or folder_address(folder), code=True)
             if folder

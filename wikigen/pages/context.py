@@ -38,7 +38,8 @@ from wikigen.pages.model_prose import paragraphs, quoted_once
 from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
-from wikigen.pages.subsystems import INDEX_FILES, stem_of
+from wikigen.pages.subsystems import stem_of
+from wikigen.text.resolver import INDEX_FILES
 
 MAIN_PAGES = {
     "start-here": "Start here",

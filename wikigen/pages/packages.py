@@ -21,7 +21,7 @@ from wikigen.pages.phrases import (
 )
 
 _MOST_FILES = 200
-_ROLES = {
+ROLE_NAMES = {
     "test": "Tests",
     "example": "Examples",
     "doc": "Documentation",
@@ -45,7 +45,7 @@ def package_page(context: PageContext, folder: str, inner: Sequence[str]) -> Pag
     content = {
         "trail": trail_of(context, product),
         "facts": lines(
-            None if product else f"{_ROLES.get(role, 'Other code')}, apart from the product",
+            None if product else f"{ROLE_NAMES.get(role, 'Other code')}, apart from the product",
             count(len(modules), "file"),
             count(sum(map(context.structure.size, modules)), "line"),
         ),

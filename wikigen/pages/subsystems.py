@@ -18,9 +18,9 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Subsystem
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.text.hints import did_you_mean
+from wikigen.text.resolver import INDEX_FILES
 
 MANIFESTS = ("pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml", "build.gradle")
-INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 # Folders that hold the parts, and are none themselves.
 _CONTAINERS = {

@@ -223,6 +223,9 @@ class Catalog:
         left_out = Table(self._database, "left_out", tuple[str, ...])
         return {commit.id: commit.parents for commit in self.commits.all()} | left_out.many(left_out.keys())
 
+    def lines_of(self, path: str) -> list[str]:
+        return self.files.many([path])[path].text.split("\n")
+
     def ancestry(self, commit: str) -> set[str]:
         """The commit and all that came before it."""
         steps = walk(

@@ -24,7 +24,7 @@ _PLACE = re.compile(r"(?:#L?\d[\w-]*|:\d+(?:-\d+)?)$")
 _SEPARATOR = re.compile(r"::|[.#]")
 _ADR_NUMBER = re.compile(r"\bADR[ _#-]{0,2}(\d{1,5})\b", re.ASCII | re.IGNORECASE)
 _RECEIVERS = ("self", "Self", "this", "crate", "cls")
-_INDEX_FILES = ("__init__", "index", "mod", "lib")
+INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 
 def possible_names(text: str) -> tuple[str, ...]:
@@ -184,4 +184,4 @@ def _series(path: str) -> str:
 
 def _dotted(path: str) -> list[str]:
     parts = [part.replace("-", "_") for part in posixpath.splitext(path)[0].split("/")]
-    return parts[:-1] if len(parts) > 1 and parts[-1] in _INDEX_FILES else parts
+    return parts[:-1] if len(parts) > 1 and parts[-1] in INDEX_FILES else parts

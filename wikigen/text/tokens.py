@@ -64,7 +64,7 @@ def terms(text: str) -> list[str]:
 def topic_terms(text: str) -> frozenset[str]:
     """The terms that tell the subject of one change from that of another."""
     parts = (part for found in map(terms_of_word, words(text)) for part in _parts_of(found))
-    return frozenset(part for part in parts if len(part.encode()) > 2 and not part.isdigit()) - _stems(
+    return frozenset(part for part in parts if len(part.encode()) > 2 and not part.isdigit()) - stems(
         _CHANGE_WORDS
     )
 
@@ -78,7 +78,7 @@ def code_terms(text: str) -> frozenset[str]:
 def code_terms_of_word(word: str) -> frozenset[str]:
     if word.isdigit():
         return frozenset([word] if len(word) > 1 else [])
-    return frozenset(term for term in terms_of_word(word) if len(term) > 2 and term.isascii()) - _stems(
+    return frozenset(term for term in terms_of_word(word) if len(term) > 2 and term.isascii()) - stems(
         _KEYWORDS
     )
 
@@ -88,7 +88,7 @@ def _parts_of(found: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache
-def _stems(listed: str) -> frozenset[str]:
+def stems(listed: str) -> frozenset[str]:
     return frozenset(map(stem, listed.split()))
 
 

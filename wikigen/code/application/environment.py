@@ -21,6 +21,7 @@ _FUNCTION_NAMES = "getenv Getenv LookupEnv env var var_os GetEnvironmentVariable
 _MAPPINGS = re.compile(
     r"os\.environ|(node:)?(process|Bun|bun|import\.meta)(\.default)?\.env|ENV|\$_ENV|\$env/dynamic/\w+\.env"
 )
+_READ_IN_PYTHON = re.compile(r"""\b(?:environ|getenv|env|config)(?:\.\w+)?[(\[]\s*["']([A-Z]\w*)["']""")
 _READERS = (
     "environ.Env",
     "environ.FileAwareEnv",
@@ -85,6 +86,12 @@ def read_setting(
                     default_of(given),
                     assigned_to=_assigned_to(call),
                 )
+
+
+def variable_read_in(python: str) -> str:
+    """By its spelling alone, for a reading so deep in an expression that no term leads to it."""
+    found = _READ_IN_PYTHON.search(python)
+    return found[1] if found else ""
 
 
 def default_of(term: Term) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wikigen.code.application.codebase import Codebase, is_module
-from wikigen.code.application.environment import VARIABLE, default_of
+from wikigen.code.application.environment import VARIABLE, default_of, variable_read_in
 from wikigen.code.application.findings import Findings
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
@@ -14,8 +14,6 @@ from wikigen.code.link.program import Entity
 from wikigen.model import grouped
 from wikigen.model.application import Location
 from wikigen.model.ids import part_id
-
-_FROM_ENVIRONMENT = re.compile(r"""\b(?:environ|getenv|env|config)(?:\.\w+)?[(\[]\s*["']([A-Z]\w*)["']""")
 
 
 class ConfigEntry(NamedTuple):
@@ -28,8 +26,7 @@ class ConfigEntry(NamedTuple):
         line = self.value.unit.text.split("\n")[self.location.start - 1].partition("#")[0]
         # One line of a call may give several entries, so only an assignment is read whole.
         is_assignment = re.match(r"\s*[A-Z]\w*\s*[:=]", line) and not line.rstrip().endswith(",")
-        found = _FROM_ENVIRONMENT.search(f"{self.value.source}\n{line if is_assignment else ''}")
-        return found[1] if found else ""
+        return variable_read_in(f"{self.value.source}\n{line if is_assignment else ''}")
 
 
 class FlaskConfig:

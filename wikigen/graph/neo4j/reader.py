@@ -8,11 +8,10 @@ from neo4j.exceptions import ClientError
 
 from wikigen.errors import UsageError, WikigenError
 from wikigen.graph.neo4j.connection import Connection, first_line
-from wikigen.model.graph import CODE_LABELS, KNOWLEDGE_LABELS, Edge, Node
+from wikigen.model.graph import ALL_LABELS, Edge, Node
 
 CYPHER_SECONDS = 20
 CYPHER_ROWS = 100_000
-_LABELS = CODE_LABELS + KNOWLEDGE_LABELS
 _NOT_DETAILS = ("id", "name", "path", "lines", "wiki", "generation")
 
 Rows = Callable[[str, dict[str, Any]], list[list[Any]]]
@@ -115,7 +114,7 @@ def _node(labels: list[str], properties: dict[str, Any]) -> Node:
     lines = properties.get("lines")
     return Node(
         id=properties["id"],
-        label=next((label for label in labels if label in _LABELS), ""),
+        label=next((label for label in labels if label in ALL_LABELS), ""),
         name=properties.get("name", ""),
         path=properties.get("path"),
         lines=(lines[0], lines[1]) if lines else None,

@@ -7,15 +7,21 @@ from typing import Any
 
 from wikigen.graph.neo4j.connection import Connection
 from wikigen.graph.neo4j.reader import Neo4jGraph, node_with_id
-from wikigen.model.graph import CODE_EDGES, CODE_LABELS, KNOWLEDGE_EDGES, KNOWLEDGE_LABELS, Edge, Node
+from wikigen.model.graph import (
+    ALL_LABELS,
+    CODE_EDGES,
+    CODE_LABELS,
+    KNOWLEDGE_EDGES,
+    Edge,
+    Node,
+)
 
 _BATCH = 5000
 _SILENCE_IN_A_COMMIT = 120  # seconds; a server can be too busy with a large one to greet anybody
-_LABELS = CODE_LABELS + KNOWLEDGE_LABELS
 _TYPES = CODE_EDGES + KNOWLEDGE_EDGES
 _SCHEMA = (
     # Neo4j lists labels in the order it first saw them, and `labels(n)[0]` should be the specific one.
-    *(f"CALL db.createLabel('{label}')" for label in _LABELS),
+    *(f"CALL db.createLabel('{label}')" for label in ALL_LABELS),
     "CREATE CONSTRAINT wikigen_node IF NOT EXISTS FOR (n:Wikigen) REQUIRE (n.wiki, n.id) IS UNIQUE",
     "CREATE CONSTRAINT wikigen_build IF NOT EXISTS FOR (n:WikigenBuild) REQUIRE n.wiki IS UNIQUE",
     "CREATE INDEX wikigen_wiki IF NOT EXISTS FOR (n:Wikigen) ON (n.wiki)",
@@ -58,11 +64,11 @@ class Neo4jDraft:
         self._connection.patiently(self._transaction.commit, _SILENCE_IN_A_COMMIT)
 
     def _write_nodes(self, nodes: list[Node]) -> None:
-        stored = {node.id: node for node in self._graph.nodes_labelled(_LABELS)}
+        stored = {node.id: node for node in self._graph.nodes_labelled(ALL_LABELS)}
         labels = {node.id: node.label for node in nodes}
         gone = [{"id": key} for key, node in stored.items() if labels.get(key) != node.label]
         self._in_batches(f"MATCH {_NODE} DETACH DELETE n", gone)
-        for label in _LABELS:
+        for label in ALL_LABELS:
             differing = [node for node in nodes if node.label == label and stored.get(node.id) != node]
             known = {node.id for node in differing if node.id in stored and stored[node.id].label == label}
             fill = "SET n = row, n.wiki = $wiki, n.generation = $generation"

@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wikigen.llm.verify.clauses import ParsedText, Word, senses_of, stems
+from wikigen.llm.verify.clauses import ParsedText, Word, senses_of
 from wikigen.llm.verify.order import calls_told
 from wikigen.llm.verify.relations import CodeFacts, subject_before
 from wikigen.llm.verify.statements import CodeStatement, ConditionTerm, statements_of
+from wikigen.text.tokens import stems
 
 _PART_ENDS = re.compile(
     r"; |: |,? (?:and |but )?otherwise\b|, (?:and|but|so|which|while|whereas|or) (?!only)"

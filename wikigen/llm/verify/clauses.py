@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from wikigen.llm.verify import lexicon
-from wikigen.text.tokens import stem
+from wikigen.text.tokens import stem, stems
 
 _TOKEN = re.compile(
     r"(?P<url>https?://[^\s<>)\]`\"']*[^\s<>)\]`\"'.,;:])"
@@ -26,10 +26,6 @@ _SPELT_OUT = (
     (re.compile(r"\b(?:e\.g|i\.e)\b\.?|\bnot only\b|\bno matter\b|\bor not\b", re.I), " "),
 )
 _JOINTS = frozenset(lexicon.JOINTS.split())
-
-
-def stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
 
 
 def _alike() -> dict[str, frozenset[str]]:

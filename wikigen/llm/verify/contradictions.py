@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from wikigen.llm.verify import lexicon
 from wikigen.llm.verify.alignment import Alignment
-from wikigen.llm.verify.clauses import ParsedText, Word, same, stems
+from wikigen.llm.verify.clauses import ParsedText, Word, same
 from wikigen.llm.verify.doubts import Doubt
-from wikigen.text.tokens import stem
+from wikigen.text.tokens import stem, stems
 
 _NEGATORS = frozenset(lexicon.NEGATORS.split())
 _HEDGES = stems(lexicon.HEDGES)

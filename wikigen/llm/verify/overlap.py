@@ -7,9 +7,9 @@ from itertools import groupby, pairwise
 
 from wikigen.llm.providers.messages import count_tokens
 from wikigen.llm.verify import lexicon
-from wikigen.llm.verify.clauses import ParsedText, Word, stems
+from wikigen.llm.verify.clauses import ParsedText, Word
 from wikigen.llm.verify.doubts import Doubt
-from wikigen.text.tokens import stem
+from wikigen.text.tokens import stem, stems
 
 _EVERYDAY, _MOTIVES = stems(lexicon.EVERYDAY), stems(lexicon.MOTIVES)
 _ACTS = frozenset(lexicon.ACTS.split())
