@@ -103,7 +103,7 @@ def main() -> None:
     if unknown := set(options.names) - {one.name for one in chosen}:
         parser.error(f"{min(unknown)} is not the OWNER+NAME of a tuning repository")
     for one in chosen:
-        wikigen.build(one.checkout, one.wiki, rev=one.commit)
+        one.build()
     judged = [outcome for one in chosen for outcome in outcomes(one, labels)]
     for row, answer, _ in (each for each in judged if options.names and not each[2]):
         print(f"{row['id']}: {row['question']}\n    {answer['answer'][:200]!r}")

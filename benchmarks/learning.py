@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import wikigen
 from wikigen import learned
+from wikigen.answer.published_build import PublishedBuild
+from wikigen.api import WikiReader
 from wikigen.config import user_settings
 from wikigen.git.forge import forge_of
 from wikigen.learned import Features, Model
@@ -39,6 +42,10 @@ class Labelled:
     def labels(self, kind: str) -> list[dict[str, Any]]:
         file = LABELS / kind / f"{self.name}.jsonl"
         return [json.loads(line) for line in file.read_text("utf-8").splitlines()] if file.exists() else []
+
+    def build(self) -> PublishedBuild:
+        wikigen.build(self.checkout, self.wiki, rev=self.commit)
+        return WikiReader(self.wiki).store()
 
     def corpus(self) -> Corpus:
         with (

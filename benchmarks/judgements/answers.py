@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import wikigen
 from benchmarks import learning, questions
 from benchmarks.learning import Example, Labelled, share
 from benchmarks.questions import Json, is_gold
@@ -15,7 +14,6 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.verification import VERIFIED_FEATURES, confidence_features, finalists, verified
-from wikigen.api import WikiReader
 from wikigen.text.tokens import terms
 
 _FREEDOM = 3.0
@@ -45,11 +43,7 @@ class Case:
 
 
 def train_on(tuning: list[Labelled]) -> None:
-    stores = []
-    for one in tuning:
-        wikigen.build(one.checkout, one.wiki, rev=one.commit)
-        stores.append((one, WikiReader(one.wiki).store()))
-    train_from(stores)
+    train_from([(one, one.build()) for one in tuning])
 
 
 def train_from(stores: Sequence[tuple[Labelled, PublishedBuild]]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import wikigen
 from benchmarks import learning
 from benchmarks.first_week import is_at
 from benchmarks.learning import Choice, Example, Labelled, share
@@ -21,7 +20,6 @@ from wikigen.answer.question import read_question
 from wikigen.answer.retrieval import Retrieval
 from wikigen.answer.what import definitions
 from wikigen.answer.when import commit_features
-from wikigen.api import WikiReader
 
 _Case = tuple[str, Json, Retrieval]  # the repository, the label, and what the indexes hold for it
 
@@ -29,11 +27,7 @@ _FREEDOM = 3.0
 
 
 def train_on(tuning: list[Labelled]) -> None:
-    stores = []
-    for one in (one for one in tuning if one.labels("first-week")):
-        wikigen.build(one.checkout, one.wiki, rev=one.commit)
-        stores.append((one, WikiReader(one.wiki).store()))
-    train_from(stores)
+    train_from([(one, one.build()) for one in tuning if one.labels("first-week")])
 
 
 def train_from(stores: Sequence[tuple[Labelled, PublishedBuild]]) -> None:
