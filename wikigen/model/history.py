@@ -1,10 +1,16 @@
-"""How the code came to be."""
+"""How the code came to be.
+
+Every build makes millions of some of these. They are structs, which are smaller than dataclasses, quicker to
+make, and never visited by the collector.
+"""
 
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
+
+import msgspec
 
 _SHORT_ID = 7
 _ACTIVE_FOR = timedelta(days=365)
@@ -14,8 +20,7 @@ _PRE_RELEASE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class FileChange:
+class FileChange(msgspec.Struct, frozen=True, gc=False):
     path: str  # as it was called in that commit, unless the content filter excludes that name
     today: str | None  # what the file is called now; None when it is gone
     status: str  # A, M, D or R
@@ -32,8 +37,7 @@ class Note:
     date: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(msgspec.Struct, frozen=True, gc=False):
     id: str
     parents: tuple[str, ...]  # some may have been left out of the history
     author: str  # the one name of whoever is credited with it; never an address
@@ -69,8 +73,7 @@ class Commit:
         return self.message.partition("\n")[0]
 
 
-@dataclass(frozen=True, slots=True)
-class LineRun:
+class LineRun(msgspec.Struct, frozen=True, gc=False):
     """Consecutive lines of today's file that share one past."""
 
     start: int

@@ -12,6 +12,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
+import msgspec
+
 from wikigen.learned import LEAD, STATED_FOR_LINES, Features, logit, model
 from wikigen.model.evidence import Evidence, Passage, Span
 from wikigen.model.history import Commit, LineRun
@@ -95,7 +97,7 @@ class LineJudge:
         """A commit that only removed lines beside these explains nothing about them."""
         for run in runs:
             if movers := [commit for commit in run.touched if self._only_moved(commit, file, run)]:
-                run = replace(run, commits=(*run.commits, *movers))
+                run = msgspec.structs.replace(run, commits=(*run.commits, *movers))
             writers = [found for commit in run.commits if (found := self._of_commit(commit))]
             if writers and (numbers := file.code(run.start, run.end)):
                 lines = Lines(file, numbers)

@@ -75,7 +75,7 @@ def _tables(
     yield (
         "commit",
         (
-            (key, one if not one.diff_text or one.is_small else replace(one, diff_text=""))
+            (key, one if not one.diff_text or one.is_small else msgspec.structs.replace(one, diff_text=""))
             for key, one in commits
         ),
     )
