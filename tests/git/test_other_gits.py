@@ -68,6 +68,16 @@ def test_changed_methods_of_a_sha256_repository(tmp_path):
     assert changed_methods(history(repo)) == ("retry",)
 
 
+def test_a_whole_sha256_id_in_a_message_is_a_link(repo):
+    shutil.rmtree(repo.path / ".git")
+    repo.git("init", "-q", "--object-format=sha256")
+    first = repo.commit("Start", {"pay.py": "def charge():\n    pass\n"})
+    repo.commit(f"Charge\n\nThis fills in what {first} left.", {"pay.py": "def charge():\n    pay()\n"})
+    repo.build(embedder="none")
+    pages = "".join(page.read_text("utf-8") for page in repo.wiki.rglob("*.html"))
+    assert f"<code>{first}</code></a>" in pages
+
+
 def test_folders_that_are_not_ascii_under_a_strict_c_locale(tmp_path):
     repo = history(Repo(tmp_path / "café"), folder="größe")
     strict = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

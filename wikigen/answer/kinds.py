@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from wikigen.learned import Features, choice
+from wikigen.model.history import COMMIT_ID
 from wikigen.text.resolver import looks_like_code
 from wikigen.text.tokens import is_unspaced, stem
 
@@ -19,7 +20,7 @@ _CLAUSE = re.compile(r"[.?!,;:] +| [-–—] ")
 _SHAPES = (
     ("DATE", re.compile(r"(19|20)\d\d(-\d\d){0,2}")),
     ("VERSION", re.compile(r"v?\d+(\.[\dx]+)+\S*|v\d+")),
-    ("COMMIT", re.compile(r"(?=.*\d)[0-9a-f]{7,40}")),
+    ("COMMIT", re.compile(rf"(?=.*\d){COMMIT_ID.pattern}")),
     ("NUMBER", re.compile(r"#?\d+")),
     ("PATH", re.compile(r".*/.*|.*\w\.[a-z]{1,4}")),
 )

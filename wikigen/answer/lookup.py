@@ -19,6 +19,7 @@ from wikigen.index.texts import PLACES, SearchedText, searched_texts, ticket_pat
 from wikigen.model.answers import MAX_QUESTION_LENGTH
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import PART_LABELS
+from wikigen.model.history import COMMIT_ID
 from wikigen.model.ids import part_id
 from wikigen.storage.catalog import Catalog
 
@@ -29,7 +30,6 @@ _LONGEST_QUOTE = 400
 _TEXTS_BY_WORDS = 400  # Of the texts with the rarest words, those with the most pairs are read closely.
 _TEXTS_READ_CLOSELY = 40
 _PLACE_DISCOUNT = 0.04  # what a near match loses for each step down `PLACES`
-_COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ def _identified(catalog: Catalog, phrase: Phrase, texts: list[SearchedText]) -> 
     forge, asked = catalog.forge, phrase.text.lower()
     ticket = re.match(ticket_pattern(forge), phrase.text, re.IGNORECASE)
     number = ticket[1] if ticket else None
-    is_commit = _COMMIT_ID.fullmatch(asked)
+    is_commit = COMMIT_ID.fullmatch(asked)
     for text in texts:
         if (is_commit and text.place == "commit" and text.key.startswith(asked)) or text.ref.lower() == asked:
             yield _Found(text, Match(0, 0, "full"), is_named=True)

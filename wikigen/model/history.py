@@ -12,6 +12,7 @@ from functools import cached_property
 
 import msgspec
 
+COMMIT_ID = re.compile(r"[0-9a-f]{7,64}")  # shortened or whole, of SHA-1 or SHA-256
 _SHORT_ID = 7
 _ACTIVE_FOR = timedelta(days=365)
 _FEW_LINES = 8

@@ -20,6 +20,7 @@ from wikigen.model.addresses import (
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.history import COMMIT_ID
 from wikigen.model.pages import HiddenMarkup, Link, Outline, Text
 from wikigen.storage.cache import content_key
 from wikigen.text.resolver import AdrNumbers, Resolver, adr_numbers, looks_like_code
@@ -50,7 +51,7 @@ _TOKEN = re.compile(
 )
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
-_COMMIT = re.compile(r"(?=.*\d)[0-9a-f]{7,40}")
+_COMMIT = re.compile(rf"(?=.*\d){COMMIT_ID.pattern}")
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
 
 

@@ -50,6 +50,11 @@ class FileExcerpt:
     source: str
 
 
+def without_lone_marker(comment: str) -> str:
+    """A Javadoc whose lines have no stars would otherwise start its first sentence with the marker."""
+    return re.sub(r"\A/\*\*(?=\n\s*[^\s*])", "   ", comment)
+
+
 def opening_of(text: str, length: int, most: int = 9) -> tuple[int, int] | None:
     """Where the first sentences of a text's first paragraph of prose start and end."""
     found = sentences(_DOC_TAG.sub(lambda tag: re.sub(r"[^\n]", " ", tag[0]), text[:_READ_AHEAD]))
@@ -150,8 +155,7 @@ class Quoter:
         own = "".join(self._corpus.code.symbols[node].doc[: 4 * _DOC_LEAD].split())
         # A type's docs include those of its fields and variants, which do not describe the type itself.
         for comment in self._docs.get(node, [])[:3] if own else ():
-            # A Javadoc whose lines have no stars would otherwise start its first sentence with the marker.
-            text = re.sub(r"\A/\*\*(?=\n\s*[^\s*])", "   ", comment.text)
+            text = without_lone_marker(comment.text)
             text = text.replace("<p>", "\n\n ") if comment.text.startswith("/**") else text
             span = opening_of(text, length, 1 if length <= BRIEF else 9)
             words = comment.text[span[0] : span[1]] if span else ""

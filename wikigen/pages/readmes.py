@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wikigen.sources.sections import split_sections, without_code
 
+PARAGRAPH = re.compile(r"(?m)^(?:[ \t]*+\S.*\n?)++")
 _FIRST_SECTIONS = 5
 _FEWEST_LETTERS = 12
 _FEWEST_IN_TAGLINE = 6  # words
@@ -57,7 +58,7 @@ def describing_paragraphs(path: str, text: str) -> Iterator[tuple[int, int]]:
             continue
         body, offset = without_code(section.body), offsets[section.start - 1]
         plain = _blanked(_DECORATION, _blanked(_BANNER, body))
-        for paragraph in re.finditer(r"(?m)^(?:[ \t]*+\S.*\n?)++", plain):
+        for paragraph in PARAGRAPH.finditer(plain):
             words = _INLINE_TAG.sub("", _LINK.sub("", paragraph[0]))
             is_in_html = body[: paragraph.start()].rstrip().endswith(">")
             is_code = not is_in_html and paragraph[0].startswith(("    ", "\t"))

@@ -13,7 +13,7 @@ from wikigen.model.walkthrough import WalkStep
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import code, joined, lines, say
-from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
+from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of, without_lone_marker
 from wikigen.pages.topic_listings import declaration_of, declared_lines
 from wikigen.pages.topic_walk import symbol_link
 from wikigen.topics.vocabulary import all_terms
@@ -201,8 +201,7 @@ def _field_row(context: PageContext, comment: Comment) -> Row:
     line = context.corpus.snapshot.files[comment.path].text.split("\n", comment.covers[0])[
         comment.covers[0] - 1
     ]
-    # A comment whose lines have no stars would otherwise start its first sentence with the marker.
-    text = re.sub(r"\A/\*\*(?=\n\s*[^\s*])", "   ", comment.text)
+    text = without_lone_marker(comment.text)
     span, about = opening_of(text, 2 * _LONGEST_CELL), Text()
     if span:
         excerpt = FileExcerpt("comment", comment.path, comment.start, text[span[0] : span[1]], comment.path)

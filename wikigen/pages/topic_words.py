@@ -14,6 +14,7 @@ from wikigen.model.topics import Topic
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import joined
 from wikigen.pages.quotes import FileExcerpt, cut, opening_of
+from wikigen.pages.readmes import PARAGRAPH
 from wikigen.pages.subsystems import stem_of
 from wikigen.sources.sections import markdown_blocks, syntax_of, without_code
 from wikigen.text.tokens import FUNCTION_WORDS
@@ -27,7 +28,6 @@ _MOST_FEATURES = 3
 _FEWEST_WORDS = 6
 _LONGEST_USE = 24  # lines
 _NEUTRAL = frozenset(name_terms("custom basic base app objects handling using building support working"))
-_PARAGRAPH = re.compile(r"(?m)^(?:[ \t]*+\S.*\n?)++")
 _NO_PROSE = re.compile(
     r"\s|[-*+|>:<!\[]|\.\. |\d+\. |This (document|page|section|guide)\b|\**(Type|Default)\**:"
 )
@@ -119,7 +119,7 @@ def _leading_prose(section: Evidence, quoted: set[str]) -> str:
     is_markdown = syntax_of(section.ref) == "markdown"
     known = [letters[:40] for letters in map(_letters, quoted) if letters]
     start = end = None
-    for found in _PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text):
+    for found in PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text):
         is_prose = not _NO_PROSE.match(found[0]) and len(found[0].split()) >= _FEWEST_WORDS
         is_new = is_prose and not any(_letters(found[0]).startswith(words) for words in known)
         if start is not None and (not is_new or section.text[end : found.start()].strip()):
@@ -206,7 +206,7 @@ def _is_heading_of(section: Evidence, topic: Topic) -> bool:
 def _opening(section: Evidence, topic: Topic) -> FileExcerpt | None:
     is_markdown = syntax_of(section.ref) == "markdown"
     for paragraph in islice(
-        _PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text), 4
+        PARAGRAPH.finditer(without_code(section.text) if is_markdown else section.text), 4
     ):
         span = None if _NO_PROSE.match(paragraph[0]) else opening_of(paragraph[0], _PURPOSE_LENGTH)
         if span:

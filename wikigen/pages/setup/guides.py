@@ -80,7 +80,7 @@ class Procedure:
 
 class Guides:
     def __init__(self, snapshot: Snapshot, root: str, shell: Shell) -> None:
-        self._shell, self._root = shell, root
+        self._root = root
         self._chapters = [
             Chapter(file, section, read_steps(shell, file, section))
             for path, file in snapshot.files.items()

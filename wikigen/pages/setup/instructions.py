@@ -26,7 +26,6 @@ class ListItem(NamedTuple):
     start: int
     end: int  # of its own words
     after: int  # where all that is indented beneath it ends
-    margin: int
 
 
 def list_items(body: str, prose: str) -> list[ListItem]:
@@ -35,7 +34,7 @@ def list_items(body: str, prose: str) -> list[ListItem]:
     for found in _ITEM.finditer(prose):
         margin = len(found["margin"])
         outside = re.compile(rf"(?m)^[ \t]{{0,{margin}}}(?!::|```|~~~)\S").search(prose, found.end())
-        items.append(ListItem(*found.span("words"), outside.start() if outside else len(body), margin))
+        items.append(ListItem(*found.span("words"), outside.start() if outside else len(body)))
     return items
 
 

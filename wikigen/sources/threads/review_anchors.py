@@ -4,7 +4,6 @@ The commit that was reviewed is often gone, squashed or rebased away. So the lin
 and by what stood above them, and the lineage tells which of today's lines the pull request wrote.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from wikigen.git.repository import Repository
 from wikigen.model import distinct
 from wikigen.model.code import innermost
 from wikigen.model.evidence import Span
+from wikigen.model.history import COMMIT_ID
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.text.decoding import decode_file
 from wikigen.text.notebooks import cell_line, is_notebook
@@ -101,7 +101,7 @@ class Anchors:
         """The blobs that may show what was reviewed, the likeliest first."""
         if anchor.code or anchor.removed or not (anchor.end and anchor.path.isprintable()):
             return []
-        known = [commit for commit in (anchor.commit, *commits[:1]) if re.fullmatch("[0-9a-f]{7,64}", commit)]
+        known = [commit for commit in (anchor.commit, *commits[:1]) if COMMIT_ID.fullmatch(commit)]
         return [f"{commit}:{anchor.path}" for commit in known or [self._repo.snapshot.commit]]
 
     def _same(
