@@ -18,7 +18,7 @@ _CODE_INDENT = 4
 
 def visible(text: str) -> str:
     """Terminal escapes and marks that reverse the text's direction, made harmless."""
-    return _CONTROL.sub("\ufffd", text)
+    return text if text.isprintable() else _CONTROL.sub("\ufffd", text)
 
 
 def href(address: str, root: str) -> str:

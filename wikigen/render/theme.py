@@ -66,7 +66,19 @@ class Theme:
                 else value
             )
 
-        return _PLACEHOLDER.sub(value_of, self._built[shape])
+        pieces = _pieces(self._built[shape])
+        return "".join([piece if isinstance(piece, str) else value_of(piece) for piece in pieces])
+
+
+@lru_cache(16)  # Thousands of pages have the same few shapes.
+def _pieces(built: str) -> list[str | re.Match[str]]:
+    """The placeholders, and the text between them."""
+    pieces: list[str | re.Match[str]] = []
+    end = 0
+    for found in _PLACEHOLDER.finditer(built):
+        pieces += [built[end : found.start()], found]
+        end = found.end()
+    return [*pieces, built[end:]]
 
 
 def _build(shapes: Mapping[str, str], builder: str) -> tuple[dict[str, str], dict[str, bytes]]:

@@ -8,15 +8,17 @@ The files of `search_texts.py` are written with them, under the same version.
 import itertools
 import re
 import unicodedata
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.search_entries import SearchEntry
-from wikigen.render.views.search_texts import TextIndex
-from wikigen.storage.cache import Cache, content_key
+from wikigen.render.views.search_texts import TextIndex, numbered
+from wikigen.storage.cache import SAVED_TOGETHER, Cache, content_key
+from wikigen.tracking import track
 
 FOLDER = "search"
 _ENTRIES_IN_A_CHUNK = 100
@@ -43,24 +45,32 @@ Terms = list[tuple[str, list[int]]]
 def write_search_index(
     output: ViewWriter, entries: list[SearchEntry], texts: TextIndex, cache: Cache
 ) -> None:
-    shards = list(_shards(_postings(entries, cache)))
+    starts: list[str] = []
     rows = [(entry.kind, entry.title, entry.detail, entry.address) for entry in entries]
-    files: dict[str, object] = texts.files | {f"terms-{at}": shard for at, shard in enumerate(shards)}
-    for number, start in enumerate(range(0, len(rows), _ENTRIES_IN_A_CHUNK)):
-        files[f"entries-{number}"] = rows[start : start + _ENTRIES_IN_A_CHUNK]
-    files["index"] = {
-        "count": len(rows),
-        "chunk": _ENTRIES_IN_A_CHUNK,
-        "starts": [shard[0][0] if shard else "" for shard in shards],
-        "common": sorted(_COMMON),
-        "longest": _LONGEST_TERM,
-        "texts": texts.manifest,
-    }
-    version = content_key(files)[:12]
+    chunks = (rows[start : start + _ENTRIES_IN_A_CHUNK] for start in range(0, len(rows), _ENTRIES_IN_A_CHUNK))
+    shards = _shards(_postings(entries, cache), starts)
+    # Each file names the version of them all, so they wait as JSON, which is far smaller than its objects.
+    named = itertools.chain(texts.files, numbered("terms", shards), numbered("entries", chunks))
+    files = {name: _as_json(content) for name, content in track(named, "files of the search")}
+    files["index"] = _as_json(
+        {
+            "count": len(rows),
+            "chunk": _ENTRIES_IN_A_CHUNK,
+            "starts": starts,
+            "common": sorted(_COMMON),
+            "longest": _LONGEST_TERM,
+            "texts": texts.manifest,
+        }
+    )
+    version = content_key({name: content_key(content) for name, content in files.items()})[:12]
     for name, content in files.items():
-        # No markup may be found in these files, even by a browser that takes one for a page.
-        arguments = msgspec.json.encode([name, version, content]).replace(b"<", rb"\u003c")
-        output.write(f"{FOLDER}/{name}.js", b"wikigen.searchShard(...%b)\n" % arguments)
+        arguments = b"%b,%b,%b" % (_as_json(name), _as_json(version), content)
+        output.write(f"{FOLDER}/{name}.js", b"wikigen.searchShard(...[%b])\n" % arguments)
+
+
+def _as_json(content: object) -> bytes:
+    """No markup may be found in these files, even by a browser that takes one for a page."""
+    return msgspec.json.encode(content).replace(b"<", rb"\u003c")
 
 
 def words(text: str) -> list[str]:
@@ -79,16 +89,22 @@ def _plain(text: str) -> str:
     return _WITHOUT_SPACES.sub(r" \g<0> ", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
-def _postings(entries: list[SearchEntry], cache: Cache) -> dict[str, list[int]]:
-    keys = {entry: content_key(entry.name, entry.title, entry.context, entry.text) for entry in entries}
-    levels = cache.memoize(
-        "search-terms", dict[str, int], keys, lambda new: zip(new, map(_levels, new), strict=True)
-    )
-    postings = defaultdict(list)
-    for number, entry in enumerate(entries):
-        for term, level in levels[entry].items():
-            postings[term].append(number * 4 + level)
+def _postings(entries: list[SearchEntry], cache: Cache) -> dict[str, "array[int]"]:
+    postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
+    for start in track(range(0, len(entries), SAVED_TOGETHER), "parts of the search"):
+        for number, levels in enumerate(
+            _cached_levels(entries[start : start + SAVED_TOGETHER], cache), start
+        ):
+            for term, level in levels.items():
+                postings[term].append(number * 4 + level)
     return postings
+
+
+def _cached_levels(entries: list[SearchEntry], cache: Cache) -> Iterable[dict[str, int]]:
+    keys = {at: content_key(one.name, one.title, one.context, one.text) for at, one in enumerate(entries)}
+    return cache.memoize(
+        "search-terms", dict[str, int], keys, lambda new: ((at, _levels(entries[at])) for at in new)
+    ).values()
 
 
 def _levels(entry: SearchEntry) -> dict[str, int]:
@@ -102,7 +118,8 @@ def _levels(entry: SearchEntry) -> dict[str, int]:
     return {term[:_LONGEST_TERM]: level for level, terms in groups.items() for term in terms if term}
 
 
-def _shards(postings: dict[str, list[int]]) -> Iterator[Terms]:
+def _shards(postings: dict[str, "array[int]"], starts: list[str]) -> Iterator[Terms]:
+    """The first term of each is added to `starts`."""
     shard: Terms = []
     size = 0
     # In the order in which JavaScript compares strings.
@@ -110,6 +127,8 @@ def _shards(postings: dict[str, list[int]]) -> Iterator[Terms]:
         if size >= _NUMBERS_IN_A_SHARD:
             yield shard
             shard, size = [], 0
+        if not shard:
+            starts.append(term)
         steps = [after - before for before, after in itertools.pairwise([0, *postings[term]])]
         shard.append((term, steps))
         size += len(steps) + _NUMBERS_FOR_A_TERM

@@ -8,8 +8,9 @@ or a ticket. A key is kept only as its hash, which names a slot. A posting is a 
 import math
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wikigen.git.forge import Forge
@@ -32,6 +33,7 @@ _SMALL_PROJECT = 4_000_000  # characters; beyond that, files grow in size as muc
 _MOST_FILES_FOR_A_KEY = 100  # A commoner key tells little, and is kept for the first places only.
 _SLOTS_FOR_A_POSTING = 16  # Most slots are empty, so that an absent key seldom loads a file in vain.
 _SHORT_ID = 7
+_HASH_BYTES = 4
 
 
 Tickets = dict[str, tuple[int, int, bool]]
@@ -55,13 +57,13 @@ class ShardRow(NamedTuple):
 
 class TextIndex(NamedTuple):
     manifest: dict[str, object]  # what the browser must know first
-    files: dict[str, object]  # their content, by name
+    files: Iterator[tuple[str, object]]  # the name and content of each, made as it is asked for
 
 
 def text_index(corpus: Corpus, forge: Forge, cache: Cache) -> TextIndex:
     files = map(_shown, corpus.snapshot.files.values())
     texts = [
-        text if text.is_file else replace(text, body=text.body[:_LONGEST_MESSAGE])
+        _cut(text)
         for text in searched_texts(
             files, corpus.history.commits.values(), corpus.knowledge.threads.values(), corpus.knowledge.notes
         )
@@ -76,21 +78,33 @@ def text_index(corpus: Corpus, forge: Forge, cache: Cache) -> TextIndex:
         lambda unread: ((at, _read_keys(groups[at], forge)) for at in unread),
         settings=repr(forge),
     ).values()
-    chunks = [
+    chunks = (
         [_row(text, tickets, corpus) for text, tickets in zip(group, keys.tickets, strict=True)]
         for group, keys in zip(groups, read, strict=True)
-    ]
-    width, shards = _shards([keys.hashes for keys in read], round(scale * _POSTINGS_IN_A_SHARD))
+    )
+    hashes, postings_in_a_shard = [keys.hashes for keys in read], round(scale * _POSTINGS_IN_A_SHARD)
+    count = sum(map(len, hashes)) // _HASH_BYTES // postings_in_a_shard + 1
+    width = _SLOTS_FOR_A_POSTING * postings_in_a_shard
     manifest: dict[str, object] = {
-        "chunks": len(chunks),
-        "shards": len(shards),
+        "chunks": len(groups),
+        "shards": count,
         "width": width,
         "places": PLACES,
         "patterns": phrases.PATTERNS | {"ticket": ticket_pattern(forge)},
         "common": " ".join(sorted(FUNCTION_WORDS)),
     }
-    named: dict[str, object] = {f"texts-{number}": chunk for number, chunk in enumerate(chunks)}
-    return TextIndex(manifest, named | {f"keys-{number}": shard for number, shard in enumerate(shards)})
+    return TextIndex(
+        manifest, chain(numbered("texts", chunks), numbered("keys", _shards(hashes, count, width)))
+    )
+
+
+def numbered(name: str, contents: Iterable[object]) -> Iterator[tuple[str, object]]:
+    return ((f"{name}-{number}", content) for number, content in enumerate(contents))
+
+
+def _cut(text: SearchedText) -> SearchedText:
+    is_whole = text.is_file or len(text.body) <= _LONGEST_MESSAGE
+    return text if is_whole else replace(text, body=text.body[:_LONGEST_MESSAGE])
 
 
 def _shown(file: SourceFile) -> SourceFile:
@@ -172,18 +186,20 @@ def _hashes(words: set[str], names: set[str]) -> bytes:
     return array("I", even + [zlib.crc32(name.encode()) | 1 for name in names]).tobytes()
 
 
-def _shards(hashes: list[bytes], size: int) -> tuple[int, list[list[int]]]:
-    """How many slots a shard has, and the steps in each shard."""
+def _shards(hashes: list[bytes], count: int, width: int) -> Iterator[list[int]]:
+    """The steps in each of `count` shards of `width` slots."""
     import numpy as np
 
+    # A long history has tens of millions of postings, so they are worked on in place.
     chunks = len(hashes)
-    keys = np.frombuffer(b"".join(hashes), np.uint32).astype(np.int64)
-    count = len(keys) // size + 1
-    width = _SLOTS_FOR_A_POSTING * size
-    owners = np.repeat(np.arange(chunks), [len(each) // 4 for each in hashes]).astype(np.int64)
-    postings = np.sort(keys % (count * width) * chunks + owners)
-    slots = postings // max(chunks, 1)
-    postings = postings[np.arange(len(slots)) - np.searchsorted(slots, slots) < _MOST_FILES_FOR_A_KEY]
-    starts = np.arange(count) * width * chunks
-    parts = np.split(postings, np.searchsorted(postings, starts[1:]))
-    return width, [np.diff(part, prepend=start).tolist() for part, start in zip(parts, starts, strict=True)]
+    postings = np.frombuffer(b"".join(hashes), np.uint32).astype(np.int64)
+    postings %= count * width
+    postings *= chunks
+    postings += np.repeat(np.arange(chunks, dtype=np.int32), [len(each) // _HASH_BYTES for each in hashes])
+    postings.sort()
+    starts = np.arange(count + 1) * width * chunks
+    for start, (first, end) in zip(starts, pairwise(np.searchsorted(postings, starts)), strict=False):
+        shard = postings[first:end]
+        slots = shard // max(chunks, 1)
+        kept = shard[np.arange(len(slots)) - np.searchsorted(slots, slots) < _MOST_FILES_FOR_A_KEY]
+        yield np.diff(kept, prepend=start).tolist()
