@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from wikigen.errors import WikigenError
 from wikigen.index import keywords, vectors
 from wikigen.index.documents import IndexDocument
@@ -38,7 +40,7 @@ class Plan:
 
 
 class IndexWriter:
-    """`embed` comes first, and at any time; then `open`, `add`, `write_ready`, `hurry` and `finish`."""
+    """The order is `open`, `add`, `write_ready`, `hurry` and `finish`. `embed` may come before `open` too."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan, self._folder = plan, plan.generation.folder
@@ -231,6 +233,13 @@ _writers: list[IndexWriter] = []  # the one of this process
 
 def start(plan: Plan) -> None:
     _writers.append(IndexWriter(plan))
+
+
+def take(encoded: bytes, methods: tuple[str, ...]) -> None:
+    """Hand some entries to each of the methods. MessagePack carries them far faster than pickle."""
+    entries = msgspec.msgpack.decode(encoded, type=list[IndexDocument])
+    for method in methods:
+        step(method, entries)
 
 
 def step(method: str, *arguments: object) -> Any:
