@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from wikigen.model.graph import Edge, Node
-from wikigen.storage.database import ReadOnlyDatabase, new_database
+from wikigen.storage.database import ReadOnlyDatabase, insert_rows, new_database
 
 _FILE = "graph.sqlite"
 _SCHEMA = """
@@ -29,14 +29,10 @@ class SqliteDraft:
 
     def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
         with new_database(self._folder / _FILE, _SCHEMA) as database:
-            database.executemany(
-                "INSERT INTO nodes VALUES (?, ?, ?)",
-                ((node.id, node.label, msgspec.msgpack.encode(node)) for node in nodes),
+            insert_rows(
+                database, "nodes", 3, ((one.id, one.label, msgspec.msgpack.encode(one)) for one in nodes)
             )
-            database.executemany(
-                "INSERT INTO edges VALUES (?, ?, ?, ?, ?)",
-                map(_row, edges),
-            )
+            insert_rows(database, "edges", 5, map(_row, edges))
             database.executescript(_INDEXES)
 
     def commit(self) -> None:

@@ -51,6 +51,6 @@ def checksum(path: Path) -> int:
     for file in sorted(inside) if path.is_dir() else [str(path)]:
         if os.path.isfile(file):
             with open(file, "rb", buffering=0) as stream:
-                while block := stream.read(1 << 16):
+                while block := stream.read(1 << 20):
                     value = zlib.crc32(block, value)
     return value

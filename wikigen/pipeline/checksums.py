@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,10 +24,12 @@ class _Part:
 
 def write_checksums(generation: Generation) -> None:
     sites = (generation.site, generation.markdown)
-    parts = {
-        path.name: _Part(checksum(path), _sizes_and_times(path) if path in sites else None)
-        for path in sorted(generation.folder.iterdir())
-    }
+    paths = sorted(generation.folder.iterdir())
+    with ThreadPoolExecutor(2) as threads:  # The large files are read and summed without the GIL.
+        parts = {
+            path.name: _Part(content, _sizes_and_times(path) if path in sites else None)
+            for path, content in zip(paths, threads.map(checksum, paths), strict=True)
+        }
     (generation.folder / _FILE).write_bytes(msgspec.json.encode(parts))
 
 

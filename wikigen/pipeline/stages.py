@@ -58,9 +58,9 @@ def run_stages(job: Job) -> dict[str, Any]:
         folder.draft() as generation,
         graph_draft(generation, neo4j) as graph_store,
         Indexer(generation, folder.current(), settings, folder.cache, scope) as indexer,
+        ThreadPoolExecutor(1) as beside,  # for work that mostly needs no GIL: SQLite's, or a worker's
     ):
-        with ThreadPoolExecutor(1) as beside:
-            corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
+        corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
         corpus, referee = job.collect_warnings(
             judge_doubts(corpus, settings, job.kept, job.dry_run, progress.detail)
         )
@@ -71,13 +71,14 @@ def run_stages(job: Job) -> dict[str, Any]:
 
         progress.stage("Storing the graph")
         nodes, edges = whole_graph(corpus)
-        graph_store.write(corpus.snapshot.commit, nodes, edges)
+        storing_graph = beside.submit(graph_store.write, corpus.snapshot.commit, nodes, edges)
         graph = MemoryGraph(nodes, edges)
         del nodes, edges  # Those of the history take much memory, and are not needed again.
+        outline = job.collect_warnings(plan_outline(corpus, graph, settings))
+        storing_graph.result()  # A store that fails must do so before a model is paid.
 
         progress.stage("Writing pages")
         shown = with_paged_decisions(corpus)
-        outline = job.collect_warnings(plan_outline(corpus, graph, settings))
         written = job.collect_warnings(
             write_prose(shown, graph, outline, settings, job.kept, job.dry_run, progress.detail, referee)
         )
@@ -89,13 +90,14 @@ def run_stages(job: Job) -> dict[str, Any]:
         if job.dry_run:
             return report | spent | {"warnings": job.warnings, "changed": False}
         indexer.add_pages(pages)
-        write_catalog(generation.folder, corpus, pages, forge)
+        storing_catalog = beside.submit(write_catalog, generation.folder, corpus, pages, forge)
         write_accounts(generation.folder, written.accounts)
 
         progress.stage("Rendering the site")
         job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache)
         job.warnings += reading_warnings(corpus) + site_size_warnings(generation.site)
         progress.stage("Indexing")
+        storing_catalog.result()
         job.warnings += indexer.finish()
         for note in indexer.notes:
             progress.note(note)

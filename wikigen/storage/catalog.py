@@ -22,7 +22,7 @@ from wikigen.model.history import Commit, LineRun, Owner, Release
 from wikigen.model.ids import part_id
 from wikigen.model.pages import Page
 from wikigen.model.walk import walk
-from wikigen.storage.database import ReadOnlyDatabase, new_database
+from wikigen.storage.database import ReadOnlyDatabase, insert_rows, new_database
 from wikigen.text.resolver import Resolver, possible_names
 
 Record = TypeVar("Record")
@@ -33,9 +33,12 @@ _SCHEMA = "CREATE TABLE records (kind TEXT, key TEXT, body BLOB)"
 
 def write_catalog(folder: Path, corpus: Corpus, pages: Iterable[Page], forge: Forge) -> None:
     with new_database(folder / _FILE, _SCHEMA) as database:
-        for kind, records in _tables(corpus, pages, forge):
-            rows = ((kind, key, msgspec.msgpack.encode(record)) for key, record in records)
-            database.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
+        rows = (
+            (kind, key, msgspec.msgpack.encode(record))
+            for kind, records in _tables(corpus, pages, forge)
+            for key, record in records
+        )
+        insert_rows(database, "records", 3, rows)
         database.execute("CREATE UNIQUE INDEX by_key ON records (kind, key)")
 
 

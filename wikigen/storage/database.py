@@ -2,12 +2,16 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from wikigen.errors import WikigenError
+from wikigen.tracking import track
+
+_VALUES_IN_A_STATEMENT = 10_000
 
 
 @contextmanager
@@ -17,6 +21,16 @@ def new_database(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
         database.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {schema}")
         yield database
         database.commit()
+
+
+def insert_rows(
+    database: sqlite3.Connection, table: str, width: int, rows: Iterable[Sequence[object]]
+) -> None:
+    """Many rows go in one statement, which SQLite runs without the GIL. `executemany` takes it for each."""
+    marks, left = f"({','.join('?' * width)})", iter(track(rows, f"{table} stored"))
+    while batch := list(islice(left, _VALUES_IN_A_STATEMENT // width)):
+        statement = f"INSERT INTO {table} VALUES {','.join([marks] * len(batch))}"
+        database.execute(statement, list(chain.from_iterable(batch)))
 
 
 class ReadOnlyDatabase:
