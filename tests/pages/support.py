@@ -11,6 +11,7 @@ from wikigen.git.forge import forge_of
 from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.stores import whole_graph
 from wikigen.pages.build_pages import plan_outline, write_pages
+from wikigen.render.drafts import Drafts
 from wikigen.render.page_templates import Drafter
 from wikigen.render.site import render_site
 from wikigen.storage.cache import Cache
@@ -50,8 +51,10 @@ class Written:
         """Every file of the site, by its address."""
         generation = SimpleNamespace(site=self.folder / "site", markdown=self.folder / "markdown")
         with Cache(cache_folder) as cache:
-            pages = list(self.pages.values())
-            render_site(generation, self.corpus, self.outline, pages, self.forge, self.settings, cache)
+            pages, drafts = list(self.pages.values()), Drafts(self.settings, cache)
+            render_site(
+                generation, self.corpus, self.outline, pages, self.forge, self.settings, cache, drafts
+            )
         files = (file for file in generation.site.rglob("*") if file.is_file())
         return {file.relative_to(generation.site).as_posix(): file.read_bytes() for file in files}
 

@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 
 from wikigen.code.application.schema import in_migrations_folder
 from wikigen.config import Settings
@@ -32,6 +33,7 @@ from wikigen.pages.subsystems import find_subsystems
 from wikigen.pages.team_pages import find_team_pages, team_page
 from wikigen.pages.topic_plan import plan_topics
 from wikigen.pages.topics import topic_page
+from wikigen.tracking import track
 
 
 def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Outline]:
@@ -61,8 +63,15 @@ def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Out
 
 
 def write_pages(
-    corpus: Corpus, graph: Graph, outline: Outline, prose: Prose, forge: Forge, settings: Settings
+    corpus: Corpus,
+    graph: Graph,
+    outline: Outline,
+    prose: Prose,
+    forge: Forge,
+    settings: Settings,
+    shrink: Callable[[Page], Page] = lambda page: page,
 ) -> Staged[list[Page]]:
+    """The kinds of pages that there may be thousands of go through `shrink` as each is written."""
     context = PageContext(corpus, graph, outline, prose, forge, settings)
     entries, purposes = find_entries(context), Purposes(context)
     parts = [purposes.item(subsystem) for subsystem in outline.subsystems]
@@ -88,15 +97,18 @@ def write_pages(
     if context.former_prose:
         main.append(earlier_prose_page(context))
     inner = _inner_packages(outline)
+    numerous = chain(
+        (package_page(context, folder, inner[folder]) for folder in outline.packages),
+        (module_page(context, path) for path in outline.modules),
+        (decision_page(context, decision) for decision in corpus.knowledge.decisions),
+    )
     pages = [
         home_page(context, entries, parts, main),
         *main,
         *(topic_page(context, topic) for topic in outline.topics),
         *(subsystem_page(context, subsystem, purposes, entries) for subsystem in outline.subsystems),
         *map(data_model.page, tables),
-        *(package_page(context, folder, inner[folder]) for folder in outline.packages),
-        *(module_page(context, path) for path in outline.modules),
-        *(decision_page(context, decision) for decision in corpus.knowledge.decisions),
+        *map(shrink, track(numerous, "pages")),
     ]
     return pages, context.warnings
 

@@ -31,6 +31,7 @@ from wikigen.pipeline.filtering import kept_out
 from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.limits import reading_warnings, site_size_warnings
 from wikigen.reasons.gutter import mark_reasons
+from wikigen.render.drafts import Drafts
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
 from wikigen.review.build_attempts import find_attempts
@@ -84,7 +85,10 @@ def run_stages(job: Job) -> dict[str, Any]:
         )
         for note in written.notes:
             progress.note(note)
-        pages = job.collect_warnings(write_pages(shown, graph, outline, written.prose, forge, settings))
+        drafts = Drafts(settings, cache)
+        pages = job.collect_warnings(
+            write_pages(shown, graph, outline, written.prose, forge, settings, drafts.take)
+        )
         report = _report(corpus, len(pages))
         spent = {"llm": written.figures} if written.figures else {}
         if job.dry_run:
@@ -94,7 +98,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         write_accounts(generation.folder, written.accounts)
 
         progress.stage("Rendering the site")
-        job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache)
+        job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache, drafts)
         job.warnings += reading_warnings(corpus) + site_size_warnings(generation.site)
         progress.stage("Indexing")
         storing_catalog.result()

@@ -1,21 +1,21 @@
 """Pages to files: the Markdown, the site, and what leads into it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wikigen.config import BuildSettings, Settings
+from wikigen.config import BuildSettings
 from wikigen.git.forge import Forge
 from wikigen.model.addresses import root_from, twin_address
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Link, Outline, Page
-from wikigen.render.jinja import blaming_overrides, check_overrides, overrides_version
+from wikigen.render.drafts import Drafts
+from wikigen.render.jinja import blaming_overrides, check_overrides
 from wikigen.render.markup import href, html_of, markdown_of
 from wikigen.render.navigation import Navigation
-from wikigen.render.page_templates import Draft, Drafter
 from wikigen.render.theme import Theme
 from wikigen.render.views.build_views import render_views
-from wikigen.storage.cache import Cache, content_key
+from wikigen.storage.cache import Cache
 from wikigen.storage.wiki_folder import Generation
 from wikigen.tracking import track
 
@@ -40,11 +40,11 @@ def render_site(
     forge: Forge,
     settings: BuildSettings,
     cache: Cache,
+    drafts: Drafts,
 ) -> list[str]:
     """Fill `generation.markdown` and `generation.site`, and give the warnings."""
     warnings = check_overrides(settings)
-    drafts = _drafts(pages, settings, cache)
-    theme = Theme({_FRAME, *(draft.shape for draft in drafts)}, cache, settings.site_builder)
+    theme = Theme({_FRAME, *map(drafts.shape, track(pages, "pages drafted"))}, cache, settings.site_builder)
     navigation = Navigation(pages)
     site, markdown = _writer(generation.site), _writer(generation.markdown)
     notes_file = next(iter(settings.files), settings.possible_files[0])
@@ -72,7 +72,8 @@ def render_site(
     def frame(address: str, title: str, body: str) -> str:
         return theme.fill(_FRAME, surroundings(address, title) | {"BODY": body}, {})
 
-    for page, draft in zip(track(pages, "pages"), drafts, strict=True):
+    for page in track(pages, "pages"):
+        draft = drafts.of(page)
         target = page.id.removeprefix("module:") if page.kind == "module" else ""
         values = surroundings(page.address, page.title, page.section or page.address, target)
         values |= {str(number): value for number, value in enumerate(draft.values)}
@@ -89,18 +90,6 @@ def render_site(
     theme.copy_assets(generation.site)
     with blaming_overrides(settings):
         return warnings + render_views(generation.site, frame, corpus, outline, pages, forge, settings, cache)
-
-
-def _drafts(pages: Sequence[Page], settings: Settings, cache: Cache) -> list[Draft]:
-    keys = {
-        at: content_key(page.kind, page.title, page.address, page.content) for at, page in enumerate(pages)
-    }
-    drafter = Drafter(settings)
-
-    def draft(positions: list[int]) -> Iterator[tuple[int, Draft]]:
-        return ((at, drafter.draft(pages[at])) for at in positions)
-
-    return list(cache.memoize("drafts", Draft, keys, draft, settings=overrides_version(settings)).values())
 
 
 def _writer(folder: Path) -> Callable[[str, str], None]:

@@ -24,6 +24,7 @@ Value = TypeVar("Value")
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
 _BATCH = 500
 SAVED_TOGETHER = 2000
+FASTEST_COMPRESSION = 1  # zlib's level, for large values
 
 
 def content_key(*parts: object) -> str:

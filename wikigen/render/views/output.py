@@ -13,12 +13,10 @@ from wikigen.config import Settings
 from wikigen.model.addresses import root_from
 from wikigen.render.jinja import overrides_version, template_environment
 from wikigen.render.markup import html_of, visible
-from wikigen.storage.cache import Cache, content_key
+from wikigen.storage.cache import FASTEST_COMPRESSION, Cache, content_key
 
 # (address, title, the content's HTML) -> a whole page in the site's theme. It costs next to nothing.
 Frame = Callable[[str, str, str], str]
-
-_FASTEST_COMPRESSION = 1
 
 
 class ViewWriter:
@@ -35,7 +33,7 @@ class ViewWriter:
         """What `make` gives. `inputs` must hold everything that it depends on."""
         key = content_key(address, inputs, self._overrides)
         packed = self._cache.memoize_one(
-            "views", bytes, key, lambda: zlib.compress(make().encode(), _FASTEST_COMPRESSION)
+            "views", bytes, key, lambda: zlib.compress(make().encode(), FASTEST_COMPRESSION)
         )
         return zlib.decompress(packed).decode()
 
