@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from wikigen import tracking
+from wikigen import cancellation, tracking
 from wikigen.tracking import reporting_to, track
 
 
@@ -17,9 +17,9 @@ def test_loops_that_run_together_share_a_line(monkeypatch):
 
 
 def test_a_loop_ends_at_its_next_item_once_the_build_is_stopping(monkeypatch):
-    monkeypatch.setattr(tracking, "stopping", threading.Event())
+    monkeypatch.setattr(cancellation, "stopping", threading.Event())
     loop = track("ab", "files")
     next(loop)
-    tracking.stopping.set()
+    cancellation.stopping.set()
     with pytest.raises(KeyboardInterrupt):
         next(loop)

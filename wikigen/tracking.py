@@ -6,10 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-Item = TypeVar("Item")
+from wikigen.cancellation import raise_if_cancelled
 
-# Once it is set, every tracked loop ends at its next item, and so caches nothing that a dying git gave it.
-stopping = threading.Event()
+Item = TypeVar("Item")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _listeners: list[Callable[[str], None]] = []
@@ -18,14 +17,13 @@ _lock = threading.RLock()  # The collector may close an abandoned loop at any mo
 
 
 def track(items: Iterable[Item], noun: str, total: int | None = None) -> Iterator[Item]:
-    """The same items. Give `total` where they have no length."""
+    """The same items, until the build is cancelled. Give `total` where they have no length."""
     if isinstance(items, Collection):
         total = len(items)
     loop, due = object(), 0.0
     try:
         for done, item in enumerate(items):
-            if stopping.is_set():
-                raise KeyboardInterrupt
+            raise_if_cancelled()
             if _listeners and total != 1 and (now := time.monotonic()) >= due:
                 due = now + _SECONDS_BETWEEN_REPORTS
                 _report(loop, f"{noun} {done:,} of {total:,}" if total else f"{noun} {done:,}")

@@ -17,6 +17,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+from wikigen.cancellation import on_cancel
 from wikigen.errors import WikigenError
 from wikigen.resources import PACKAGE
 from wikigen.runtime import tune_own_process
@@ -72,10 +73,14 @@ class Worker:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """The call that is running fails, and so does every later one."""
         with self._starting:
             self._closed = True
         self._stop()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
         self._queue.shutdown(cancel_futures=True)
 
     def _running(self) -> subprocess.Popen[bytes]:
@@ -118,7 +123,9 @@ def map_in_workers(
     count = min(core_count(), 1 + len(items) // 16)
     with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as stack:
         for _ in range(count):
-            idle.put(stack.enter_context(Worker()))
+            worker = stack.enter_context(Worker())
+            stack.enter_context(on_cancel(worker.close))
+            idle.put(worker)
         yield from threads.map(run, items)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from wikigen.cancellation import on_cancel
 from wikigen.errors import WikigenError
 
 
@@ -57,15 +58,7 @@ class Repository:
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
             given.write(stdin)
             given.seek(0)
-            with subprocess.Popen(
-                ["git", f"--git-dir={self.git_dir}", *arguments],
-                stdin=given,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                cwd=self.git_dir,
-                env=neutral_environment(),
-                bufsize=1 << 16,
-            ) as process:
+            with self._started(arguments, given, errors) as process:
                 assert process.stdout
                 yield process.stdout
             if process.returncode:
@@ -83,14 +76,7 @@ class Repository:
     @contextmanager
     def blob_reader(self) -> Iterator[Callable[[str], bytes | None]]:
         """Like `blobs`, for names that become known one at a time."""
-        with subprocess.Popen(
-            ["git", f"--git-dir={self.git_dir}", "cat-file", "--batch"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            cwd=self.git_dir,
-            env=neutral_environment(),
-        ) as process:
+        with self._started(("cat-file", "--batch"), subprocess.PIPE, subprocess.DEVNULL) as process:
 
             def read(name: str) -> bytes | None:
                 assert process.stdin and process.stdout
@@ -104,6 +90,26 @@ class Repository:
         """A file at the commit, as it is in git: not decoded, not redacted."""
         [content] = self.blobs([f"{self.commit}:{path}"])
         return content
+
+    @contextmanager
+    def _started(
+        self, arguments: Iterable[str], given: IO[bytes] | int, errors: IO[bytes] | int
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        with subprocess.Popen(
+            ["git", f"--git-dir={self.git_dir}", *arguments],
+            stdin=given,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            cwd=self.git_dir,
+            env=neutral_environment(),
+            bufsize=1 << 16,
+        ) as process:
+            try:
+                with on_cancel(process.kill):
+                    yield process
+            except BaseException:
+                process.kill()
+                raise
 
 
 def _next_object(output: IO[bytes]) -> bytes | None:

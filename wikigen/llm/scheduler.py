@@ -84,8 +84,8 @@ class Scheduler:
                         turn.enter_context(budget.page(2 * self.cost(page_input).tokens + 1))
                     futures[page_input.page] = pool.submit(self._write, page_input, checker, facts, turn)
                 return {page: record for page, future in futures.items() if (record := future.result())}
-            except BaseException:
-                self.caller.stop()
+            except BaseException as error:
+                self.caller.stop(error)
                 pool.shutdown(cancel_futures=True)
                 raise
 

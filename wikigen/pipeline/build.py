@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from wikigen.cancellation import cancellable
 from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.git import clone
@@ -52,7 +53,12 @@ def run_build(
     strict: bool,
     dry_run: bool,
 ) -> dict[str, Any]:
-    with collecting_seldom(), disk_errors(wiki), open_job(source, wiki, rev, user, progress) as job:
+    with (
+        collecting_seldom(),
+        disk_errors(wiki),
+        open_job(source, wiki, rev, user, progress) as job,
+        cancellable(),
+    ):
         job.strict, job.dry_run, job.kept.migrates_in_memory = strict, dry_run, dry_run
         if not dry_run:
             from wikigen.connectors.collect import collect_discussions

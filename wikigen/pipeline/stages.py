@@ -1,9 +1,9 @@
 """The stages of a build, in order."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wikigen.cancellation import BuildThreads
 from wikigen.code.build_graph import read_code
 from wikigen.connectors.collect import published_scope
 from wikigen.decisions.build_knowledge import find_decisions, index_repository, tie_evidence
@@ -59,7 +59,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         folder.draft() as generation,
         graph_draft(generation, neo4j) as graph_store,
         Indexer(generation, folder.current(), settings, folder.cache, scope) as indexer,
-        ThreadPoolExecutor(1) as beside,  # for work that mostly needs no GIL: SQLite's, or a worker's
+        BuildThreads(1) as beside,  # for work that mostly needs no GIL: SQLite's, or a worker's
     ):
         corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
         corpus, referee = job.collect_warnings(
@@ -153,7 +153,7 @@ class BuildHooks:
 class _EarlyIndexing(BuildHooks):
     indexer: Indexer
     cache: Cache
-    beside: ThreadPoolExecutor
+    beside: BuildThreads
 
     def on_code(self, snapshot: Snapshot, code: CodeGraph) -> None:
         self.indexer.add_code(snapshot, code)
@@ -175,7 +175,7 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     snapshot = job.collect_warnings(read_snapshot(repository, content_filter, cache))
 
     progress.stage("Reading code and history")
-    with ThreadPoolExecutor(1) as beside:
+    with BuildThreads(1) as beside:
         reading_history = beside.submit(read_history, repository, snapshot, content_filter, cache)
         code = job.collect_warnings(read_code(snapshot, cache))
         hooks.on_code(snapshot, code)

@@ -3,15 +3,15 @@
 import logging
 import os
 import re
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import wait
 from typing import TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
+from wikigen.cancellation import in_daemon_thread
 from wikigen.errors import WikigenError
 
 Result = TypeVar("Result")
@@ -39,27 +39,18 @@ class Connection:
 
     def patiently(self, work: Callable[[], Result], seconds_of_silence: float = 0) -> Result:
         """Wait for as long as the server is alive. The driver alone waits minutes for a silent one."""
-        outcome: Future[Result] = Future()
-
-        def run() -> None:
-            try:
-                outcome.set_result(work())
-            except Exception as error:
-                outcome.set_exception(error)
-
-        worker = threading.Thread(target=run, daemon=True)
-        worker.start()
+        outcome = in_daemon_thread(work)
         try:
-            worker.join(_SECONDS_BEFORE_PROBE)
+            wait([outcome], _SECONDS_BEFORE_PROBE)
             last_reply = time.monotonic()
-            while worker.is_alive():
+            while not outcome.done():
                 try:
                     self._probe()
                     last_reply = time.monotonic()
                 except (DriverError, OSError):
-                    if worker.is_alive() and time.monotonic() - last_reply >= seconds_of_silence:
+                    if not outcome.done() and time.monotonic() - last_reply >= seconds_of_silence:
                         raise
-                worker.join(_SECONDS_BEFORE_PROBE)
+                wait([outcome], _SECONDS_BEFORE_PROBE)
             self._lost = False
             return outcome.result()
         except (Neo4jError, DriverError, OSError) as error:

@@ -3,9 +3,11 @@
 import random
 import re
 import threading
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
 from contextlib import suppress
 from dataclasses import replace
 
+from wikigen.cancellation import in_daemon_thread
 from wikigen.errors import WikigenError
 from wikigen.llm.providers.budget import Budget
 from wikigen.llm.providers.clients import Provider
@@ -43,6 +45,7 @@ class Caller:
         self._counting = threading.Lock()
         self._stopped = threading.Event()
         self._verdict: Exception = CallFailed("the build was stopped")
+        self._abandoned: Future[Reply] = Future()
 
     def call(self, prompt: Prompt) -> Reply:
         """Raises `CallFailed`, or `WikigenError` if the setup is wrong."""
@@ -52,11 +55,14 @@ class Caller:
                 return self._with_room_to_think(prompt)
         return self._with_room_to_think(prompt)
 
-    def stop(self, verdict: Exception | None = None) -> None:
-        """Every later call raises `verdict`."""
+    def stop(self, cause: BaseException) -> None:
+        """Every later call fails. Those under way are paid for, so only an interruption gives them up."""
         if not self._stopped.is_set():
-            self._verdict = verdict or self._verdict
+            self._verdict = cause if isinstance(cause, Exception) else self._verdict
             self._stopped.set()
+        if isinstance(cause, KeyboardInterrupt):
+            with suppress(InvalidStateError):
+                self._abandoned.set_exception(cause)
 
     def _with_room_to_think(self, prompt: Prompt) -> Reply:
         usual = reply_tokens(self.provider.window, prompt.reply_tokens)
@@ -98,7 +104,7 @@ class Caller:
         with self._counting:
             self.calls += 1
         try:
-            reply = self.provider.send(prompt, limit)
+            reply = self._send(prompt, limit)
         except ImportError as error:
             cost = 0
             raise WikigenError(
@@ -118,6 +124,14 @@ class Caller:
             return replace(reply, text=text)
         finally:
             self.budget.settle(reserved, cost)
+
+    def _send(self, prompt: Prompt, limit: int) -> Reply:
+        """No client can be woken from its socket, so it waits there in a thread that can be left behind."""
+        sent = in_daemon_thread(lambda: self.provider.send(prompt, limit))
+        wait([sent, self._abandoned], return_when=FIRST_COMPLETED)
+        if not sent.done():
+            raise KeyboardInterrupt
+        return sent.result()
 
     def _given_up(self, fault: Fault) -> CallFailed:
         advice = " (raise `llm_timeout` if the model is slow)" if fault.kind == "slow" else ""

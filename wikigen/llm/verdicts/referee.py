@@ -50,8 +50,8 @@ class Referee:
                 for done, word in enumerate(pool.map(self._verdict, doubts), 1):
                     self.tally[word] += 1
                     self._progress(f"{done:,} of {len(doubts):,} doubts judged, {budget.spent:,} tokens")
-            except BaseException:
-                self.caller.stop()
+            except BaseException as error:
+                self.caller.stop(error)
                 pool.shutdown(cancel_futures=True)
                 raise
         budget.held_back = 0
