@@ -1,17 +1,19 @@
 """A repository that was renamed or transferred has its threads once."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.connectors.test_everywhere import IN_ISSUE, make_shop
+from tests.connectors.test_everywhere import IN_ISSUE, IN_REVIEW, IN_SLACK, REFUSAL, make_shop
 from tests.support import exports
 from tests.support.github import comment
 from tests.support.keeping import Keeper
 from wikigen.connectors import forge_sync
 from wikigen.connectors.archive import open_archive
 from wikigen.connectors.kept_sources import list_sources
+from wikigen.decisions.members import decision_id
 from wikigen.storage.kept import KeptFolder
 
 FIRST_RELEASE = Path(__file__).parents[1] / "pipeline/kept/format-1/kept"
@@ -108,3 +110,55 @@ def test_one_thread_of_the_same_second_does_not_make_two_repositories_one(shop, 
     joined = shop.joined(**github.settings)
     assert fetched_sources(shop) == ["github:acme/blog", "github:acme/shop"]
     assert "acme/shop#31" in tickets(joined)
+
+
+def decisions_quoting(corpus, *reasons):
+    return [
+        decision
+        for decision in corpus.knowledge.decisions
+        if any(reason in citation.quote for citation in decision.citations for reason in reasons)
+    ]
+
+
+@pytest.mark.parametrize("names", [["acme/store"], ["acme/store", "corp/store"], ["ACME/shop"]])
+def test_what_the_settings_hide_and_retract_stays_so(shop, github, names):
+    github.rename("Acme/Shop")
+    shop.collect(**github.settings)
+    hidden = [one.id for one in decisions_quoting(shop.repo.corpus(**github.settings), REFUSAL)]
+    notes = [
+        f'[[notes]]\ntarget = "{target}"\nretracts = ["{ref}"]\n'
+        for target, ref in [
+            ("pay.py:2", "Acme/Shop#18"),
+            ("billing/returns.py:5", "https://github.com/Acme/Shop/pull/32"),
+        ]
+    ]
+    shop.repo.commit("Steer", {"wikigen.toml": f"hidden_decisions = {json.dumps(hidden)}\n" + "".join(notes)})
+    for name in names:
+        github.rename(name)
+        shop.repo.git("remote", "set-url", "origin", f"https://github.com/{name}.git")
+        for number in github.threads:
+            github.touch(number)
+        shop.collect(**github.settings)
+
+    evidence = shop.repo.corpus(**github.settings).knowledge.evidence.values()
+    assert hidden and shop.repo.warnings == []
+    assert not any(REFUSAL in item.text for item in evidence)
+    for reason in (IN_ISSUE, IN_REVIEW):
+        [item] = [item for item in evidence if reason in item.text]
+        assert item.ref.startswith(names[-1]) and item.retracted_on
+
+
+def test_a_decision_stays_hidden_when_its_channel_is_renamed(shop, tmp_path):
+    messages = [exports.slack_message(0, f"We decided on this for `ship_orders`. {IN_SLACK}")]
+    files = exports.slack_files({"eng": messages})
+    shop.collect(exports.write_zip(tmp_path / "before.zip", files))
+    [item] = [one for one in shop.repo.corpus().knowledge.evidence.values() if one.kind == "chat"]
+    renamed = {name.replace("eng/", "dev/"): content for name, content in files.items()}
+    renamed["channels.json"] = [{"id": "CENG", "name": "dev"}]
+    shop.collect(exports.write_zip(tmp_path / "after.zip", renamed))
+    assert [one.ref[:4] for one in shop.repo.corpus().knowledge.evidence.values() if one.kind == "chat"] == [
+        "dev/"
+    ]
+
+    evidence = shop.repo.corpus(hidden_decisions=[decision_id(item)]).knowledge.evidence.values()
+    assert shop.repo.warnings == [] and not any(IN_SLACK in one.text for one in evidence)

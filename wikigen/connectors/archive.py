@@ -9,6 +9,7 @@ import msgspec
 
 from wikigen.connectors.threads import Thread
 from wikigen.errors import WikigenError
+from wikigen.model import grouped
 from wikigen.storage.kept import KeptFolder
 
 NAME = "discussions"
@@ -40,6 +41,7 @@ MIGRATIONS = (
     """,
 )
 CHAT_FORMATS = ("slack:", "feishu:", "chat:")
+_FORGE_FORMATS = ("github", "gitlab")
 _TABLES_OF_A_SOURCE = ("threads", "listings", "listed", "withheld", "other_names")
 
 decoded = msgspec.json.Decoder(Thread).decode
@@ -112,23 +114,38 @@ class Archive:
         return change.rowcount > 0
 
     def describe(self, source: KeptSource) -> None:
-        if source not in self.sources():
+        known = self.sources()
+        if source not in known:
+            former = [other.project for other in known if other.id == source.id]
             self.database.execute(
                 "REPLACE INTO sources VALUES (?, ?, ?)", (source.id, source.name, source.origin)
             )
+            for name in former:
+                self.add_other_name(source, name)
 
-    def add_other_name(self, source: str, project: str) -> None:
-        if project.lower() != source.partition(":")[2]:
-            self.database.execute(
-                "INSERT OR IGNORE INTO other_names VALUES (?, ?)", (source, project.lower())
-            )
+    def add_other_name(self, source: KeptSource, name: str) -> None:
+        """It is kept as it was spelt, because the ids of decisions were made from that."""
+        if name != source.project:
+            self.database.execute("INSERT OR IGNORE INTO other_names VALUES (?, ?)", (source.id, name))
+
+    def all_names(self) -> dict[str, tuple[str, ...]]:
+        """From each name of a repository or a channel, in lower case, to all that it has gone by."""
+        others = grouped(self.database.execute("SELECT source, name FROM other_names ORDER BY name"))
+        names = [(source.project, *others.get(source.id, ())) for source in self.sources()]
+        by_former = {name.lower(): own for own in names for name in own[1:]}
+        # An export under the present name has no past of its own, and a former name may have been taken.
+        taken = {source.project.lower() for source in self.sources() if source.format in _FORGE_FORMATS}
+        by_present = {own[0].lower(): own for own in names if own[1:]}
+        return {name: own for name, own in by_former.items() if name not in taken} | by_present
 
     def other_names(self) -> dict[str, str]:
         """From each other name of a repository, in lower case, to the name that it is kept under."""
         query = (
-            "SELECT other.name, substr(sources.name, instr(id, ':') + 1) "
+            "SELECT lower(other.name), substr(sources.name, instr(id, ':') + 1) "
             "FROM other_names AS other JOIN sources ON source = id "
-            "WHERE substr(id, 1, instr(id, ':')) || other.name NOT IN (SELECT id FROM sources) ORDER BY id"
+            "WHERE instr(other.name, '/') "
+            "AND substr(id, 1, instr(id, ':')) || lower(other.name) NOT IN (SELECT id FROM sources) "
+            "ORDER BY id"
         )
         return dict(self.database.execute(query))
 
@@ -139,7 +156,7 @@ class Archive:
             self.database.execute(query, (present.id, former.id))
         self.remove(former.id)
         self.describe(present)
-        self.add_other_name(present.id, former.project)
+        self.add_other_name(present, former.project)
 
     def withheld(self) -> set[tuple[str, str]]:
         """Sources and keys of the threads that turned out to be private. An empty key stands for all."""

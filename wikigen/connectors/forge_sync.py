@@ -108,7 +108,7 @@ class ForgeSync(ABC, Generic[Client]):
         """The server knows the repository, by this name. It is a newer one if the remote is out of date."""
         with self._archive.database:
             self._archive.describe(self._source)
-            self._archive.add_other_name(self._source.id, project)
+            self._archive.add_other_name(self._source, project)
 
     def _unseen(self) -> AccessRefused:
         return AccessRefused(

@@ -38,6 +38,7 @@ def follow_renames(
                 archive.move(other, source)
                 for key in archive.keys(source.id):
                     if (thread := archive.get(source.id, key)) and thread.place != source.project:
+                        archive.add_other_name(source, thread.place)
                         archive.put(source.id, _renamed(thread, source.project))
             notes.append(f"What was fetched as {other.project} is now kept as {source.project}.")
     return notes

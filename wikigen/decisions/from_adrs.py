@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from wikigen.decisions.grouping import in_order_of_time
 from wikigen.decisions.importance import Reach
-from wikigen.decisions.members import affected, citations_of, decision_id, is_gone, quoted
+from wikigen.decisions.members import affected, citations_of, decision_ids, is_gone, quoted
 from wikigen.decisions.supersession import AdrRegister, find_successors
 from wikigen.model import distinct
 from wikigen.model.evidence import Citation, Decision, Evidence, Part, Status
@@ -149,7 +149,7 @@ class AdrDecisions:
             code_gone=is_gone(self._repo, work) and not self._names_code(case),
             # Somebody thought it worth a document, which puts it above nearly all that is mined.
             importance=round(weight * (0.8 + 0.2 * reach.of(affects)), 4),
-            aliases=tuple(sorted({*map(decision_id, others), *self._former_paths.get(case.path, ())})),
+            aliases=tuple(sorted({*decision_ids(*others), *self._former_paths.get(case.path, ())})),
         )
 
     def _status(self, case: _AdrFacts) -> Status:

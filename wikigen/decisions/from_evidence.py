@@ -10,6 +10,7 @@ from wikigen.decisions.members import (
     affected,
     citations_of,
     decision_id,
+    decision_ids,
     is_gone,
     quoted,
     subject_of,
@@ -75,7 +76,7 @@ class DecisionMiner:
             replaced=self._deleted_files(work),
             code_gone=is_gone(self._repo, work),
             importance=importance(is_choice, model("consequence").probability(features), holds),
-            aliases=tuple(sorted(set(map(decision_id, group)) - {decision_id(first)})),
+            aliases=tuple(sorted(decision_ids(*group) - {decision_id(first)})),
             chance=holds if is_open else None,
         )
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.history import Commit
@@ -22,9 +23,15 @@ def decision_id(evidence: Evidence) -> str:
     return f"decision-{fingerprint(evidence.ref if is_one_of_many else evidence.id)}"
 
 
+def decision_ids(*members: Evidence) -> set[str]:
+    """Those that each would give, today or before its repository or channel was renamed."""
+    former = (replace(item, ref=ref) for item in members for ref in item.other_refs)
+    return set(map(decision_id, (*members, *former)))
+
+
 def by_decision_id(evidence: Iterable[Evidence]) -> dict[str, Evidence]:
     """For each id that a decision could have, the first evidence that would give it."""
-    return {decision_id(item): item for item in reversed(list(evidence))}
+    return {name: item for item in reversed(list(evidence)) for name in decision_ids(item)}
 
 
 def quoted(evidence: Evidence) -> Citation:

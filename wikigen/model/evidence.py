@@ -120,6 +120,7 @@ class Evidence:
     retracted_on: tuple[Span, ...] = ()  # where a note says that it is not the reason
     shares_number: bool = False  # It is of a merge request, and an issue has or may get the same number.
     code_has_changed: bool = False  # A value in its `target` has changed since it was last edited.
+    other_refs: tuple[str, ...] = ()  # its `ref` before its repository or channel was renamed
 
     @property
     def traits(self) -> EvidenceKind:

@@ -164,7 +164,8 @@ class _NoteReader:
     ) -> Iterator[tuple[str, Span]]:
         if not any(origin.note.retracts for origin, _ in placed):
             return
-        by_ref = grouped((item.ref, item) for item in evidence.values())
+        by_ref = grouped((ref, item) for item in evidence.values() for ref in item.other_refs)
+        by_ref |= grouped((item.ref, item) for item in evidence.values())
         by_words = grouped((fingerprint(item.reason), item) for item in evidence.values() if item.reason)
         for origin, target in placed:
             note = origin.note

@@ -40,6 +40,7 @@ class _Copies:
     found: list[Place] = field(default_factory=list)
     hashes: list[bytes] = field(default_factory=list)
     lines: set[str] = field(default_factory=set)  # of its opening post
+    names: set[str] = field(default_factory=set)  # of the repository, as each copy spells it
     author: str = ""
     is_merged: bool = False
     on_gitlab: bool = False
@@ -53,6 +54,7 @@ class DigestStore:
         self._archive, self._snapshot, self._content_filter = archive, snapshot, content_filter
         self._cache = cache
         self.other_names = archive.other_names()
+        self._all_names = archive.all_names()
         self._hidden = content_key(content_filter.version, sorted(archive.private_names()))
         sources = [source.id for source in archive.sources()]
         self._channels = [source for source in sources if source.startswith(CHAT_FORMATS)]
@@ -92,6 +94,14 @@ class DigestStore:
         copies = self._tickets.get(ref.lower()) if "!" in ref else None
         return bool(copies and (copies.on_gitlab or ref.lower().replace("!", "#") in self._tickets))
 
+    def other_refs(self, ref: str, place: str) -> tuple[str, ...]:
+        """The thread's ref under the other names that its repository or channel has gone by."""
+        if not place or not ref.lower().startswith(place.lower()):
+            return ()
+        copies = self._tickets.get(ref.lower())
+        names = (*self._all_names.get(place.lower(), ()), *(copies.names if copies else ()))
+        return tuple(sorted({name + ref[len(place) :] for name in names if name} - {ref}))
+
     def chat_outlines(self) -> Iterator[tuple[Place, References]]:
         """Each chat thread that refers to anything."""
         for source in self._channels:
@@ -130,11 +140,13 @@ class DigestStore:
     def _scan(self, source: str, forge: Forge) -> None:
         for key, row in self._archive.rows(source):
             thread = decoded(row)
-            if place := self.other_names.get(thread.place.lower()):  # It was imported under that name.
+            name = thread.place
+            if place := self.other_names.get(name.lower()):  # It was imported under that name.
                 thread = with_fields(thread, place=place)
             ref = _ref_of(thread, source, forge)
             self._refs[ref.lower()] = ref
             copies = self._tickets.setdefault(ref.lower(), _Copies(thread.place))
+            copies.names.add(name)
             copies.found.append((source, key))
             copies.hashes.append(hashlib.blake2b(row, digest_size=16).digest())
             copies.on_gitlab |= source.startswith("gitlab:")

@@ -186,6 +186,7 @@ class ThreadEvidence:
             explains=tie.commits,
             rejected=tie.rejected,
             shares_number=self._reader.shares_number(ref),
+            other_refs=self._reader.other_refs(ref, item.thread.place),
         )
 
     def _link(self, kind: str, sources: Iterable[str], targets: Sequence[str]) -> None:
