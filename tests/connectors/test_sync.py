@@ -9,6 +9,8 @@ from tests.support.github import GitHub, comment, exhausted, inline, secondary_l
 from tests.support.github_schema import cost_of
 from tests.support.loopback import Answer, playing
 from wikigen.connectors.github import client
+from wikigen.connectors.github.batch_size import BatchSize
+from wikigen.connectors.github.client import GitHubClient, api_root
 from wikigen.errors import UsageError
 
 HUNK = "@@ -1,2 +1,2 @@\n def charge():\n-    wait(30)\n+    wait(55)"
@@ -274,6 +276,37 @@ def test_what_explains_todays_code_comes_first(github, keeper):
     [warning] = keeper.collect(**github.settings)
     assert sorted(keeper.threads()) == ["1", "2"]
     assert "124 pull requests" in warning
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "limit"),
+    [
+        (403, {"message": "This account is flagged."}, "60"),
+        (200, {"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}, "0"),
+    ],
+)
+def test_a_flagged_account_is_not_told_to_wait(github, keeper, waits, status, body, limit):
+    headers = {"x-ratelimit-limit": limit, "x-ratelimit-remaining": "0"}
+    github.fault = lambda _: Answer(status, body, headers)
+    with pytest.raises(UsageError, match="allows the token's account no requests"):
+        keeper.collect(**github.settings)
+    assert waits == [] and len(github.queries) == 1
+
+
+def test_a_partial_reply_that_takes_the_last_point_is_used(github, waits):
+    body = {"data": {"n1": None}, "errors": [{"type": "NOT_FOUND", "message": "There is none."}]}
+    github.fault = lambda _: Answer(200, body, {"x-ratelimit-remaining": "0"})
+    with GitHubClient(api_root(github.url), github.token) as client:
+        assert client.ask("{ __typename }", {}).data == {"n1": None}
+    assert waits == []
+
+
+def test_a_short_batch_that_fails_once_does_not_keep_later_ones_small():
+    size = BatchSize(25)
+    size.shrink(1)
+    for _ in range(10):
+        size.grow()
+    assert size.current == 25
 
 
 def test_a_bad_token_and_an_unseen_repository_are_named(github, keeper, monkeypatch):

@@ -15,6 +15,7 @@ from tests.llm.support import RETRY_PAGE, on_retry_page
 from tests.support.models import Failure, ScriptedModel, Stop, quota_exceeded, thinking
 from tests.support.repos import environment
 from wikigen.config import user_settings
+from wikigen.errors import WikigenError
 from wikigen.llm.providers import caller
 from wikigen.llm.providers.budget import Budget
 from wikigen.llm.providers.clients import provider_for
@@ -133,6 +134,12 @@ def test_a_moderated_prompt_costs_only_its_own_page(project, kept, is_first):
     assert run.said("overview")
     assert [RETRY_PAGE in one and "refused" in one for one in run.warnings] == ([] if is_first else [True])
     assert project.write(kept).calls == []
+
+
+def test_a_flagged_account_is_not_kept_as_a_refusal_of_each_page(project, kept):
+    with pytest.raises(WikigenError, match=r"refused the key.*account has been flagged"):
+        project.write(kept, lambda _: Failure(403, "Your account has been flagged for review."))
+    assert project.write(kept).said("overview")
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,10 @@ class BatchSize:
             # That item was at fault, and not the size of the batches that it was in.
             self._ceiling = self._largest
             return False
+        # The short batch at a queue's end may meet a passing fault, which says nothing of full ones.
+        if failed * 2 > self.current:
+            self._ceiling = max(1, min(self._ceiling, failed) * 3 // 4)
         self.current, self._arrived = max(1, failed // 2), 0
-        self._ceiling = max(1, min(self._ceiling, failed) * 3 // 4)
         return True
 
     def grow(self) -> None:

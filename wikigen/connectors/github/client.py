@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,6 +10,9 @@ from wikigen.connectors.forge_client import AccessRefused, ForgeClient, RequestR
 from wikigen.git.forge import github_root
 
 REQUEST_TIMEOUT = 20  # GitHub itself gives up after ten seconds
+NO_DATA = "no data came"
+_LONGEST_MESSAGE = 200
+_BARRED = re.compile(r"(?i)\b(?:flagged|suspended)\b")
 _LIBRARY_LOG = logging.getLogger("github.Requester")
 
 
@@ -64,9 +68,13 @@ class GitHubClient(ForgeClient):
         while True:
             status, headers, document = self._post(query, variables)
             errors = [error for error in document.get("errors") or () if isinstance(error, dict)]
-            message = str(document.get("message") or (errors and errors[0].get("message")) or "")[:200]
+            message = message_of(document) or message_of(errors[0] if errors else None)
             has_data = isinstance(document.get("data"), dict)
-            if _is_rate_limit(status, headers, errors, message) and (errors or not has_data):
+            if status in (200, 403, 429) and not has_data and _is_barred(headers, message):
+                raise AccessRefused(
+                    f"{self.host} allows the token's account no requests, whatever the wait ({message})"
+                )
+            if _is_rate_limit(status, headers, errors, message, has_data):
                 self._wait_for_limit(headers, "x-ratelimit-")
             elif status == 401:
                 raise self._bad_token()
@@ -78,7 +86,7 @@ class GitHubClient(ForgeClient):
                 # What came beside the error is mostly null, and the same query would fail again.
                 raise self.failure("it is more than GitHub answers at once", kind=RequestRefused)
             elif status == 200 and errors and not has_data:
-                raise self.failure(message or "no data came", kind=RequestRefused)
+                raise self.failure(message or NO_DATA, kind=RequestRefused)
             elif status != 200 or not has_data:
                 raise self.failure(message if status == 200 and message else f"HTTP {status}, with no data")
             else:
@@ -102,10 +110,30 @@ class GitHubClient(ForgeClient):
         return status, headers, document if isinstance(document, dict) else {}
 
 
-def _is_rate_limit(status: int, headers: dict[str, Any], errors: list[dict[str, Any]], message: str) -> bool:
+def repository_variables(project: str) -> dict[str, str]:
+    owner, _, name = project.partition("/")
+    return {"owner": owner, "name": name}
+
+
+def message_of(error: dict[str, Any] | None, otherwise: str = "") -> str:
+    """GitHub's words, fit to stand within a sentence."""
+    return str((error or {}).get("message") or otherwise)[:_LONGEST_MESSAGE].rstrip(".")
+
+
+def _is_barred(headers: dict[str, Any], message: str) -> bool:
+    """A flagged account may be told of a rate limit, but it is one of no requests at all."""
+    return headers.get("x-ratelimit-limit") == "0" or bool(_BARRED.search(message))
+
+
+def _is_rate_limit(
+    status: int, headers: dict[str, Any], errors: list[dict[str, Any]], message: str, has_data: bool
+) -> bool:
     """A secondary limit comes under 200 or 403, and GitHub promises only a message that says so."""
+    if status == 200 and has_data and not errors:
+        return False
     is_said = "rate limit" in message.lower() or any(
         "RATE_LIMIT" in str(error.get("type")) for error in errors
     )
-    is_exhausted = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+    # The reply that takes the last point has its data, and perhaps errors of other kinds.
+    is_exhausted = "retry-after" in headers or (headers.get("x-ratelimit-remaining") == "0" and not has_data)
     return status == 429 or (status in (200, 403) and (is_said or is_exhausted))

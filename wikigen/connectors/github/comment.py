@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikigen.connectors.forge_client import AccessRefused, RequestFailed, SyncStopped
-from wikigen.connectors.github.client import GitHubClient
+from wikigen.connectors.github.client import GitHubClient, message_of, repository_variables
 
 _ATTEMPTS = 4
 _COMMENTS = """query($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -23,11 +23,8 @@ _UPDATE = (
     "mutation($id: ID!, $body: String!) { updateIssueComment(input: {id: $id, body: $body}) { __typename } }"
 )
 _DELETE = "mutation($id: ID!) { deleteIssueComment(input: {id: $id}) { __typename } }"
-_REFUSALS = (
-    "FORBIDDEN",
-    "INSUFFICIENT_SCOPES",
-    "UNPROCESSABLE",
-)  # The last is that of a locked conversation.
+# The last is that of a locked conversation.
+_REFUSALS = ("FORBIDDEN", "INSUFFICIENT_SCOPES", "UNPROCESSABLE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +68,14 @@ def _write(client: GitHubClient, pull: PullRequestHead, marker: str, text: str) 
 
 
 def _pages(client: GitHubClient, pull: PullRequestHead) -> Iterator[dict[str, Any]]:
-    owner, _, name = pull.project.partition("/")
-    place = {"hasNextPage": True, "endCursor": None}
-    while place["hasNextPage"]:
-        variables = {"owner": owner, "name": name, "number": pull.number, "after": place["endCursor"]}
+    page_info = {"hasNextPage": True, "endCursor": None}
+    while page_info["hasNextPage"]:
+        variables = repository_variables(pull.project) | {
+            "number": pull.number,
+            "after": page_info["endCursor"],
+        }
         page = _ask(client, _COMMENTS, variables)["repository"]["pullRequest"]
-        place = page["comments"]["pageInfo"]
+        page_info = page["comments"]["pageInfo"]
         yield page
 
 
@@ -84,7 +83,7 @@ def _ask(client: GitHubClient, query: str, variables: dict[str, Any]) -> dict[st
     """A partial reply is a failure here: the comment that it lacks may be the one to keep."""
     reply = client.ask(query, variables)
     for error in reply.errors:
-        kind, message = error.get("type"), str(error.get("message"))[:200]
+        kind, message = error.get("type"), message_of(error)
         # A comment that is not found was deleted meanwhile, and the next attempt will see that.
         if kind in _REFUSALS or (kind == "NOT_FOUND" and query == _COMMENTS):
             raise AccessRefused(f"{client.host} refuses ({message})")

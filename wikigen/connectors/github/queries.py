@@ -15,7 +15,7 @@ PAGE = 100
 _PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 _WORDS = "id url body createdAt authorAssociation author { __typename login }"
 _COMMENT = f"{_WORDS} isMinimized minimizedReason"
-_TOPIC = f"{_WORDS} number title updatedAt closedAt"
+_THREAD = f"{_WORDS} number title updatedAt closedAt"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ _REVIEW_THREADS = Shape(
 _ANSWER = Shape("DiscussionComment", f"{_COMMENT} isAnswer")
 _PULL_REQUEST = Shape(
     "PullRequest",
-    f"{_TOPIC} state mergedAt mergeCommit {{ oid }}",
+    f"{_THREAD} state mergedAt mergeCommit {{ oid }}",
     {
         "labels": _LABELS,
         "comments": _COMMENTS,
@@ -58,32 +58,33 @@ _PULL_REQUEST = Shape(
         "closingIssuesReferences": Shape("Issue", "number url"),
     },
 )
-_ISSUE = Shape("Issue", f"{_TOPIC} state stateReason", {"labels": _LABELS, "comments": _COMMENTS})
+_ISSUE = Shape("Issue", f"{_THREAD} state stateReason", {"labels": _LABELS, "comments": _COMMENTS})
 _DISCUSSION = Shape(
     "Discussion",
-    f"{_TOPIC} closed stateReason",
+    f"{_THREAD} closed stateReason",
     {"labels": _LABELS, "comments": Shape(_ANSWER.type, _ANSWER.fields, {"replies": _ANSWER})},
 )
 
 PULL_REQUESTS = ThreadType("pull_request", "pull requests", "pullRequest", "pullRequests", 25, _PULL_REQUEST)
 ISSUES = ThreadType("issue", "issues", "issue", "issues", 50, _ISSUE)
 DISCUSSIONS = ThreadType("discussion", "discussions", "discussion", "discussions", 50, _DISCUSSION)
-TOPICS = {topic.kind: topic for topic in (PULL_REQUESTS, ISSUES, DISCUSSIONS)}
+THREAD_TYPES = {thread_type.kind: thread_type for thread_type in (PULL_REQUESTS, ISSUES, DISCUSSIONS)}
 
 
-def listing_query(topic: ThreadType) -> str:
+def listing_query(thread_type: ThreadType) -> str:
     """One point for a hundred threads, the last updated first."""
-    fields = "number updatedAt" + (" mergeCommit { oid }" if topic is PULL_REQUESTS else "")
+    fields = "number updatedAt" + (" mergeCommit { oid }" if thread_type is PULL_REQUESTS else "")
     arguments = f"first: {PAGE}, after: $after, orderBy: {{field: UPDATED_AT, direction: DESC}}"
     return (
         "query($owner: String!, $name: String!, $after: String) { repository(owner: $owner, name: $name) { "
-        f"nameWithOwner {topic.all}({arguments}) {{ totalCount {_PAGE_INFO} nodes {{ {fields} }} }} }} }}"
+        f"nameWithOwner {thread_type.all}({arguments}) "
+        f"{{ totalCount {_PAGE_INFO} nodes {{ {fields} }} }} }} }}"
     )
 
 
 def creation_query(threads: Iterable[Thread]) -> str:
     wanted = " ".join(
-        f"n{thread.key}: {TOPICS[thread.kind].one}(number: {thread.key}) {{ createdAt }}"
+        f"n{thread.key}: {THREAD_TYPES[thread.kind].one}(number: {thread.key}) {{ createdAt }}"
         for thread in threads
     )
     return (
@@ -91,12 +92,12 @@ def creation_query(threads: Iterable[Thread]) -> str:
     )
 
 
-def threads_query(topic: ThreadType, numbers: Iterable[int]) -> str:
-    wanted = " ".join(f"n{number}: {topic.one}(number: {number}) {{ ...whole }}" for number in numbers)
-    pages = " ".join(_page(name, shape, None) for name, shape in topic.shape.connections.items())
+def threads_query(thread_type: ThreadType, numbers: Iterable[int]) -> str:
+    wanted = " ".join(f"n{number}: {thread_type.one}(number: {number}) {{ ...whole }}" for number in numbers)
+    pages = " ".join(_page(name, shape, None) for name, shape in thread_type.shape.connections.items())
     return (
         f"query($owner: String!, $name: String!) {{ repository(owner: $owner, name: $name) {{ {wanted} }} }} "
-        f"fragment whole on {topic.shape.type} {{ {topic.shape.fields} {pages} }}"
+        f"fragment whole on {thread_type.shape.type} {{ {thread_type.shape.fields} {pages} }}"
     )
 
 

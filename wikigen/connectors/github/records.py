@@ -95,30 +95,30 @@ class _GitHubThread(_GitHubComment):
 
 def read_thread(record: dict[str, Any], kind: ThreadKind, project: str) -> Thread:
     """Raises `ValueError` for a field of the wrong type."""
-    topic = msgspec.convert(record, _GitHubThread, strict=False)
-    address = THREAD_URL.match(topic.url or "")
-    if not (topic.number or address):
+    thread = msgspec.convert(record, _GitHubThread, strict=False)
+    address = THREAD_URL.match(thread.url or "")
+    if not (thread.number or address):
         raise ValueError("it has neither a number nor a url")
-    url = topic.url or ""
+    url = thread.url or ""
     parts = {
-        POST: [_message(topic, POST, POST, url)] if "body" in record else None,
-        "comments": _messages(topic.comments, "comments", url),
-        "reviews": _messages(topic.reviews, "reviews", url),
-        INLINE: _inline_messages(topic.review_threads, url),
+        POST: [_message(thread, POST, POST, url)] if "body" in record else None,
+        "comments": _messages(thread.comments, "comments", url),
+        "reviews": _messages(thread.reviews, "reviews", url),
+        INLINE: _inline_messages(thread.review_threads, url),
     }
-    commits, labels, files = topic.commits, topic.labels, topic.files
-    issues = topic.closing_issues_references
+    commits, labels, files = thread.commits, thread.labels, thread.files
+    issues = thread.closing_issues_references
     return Thread(
         kind=kind,
-        key=str(topic.number or (address and address[3])),
+        key=str(thread.number or (address and address[3])),
         place=project,
-        title=topic.title or "",
+        title=thread.title or "",
         url=url,
-        state=_state(topic),
-        state_reason=(topic.state_reason or "").lower(),
-        updated=moment(topic.updated_at),
-        closed=moment(topic.merged_at) or moment(topic.closed_at),
-        merge_commit=(topic.merge_commit and topic.merge_commit.oid) or "",
+        state=_state(thread),
+        state_reason=(thread.state_reason or "").lower(),
+        updated=moment(thread.updated_at),
+        closed=moment(thread.merged_at) or moment(thread.closed_at),
+        merge_commit=(thread.merge_commit and thread.merge_commit.oid) or "",
         labels=None if labels is None else tuple(item.name for item in labels if item and item.name),
         files=None if files is None else tuple(item.path for item in files if item and item.path),
         commits=None if commits is None else tuple(_proposed(commit) for commit in commits if commit),
@@ -128,12 +128,12 @@ def read_thread(record: dict[str, Any], kind: ThreadKind, project: str) -> Threa
     )
 
 
-def _state(topic: _GitHubThread) -> str:
-    if topic.merge_commit or moment(topic.merged_at):
+def _state(thread: _GitHubThread) -> str:
+    if thread.merge_commit or moment(thread.merged_at):
         return "merged"
-    if topic.state or topic.closed is None:
-        return (topic.state or "").lower()
-    return "closed" if topic.closed else "open"
+    if thread.state or thread.closed is None:
+        return (thread.state or "").lower()
+    return "closed" if thread.closed else "open"
 
 
 def _proposed(commit: _GitHubCommit) -> ProposedCommit:

@@ -8,9 +8,15 @@ from typing import Any
 from wikigen.connectors.forge_client import RequestFailed, RequestRefused
 from wikigen.connectors.forge_sync import ForgeSync, Queues
 from wikigen.connectors.github.batch_size import BatchSize
-from wikigen.connectors.github.client import GitHubClient, GraphQLReply
-from wikigen.connectors.github.queries import TOPICS, creation_query, listing_query
-from wikigen.connectors.github.thread_batch import ThreadBatch, words_of
+from wikigen.connectors.github.client import (
+    NO_DATA,
+    GitHubClient,
+    GraphQLReply,
+    message_of,
+    repository_variables,
+)
+from wikigen.connectors.github.queries import THREAD_TYPES, creation_query, listing_query
+from wikigen.connectors.github.thread_batch import ThreadBatch
 from wikigen.connectors.inventory import Listed
 from wikigen.connectors.threads import Thread, ThreadKind, moment
 
@@ -19,16 +25,15 @@ _LISTING_ATTEMPTS = 2
 
 
 class GitHubSync(ForgeSync[GitHubClient]):
-    plurals = {kind: topic.plural for kind, topic in TOPICS.items()}  # noqa: RUF012
+    plurals = {kind: each.plural for kind, each in THREAD_TYPES.items()}  # noqa: RUF012
 
     @cached_property
     def _sizes(self) -> dict[ThreadKind, BatchSize]:
-        return {kind: BatchSize(topic.batch) for kind, topic in TOPICS.items()}
+        return {kind: BatchSize(each.batch) for kind, each in THREAD_TYPES.items()}
 
     def _ask(self, query: str, **variables: str | None) -> GraphQLReply:
-        owner, name = self._forge.project.split("/", 1)
         return self._client.until_answered(
-            partial(self._client.ask, query, {"owner": owner, "name": name, **variables})
+            partial(self._client.ask, query, repository_variables(self._forge.project) | variables)
         )
 
     def _creation_times(self, threads: Sequence[Thread]) -> dict[str, float]:
@@ -54,12 +59,12 @@ class GitHubSync(ForgeSync[GitHubClient]):
         """One page of the listing. An incomplete page is retried, or its missing thread is never fetched."""
         for _ in range(_LISTING_ATTEMPTS):
             try:
-                reply = self._ask(listing_query(TOPICS[kind]), after=cursor)
+                reply = self._ask(listing_query(THREAD_TYPES[kind]), after=cursor)
             except RequestRefused as refusal:
-                problem = str(refusal).rstrip(".")
+                problem = str(refusal)
                 continue
             repository = reply.data.get("repository") or {}
-            connection: dict[str, Any] = repository.get(TOPICS[kind].all) or {}
+            connection: dict[str, Any] = repository.get(THREAD_TYPES[kind].all) or {}
             nodes = connection.get("nodes")
             if nodes is not None and not (reply.errors and None in nodes):
                 self._found_as(repository["nameWithOwner"])
@@ -67,7 +72,7 @@ class GitHubSync(ForgeSync[GitHubClient]):
             error = reply.errors[0] if reply.errors else {}
             if error.get("type") in ("NOT_FOUND", "FORBIDDEN") and len(error.get("path") or ()) < 2:
                 raise self._unseen()
-            problem = words_of(error)
+            problem = message_of(error, NO_DATA)
         raise RequestRefused(problem)
 
     def _during_first_listing(self, kind: ThreadKind) -> None:
@@ -79,7 +84,7 @@ class GitHubSync(ForgeSync[GitHubClient]):
         fetched = {
             number for each in self._inventories.values() for number in each.numbers(only_fetched=True)
         }
-        queues: Queues = {each: deque() for each in TOPICS}
+        queues: Queues = {each: deque() for each in THREAD_TYPES}
         for number in best:
             if number not in fetched:
                 queues["pull_request" if str(number) in self._priorities.pulls else "issue"].append(number)
@@ -89,14 +94,14 @@ class GitHubSync(ForgeSync[GitHubClient]):
         """A batch that fails is put back, and the next is half its size."""
         size = self._sizes[kind]
         while numbers := self._take(queue, done, size.current):
-            batch = ThreadBatch(self._client, self._forge.project, TOPICS[kind])
+            batch = ThreadBatch(self._client, self._forge.project, THREAD_TYPES[kind])
             try:
                 batch.start(numbers)
             except RequestFailed as failure:
                 if size.shrink(len(numbers)):
                     queue.extendleft(reversed(numbers))
                 else:
-                    self._note_problem(kind, numbers[0], str(failure).rstrip("."))
+                    self._note_problem(kind, numbers[0], str(failure))
                 continue
             size.grow()
             done.update(numbers)

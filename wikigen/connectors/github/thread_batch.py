@@ -9,7 +9,13 @@ import msgspec
 
 from wikigen.connectors.forge_client import RequestFailed
 from wikigen.connectors.github.batch_size import BatchSize
-from wikigen.connectors.github.client import GitHubClient, GraphQLReply
+from wikigen.connectors.github.client import (
+    NO_DATA,
+    GitHubClient,
+    GraphQLReply,
+    message_of,
+    repository_variables,
+)
 from wikigen.connectors.github.queries import PAGE, Shape, ThreadType, pages_query, threads_query
 from wikigen.connectors.github.records import read_thread
 from wikigen.connectors.threads import Thread
@@ -20,8 +26,8 @@ class _PendingPage:
     """One that has yet to be fetched."""
 
     number: int  # of the thread
-    owner: dict[str, Any]
-    shape: Shape  # of the owner
+    parent: dict[str, Any]
+    shape: Shape  # of the parent
     connection: str
     after: str | None = None
 
@@ -32,7 +38,7 @@ class ThreadBatch:
 
     client: GitHubClient
     project: str
-    topic: ThreadType
+    thread_type: ThreadType
     missing: set[int] = field(default_factory=set)  # GitHub says that there is no such thread
     problems: dict[int, str] = field(default_factory=dict)
     _records: dict[int, dict[str, Any]] = field(default_factory=dict)
@@ -40,28 +46,27 @@ class ThreadBatch:
 
     def start(self, numbers: Sequence[int]) -> None:
         """Raises `RequestFailed` if nothing came."""
-        owner, name = self.project.split("/", 1)
-        reply = self.client.ask(threads_query(self.topic, numbers), {"owner": owner, "name": name})
+        reply = self.client.ask(threads_query(self.thread_type, numbers), repository_variables(self.project))
         repository, errors = reply.data.get("repository") or {}, _errors_by_alias(reply, depth=1)
         for number in numbers:
             record, error = repository.get(f"n{number}"), errors.get(f"n{number}") or errors.get("")
             if record:
                 self._records[number] = record
-                self._unwrap(number, record, self.topic.shape)
+                self._unwrap(number, record, self.thread_type.shape)
                 if f"n{number}" in errors or (
-                    error and None in map(record.get, self.topic.shape.connections)
+                    error and None in map(record.get, self.thread_type.shape.connections)
                 ):
-                    self.problems[number] = words_of(error)
+                    self.problems[number] = message_of(error, NO_DATA)
             elif error and error.get("type") == "NOT_FOUND" and repository:
                 self.missing.add(number)
             else:
-                self.problems[number] = words_of(error)
+                self.problems[number] = message_of(error, NO_DATA)
 
     def finish(self) -> None:
         size = BatchSize(PAGE)
         while self._pages:
             pages = [self._pages[index] for index in range(min(size.current, len(self._pages)))]
-            wanted = [(page.owner["id"], page.shape, page.connection, page.after) for page in pages]
+            wanted = [(page.parent["id"], page.shape, page.connection, page.after) for page in pages]
             try:
                 reply = self.client.ask(pages_query(wanted), {})
             except RequestFailed as failure:
@@ -76,7 +81,9 @@ class ThreadBatch:
                 if connection:
                     self._add_page(page, connection)
                 if not connection or f"n{index}" in errors:
-                    self.problems[page.number] = words_of(errors.get(f"n{index}") or errors.get(""))
+                    self.problems[page.number] = message_of(
+                        errors.get(f"n{index}") or errors.get(""), NO_DATA
+                    )
 
     def threads(self) -> list[tuple[Thread, bool]]:
         """Each with whether it is whole. One that is not can add to what is kept, but take nothing away."""
@@ -85,7 +92,7 @@ class ThreadBatch:
             commits = record.get("commits")
             flat = record | {"commits": commits and [item.get("commit") for item in commits]}
             try:
-                thread = read_thread(flat, self.topic.kind, self.project)
+                thread = read_thread(flat, self.thread_type.kind, self.project)
             except ValueError as error:
                 self.problems[number] = str(error)
                 continue
@@ -108,11 +115,11 @@ class ThreadBatch:
 
     def _add_page(self, page: _PendingPage, connection: dict[str, Any]) -> None:
         for node in filter(None, connection.get("nodes") or ()):
-            page.owner[page.connection].append(node)
+            page.parent[page.connection].append(node)
             self._unwrap(page.number, node, page.shape.connections[page.connection])
         cursor = connection["pageInfo"]["endCursor"]
         if connection["pageInfo"]["hasNextPage"] and cursor and cursor != page.after:
-            self._pages.append(_PendingPage(page.number, page.owner, page.shape, page.connection, cursor))
+            self._pages.append(_PendingPage(page.number, page.parent, page.shape, page.connection, cursor))
 
 
 def _errors_by_alias(reply: GraphQLReply, depth: int) -> dict[str, dict[str, Any]]:
@@ -125,7 +132,3 @@ def _is_unseen_issue(error: dict[str, Any]) -> bool:
     """A pull request may close an issue that the token cannot see. It is as whole as it will ever be."""
     is_denied = error.get("type") in ("FORBIDDEN", "NOT_FOUND")
     return is_denied and "closingIssuesReferences" in (error.get("path") or ())
-
-
-def words_of(error: dict[str, Any] | None) -> str:
-    return str((error or {}).get("message") or "no data came")[:200].rstrip(".")

@@ -21,6 +21,11 @@ _WRONG_KEY = re.compile(r"(invalid|incorrect|valid) api.key|api.key (is )?(not v
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.I)
 _LIMIT_SPENT = re.compile(r"max_tokens or model output limit was reached", re.I)
 _MODERATED = re.compile(r"moderation|flagged|content.policy", re.I)
+_BARRED = re.compile(
+    r"\b(account|key|organi[sz]ation|project|user)( (is|was|has|been|now|\w+ly)){0,3} "
+    r"(flagged|suspended|banned|blocked|disabled|deactivated)",
+    re.I,
+)
 # Gemini names the delay in the body, and sends no Retry-After.
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 _LONGEST_MESSAGE = 240
@@ -80,7 +85,7 @@ def fault_of(error: Exception, key: str | None) -> Fault:
 def _by_status(status: int, message: str) -> Kind:
     if status == 400 and _LIMIT_SPENT.search(message):
         return "cut_off"
-    if status == 403 and _MODERATED.search(message):
+    if status == 403 and _MODERATED.search(message) and not _BARRED.search(message):
         return "moderated"
     if status in (401, 403) or (status == 400 and _WRONG_KEY.search(message)):
         return "key"
