@@ -118,3 +118,12 @@ def test_a_link_opens_lark_or_feishu(keeper, tmp_path, name, link, host):
     page = feishu_page(feishu_message("om_1", "One"), feishu_message("om_2", "Two", message_app_link=link))
     keeper.collect(write_json(tmp_path / name, page))
     assert keeper.threads()["om_1"].messages[0].url.startswith(f"https://applink.{host}/")
+
+
+@pytest.mark.parametrize(("let_in", "count"), [([], 2), (["board"], 1)])
+def test_a_private_channel_counts_once_however_it_is_met(keeper, tmp_path, let_in, count):
+    forwarded = slack_message(0, "", attachments=[{"channel_id": "CBOARD", "text": "Layoffs"}])
+    private = {name: [slack_message(1, "Layoffs")] for name in ("board", "legal")}
+    export = write_zip(tmp_path / "slack.zip", slack_files({"eng": [forwarded]}, private))
+    keeper.collect(export, private_channels=let_in)
+    assert f"left out: {count}." in keeper.notes[-1]

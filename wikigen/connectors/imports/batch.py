@@ -37,7 +37,7 @@ class Batch:
         self.project = project  # for records that do not say which repository they are from
         self.origin = ""  # the name of the import that is being read
         self.coverage: dict[str, Coverage] = defaultdict(Coverage)
-        self.left_out: set[str] = set()  # private conversations
+        self._left_out: set[str] = set()  # the sources of private conversations
         self._private: set[tuple[str, str]] = set()  # their sources, each with a thread's key or "" for all
         self._private_names: set[str] = set()  # digests
         self._let_in: set[str] = set()  # the sources of private conversations that the user named
@@ -57,12 +57,19 @@ class Batch:
         spelt = {channel_name(name) for name in names}
         self.unseen_channels -= spelt
         if private and not spelt & self._private_channels:
-            self.left_out.add(names[0])
+            self._left_out.add(source)
             self._private.add((source, key))
             return False
         if spelt & self._private_channels:
             self._let_in.add(source)
         return True
+
+    def note_forwarded(self, source: str) -> None:
+        """A message from this private conversation was forwarded to a public one, and is not read."""
+        self._left_out.add(source)
+
+    def count_left_out(self) -> int:
+        return len(self._left_out - self._let_in)
 
     def note_private(self, source: str, *names: str) -> None:
         """A conversation that an export lists as private, whether or not it holds its messages."""

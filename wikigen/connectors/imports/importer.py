@@ -44,9 +44,9 @@ def import_all(
             with open_archive(kept) as archive:
                 changed = batch.write_to(archive)
     notes = [f"Imported threads that are new or changed: {changed:,}."]
-    if batch.left_out:
+    if left_out := batch.count_left_out():
         notes.append(
-            f"Private channels and direct messages left out: {len(batch.left_out):,}. "
+            f"Private channels and direct messages left out: {left_out:,}. "
             "To import one, name it with --private-channel."
         )
     unseen = [f"No import has the private channel `{name}`." for name in sorted(batch.unseen_channels)]

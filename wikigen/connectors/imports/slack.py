@@ -176,7 +176,8 @@ def _read_day(file: ImportFile, channel: _Channel, workspace: _Workspace, batch:
             written = msgspec.convert(record, _SlackMessage, strict=False)
             message = _message(written, day, channel, workspace)
             if not message.text:
-                batch.left_out.update(filter(None, map(workspace.private_origin, written.attachments or ())))
+                for origin in filter(None, map(workspace.private_origin, written.attachments or ())):
+                    batch.note_forwarded(_source(_Channel(origin)))
             latest = max(latest, message.time)
             if written.subtype in _SPOKEN:
                 key = _stamp(written.thread_ts or written.ts)
