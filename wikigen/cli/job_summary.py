@@ -5,13 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from wikigen.answer.published_build import open_newest
 from wikigen.errors import WikigenError
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
 from wikigen.model.evidence import Decision
 from wikigen.pages.phrases import count
 from wikigen.render.inert_markdown import inert_text
-from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
 
 _MOST_LISTED = 20
@@ -29,8 +29,8 @@ class Contents:
 def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
     """Empty where there is no build to compare with."""
     try:
-        generation = WikiFolder(wiki).published()
-        with closing(Catalog(generation.folder)) as catalog:
+        with closing(open_newest(WikiFolder(wiki))) as build:
+            generation, catalog = build.generation, build.catalog
             pages = {
                 file.relative_to(generation.markdown).as_posix(): zlib.crc32(file.read_bytes())
                 for file in sorted(generation.markdown.rglob("*.md"))

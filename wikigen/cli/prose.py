@@ -1,6 +1,7 @@
 """`prose`."""
 
 import textwrap
+from contextlib import closing
 from typing import Annotated, Any
 
 import typer
@@ -20,14 +21,16 @@ def prose(
     as_json: JsonOption = False,
 ) -> None:
     """Show the prompts and verdicts behind a page's model prose, or list the pages."""
+    from wikigen.answer.published_build import open_newest
     from wikigen.llm.transcripts import read_account, read_summaries
     from wikigen.storage.wiki_folder import WikiFolder
 
-    folder = WikiFolder(wiki).published().folder
-    if page is None:
-        (print_json if as_json else _print_list)(read_summaries(folder))
-    else:
-        (print_json if as_json else _print_account)(read_account(folder, page))
+    with closing(open_newest(WikiFolder(wiki))) as build:
+        folder = build.generation.folder
+        if page is None:
+            (print_json if as_json else _print_list)(read_summaries(folder))
+        else:
+            (print_json if as_json else _print_account)(read_account(folder, page))
 
 
 def _print_list(summaries: list[dict[str, Any]]) -> None:
