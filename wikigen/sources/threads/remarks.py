@@ -38,18 +38,30 @@ class Remark(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def post_remark(message: Message, body: str, title: str, of_change: bool) -> Remark:
     """The title joins the text only where the body is empty or the reason is in the title."""
-    body = body[:_MAX_TEXT] if says_something(body) or not title else ""
+    body = body if says_something(body) or not title else ""
     whole = GAP.join(filter(None, [title, body]))
     reason, strength = find_reason(whole, of_change)
     if (section := _WHY_HEADING.search(body)) and says_something(section[1]):
         passage = find_reason(section[1])[0] or opening(section[1].removeprefix(GAP[1:]))
         reason, strength = (passage, max(strength, _BY_PLACE)) if passage else (reason, strength)
-    return Remark(replace(message, text=body if body and reason in body else whole), reason, strength)
+    text = body if body and reason in body else whole
+    return Remark(replace(message, text=_abridged(text, reason)), reason, strength)
 
 
 def reply_remark(message: Message, text: str, anchor: Anchor | None) -> Remark:
-    message = replace(message, text=text[:_MAX_TEXT], anchor=anchor, links=())
-    return Remark(message) if anchor and _NIT.match(text) else Remark(message, *find_reason(message.text))
+    reason, strength = ("", 0.0) if anchor and _NIT.match(text) else find_reason(text)
+    return Remark(replace(message, text=_abridged(text, reason), anchor=anchor, links=()), reason, strength)
+
+
+def _abridged(text: str, reason: str) -> str:
+    """A long message keeps its start and its reason, with a mark at each cut."""
+    if len(text) <= _MAX_TEXT:
+        return text
+    at = text.find(reason)
+    if at + len(reason) <= _MAX_TEXT:
+        return text[:_MAX_TEXT] + GAP.rstrip()
+    start = text[: at + len(reason)] if at <= _MAX_TEXT else text[:_MAX_TEXT] + GAP + reason
+    return start if start.endswith(text[at:]) else start + GAP.rstrip()
 
 
 def replies_to_why(exchange: Sequence[Message]) -> Iterator[str]:
