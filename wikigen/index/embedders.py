@@ -44,7 +44,16 @@ class Embedder(Protocol):
         """Put into a generation what its readers cannot fetch, and return the name that they should open."""
 
 
+def require_vector_libraries() -> None:
+    if not (importlib.util.find_spec("chromadb") and importlib.util.find_spec("onnxruntime")):
+        raise EmbedderUnavailable(
+            "Chroma and ONNX Runtime, which has no wheels for some platforms, are not both installed; "
+            "install wikigen with Python 3.13, or build with `--embedder none`"
+        )
+
+
 def open_embedder(name: str | None) -> Embedder:
+    require_vector_libraries()
     if name is None or name == DEFAULT_MODEL:
         return OnnxEmbedder(default_model(), DEFAULT_MODEL)
     folder = Path(name).expanduser()

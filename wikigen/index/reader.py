@@ -12,7 +12,13 @@ from pathlib import Path
 
 from wikigen.index import vectors
 from wikigen.index.documents import Group
-from wikigen.index.embedders import DEFAULT_MODEL, Embedder, EmbedderUnavailable, open_embedder
+from wikigen.index.embedders import (
+    DEFAULT_MODEL,
+    Embedder,
+    EmbedderUnavailable,
+    open_embedder,
+    require_vector_libraries,
+)
 from wikigen.index.keywords import Keywords
 from wikigen.index.manifest import VectorManifest, checksum, damaged, read_manifest
 from wikigen.storage.wiki_folder import Generation
@@ -116,6 +122,7 @@ class IndexReader:
     def _open(self, record: VectorManifest) -> tuple[Embedder, vectors.Vectors, float]:
         import numpy  # noqa: F401  (both threads need it, and two must not import it at once)
 
+        require_vector_libraries()
         with ThreadPoolExecutor(1) as beside:
             loading = beside.submit(self._embedder, record)
             copy = None if record.server else self._private_copy()
