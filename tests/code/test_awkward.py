@@ -52,7 +52,8 @@ def test_deep_nesting_costs_no_other_symbol_in_any_language():
     code, warnings = read_with_warnings(files)
     assert all(f"{path}::first" in code.symbols for path in files)
     assert {source for source, _ in calls(code)} >= {f"{path}::last" for path in files}
-    assert sorted(warning.partition(" nests more than ")[0] for warning in warnings) == sorted(files)
+    told = sorted(warning.partition(" nests more than ")[0] for warning in warnings)
+    assert told == [f"A limit was met. {path}" for path in sorted(files)]
 
 
 def test_a_long_line_costs_no_other_symbol():

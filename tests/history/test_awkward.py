@@ -175,7 +175,9 @@ def test_empty_huge_and_strange_messages(three):
         "Unknown",
         "Last",
     )
-    assert found.warnings == [f"The message of commit {huge[:12]} was cut to its first 100,000 characters."]
+    assert found.warnings == [
+        f"A limit was met. The message of commit {huge[:12]} was cut to its first 100,000 characters."
+    ]
 
 
 def test_odd_paths_and_lines_that_look_like_a_diff(repo):

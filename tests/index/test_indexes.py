@@ -1,5 +1,6 @@
 """The indexes through the indexer and the reader alone, with the real model and real Chroma."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 
 from tests.support.chroma import chroma_server
 from tests.support.needs import free_port
-from tests.support.repos import environment
+from tests.support.repos import ROOT, environment
 from wikigen.config import user_settings
 from wikigen.errors import WikigenError
 from wikigen.index import documents, embedders
@@ -173,14 +174,16 @@ def test_damage_is_named_to_readers_and_mended_by_the_next_build(built):
     with pytest.raises(WikigenError, match="run `wikigen build`"):
         IndexReader(built.current).nearest(PARAPHRASE)
     assert nearest(built.build()) == [MONEY, RETRY]
-    assert built.warnings == ["The last build's Chroma folder was damaged and has been rebuilt."]
+    assert built.warnings == [
+        "Damage was repaired. The last build's Chroma folder was damaged and has been rebuilt."
+    ]
 
 
 @pytest.mark.parametrize("name", ["keywords.sqlite", "search.json"])
 def test_a_damaged_keyword_index_is_rebuilt(built, name):
     (built.current.folder / name).write_bytes(b"broken")
     assert found(built.build(embedder="none"), "said", "cents") == [MONEY]
-    assert ["damaged" in warning for warning in built.warnings] == [True]
+    assert [warning.startswith("Damage was repaired. ") for warning in built.warnings] == [True]
 
 
 def test_a_model_from_a_folder_travels_with_the_wiki_and_never_mixes_with_another(built, tmp_path):
@@ -219,6 +222,19 @@ def read_in_a_process(wiki, **options):
     )
     command = [sys.executable, "-P", "-c", script, wiki.current.folder]
     return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def test_where_chroma_cannot_be_installed_keywords_are_built_and_read(
+    wiki, first_build, tmp_path, monkeypatch
+):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys; sys.modules.update(chromadb=None, onnxruntime=None)"
+    )
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(ROOT)]))
+    assert found(wiki.build(), "said", "cents") == [MONEY]
+    assert ["ONNX Runtime" in warning for warning in wiki.warnings] == [True]
+    done = read_in_a_process(first_build, env=os.environ)
+    assert done.stdout == "False\n" and "keywords alone" in done.stderr
 
 
 def test_a_reader_without_the_model_warns_and_goes_on(first_build, tmp_path):

@@ -15,6 +15,7 @@ import pytest
 import wikigen
 from tests.support.repos import cli, command, environment
 from tests.support.sample import PAUSE_LINE, differences, files_of, published, shop
+from wikigen.model import REPAIRED
 from wikigen.storage.wiki_folder import WikiFolder
 
 QUESTION = "Why do we wait between retries?"
@@ -120,7 +121,8 @@ def test_damaged_state_is_rebuilt_with_a_warning(night, wiki, part):
     for file in (wiki / part).rglob("*"):
         if file.is_file():
             file.write_bytes(b"damaged" * 50)
-    assert any("damaged" in warning for warning in assert_next_build_succeeds(night, wiki))
+    warnings = assert_next_build_succeeds(night, wiki)
+    assert warnings and all(warning.startswith(REPAIRED) for warning in warnings)
 
 
 def test_a_site_that_was_moved_away_comes_back(built_shop, tmp_path):

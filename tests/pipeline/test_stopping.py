@@ -97,15 +97,12 @@ except KeyboardInterrupt:
 """
 
 
-@pytest.mark.parametrize("stuck_in", ["diff-tree", "ls-tree", "the model"])
+@pytest.mark.parametrize("stuck_in", ["diff-tree", "ls-tree", "the-model"])
 def test_a_program_gets_its_interruption_and_can_build_again(built_shop, tmp_path, stuck_in):
-    (tools, reached), wiki, asked = (
-        stuck_git(tmp_path, stuck_in.replace(" ", "")),
-        tmp_path / "wiki",
-        threading.Event(),
-    )
+    tools, reached = stuck_git(tmp_path, stuck_in)
+    wiki, asked = tmp_path / "wiki", threading.Event()
     with ScriptedModel(lambda _: asked.set() or Failure(0)) as model:
-        settings = model.settings() | {"llm_timeout": 900} if stuck_in == "the model" else {}
+        settings = model.settings() | {"llm_timeout": 900} if stuck_in == "the-model" else {}
         with subprocess.Popen(
             [sys.executable, "-c", PROGRAM, built_shop.path, wiki, os.environ["PATH"], json.dumps(settings)],
             env=environment(PATH=f"{tools}:{os.environ['PATH']}"),

@@ -7,7 +7,7 @@ import msgspec
 from wikigen.code.facts import ABSENT, FILE_SCOPE, MAX_DEPTH, MAX_ELEMENTS, MAX_SYNTAX_DEPTH, FileFacts, Scope
 from wikigen.code.languages import Dialect, dialect_of
 from wikigen.code.link.program import Unit
-from wikigen.model import Staged
+from wikigen.model import LIMIT_MET, Staged
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.runtime import collector_paused
 from wikigen.storage.cache import Cache, content_key
@@ -84,4 +84,4 @@ def _past_limits(file: SourceFile, facts: FileFacts) -> list[str]:
         found.append(
             f"{file.path} has a table of more than {MAX_ELEMENTS:,} elements; the graph omits the rest."
         )
-    return found
+    return [LIMIT_MET + warning for warning in found]

@@ -15,7 +15,7 @@ from wikigen.history.people import Author, read_authors
 from wikigen.history.releases import read_tags, releases_among
 from wikigen.history.scope import changes_to_read, commits_to_keep
 from wikigen.history.versions import Version, Versions, link_versions
-from wikigen.model import Staged, grouped
+from wikigen.model import LIMIT_MET, Staged, grouped
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, FileChange, History, Note
 from wikigen.storage.cache import Cache
@@ -149,7 +149,8 @@ def _gaps(repository: Repository, is_shallow: bool, unread: list[str]) -> list[s
 
 def _shortened(commits: list[str], messages: dict[str, CommitMessage]) -> list[str]:
     return [
-        f"The message of commit {commit[:12]} was cut to its first {MAX_MESSAGE_LENGTH:,} characters."
+        f"{LIMIT_MET}The message of commit {commit[:12]} was cut to its first "
+        f"{MAX_MESSAGE_LENGTH:,} characters."
         for commit in commits
         if messages[commit].shortened
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikigen.git.repository import GitFailed, Repository
 from wikigen.history.messages import MAX_MESSAGE_LENGTH, cleaned_message, date_and_time
 from wikigen.history.streams import message_text
-from wikigen.model import Staged
+from wikigen.model import LIMIT_MET, Staged
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.decoding import is_binary
 from wikigen.text.sentences import sentences
@@ -74,7 +74,7 @@ def _read(
     for commit, text in prose.items():
         if len(text) > MAX_MESSAGE_LENGTH:
             warnings.append(
-                f"A note on {commit[:12]} was cut to its first {MAX_MESSAGE_LENGTH:,} characters."
+                f"{LIMIT_MET}A note on {commit[:12]} was cut to its first {MAX_MESSAGE_LENGTH:,} characters."
             )
         written_in, date = writers.get((commit, blobs[commit]), (None, None))
         yield ReadNote(commit, *cleaned_message(text, content_filter), written_in, date)

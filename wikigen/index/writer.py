@@ -18,6 +18,7 @@ from wikigen.index import keywords, vectors
 from wikigen.index.documents import IndexDocument
 from wikigen.index.embedders import DEFAULT_MODEL, EmbedderUnavailable, open_embedder
 from wikigen.index.manifest import IndexManifest, VectorManifest, checksum, read_manifest
+from wikigen.model import REPAIRED
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.wiki_folder import Generation
 from wikigen.workers import core_count
@@ -121,7 +122,9 @@ class IndexWriter:
         try:
             return read_manifest(self._plan.previous.folder) if self._plan.previous else None
         except WikigenError:
-            self._warnings.append("The last build's search index was damaged and has been rebuilt.")
+            self._warnings.append(
+                REPAIRED + "The last build's search index was damaged and has been rebuilt."
+            )
             return None
 
     def _may_build_on_last(self, evidence: list[str]) -> bool:
@@ -130,7 +133,9 @@ class IndexWriter:
         if not last or not previous or last.scope != self._plan.scope:
             return False
         if checksum(previous.folder / keywords.FILE) != last.checksums.get(keywords.FILE):
-            self._warnings.append("The last build's keyword index was damaged and has been rebuilt.")
+            self._warnings.append(
+                REPAIRED + "The last build's keyword index was damaged and has been rebuilt."
+            )
             return False
         address = f"{(previous.folder / keywords.FILE).as_uri()}?mode=ro&immutable=1"
         with closing(sqlite3.connect(address, uri=True)) as database:
@@ -146,7 +151,9 @@ class IndexWriter:
         elif checksum(source) == last.checksums[name]:
             shutil.copytree(source, self._folder / name, copy_function=shutil.copyfile)
         else:
-            self._warnings.append("The last build's Chroma folder was damaged and has been rebuilt.")
+            self._warnings.append(
+                REPAIRED + "The last build's Chroma folder was damaged and has been rebuilt."
+            )
 
 
 class VectorWriter:

@@ -14,6 +14,8 @@ Key = TypeVar("Key")
 Staged = tuple[T, list[str]]
 # How a warning about mere size begins. `--strict` allows these, because a history cannot be made smaller.
 LIMIT_MET = "A limit was met. "
+# How a warning about a repair begins. Only publishing completes one, so `--strict` allows these too.
+REPAIRED = "Damage was repaired. "
 
 
 def distinct(*groups: Iterable[T]) -> tuple[T, ...]:

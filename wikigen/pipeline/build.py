@@ -12,9 +12,10 @@ from wikigen.cancellation import cancellable
 from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.git import clone
+from wikigen.model import REPAIRED
 from wikigen.pipeline.checksums import is_undamaged, remove_damaged_copies
 from wikigen.pipeline.filtering import open_filter
-from wikigen.pipeline.job import Job, fail_if_strict, tells_of_repair
+from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.kept_owner import kept_of
 from wikigen.pipeline.progress import Progress
 from wikigen.runtime import collecting_seldom
@@ -22,7 +23,7 @@ from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 from wikigen.text.decoding import decode
 
-_REPAIRED = "The last build was damaged and has been made anew."
+_MADE_ANEW = REPAIRED + "The last build was damaged and has been made anew."
 
 
 def build(
@@ -144,15 +145,15 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
     if job.settings.llm or job.dry_run or not last:
         return None
     if not job.folder.is_whole(last):
-        job.warnings.append(_REPAIRED)
+        job.warnings.append(_MADE_ANEW)
         return None
     manifest = last.manifest()
     if not manifest.inputs or manifest.inputs != job.inputs():
         return None
     if not is_undamaged(last):
-        job.warnings.append(_REPAIRED)
+        job.warnings.append(_MADE_ANEW)
         return None
-    warnings = job.warnings + [one for one in manifest.report["warnings"] if not tells_of_repair(one)]
+    warnings = job.warnings + [one for one in manifest.report["warnings"] if not one.startswith(REPAIRED)]
     fail_if_strict(job, warnings)
     remove_damaged_copies(job.folder, last)
     job.folder.restore_public(last)

@@ -6,7 +6,7 @@ from wikigen import resources
 from wikigen.config import BuildSettings
 from wikigen.errors import WikigenError
 from wikigen.git.repository import Repository
-from wikigen.model import LIMIT_MET, Staged, T
+from wikigen.model import LIMIT_MET, REPAIRED, Staged, T
 from wikigen.pipeline.progress import Progress
 from wikigen.storage.cache import content_key
 from wikigen.storage.kept import KeptFolder
@@ -55,13 +55,8 @@ class Job:
         )
 
 
-def tells_of_repair(warning: str) -> bool:
-    return warning.startswith("The last build") and " was damaged and has been " in warning
-
-
 def fail_if_strict(job: Job, warnings: list[str]) -> None:
-    # Only publishing completes a repair, so a build that failed for one would fail every night.
-    refused = [one for one in warnings if not (tells_of_repair(one) or one.startswith(LIMIT_MET))]
+    refused = [one for one in warnings if not one.startswith((REPAIRED, LIMIT_MET))]
     if job.strict and refused:
         listed = "".join(f"\n  {warning}" for warning in refused)
         raise WikigenError(f"Nothing was published, because --strict allows no warnings like these:{listed}")

@@ -16,6 +16,7 @@ from typing import Any, Generic, Self, TypeVar
 import msgspec
 
 from wikigen import resources
+from wikigen.model import REPAIRED
 from wikigen.tracking import track
 
 Item = TypeVar("Item")
@@ -112,7 +113,9 @@ class CacheTable(Generic[Value]):
             self._database.close()
         for file in self._file.parent.glob(self._file.name + "*"):
             file.unlink()
-        self._warnings.append(f"The cache {self._file.name} was damaged ({error}) and has been rebuilt.")
+        self._warnings.append(
+            f"{REPAIRED}The cache {self._file.name} was damaged ({error}) and has been rebuilt."
+        )
         self._database = self._connect()
 
 

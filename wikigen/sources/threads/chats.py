@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from wikigen.model import Staged, distinct
+from wikigen.model import LIMIT_MET, Staged, distinct
 from wikigen.model.evidence import References, Span
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.threads.digest_store import DigestStore, Place
@@ -54,8 +54,8 @@ def joined_chats(
 
     best = heapq.nlargest(MAX_THREADS, chats(), key=_merit)
     warning = (
-        f"{count:,} chat threads refer to the code; the {MAX_THREADS:,} that explain most are published. "
-        "Use `wikigen imports remove` on the channels that matter least."
+        f"{LIMIT_MET}{count:,} chat threads refer to the code; the {MAX_THREADS:,} that explain most are "
+        "published. Use `wikigen imports remove` on the channels that matter least."
     )
     return sorted(best, key=lambda chat: chat.place), [warning] if count > MAX_THREADS else []
 
