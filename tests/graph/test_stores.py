@@ -18,7 +18,7 @@ from tests.support.neo4j import neo4j_server
 from tests.support.repos import ROOT, cli
 from tests.support.sample import PAUSE_LINE, differences, published, shop
 from tests.support.webshop import webshop
-from wikigen.graph.neo4j import reader
+from wikigen.graph.neo4j import reader, writer
 from wikigen.graph.sqlite import SqliteGraph
 from wikigen.graph.stores import graph_draft
 from wikigen.model.graph import CODE_EDGES, CODE_LABELS, KNOWLEDGE_EDGES, KNOWLEDGE_LABELS, Edge, Node
@@ -145,6 +145,42 @@ def test_a_graph_that_is_too_large_for_a_transaction_changes_nothing(graphs):
     with pytest.raises(wikigen.WikigenError, match="too little memory"):
         graphs.publish(heavy, [])
     assert everything(graphs.read()) == (by_id(NODES), EDGES)
+
+
+@only_neo4j
+def test_a_first_graph_may_be_larger_than_a_transaction(graphs, monkeypatch):
+    nodes = [Node(f"{n:03}", "Function", "f") for n in range(200)]
+    edges = [Edge("CALLS", a.id, b.id, 1) for a in nodes for b in nodes]
+    with pytest.raises(wikigen.WikigenError, match="too little memory"):
+        graphs.publish(nodes, edges)
+    monkeypatch.setattr(writer, "_MOST_EDGES_AT_ONCE", 1000)
+    assert everything(graphs.publish(nodes, edges)) == (nodes, edges)
+
+
+@only_neo4j
+@pytest.mark.parametrize("meanwhile", ["nothing", "a failure", "another build"])
+def test_a_staged_graph_is_seen_whole_or_not_at_all(graphs, neo4j_url, monkeypatch, meanwhile):
+    stage, wiki = writer.Neo4jDraft._stage, graphs.place["wiki"]
+
+    def stage_and_look(*arguments):
+        staged = stage(*arguments)
+        monkeypatch.setattr(writer.Neo4jDraft, "_stage", stage)
+        assert staged and run(neo4j_url, f"MATCH (n {{wiki: '{wiki}'}})--() RETURN n") == []
+        if meanwhile == "a failure":
+            raise OSError
+        if meanwhile == "another build":
+            drafted = graphs.drafted
+            graphs.publish(NODES[:1], [])
+            graphs.drafted = drafted
+        return staged
+
+    monkeypatch.setattr(writer, "_MOST_EDGES_AT_ONCE", 1)
+    monkeypatch.setattr(writer.Neo4jDraft, "_stage", stage_and_look)
+    if meanwhile == "a failure":
+        with pytest.raises(OSError):
+            graphs.publish(NODES, EDGES)
+    assert everything(graphs.publish(NODES, EDGES)) == (by_id(NODES), EDGES)
+    assert run(neo4j_url, "MATCH (n:WikigenStaged) RETURN n") == []
 
 
 @only_neo4j

@@ -76,17 +76,21 @@ class Neo4jGraph:
         return sorted((_node(labels, properties) for labels, properties in rows), key=lambda node: node.id)
 
     def _edges(self, start: str, ids: Collection[str], types: Collection[str], far_end: str) -> list[Edge]:
-        # A row for each source rather than each edge: the driver spends most of its time per row.
+        near_end = "b" if far_end == "a" else "a"
+        # A row for each node rather than each edge: the driver spends most of its time per row.
+        # `collect` would hold all of them at once, which counts as the transaction's memory.
         query = (
-            f"{start} MATCH (a)-[r]->(b) WHERE type(r) IN $types AND {far_end}.wiki = $wiki "
-            "RETURN a.id, collect([type(r), b.id, r.line, r.overrides])"
+            f"{start} RETURN {near_end}.id, [(a)-[r]->(b) WHERE type(r) IN $types AND {far_end}.wiki = $wiki "
+            f"| [type(r), {far_end}.id, r.line, r.overrides]]"
         )
         rows = self._rows(query, {"wiki": self._wiki, "ids": list(set(ids)), "types": list(types)})
-        edges = [
-            Edge(kind, source, target, line, None if overrides is None else tuple(overrides))
-            for source, found in rows
-            for kind, target, line, overrides in found
-        ]
+        edges = []
+        for near, found in rows:
+            for kind, far, line, overrides in found:
+                source, target = (far, near) if far_end == "a" else (near, far)
+                edges.append(
+                    Edge(kind, source, target, line, None if overrides is None else tuple(overrides))
+                )
         return sorted(edges, key=lambda edge: (edge.source, edge.type, edge.target))
 
 

@@ -1,8 +1,9 @@
-"""A build's graph goes into one transaction, whose commit publishes it."""
+"""A build's graph is published by the commit of one transaction."""
 
 import pickle
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from wikigen.graph.neo4j.connection import Connection
@@ -17,6 +18,7 @@ from wikigen.model.graph import (
 )
 
 _BATCH = 5000
+_MOST_EDGES_AT_ONCE = 50_000  # They take some 64 MiB of a transaction's memory.
 _SILENCE_IN_A_COMMIT = 120  # seconds; a server can be too busy with a large one to greet anybody
 _TYPES = CODE_EDGES + KNOWLEDGE_EDGES
 _SCHEMA = (
@@ -34,6 +36,10 @@ _SCHEMA = (
     "CALL db.awaitIndex('wikigen_node')",
 )
 _NODE = node_with_id("n", "row.id")
+_FILL = "SET n = row, n.wiki = $wiki, n.generation = $generation"
+_CREATE_EDGE = "CREATE (a)-[:{} {{line: row[2], overrides: row[3], generation: $generation}}]->(b)"
+# No query for a wiki's labels or properties finds these.
+_STAGED = "(n:WikigenStaged {for_wiki: $wiki})"
 _ENDS = f"{node_with_id('a', 'row[0]')} MATCH {node_with_id('b', 'row[1]')}"
 
 
@@ -52,16 +58,78 @@ class Neo4jDraft:
     def commit(self) -> None:
         """Make the server's graph the one that was given, writing only the difference."""
         commit, nodes, edges = pickle.loads(zlib.decompress(self._waiting))
+        self._clear_staged()
+        staged = self._stage(nodes, edges) if len(edges) > _MOST_EDGES_AT_ONCE else {}
+        with self._locked():
+            self._rows(
+                "MATCH (build:WikigenBuild {wiki: $wiki}) "
+                "SET build.generation = $generation, build.commit = $commit",
+                {"commit": commit},
+            )
+            # Another build may have published, or cleared what was staged. The difference covers both.
+            if staged and self._is_empty():
+                self._adopt(nodes, staged)
+            self._write_nodes(nodes)
+            self._write_edges(edges)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """A transaction that makes a second build of the same wiki wait."""
         self._transaction = self._connection.patiently(self._session.begin_transaction)
-        # First, because its lock makes a second build of the same wiki wait.
-        self._rows(
-            "MERGE (build:WikigenBuild {wiki: $wiki}) "
-            "SET build.generation = $generation, build.commit = $commit",
-            {"commit": commit},
-        )
-        self._write_nodes(nodes)
-        self._write_edges(edges)
+        self._rows("MERGE (build:WikigenBuild {wiki: $wiki}) SET build.wiki = $wiki", {})
+        yield
         self._connection.patiently(self._transaction.commit, _SILENCE_IN_A_COMMIT)
+
+    def _is_empty(self) -> bool:
+        return not self._rows("MATCH (n:Wikigen {wiki: $wiki}) RETURN 1 LIMIT 1", {})
+
+    def _stage(self, nodes: list[Node], edges: list[Edge]) -> dict[str, str]:
+        """Writes a first graph's edges between blank nodes, in small transactions. Gives the nodes' ids."""
+        with self._locked():
+            is_first = self._is_empty()
+        if not is_first:
+            return {}
+        create = (
+            "CREATE (n:WikigenStaged {for_wiki: $wiki, generation: $generation}) RETURN row, elementId(n)"
+        )
+        staged: dict[str, str] = dict(self._committing(create, [node.id for node in nodes]))
+        ends, wanted = f"{_staged_node('a', 'row[0]')} {_staged_node('b', 'row[1]')}", set(edges)
+        for kind in _TYPES:
+            rows = [
+                (staged[source], staged[target], *rest) for source, target, *rest in _edge_rows(wanted, kind)
+            ]
+            self._committing(f"{ends} {_CREATE_EDGE.format(kind)}", rows)
+        return staged
+
+    def _clear_staged(self) -> None:
+        """A build that failed may have left some."""
+        found = f"MATCH {_STAGED} RETURN 1 LIMIT 1"
+        if not self._connection.patiently(lambda: self._session.run(found, self._identity).values()):
+            return
+        for match, name in ((f"{_STAGED}-[r]->()", "r"), (_STAGED, "n")):
+            query, deleted = (
+                f"MATCH {match} WITH {name} LIMIT {_BATCH} DETACH DELETE {name} RETURN count(*)",
+                1,
+            )
+            while deleted:
+                with self._locked():
+                    [[deleted]] = self._rows(query, {})
+
+    def _adopt(self, nodes: list[Node], staged: dict[str, str]) -> None:
+        for label in _LABELS:
+            self._in_batches(
+                f"WITH row[0] AS element, row[1] AS row {_staged_node('n', 'element')} "
+                f"REMOVE n:WikigenStaged {_FILL}, n:{label}:Wikigen",
+                ((staged[node.id], _properties(node)) for node in nodes if node.label == label),
+            )
+
+    def _committing(self, statement: str, rows: list[Any]) -> list[list[Any]]:
+        """Like `_in_batches`, with a transaction for each batch."""
+        results = []
+        for start in range(0, len(rows), _BATCH):
+            with self._locked():
+                results += self._in_batches(statement, rows[start : start + _BATCH])
+        return results
 
     def _write_nodes(self, nodes: list[Node]) -> None:
         stored = {node.id: node for node in self._graph.nodes_labelled(ALL_LABELS)}
@@ -71,10 +139,10 @@ class Neo4jDraft:
         for label in ALL_LABELS:
             differing = [node for node in nodes if node.label == label and stored.get(node.id) != node]
             known = {node.id for node in differing if node.id in stored and stored[node.id].label == label}
-            fill = "SET n = row, n.wiki = $wiki, n.generation = $generation"
-            self._in_batches(f"MATCH {_NODE} {fill}", (_properties(n) for n in differing if n.id in known))
+            self._in_batches(f"MATCH {_NODE} {_FILL}", (_properties(n) for n in differing if n.id in known))
             self._in_batches(
-                f"CREATE (n:{label}:Wikigen) {fill}", (_properties(n) for n in differing if n.id not in known)
+                f"CREATE (n:{label}:Wikigen) {_FILL}",
+                (_properties(n) for n in differing if n.id not in known),
             )
 
     def _write_edges(self, edges: list[Edge]) -> None:
@@ -83,16 +151,15 @@ class Neo4jDraft:
         # Labels and types cannot be parameters; these come from the model's constants, never from mined text.
         for kind in _TYPES:
             self._in_batches(f"MATCH {_ENDS} MATCH (a)-[r:{kind}]->(b) DELETE r", _edge_rows(gone, kind))
-            self._in_batches(
-                f"MATCH {_ENDS} "
-                f"CREATE (a)-[:{kind} {{line: row[2], overrides: row[3], generation: $generation}}]->(b)",
-                _edge_rows(new, kind),
-            )
+            self._in_batches(f"MATCH {_ENDS} {_CREATE_EDGE.format(kind)}", _edge_rows(new, kind))
 
-    def _in_batches(self, statement: str, rows: Iterable[Any]) -> None:
-        listed = list(rows)
+    def _in_batches(self, statement: str, rows: Iterable[Any]) -> list[list[Any]]:
+        listed, results = list(rows), []
         for start in range(0, len(listed), _BATCH):
-            self._rows(f"UNWIND $rows AS row {statement}", {"rows": listed[start : start + _BATCH]})
+            results += self._rows(
+                f"UNWIND $rows AS row {statement}", {"rows": listed[start : start + _BATCH]}
+            )
+        return results
 
     def _rows(self, query: str, parameters: dict[str, Any]) -> list[list[Any]]:
         return self._connection.patiently(
@@ -108,6 +175,13 @@ class Neo4jDraft:
         ):
             for statement in _SCHEMA:
                 self._session.run(statement).consume()
+
+
+def _staged_node(variable: str, element: str) -> str:
+    """The server gives the id of a deleted node to another, so the generation is compared too."""
+    return (
+        f"MATCH ({variable}) WHERE elementId({variable}) = {element} AND {variable}.generation = $generation"
+    )
 
 
 def _properties(node: Node) -> dict[str, Any]:
