@@ -9,6 +9,7 @@ from tests.llm.support import INVENTION, RETRY_PAGE, Project, on_retry_page
 from tests.pages.support import Written
 from tests.support.models import reviews, sentences
 from tests.support.repos import Repo
+from wikigen.llm import page_inputs
 from wikigen.llm.citing import statement
 from wikigen.llm.page_inputs import plan_inputs
 from wikigen.llm.records import KeptSentence, ProseRecord
@@ -163,3 +164,18 @@ def test_prose_stays_when_a_later_release_labels_its_sources_otherwise(project, 
     before = project.write(kept).said(page)
     assert with_status(page, "unknown") == before != []
     assert with_status(page, "deprecated") == []
+
+
+@pytest.mark.parametrize("is_rewritten", [False, True])
+def test_prose_on_a_readme_holds_when_prompts_come_to_quote_other_lines(
+    repo, kept, monkeypatch, is_rewritten
+):
+    said = "Shop takes orders and charges the cards of its customers."
+    readme = f"# Shop\n\n{said}\n\nIt is run by the payments team.\n"
+    repo.commit("Start", {"README.md": readme, "shop.py": "def charge(): ...\n"})
+    with monkeypatch.context() as earlier:
+        earlier.setattr(page_inputs, "_README_LINES", 1)
+        assert said in Project(repo).write(kept).said("overview")
+    if is_rewritten:
+        repo.commit("Reword", {"README.md": readme.replace("charges", "never charges")})
+    assert (said in Project(repo).write_with(kept).said("overview")) is not is_rewritten

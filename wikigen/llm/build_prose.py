@@ -53,7 +53,7 @@ def write_prose(
         if scheduler and not dry_run:
             scheduler.provider.require_setup()
         facts = CodeFacts.of(corpus.snapshot, corpus.code, graph)
-        page_results = PageResults(kept_prose, scheduler, dry_run, corpus.knowledge.evidence.values(), facts)
+        page_results = PageResults(kept_prose, scheduler, dry_run, corpus, facts)
         page_results.settle(tiers)
         gone = [page for page in kept_prose.pages() if page not in page_results.entries]
         page_results.place(former_pages(gone, corpus, graph, settings))

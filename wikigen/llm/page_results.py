@@ -1,6 +1,6 @@
 """The prose of one build: for each page, the record that is used and those of its sentences that hold."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from wikigen.llm.reply_store import ReplyStore
 from wikigen.llm.scheduler import Scheduler
 from wikigen.llm.verify.judge import Passed
 from wikigen.llm.verify.relations import CodeFacts
-from wikigen.model.evidence import Evidence
+from wikigen.model.corpus import Corpus
 from wikigen.model.pages import FORMER, Prose
 
 
@@ -36,17 +36,17 @@ class PageResults:
         kept: ReplyStore,
         scheduler: Scheduler | None,
         dry_run: bool,
-        evidence: Collection[Evidence],
+        corpus: Corpus,
         facts: CodeFacts,
     ) -> None:
-        self._evidence, self._facts = evidence, facts
+        self._evidence, self._facts = corpus.knowledge.evidence.values(), facts
         self.entries: dict[str, PageResult] = {}
         # What the model of this build made of each page, now or before.
         self.results: dict[str, ProseRecord] = {}
         self.former: dict[str, list[Passed]] = {}  # by the id of a page that is gone
         self.due: dict[str, Cost] = {}  # in a dry run
         self._kept, self._scheduler, self._dry_run = kept, scheduler, dry_run
-        self._relabelled = RelabelledSources(kept, evidence)
+        self._relabelled = RelabelledSources(kept, corpus)
         self._sources: dict[str, PromptSource] = {}  # by digest
         self._names: dict[str, frozenset[str]] = {}  # by page: all that the graph ties to its sources
         # By page, what it gives to those that sum it up.
