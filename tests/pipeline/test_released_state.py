@@ -1,5 +1,6 @@
 """What users stored with any release opens whole. The fixtures in `kept/` are never changed or removed."""
 
+import gc
 import json
 import shutil
 import sqlite3
@@ -8,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.sample import files_of
+import wikigen
+from tests.support.sample import files_of, published
 from wikigen.api import WikiReader
 from wikigen.pages import decisions
 
@@ -31,6 +33,27 @@ def test_settings_discussions_and_prose_of_an_earlier_release(repo, fixture):
     assert [text for text in expected["published"] if text not in pages] == []
     verdicts = WikiReader(repo.wiki).store().catalog.tie_verdicts
     assert [path for path in expected.get("judged", ()) if not verdicts.get(path)] == []
+
+
+def test_the_whole_folder_of_the_first_release(repo):
+    """The ZIP is what that release built from the first fixture, but for the site and its theme's caches."""
+    fixture = FIXTURES[0]
+    repo.git("fast-import", "--quiet", stdin=(fixture / "history.txt").read_bytes())
+    repo.git("remote", "add", "origin", "https://github.com/acme/shop.git")
+    shutil.copytree(fixture / "kept", repo.wiki / "kept")
+    repo.build()
+    from_kept_alone = published(repo.wiki)
+    shutil.rmtree(repo.wiki)
+    shutil.unpack_archive(Path(__file__).with_name("released-folder.zip"), repo.wiki)
+    shutil.copytree(fixture / "kept", repo.wiki / "kept")
+    [released] = (repo.wiki / "generations").iterdir()
+    reason = json.loads((fixture / "expected.json").read_text())["reasons"]["pay.py:2"]
+    assert reason in wikigen.Wiki(repo.wiki).why("pay.py:2")["answer"]
+    gc.collect()  # That ends the reader's lease.
+
+    repo.build()
+    assert published(repo.wiki) == from_kept_alone
+    assert not released.exists() and not (repo.wiki / "cache" / "surveys.sqlite").exists()
 
 
 def test_released_prose_outlives_the_page_of_its_decision(repo, monkeypatch):
