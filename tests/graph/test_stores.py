@@ -165,7 +165,7 @@ def test_a_staged_graph_is_seen_whole_or_not_at_all(graphs, neo4j_url, monkeypat
     def stage_and_look(*arguments):
         staged = stage(*arguments)
         monkeypatch.setattr(writer.Neo4jDraft, "_stage", stage)
-        assert staged and run(neo4j_url, f"MATCH (n {{wiki: '{wiki}'}})--() RETURN n") == []
+        assert staged and run(neo4j_url, f"MATCH (n:Wikigen|Function {{wiki: '{wiki}'}}) RETURN n") == []
         if meanwhile == "a failure":
             raise OSError
         if meanwhile == "another build":

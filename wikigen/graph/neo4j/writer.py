@@ -38,8 +38,8 @@ _SCHEMA = (
 _NODE = node_with_id("n", "row.id")
 _FILL = "SET n = row, n.wiki = $wiki, n.generation = $generation"
 _CREATE_EDGE = "CREATE (a)-[:{} {{line: row[2], overrides: row[3], generation: $generation}}]->(b)"
-# No query for a wiki's labels or properties finds these.
-_STAGED = "(n:WikigenStaged {for_wiki: $wiki})"
+# No query that names one of the graph's labels finds these.
+_STAGED = "(n:WikigenStaged {wiki: $wiki})"
 _ENDS = f"{node_with_id('a', 'row[0]')} MATCH {node_with_id('b', 'row[1]')}"
 
 
@@ -84,15 +84,13 @@ class Neo4jDraft:
         return not self._rows("MATCH (n:Wikigen {wiki: $wiki}) RETURN 1 LIMIT 1", {})
 
     def _stage(self, nodes: list[Node], edges: list[Edge]) -> dict[str, str]:
-        """Writes a first graph's edges between blank nodes, in small transactions. Gives the nodes' ids."""
+        """Writes a first graph without its labels, in small transactions. Gives the server's node ids."""
         with self._locked():
             is_first = self._is_empty()
         if not is_first:
             return {}
-        create = (
-            "CREATE (n:WikigenStaged {for_wiki: $wiki, generation: $generation}) RETURN row, elementId(n)"
-        )
-        staged: dict[str, str] = dict(self._committing(create, [node.id for node in nodes]))
+        create = f"CREATE (n:WikigenStaged) {_FILL} RETURN row.id, elementId(n)"
+        staged: dict[str, str] = dict(self._committing(create, list(map(_properties, nodes))))
         ends, wanted = f"{_staged_node('a', 'row[0]')} {_staged_node('b', 'row[1]')}", set(edges)
         for kind in _TYPES:
             rows = [
@@ -107,20 +105,18 @@ class Neo4jDraft:
         if not self._connection.patiently(lambda: self._session.run(found, self._identity).values()):
             return
         for match, name in ((f"{_STAGED}-[r]->()", "r"), (_STAGED, "n")):
-            query, deleted = (
-                f"MATCH {match} WITH {name} LIMIT {_BATCH} DETACH DELETE {name} RETURN count(*)",
-                1,
-            )
+            query = f"MATCH {match} WITH {name} LIMIT {_BATCH} DETACH DELETE {name} RETURN count(*)"
+            deleted = _BATCH
             while deleted:
                 with self._locked():
                     [[deleted]] = self._rows(query, {})
 
     def _adopt(self, nodes: list[Node], staged: dict[str, str]) -> None:
-        for label in _LABELS:
+        """Only labels change, because a property that does takes several times the memory."""
+        for label in ALL_LABELS:
             self._in_batches(
-                f"WITH row[0] AS element, row[1] AS row {_staged_node('n', 'element')} "
-                f"REMOVE n:WikigenStaged {_FILL}, n:{label}:Wikigen",
-                ((staged[node.id], _properties(node)) for node in nodes if node.label == label),
+                f"{_staged_node('n', 'row')} REMOVE n:WikigenStaged SET n:{label}:Wikigen",
+                (staged[node.id] for node in nodes if node.label == label),
             )
 
     def _committing(self, statement: str, rows: list[Any]) -> list[list[Any]]:
