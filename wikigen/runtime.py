@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -20,6 +21,8 @@ def tune_own_process(*, short_lived: bool = False, builds: bool = False) -> None
         gc.set_threshold(*_SELDOM)
     else:
         gc.set_threshold(0 if short_lived else 50_000)
+    # OpenBLAS's threads wait for each other by spinning, which is very slow on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # This spares the collector a last pass over everything.
 
 

@@ -5,7 +5,8 @@ Its makers' weights are run in NumPy, so that the plain install needs no torch.
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikigen.index.embedders import EmbedderUnavailable, default_model, hub_file, read_tokenizer
+from wikigen.workers import core_count
 
 Matrix = NDArray[np.float32]
 
@@ -58,7 +60,9 @@ class Verifier:
         """From about -11 for a passage on something else to about 10 for one that answers."""
         asked = self._tokens(question, _QUESTION_TOKENS)
         room = _PAIR_TOKENS - len(asked) + 1
-        return [self._score(asked, self._tokens(passage, room)[1:]) for passage in passages]
+        read = [self._tokens(passage, room)[1:] for passage in passages]
+        with ThreadPoolExecutor(core_count()) as threads:  # NumPy works without the GIL.
+            return list(threads.map(partial(self._score, asked), read))
 
     def _tokens(self, text: str, most: int) -> list[int]:
         ids = list(self._tokenizer.encode(text.encode(errors="replace").decode()).ids)
