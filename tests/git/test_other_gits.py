@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.needs import unavailable
 from tests.support.repos import ROOT, Repo, cli, corpus_of, environment
+from wikigen.answer.times import times_in
+from wikigen.sources.threads.noise import says_something
 
 NEXT_DEFAULTS = "[init]\ndefaultRefFormat = reftable\n[safe]\nbareRepository = explicit\n"
 REASON = (
@@ -95,3 +97,9 @@ def test_folders_that_are_not_ascii_under_a_strict_c_locale(tmp_path):
     subprocess.run(
         [sys.executable, "-c", program, repo.path, tmp_path / "é"], env=environment(**strict), check=True
     )
+
+
+def test_a_whole_sha256_id_is_a_commit_in_questions_and_no_word_in_threads():
+    commit = "3f" * 32
+    assert [time.kind for time in times_in(f"What changed since {commit}?")] == ["commit"]
+    assert not says_something(f"Done in {commit}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from wikigen.model.history import COMMIT_ID
 from wikigen.text.dates import dates_in
 
 # Where a text names several times, the earliest of these kinds counts.
@@ -21,7 +22,7 @@ _DAYS = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14, "month": 31, "quart
 _COUNT, _LAST = rf"\d{{1,3}}|{'|'.join(_COUNTS)}", "last|latest|newest|most recent"
 _MONTH, _YEAR = "|".join(MONTHS), r"(?:19|20)\d\d"
 _PATTERNS: list[tuple[Kind, str]] = [
-    ("commit", r"\b(?=[a-f]*\d)(?-i:[0-9a-f]{7,40})\b|(?<=\bcommit )(?=[a-f]*\d)[0-9a-f]{4,6}\b"),
+    ("commit", rf"\b(?=[a-f]*\d)(?-i:{COMMIT_ID.pattern})\b|(?<=\bcommit )(?=[a-f]*\d)[0-9a-f]{{4,6}}\b"),
     ("month", rf"(?<![\w./-])(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])(?![\w-])"),
     (
         "version",

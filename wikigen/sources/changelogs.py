@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import SourceFile
+from wikigen.model.history import COMMIT_ID
 from wikigen.reasons.passages import read_reason
 from wikigen.sources.changelog_tables import ChangelogRow, tables
 from wikigen.sources.documents import as_answer
@@ -33,7 +34,7 @@ _VERSION_LINE = re.compile(r"(?:version |release )?\[?v?\d+\.\d+\S*(?:\W.{0,40})
 _BULLET = re.compile(r"(\s*)[-*+•]\s+(?=\S)")
 _TICKET_ROLE = re.compile(r"(?::(?:issue|pr|pull|gh):|\{(?:issue|pr)\})`#?(\d+)`")
 _TICKETS_FIRST = re.compile(r"^(?:(?:fix(?:e[sd])? )?(?:issue ?|#)\d+[,/ ]*)+[:-] *", re.IGNORECASE)
-_TICKETS_LAST = re.compile(r"(?: ?[(\[]?(?:#\d+|\b[0-9a-f]{7,40}\b)[)\],]?)+\.?$")
+_TICKETS_LAST = re.compile(rf"(?: ?[(\[]?(?:#\d+|\b{COMMIT_ID.pattern}\b)[)\],]?)+\.?$")
 _MINOR = re.compile(r"\b(?:bug ?fix\w*|fix(?:e[sd])?|trivial|doc(?:s|umentation)?)\b|修复", re.IGNORECASE)
 _TICKET = re.compile(r"https?://[^\s)>]+|[\w./-]{0,200}#\d+|(?<![\w-])\d+\b")
 _MAX_ENTRY_LINES = 60
@@ -124,7 +125,7 @@ def _row_entry(
     entry = changelog_entry(path, start + row.line, row.text, version, date, row.change)
     if why := cells.get("why"):
         entry = as_answer(replace(entry, reason=why))
-    commits = tuple(re.findall(r"\b[0-9a-f]{7,40}\b", cells.get("commit", "")))
+    commits = tuple(re.findall(rf"\b{COMMIT_ID.pattern}\b", cells.get("commit", "")))
     return replace(
         entry,
         references=References(tickets=tickets_in(cells.get("ticket", "")), commits=commits),

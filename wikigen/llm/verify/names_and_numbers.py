@@ -7,12 +7,13 @@ from keyword import iskeyword
 
 from wikigen.llm.verify import lexicon
 from wikigen.llm.verify.clauses import ParsedText, Word
+from wikigen.model.history import COMMIT_ID
 from wikigen.text.tokens import stem
 
 _COMMON = frozenset(lexicon.COMMON_ACRONYMS.split())
 _NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)*")
 _SEPARATOR = re.compile(r"[^\w]+")
-_COMMIT_ID = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}")
+_COMMIT_ID = re.compile(rf"(?=.*\d)(?=.*[a-f]){COMMIT_ID.pattern}")
 # A value that is made up to show a form, as in "patterns like `GET /users`". An identifier is no such value.
 _EXAMPLE = re.compile(r"""\b(?:such as|like|for example,?) `[^`]*[ '"][^`]*`""")
 _ACTS = frozenset(lexicon.ACTS.split())

@@ -11,7 +11,7 @@ from wikigen.model.addresses import COMMIT_SHARD_DIGITS, commits_page, source_ad
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Evidence
-from wikigen.model.history import Commit
+from wikigen.model.history import COMMIT_ID, Commit
 from wikigen.model.pages import Link, Outline, Text
 from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.quotes import web_link
@@ -23,7 +23,6 @@ _MOST_LISTED = 12
 _LONGEST_SUBJECT = 200
 _LONGEST_MESSAGE = 20_000
 _MAY_HOLD_MARKUP = re.compile(r"[\d`*]|://")  # most messages do not, and linking takes time
-_COMMIT_ID = re.compile(r"[0-9a-f]{7,40}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +128,7 @@ class _RecordPages:
 
     def _links_in(self, texts: list[str]) -> object:
         """All that the links in these texts depend on."""
-        named = _COMMIT_ID.findall("\n".join(texts))
+        named = COMMIT_ID.findall("\n".join(texts))
         return self._surroundings, [self._lasting.address_of(prefix) for prefix in named]
 
     def _commits_html(self, address: str, title: str, entries: list[_CommitRow]) -> str:

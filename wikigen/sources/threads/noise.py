@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
+from wikigen.model.history import COMMIT_ID
+
 # It stands where something was cut out, so that no quotation runs across the cut.
 GAP = "\n\n[…]\n\n"
 
@@ -40,7 +42,7 @@ _LOG = re.compile(
     | panic:[ ] | goroutine[ ]\d | thread[ ]'.*'[ ]panicked
     """
 )
-_NOT_WORDS = re.compile(r"https?://\S+|[\w./-]*[#!]\d+|@[\w-]+|:[\w+-]+:|\b[0-9a-f]{7,40}\b")
+_NOT_WORDS = re.compile(rf"https?://\S+|[\w./-]*[#!]\d+|@[\w-]+|:[\w+-]+:|\b{COMMIT_ID.pattern}\b")
 _COURTESY = re.compile(
     r"""(?x) \b(?: lgtm | sgtm | ptal | ack | ship[ ]it | approved? | agreed?
     | (?:looks?|sounds?|seems)[ ](?:good|great|fine|right)(?:[ ]to[ ]me)?
