@@ -43,7 +43,7 @@ def adrs_of(checkout: Path, commit: str) -> dict[str, Decision]:
         snapshot, _ = read_snapshot(job.repository, content_filter, cache)
         files, _ = read_files(snapshot, code, forge, content_filter, cache)
         repo = index_repository(snapshot, code, History(), files, {})
-        found, _ = find_decisions(repo, tie_evidence(repo, files, threads, forge), threads, ())
+        found, _ = find_decisions(repo, tie_evidence(repo, files, threads, forge, cache), threads, (), cache)
     return {decision.id: decision for decision in found.decisions if decision.origin == "adr"}
 
 

@@ -9,8 +9,11 @@ A line of `labels/reversals` says whether the `later` commit took back what the 
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+
+from msgspec.structs import replace
 
 from benchmarks.learning import Example, Labelled, calibration, share, train
 from wikigen.decisions.candidates import DecisionCandidate, find_candidates
@@ -28,6 +31,7 @@ from wikigen.reasons.reversals import (
     suspects,
     withdrawn_entries,
 )
+from wikigen.storage.cache import Cache
 from wikigen.text.resolver import AdrNumbers
 
 Label = dict[str, Any]
@@ -38,13 +42,13 @@ _FREEDOM = {"reversal": 1.0, "decision": 0.5, "consequence": 0.5, "standing": 2.
 
 
 def train_on(tuning: list[Labelled]) -> None:
-    # The other judgements use the reversals, so those are learned first.
-    pairs = [example for one in tuning for example in _reversal_examples(one, remains_of(one.corpus()))]
-    _train("reversal", pairs)
     examples: dict[str, list[Example]] = {"decision": [], "consequence": [], "standing": []}
-    for one in tuning:
-        for name, example in _examples(one, one.corpus()):
-            examples[name].append(example)
+    with TemporaryDirectory() as scratch, Cache(Path(scratch)) as cache:
+        # The other judgements use the reversals, so those are learned first.
+        _train("reversal", [example for one in tuning for example in _reversal_examples(one, cache)])
+        for one in tuning:
+            for name, example in _examples(one, one.corpus(), cache):
+                examples[name].append(example)
     for name, found in examples.items():
         _train(name, found)
 
@@ -93,14 +97,14 @@ def remains_of(corpus: Corpus) -> Remains:
     )
 
 
-def candidates_of(corpus: Corpus) -> tuple[list[DecisionCandidate], Signals, StandingCheck]:
+def candidates_of(corpus: Corpus, cache: Cache) -> tuple[list[DecisionCandidate], Signals, StandingCheck]:
     """With the reversals judged again, since the corpus may have been made with other weights."""
     remains, found = remains_of(corpus), corpus.knowledge.evidence.values()
-    repo, reversals = remains.repo, find_reversals(remains, explained_commits(found))
+    repo, reversals = remains.repo, find_reversals(remains, explained_commits(found), cache)
     undone = reversals.undone | withdrawn_entries(repo, found)
     evidence = {item.id: mark_outdated(replace(item, outdated_by=None), undone, repo) for item in found}
-    candidates = find_candidates(repo, group_evidence(repo, evidence, reversals))
-    return candidates, Signals(repo, evidence, Reach(repo)), StandingCheck(remains, evidence)
+    candidates = find_candidates(repo, group_evidence(repo, evidence, reversals), cache)
+    return candidates, Signals(repo, evidence, Reach(repo), cache), StandingCheck(remains, evidence)
 
 
 def tells_of(members: Iterable[Evidence], key: Label) -> bool:
@@ -122,33 +126,30 @@ def _train(name: str, examples: Sequence[Example]) -> None:
     print(calibration([(chance, one.label) for chance, one in zip(probabilities, examples, strict=True)]))
 
 
-def _reversal_examples(one: Labelled, remains: Remains) -> Iterator[Example]:
+def _reversal_examples(one: Labelled, cache: Cache) -> Iterator[Example]:
+    remains = remains_of(one.corpus())
     labels = {(label["earlier"], label["later"]): label["undoes"] for label in one.labels("reversals")}
-    for earlier, later, features in suspects(remains, {earlier for earlier, _ in labels}):
+    for earlier, later, features in suspects(remains, {earlier for earlier, _ in labels}, cache):
         if (earlier, later) in labels:
             yield Example(features, labels[earlier, later], one.name)
 
 
-def _examples(one: Labelled, corpus: Corpus) -> Iterator[tuple[str, Example]]:
-    candidates, signals, standing = candidates_of(corpus)
+def _examples(one: Labelled, corpus: Corpus, cache: Cache) -> Iterator[tuple[str, Example]]:
+    candidates, signals, standing = candidates_of(corpus, cache)
     labels, keys = _by_evidence(one), one.labels("key-decisions")
-    for candidate in candidates:
+    for candidate, (features, wording) in zip(candidates, signals.of(candidates), strict=True):
         label = _label([candidate.titled.id, *(item.id for item in candidate.group)], labels)
         is_key = any(tells_of(candidate.group, key) for key in keys) and (not label or label["choice"])
         # The labels lean to the top of the list. A sample of the rest stands for those that matter little.
         is_background = zlib.crc32(candidate.titled.id.encode()) % _BACKGROUND == 0
         if not (label or is_key or is_background):
             continue
-        features = signals.of_consequence(candidate)
         consequence = 3 if is_key else label["consequence"] if label else 0
         # One example for each step of the scale, so that the model learns their order.
         for least in (2, 3):
             yield "consequence", Example(features, consequence >= least, one.name)
         if label:
-            yield (
-                "decision",
-                Example({**features, **signals.of_wording(candidate)}, label["choice"], one.name),
-            )
+            yield "decision", Example({**features, **wording}, label["choice"], one.name)
             if label["holds"] is not None and not standing.reversal(candidate):
                 yield "standing", Example(standing.features(candidate), label["holds"], one.name)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace as with_fields
 
 from tests.support.repos import Repo
 from wikigen.answer import ask
@@ -94,7 +95,9 @@ def test_a_reason_that_a_later_change_took_back_is_no_answer(project, reader, mo
     find, later = ask.find_evidence, project.git("rev-parse", "HEAD~")
 
     def find_outdated(*arguments):
-        return [replace(one, evidence=replace(one.evidence, outdated_by=later)) for one in find(*arguments)]
+        return [
+            replace(one, evidence=with_fields(one.evidence, outdated_by=later)) for one in find(*arguments)
+        ]
 
     monkeypatch.setattr(ask, "find_evidence", find_outdated)
     answer = reader.answer(question)

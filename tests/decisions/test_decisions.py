@@ -1,6 +1,8 @@
 import pytest
 
 from tests.support.repos import Repo, corpus_of
+from wikigen.git.forge import Forge
+from wikigen.graph.stores import whole_graph, with_history
 from wikigen.model.graph import KNOWLEDGE_EDGES
 
 OLD_STORE = "def push_to_redis(job):\n    return redis_client.push(job)\n"
@@ -203,12 +205,13 @@ def test_every_quotation_is_in_its_source(project):
 
 
 def test_the_graph(project):
-    knowledge, table, commit = project.knowledge, decision(project, "table"), project.made["table"]
-    labels = {node.id: node.label for node in knowledge.nodes}
-    edges = [(edge.type, edge.source, edge.target) for edge in knowledge.edges]
-    assert len(labels) == len(knowledge.nodes) and len(set(edges)) == len(edges)
-    known = labels.keys() | project.found.code.symbols.keys()
-    assert all(kind in KNOWLEDGE_EDGES and {source, target} <= known for kind, source, target in edges)
+    table, commit = decision(project, "table"), project.made["table"]
+    nodes, every = map(list, with_history(*whole_graph(project.found), project.found, Forge()))
+    labels = {node.id: node.label for node in nodes}
+    edges = [(edge.type, edge.source, edge.target) for edge in every]
+    assert len(labels) == len(nodes) and len(set(edges)) == len(edges)
+    assert all({source, target} <= labels.keys() for _, source, target in edges)
+    assert all(edge.type in KNOWLEDGE_EDGES for edge in project.knowledge.edges)
     assert [labels[node] for node in (commit, table.id, "docs/design.md", "person:Author One")] == [
         "Commit", "Decision", "Document", "Person",
     ]  # fmt: skip

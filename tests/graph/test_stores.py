@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import neo4j
 import pytest
+from msgspec.structs import replace as with_fields
 
 import wikigen
 from tests.support.needs import free_port
@@ -118,7 +119,7 @@ def test_lookups(graphs):
 def test_a_rebuild_leaves_exactly_the_new_graph(graphs):
     graphs.publish(NODES, EDGES)
     nodes = [replace(NODES[0], details={}), replace(NODES[1], label="Class"), replace(NODES[2], lines=(5, 9))]
-    edges = [EDGES[1], replace(EDGES[2], line=7)]
+    edges = [EDGES[1], with_fields(EDGES[2], line=7)]
     assert everything(graphs.publish(nodes, edges)) == (nodes, edges)
 
 

@@ -81,6 +81,25 @@ def test_marks_follow_what_is_said_elsewhere(tmp_path):
     assert "reason_count:shop/retry.py" in rebuilt(project)
 
 
+def test_what_is_kept_of_an_old_commit_follows_what_happens_later(tmp_path):
+    project = shop(tmp_path / "shop")
+    tax = "def tax_rate(basket_total):\n    return basket_total * 0.2\n"
+    said = "We round `tax_rate` for the basket because the invoice would otherwise be off by a cent."
+    commit = project.commit(f"Use one tax rate instead of many\n\n{said}", {"shop/tax.py": tax})
+    project.build()
+
+    entry = f"# Changelog\n\n## 2.0\n\n- Breaking change: there is one tax rate ({commit[:10]}).\n"
+    project.commit("Announce", {"CHANGELOG.md": entry})
+    assert f"change:{commit}" in rebuilt(project)
+
+    project.commit("Go on", {"shop/tax.py": tax.replace("tax_rate", "levy")})
+    assert f"evidence:{commit}" in rebuilt(project)
+
+    project.git("mv", "shop/tax.py", "shop/test_tax.py")
+    project.commit("Keep it as a test")
+    assert f"change:{commit}" in rebuilt(project)
+
+
 def test_only_the_files_that_a_commit_reaches_are_judged_again(tmp_path, monkeypatch):
     project = shop(tmp_path / "shop")
     project.commit("Explain", {"shop/tax.py": "# It is fixed because the law says so.\nRATE = 20\n"})

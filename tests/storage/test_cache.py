@@ -57,6 +57,28 @@ def test_only_what_is_missing_is_computed_and_a_killed_run_keeps_its_batches(tmp
     assert asked == list("cde")
 
 
+def test_a_map_computes_again_only_the_run_that_has_changed(tmp_path):
+    def shouted(words):
+        computed = []
+
+        def shout(word):
+            computed.append(word)
+            return word.upper()
+
+        with Cache(tmp_path) as cache:
+            assert list(cache.map("shouts", str, shout, iter(words))) == [word.upper() for word in words]
+            cache.sweep()
+        return computed
+
+    words = [f"word {number}" for number in range(3000)]
+    assert shouted(words) == words
+    assert shouted(words) == []
+    again = shouted([*words[:100], "newcomer", *words[100:]])
+    assert "newcomer" in again and len(again) < len(words) / 5
+    shouted(words)
+    assert b"NEWCOMER" not in (tmp_path / "shouts.sqlite").read_bytes()
+
+
 def test_a_table_that_builds_no_longer_use_is_dropped(repo):
     repo.commit("Start", {"a.py": "A = 1\n"})
     repo.build()

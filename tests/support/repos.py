@@ -94,7 +94,7 @@ def corpus_of(source, wiki, **settings):
     ):
         forge = forge_of(job.repository.remote, job.settings)
         corpus = read_corpus(job, forge, cache, BuildHooks())
-        return replace(corpus, changes=log_changes(corpus)), job.warnings
+        return replace(corpus, changes=log_changes(corpus, cache)), job.warnings
 
 
 def command(*arguments):

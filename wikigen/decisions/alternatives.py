@@ -24,7 +24,7 @@ _OFFERS = re.compile(
 )
 _LOOKS_BACK = re.compile(r"\b(?:considered|tried|thought|looked|could have|decided|ruled out|rejected)\b|过")
 _HINTS = re.compile(
-    r"consider|tried|thought|looked|could have|against|ruled|alternat|option|approach|rejected|过|方案", re.I
+    r"consider|tried|thought|looked|could have|against|ruled|alternat|option|approach|rejected|过|方案"
 )
 
 
@@ -74,7 +74,7 @@ class _Proposals:
 
 def _named_options(item: Evidence) -> Iterator[str]:
     """Each sentence that names an alternative, with the next one, which is usually the objection."""
-    if item.traits.cited_as in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text):
+    if item.traits.cited_as in ("adr", "doc", "changelog", "issue") or not _HINTS.search(item.text.lower()):
         return
     found = sentences(item.text)
     for sentence, following in zip(found, [*found[1:], None], strict=False):

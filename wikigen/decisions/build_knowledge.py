@@ -18,7 +18,7 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions, Evidence, Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.model.history import History
-from wikigen.reasons.passage_ties import PassageTies
+from wikigen.reasons.passage_ties import tie_passages
 from wikigen.reasons.remains import Remains
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.reversals import (
@@ -31,6 +31,7 @@ from wikigen.reasons.reversals import (
 from wikigen.reasons.ties import tie_commits, tie_file
 from wikigen.sources.files import FileEvidence
 from wikigen.sources.git_notes import read_git_notes
+from wikigen.storage.cache import Cache
 from wikigen.text.resolver import AdrNumbers
 from wikigen.tracking import track
 
@@ -63,7 +64,7 @@ def index_repository(
 
 
 def tie_evidence(
-    repo: RepoIndex, files: Mapping[str, FileEvidence], discussions: Discussions, forge: Forge
+    repo: RepoIndex, files: Mapping[str, FileEvidence], discussions: Discussions, forge: Forge, cache: Cache
 ) -> TiedEvidence:
     found = list(tie_commits(repo, forge))
     for path, file in files.items():
@@ -71,27 +72,30 @@ def tie_evidence(
     found += read_git_notes(repo, forge)
     found += discussions.evidence
     remains = Remains(repo)
-    reversals = find_reversals(remains, explained_commits(found))
+    reversals = find_reversals(remains, explained_commits(found), cache)
     undone = reversals.undone | withdrawn_entries(repo, found)
     records = {path: file.record for path, file in files.items() if file.record}
     adrs = AdrDecisions(repo, records, {item.id: item for item in found}, reversals.undone)
     evidence = {item.id: mark_outdated(item, undone, repo) for item in found} | adrs.tied()
-    ties, standing = PassageTies(repo), StandingCheck(remains, evidence)
-    evidence = {key: standing.checked(ties.tied(item)) for key, item in track(evidence.items(), "texts tied")}
+    evidence |= {item.id: item for item in tie_passages(repo, evidence, cache)}
+    standing = StandingCheck(remains, evidence)
+    evidence = {key: standing.checked(item) for key, item in track(evidence.items(), "texts checked")}
     return TiedEvidence(evidence, reversals, adrs, remains)
 
 
 def find_decisions(
-    repo: RepoIndex, tied: TiedEvidence, discussions: Discussions, hidden: Sequence[str]
+    repo: RepoIndex, tied: TiedEvidence, discussions: Discussions, hidden: Sequence[str], cache: Cache
 ) -> Staged[Knowledge]:
     """The decisions and the evidence that are not hidden, as yet without a graph."""
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
-    miner = DecisionMiner(repo, Signals(repo, evidence, reach), StandingCheck(tied.remains, evidence))
-    mined = miner.decisions(find_candidates(repo, groups))
+    miner = DecisionMiner(repo, Signals(repo, evidence, reach, cache), StandingCheck(tied.remains, evidence))
+    mined = miner.decisions(find_candidates(repo, groups, cache))
     visible, unmatched = without_hidden(_own_aliases(_ranked([*recorded, *mined])), evidence, hidden)
     decisions = with_alternatives(with_successors(visible.decisions), visible.evidence, discussions)
-    commits = frozenset(key for key in evidence.keys() - visible.evidence if key in repo.history.commits)
+    commits = frozenset(
+        key for key in evidence if key not in visible.evidence and key in repo.history.commits
+    )
     found = Knowledge(
         visible.evidence, decisions, explained_ids=_explained_ids(groups), hidden_commits=commits
     )
@@ -101,8 +105,8 @@ def find_decisions(
 def _explained_ids(groups: Iterable[Sequence[Evidence]]) -> list[str]:
     strengths: dict[str, float] = {}
     for group in groups:
-        first = next((item for item in group if not item.traits.in_file), group[0])
         if strength := max(item.strength for item in group):
+            first = next((item for item in group if not item.traits.in_file), group[0])
             strengths[decision_id(first)] = strength
     return sorted(strengths, key=lambda key: (-strengths[key], key))[:_MOST_EXPLAINED]
 

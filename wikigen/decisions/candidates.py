@@ -2,8 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from wikigen.decisions.grouping import in_order_of_time
 from wikigen.model import grouped
@@ -12,9 +15,11 @@ from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.markup import plain
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import ChangeKind, change_kind, headline, is_fragment, is_vague
 from wikigen.text.sentences import sentences
 from wikigen.text.tokens import topic_terms
+from wikigen.tracking import track
 
 _SUBSTANTIAL = 30  # lines
 _SMALL_CHANGE = 30  # lines; a comment among so few speaks of them all
@@ -33,6 +38,7 @@ class DecisionCandidate:
     reasons: Sequence[Evidence]  # the members that give a reason, the best first
     titled: Evidence  # the member that its title is taken from
     title: str
+    kind: ChangeKind = "change"
 
     @property
     def best(self) -> Evidence:
@@ -54,41 +60,112 @@ class DecisionCandidate:
         subject = topic_terms(self.title)
         shared = subject & topic_terms(f"{item.title} {item.reason}")
         is_related = len(shared) >= max(min(_LEAST_SHARED, len(subject)), 1)
-        size = sum(change.added + change.removed for commit in self.work for change in commit.changes)
-        return not is_related and size > _SMALL_CHANGE
-
-    @property
-    def kind(self) -> ChangeKind:
-        return change_kind(self.titled.title if self.titled.kind == "commit" else self.title)
+        sizes = (change.added + change.removed for commit in self.work for change in commit.changes)
+        return not is_related and sum(sizes) > _SMALL_CHANGE
 
 
-def find_candidates(repo: RepoIndex, groups: Iterable[Sequence[Evidence]]) -> list[DecisionCandidate]:
+class _Step(NamedTuple):
+    """What the choice of a title and a reason needs to know of a commit."""
+
+    subject: str
+    size: int  # in lines of code
+    cosmetic: bool
+
+
+class _Account(NamedTuple):
+    """A group, without all that changes with today's code, so that what is read from it can be kept."""
+
+    group: list[Evidence]
+    work: list[tuple[str, _Step]]
+    in_product: list[str]  # the ids of its comments in the product's files
+
+
+class _Reading(NamedTuple):
+    reasons: tuple[int, ...]  # places in the group
+    titled: int
+    title: str
+    kind: ChangeKind
+
+
+def find_candidates(
+    repo: RepoIndex, groups: Sequence[Sequence[Evidence]], cache: Cache
+) -> list[DecisionCandidate]:
     """A change that was made on two branches, or announced in two releases, is one candidate."""
-    found = filter(None, (_candidate(repo, group) for group in groups))
+    found = filter(None, _candidates(repo, groups, cache))
+    namesakes = grouped((one.title.lower(), one) for one in found).values()
+    changes = [same for named in namesakes for same in _by_change(named)]
+    repeated = ((item for one in same for item in one.group) for same in changes if len(same) > 1)
+    wholes = _candidates(repo, [in_order_of_time(members, repo) for members in repeated], cache)
     merged = []
-    for namesakes in grouped((one.title.lower(), one) for one in found).values():
-        while namesakes:
-            same = [one for one in namesakes if one is namesakes[0] or _are_one(namesakes[0], one)]
-            namesakes = [one for one in namesakes if not any(one is other for other in same)]
-            members = (item for one in same for item in one.group)
-            whole = _candidate(repo, in_order_of_time(members, repo)) if len(same) > 1 else None
-            merged += [whole] if whole else same
+    for same in changes:
+        whole = next(wholes) if len(same) > 1 else None
+        merged += [whole] if whole else same
     return [one for one in merged if one.reasons or _is_notable(repo, one)]
 
 
-def _are_one(first: DecisionCandidate, second: DecisionCandidate) -> bool:
-    """Whether two groups with one title tell of one change."""
-    ours, theirs = (
-        {change.today or change.path for commit in one.work for change in commit.changes}
-        for one in (first, second)
+def _by_change(namesakes: list[DecisionCandidate]) -> Iterator[list[DecisionCandidate]]:
+    """Groups with one title tell of one change, unless it is unspecific and they changed different files."""
+    if len(namesakes) == 1:
+        yield namesakes
+        return
+    paths = [{each.today or each.path for commit in one.work for each in commit.changes} for one in namesakes]
+    places_by_path = grouped((path, place) for place, own in enumerate(paths) for path in own or [""])
+    left = set(range(len(namesakes)))
+    for place, first in enumerate(namesakes):
+        if place in left:
+            if len(topic_terms(first.title)) > 3 or not paths[place]:
+                same = set(left)
+            else:
+                same = left & {
+                    other for path in ("", *paths[place]) for other in places_by_path.pop(path, ())
+                }
+            left -= same
+            yield [namesakes[other] for other in sorted(same)]
+
+
+def _candidates(
+    repo: RepoIndex, groups: Sequence[Sequence[Evidence]], cache: Cache
+) -> Iterator[DecisionCandidate | None]:
+    accounts = (_account(repo, group) for group in track(groups, "changes titled"))
+    for group, read in zip(groups, cache.map("candidates", _Reading | None, _read, accounts), strict=True):
+        yield read and DecisionCandidate(
+            group,
+            _work(repo, group),
+            tuple([group[place] for place in read.reasons]),
+            group[read.titled],
+            read.title,
+            read.kind,
+        )
+
+
+def _work(repo: RepoIndex, group: Sequence[Evidence]) -> tuple[Commit, ...]:
+    commits = repo.history.commits
+    return tuple([commits[item.id] for item in group if item.kind == "commit" and commits[item.id].changes])
+
+
+def _account(repo: RepoIndex, group: Sequence[Evidence]) -> _Account:
+    files = repo.snapshot.files
+    return _Account(
+        [
+            replace(
+                item,
+                lines=None,
+                commit=None,
+                url=None,
+                about=item.about[:1] if item.traits.is_comment or item.kind == "chat" else (),
+                spans=(),
+                passages=(),
+            )
+            for item in group
+        ],
+        [(one.id, _Step(one.subject, _size(repo, one), one.cosmetic)) for one in _work(repo, group)],
+        [item.id for item in group if item.traits.is_comment and files[item.ref].role == "product"],
     )
-    is_specific = len(topic_terms(first.title)) > 3
-    return is_specific or not (ours and theirs) or bool(ours & theirs)
 
 
-def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> DecisionCandidate | None:
-    commits = [repo.history.commits[item.id] for item in group if item.kind == "commit"]
-    work = [commit for commit in commits if commit.changes]
+def _read(account: _Account) -> _Reading | None:
+    group, work = account.group, dict(account.work)
+    largest = max((step.size for step in work.values()), default=0)
     # The reason for a typo fix in the same branch is not the reason for the branch.
     reasons = [
         item
@@ -96,27 +173,30 @@ def _candidate(repo: RepoIndex, group: Sequence[Evidence]) -> DecisionCandidate 
         if item.reason and (item.kind != "commit" or change_kind(item.title) != "chore")
     ]
     reasons.sort(
-        key=lambda item: (not item.no_longer_holds, item.part == "reason", _merit(repo, item, work)),
+        key=lambda item: (not item.no_longer_holds, item.part == "reason", _merit(item, work, largest)),
         reverse=True,
     )
     best = reasons[0] if reasons else group[0]
-    if not (any(not commit.cosmetic for commit in work) if work else _stands_alone(repo, best)):
+    if not (any(not step.cosmetic for step in work.values()) if work else _stands_alone(best, account)):
         return None
-    titled = _titled(repo, group, best, work)
+    titled = _titled(group, best, work)
     title = _title(titled)
     if is_fragment(title) and best.traits.is_thread:
         title = _first_sentence(best.reason)
-    found = DecisionCandidate(group, work, reasons, titled, title)
-    is_chore = found.kind == "chore" and not titled.traits.is_document and titled.kind != "postmortem"
-    return None if is_chore or is_fragment(found.title) else found
+    kind = change_kind(titled.title if titled.kind == "commit" else title)
+    is_chore = kind == "chore" and not titled.traits.is_document and titled.kind != "postmortem"
+    if is_chore or is_fragment(title):
+        return None
+    places = {item.id: place for place, item in enumerate(group)}
+    return _Reading(tuple(places[item.id] for item in reasons), places[titled.id], title, kind)
 
 
-def _stands_alone(repo: RepoIndex, best: Evidence) -> bool:
+def _stands_alone(best: Evidence, account: _Account) -> bool:
     """Whether it may be a decision though no commit is known to carry it out."""
     if best.traits.is_thread:
         return bool(best.reason) and (best.rejected or (best.kind == "chat" and bool(best.about)))
     if best.traits.is_comment:
-        return repo.snapshot.files[best.ref].role == "product" and len(best.text.split()) >= _LONG_COMMENT
+        return best.id in account.in_product and len(best.text.split()) >= _LONG_COMMENT
     return best.kind != "commit"
 
 
@@ -124,36 +204,36 @@ def _is_notable(repo: RepoIndex, candidate: DecisionCandidate) -> bool:
     """Whether it is worth judging though nobody gave a reason for it."""
     if not candidate.work:
         return candidate.titled.kind == "design"
-    if candidate.kind == "upkeep" or is_vague(candidate.title):
+    if candidate.kind == "upkeep":
         return False
     is_announced = any(item.kind == "changelog" and not item.is_minor for item in candidate.group)
-    return is_announced or sum(map(repo.product_lines, candidate.work)) >= _SUBSTANTIAL
+    is_substantial = is_announced or sum(map(repo.product_lines, candidate.work)) >= _SUBSTANTIAL
+    return is_substantial and not is_vague(candidate.title)
 
 
-def _merit(repo: RepoIndex, item: Evidence, work: Sequence[Commit]) -> float:
+def _merit(item: Evidence, work: Mapping[str, _Step], largest: int) -> float:
     """How well it explains the group's work as a whole, and not one step of it."""
     merit = item.strength * item.relevance
-    sizes = {commit.id: _size(repo, commit) for commit in work}
-    if any(sizes.values()) and not item.traits.is_part_of_whole:
-        own = max((sizes.get(commit, 0) for commit in item.explains), default=0)
-        merit *= (1 + math.sqrt(own / max(sizes.values()))) / 2
+    explained = [work[commit] for commit in item.explains if commit in work]
+    if largest and not item.traits.is_part_of_whole:
+        merit *= (1 + math.sqrt(max((step.size for step in explained), default=0) / largest)) / 2
     if work and (item.traits.is_comment or item.traits.is_document) and not item.headline:
         # A comment explains its own lines, which may be a detail of the change that wrote them.
-        topic = topic_terms(" ".join(commit.subject for commit in work if commit.id in item.explains))
+        topic = topic_terms(" ".join(step.subject for step in explained))
         merit *= 0.75 if topic & topic_terms(f"{item.title} {item.reason}") else 0.5
     return merit
 
 
 def _size(repo: RepoIndex, commit: Commit) -> int:
-    return sum(change.added + change.removed for change in repo.code_changes(commit))
+    return sum([change.added + change.removed for change in repo.code_changes(commit)])
 
 
-def _titled(repo: RepoIndex, group: Sequence[Evidence], best: Evidence, work: Sequence[Commit]) -> Evidence:
+def _titled(group: Sequence[Evidence], best: Evidence, work: Mapping[str, _Step]) -> Evidence:
     """The member whose title best says what was chosen."""
     if len(group) == 1 or not work or (best.traits.cited_as in ("doc", "postmortem") and best.headline):
         return best
-    spoken_for = [commit for commit in work if best.reason and commit.id in best.explains] or work
-    main = max(spoken_for, key=lambda commit: _size(repo, commit)).id
+    spoken_for = [commit for commit in work if best.reason and commit in best.explains] or work
+    main = max(spoken_for, key=lambda commit: work[commit].size)
     largest = next(item for item in group if item.id == main)
     pulls = [item for item in group if item.kind == "pull_request"][:1]
     entries = [item for item in group if item.kind == "changelog" and main in item.explains]

@@ -60,10 +60,10 @@ def with_methods(
         parsed = methods.get(commits[0].id, Methods()) if commits else Methods()
         signed = [found for commit in commits for found in _DEFINITION.findall(commit.diff_text)]
         # What has gone from one place and is defined in another was moved.
-        kept = alive | {name for sign, name in signed if sign == "+"}
+        moved = {name for sign, name in signed if sign == "+"}
         removed = (*parsed.removed, *(name for sign, name in signed if sign == "-"))
         gone = {name.rpartition(".")[2]: name for name in reversed(removed) if not name.startswith("test")}
-        replaced = (*decision.replaced, *sorted(name for last, name in gone.items() if last not in kept))
+        replaced = (*decision.replaced, *sorted(gone[last] for last in set(gone) - alive - moved))
         return replace(decision, changed_methods=parsed.changed[:MAX_ABOUT], replaced=replaced[:MAX_ABOUT])
 
     return list(map(completed, decisions)), warnings

@@ -2,16 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from wikigen.code.application.schema import is_migration
 from wikigen.model import distinct, grouped
 from wikigen.model.application import ApplicationPart, Location
 from wikigen.model.changes import Consequence, LoggedChange
 from wikigen.model.corpus import Corpus
+from wikigen.model.evidence import Evidence
+from wikigen.model.files import Role
 from wikigen.model.history import Commit
 from wikigen.sources.references import ADVISORY
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import change_kind, has_upkeep_type, removes
+from wikigen.tracking import track
 
 _MARKED_BREAKING = re.compile(
     r"\A\w+(\([^)\n]*\))?!:|^BREAKING[ -]CHANGES?\b|(?i:\A.*[\[(]breaking\b)"
@@ -44,50 +49,74 @@ _MOST_ADDED = 8  # A commit that seems to add more parts, and removes much, has 
 _LONGEST_SUBJECT = 200
 
 
-def log_changes(corpus: Corpus) -> dict[str, LoggedChange]:
+class _Circumstances(NamedTuple):
+    """All that the consequence of a commit follows from."""
+
+    message: str
+    entries: list[str]  # of changelogs
+    is_routine: bool
+    only_describes: bool
+    migrates: bool
+    adds: bool
+
+
+def log_changes(corpus: Corpus, cache: Cache) -> dict[str, LoggedChange]:
     history, knowledge = corpus.history, corpus.knowledge
+    commits = [commit for commit in history.commits.values() if commit.changes]
+    roles: dict[str | None, Role] = {path: file.role for path, file in corpus.snapshot.files.items()}
     migrated = grouped(_migrations(corpus))
-    added = grouped(_additions(corpus))
+    added = {
+        key: new for key, new in grouped(_additions(corpus)).items() if not _moves(history.commits[key], new)
+    }
+    circumstances = (
+        _circumstances(one, knowledge.by_commit.get(one.id, ()), roles, one.id in migrated, one.id in added)
+        for one in track(commits, "changes logged")
+    )
+    consequences = cache.map("consequences", Consequence, _consequence, circumstances)
     found = {}
-    for commit in history.commits.values():
-        if commit.changes:
-            new = added.get(commit.id, [])
-            is_move = len(new) > _MOST_ADDED and sum(2 * c.removed - c.added for c in commit.changes) > 0
-            tables, new = distinct(migrated.get(commit.id, ())), [] if is_move else new
-            evidence = knowledge.by_commit.get(commit.id, ())
-            strength = max((item.strength for item in evidence), default=0)
-            is_logged = any(item.kind == "changelog" and not item.is_minor for item in evidence)
-            size = sum(c.added + c.removed for c in commit.changes if _is_product(corpus, c.today))
-            found[commit.id] = LoggedChange(
-                commit.id,
-                commit.subject[:_LONGEST_SUBJECT],
-                commit.author,
-                commit.date,
-                commit.time,
-                tuple(change.today or change.path for change in commit.changes),
-                history.first_releases.get(commit.id),
-                _consequence(corpus, commit, bool(tables), bool(new)),
-                round(
-                    math.log1p(size) + 2 * strength + is_logged + 3 * (commit.id in knowledge.decision_of), 3
-                ),
-                (*tables, *new),
-            )
+    for commit, consequence in zip(commits, consequences, strict=True):
+        evidence = knowledge.by_commit.get(commit.id, ())
+        strength = max([item.strength for item in evidence], default=0)
+        is_logged = any(item.kind == "changelog" and not item.is_minor for item in evidence)
+        size = sum([one.added + one.removed for one in commit.changes if roles.get(one.today) == "product"])
+        found[commit.id] = LoggedChange(
+            commit.id,
+            commit.subject[:_LONGEST_SUBJECT],
+            commit.author,
+            commit.date,
+            commit.time,
+            tuple([change.today or change.path for change in commit.changes]),
+            history.first_releases.get(commit.id),
+            consequence,
+            round(math.log1p(size) + 2 * strength + is_logged + 3 * (commit.id in knowledge.decision_of), 3),
+            (*distinct(migrated.get(commit.id, ())), *added.get(commit.id, ())),
+        )
     return found
 
 
-def _consequence(corpus: Corpus, commit: Commit, migrates: bool, adds: bool) -> Consequence:
-    entries = [
-        each.text
-        for each in corpus.knowledge.by_commit.get(commit.id, ())
-        if each.kind == "changelog" and len(each.explains) <= 3
-    ]
-    subject, is_routine = commit.subject, commit.bot or commit.cosmetic
-    only_describes = all(
-        (file := corpus.snapshot.files.get(change.today or "")) and file.role in ("doc", "test", "example")
-        for change in commit.changes
+def _moves(commit: Commit, parts: Sequence[str]) -> bool:
+    return len(parts) > _MOST_ADDED and sum(2 * one.removed - one.added for one in commit.changes) > 0
+
+
+def _circumstances(
+    commit: Commit, evidence: Sequence[Evidence], roles: Mapping[str | None, Role], migrates: bool, adds: bool
+) -> _Circumstances:
+    new_files = [change.today for change in commit.changes if change.status == "A" and change.today]
+    return _Circumstances(
+        commit.message,
+        [each.text for each in evidence if each.kind == "changelog" and len(each.explains) <= 3],
+        commit.bot or commit.cosmetic,
+        all(roles.get(change.today) in ("doc", "test", "example") for change in commit.changes),
+        migrates or any(roles.get(path) == "product" and is_migration(path) for path in new_files),
+        adds,
     )
+
+
+def _consequence(circumstances: _Circumstances) -> Consequence:
+    message, entries, is_routine, only_describes, migrates, adds = circumstances
+    subject = message.partition("\n")[0]
     is_upkeep = only_describes or has_upkeep_type(subject)
-    if not is_routine and _MARKED_BREAKING.search(_DENIED_BREAK.sub("", commit.message)):
+    if not is_routine and _MARKED_BREAKING.search(_DENIED_BREAK.sub("", message)):
         return "breaking"
     claims = [_DENIED_BREAK.sub("", text) for text in (subject, *entries)]
     if not (is_routine or is_upkeep) and any(map(_BREAKING.search, claims)):
@@ -96,23 +125,23 @@ def _consequence(corpus: Corpus, commit: Commit, migrates: bool, adds: bool) -> 
     may_matter = not is_upkeep or (not only_describes and _BUILD_TYPE.match(subject))
     if may_matter and not is_routine and any(map(_ENDS_SUPPORT.search, claims)):
         return "breaking"
-    if may_matter and _fixes_a_weakness(commit, entries, only_by_subject=is_routine or is_upkeep):
+    # The body of a version bump quotes release notes, whose advisories may be long past.
+    if may_matter and _fixes_a_weakness(
+        subject, [subject] if is_routine or is_upkeep else [message, *entries]
+    ):
         return "security"
     if is_routine:
         return "routine"
-    new_files = (change.today for change in commit.changes if change.status == "A")
-    if migrates or any(_is_product(corpus, path) and is_migration(path or "") for path in new_files):
+    if migrates:
         return "migration"
-    if adds and not removes(commit.subject):
+    if adds and not removes(subject):
         return "addition"
-    return "routine" if change_kind(commit.subject) == "chore" else "other"
+    return "routine" if change_kind(subject) == "chore" else "other"
 
 
-def _fixes_a_weakness(commit: Commit, entries: list[str], only_by_subject: bool) -> bool:
-    """The body of a version bump quotes release notes, whose advisories may be long past."""
-    texts = [commit.subject] if only_by_subject else [commit.message, *entries]
-    is_about_wording = re.search(r"(?i)\b(?:typos?|spelling|wording)\b", commit.subject)
-    return not is_about_wording and bool(_SECURITY.search(commit.subject) or any(map(ADVISORY.search, texts)))
+def _fixes_a_weakness(subject: str, texts: list[str]) -> bool:
+    is_about_wording = re.search(r"(?i)\b(?:typos?|spelling|wording)\b", subject)
+    return not is_about_wording and bool(_SECURITY.search(subject) or any(map(ADVISORY.search, texts)))
 
 
 def _migrations(corpus: Corpus) -> Iterator[tuple[str, str]]:
@@ -148,8 +177,3 @@ def _origin(corpus: Corpus, place: Location) -> str | None:
         if run and run.commits and not run.older and run.commits[0] in corpus.history.commits
         else None
     )
-
-
-def _is_product(corpus: Corpus, path: str | None) -> bool:
-    file = corpus.snapshot.files.get(path or "")
-    return file is not None and file.role == "product"

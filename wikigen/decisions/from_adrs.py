@@ -3,7 +3,9 @@
 import datetime
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from wikigen.decisions.grouping import in_order_of_time
 from wikigen.decisions.importance import Reach

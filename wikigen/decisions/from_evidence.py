@@ -1,7 +1,8 @@
 """Decisions that nobody recorded as such, each made from a group of evidence."""
 
+import heapq
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from wikigen.decisions.candidates import DecisionCandidate
@@ -22,6 +23,7 @@ from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
 from wikigen.text.commit_subject import is_revert
+from wikigen.tracking import track
 
 # ADRs that hold have an importance from 0.8 up, and nothing that is mined outranks them.
 _MOST_IMPORTANCE = 0.75
@@ -34,22 +36,34 @@ class DecisionMiner:
     def __init__(self, repo: RepoIndex, signals: Signals, standing: StandingCheck) -> None:
         self._repo, self._signals, self._standing = repo, signals, standing
 
-    def decisions(self, candidates: Iterable[DecisionCandidate]) -> list[Decision]:
+    def decisions(self, candidates: Sequence[DecisionCandidate]) -> list[Decision]:
         """Without bug fixes, chores and advice. What is doubtful is kept only where there is little else."""
-        found = []
-        for candidate in candidates:
-            features = self._signals.of_consequence(candidate)
-            is_choice = model("decision").probability({**features, **self._signals.of_wording(candidate)})
+        found, doubts = [], []
+        judged = zip(track(candidates, "changes judged"), self._signals.of(candidates), strict=True)
+        for candidate, (features, wording) in judged:
+            is_choice = model("decision").probability({**features, **wording})
             least = least_chance(candidate, features)
-            if is_choice >= least and (decision := self._decision(candidate, features, is_choice)):
-                # That something was tried and reverted is worth knowing, whatever it was.
-                is_reverted = decision.reversal and is_revert(decision.reversal.title)
-                found.append((decision, least > 0 and is_choice < _DOUBTFUL and not is_reverted))
+            if is_choice < least:
+                continue
+            has_consequence = model("consequence").probability(features)
+            # That something was tried and reverted is worth knowing, whatever it was.
+            reversal = self._standing.reversal(candidate)
+            if least > 0 and is_choice < _DOUBTFUL and not (reversal and is_revert(reversal.title)):
+                doubts.append((candidate, is_choice, has_consequence))
+            elif decision := self._decision(candidate, is_choice, has_consequence):
+                found.append((decision, False))
+        # Most doubts could not be among the few even if they surely held, and so are not looked into.
+        few = heapq.nlargest(_FEW, (one.importance for one, _ in found))
+        needed = few[-1] if len(few) == _FEW else 0.0
+        for candidate, is_choice, has_consequence in doubts:
+            may_lead = importance(is_choice, has_consequence, 1.0) >= needed
+            if may_lead and (decision := self._decision(candidate, is_choice, has_consequence)):
+                found.append((decision, True))
         found.sort(key=lambda pair: (-pair[0].importance, pair[0].id))
         return [one for place, (one, is_doubtful) in enumerate(found) if place < _FEW or not is_doubtful]
 
     def _decision(
-        self, candidate: DecisionCandidate, features: Features, is_choice: float
+        self, candidate: DecisionCandidate, is_choice: float, has_consequence: float
     ) -> Decision | None:
         group, work, titled = candidate.group, candidate.work, candidate.titled
         status, holds, is_open = self._standing.status(candidate)
@@ -75,7 +89,7 @@ class DecisionMiner:
             reversal=quoted(reversal) if reversal else None,
             replaced=self._deleted_files(work),
             code_gone=is_gone(self._repo, work),
-            importance=importance(is_choice, model("consequence").probability(features), holds),
+            importance=importance(is_choice, has_consequence, holds),
             aliases=tuple(sorted(decision_ids(*group) - {decision_id(first)})),
             chance=holds if is_open else None,
         )

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.git.roles import is_readme
@@ -13,6 +14,7 @@ from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.references import ADVISORY
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import dropped_terms, is_revert, is_vague, rearranges, withdraws
 from wikigen.text.tokens import stem, terms, topic_terms, words
 
@@ -28,6 +30,10 @@ _NEW_TABLE = re.compile(r"CREATE TABLE|create[ _]table|CreateModel|\(models\.Mod
 _MANIFEST = re.compile(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.(?:in|txt)|(?:package|composer)\.json"
     r"|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|[\w.-]+\.(?:gemspec|csproj))$"
+)
+# The same few paths are asked about for commit after commit.
+_is_migration, _is_model, _is_manifest = (
+    lru_cache(1 << 15)(pattern.search) for pattern in (_MIGRATION, _MODEL, _MANIFEST)
 )
 _SECURITY = re.compile(
     rf"(?i){ADVISORY.pattern}"
@@ -47,7 +53,7 @@ class Reach:
     """How much of the product depends on the code that a decision affects."""
 
     def __init__(self, repo: RepoIndex) -> None:
-        self._repo = repo
+        self._repo, self._weights = repo, dict[str, float]()
         symbols, files = repo.code.symbols, repo.snapshot.files
         self._users = Counter(
             edge.target
@@ -58,7 +64,11 @@ class Reach:
 
     def of(self, nodes: Iterable[str]) -> float:
         """From 0 to 1. Only the top few nodes count, or a sweeping change would outrank every design."""
-        weights = sorted(map(self._weight, nodes), reverse=True)[:_COUNTED_NODES]
+        known = self._weights
+        found = [
+            known[node] if node in known else known.setdefault(node, self._weight(node)) for node in nodes
+        ]
+        weights = sorted(found, reverse=True)[:_COUNTED_NODES]
         return min(1.0, math.log1p(sum(weights)) / math.log1p(_WIDE_REACH))
 
     def _weight(self, node: str) -> float:
@@ -70,103 +80,89 @@ class Reach:
         return 1.0 + offered + math.log2(1 + self._users[node])
 
 
+class _Wording(NamedTuple):
+    """All that a candidate says, apart from today's code, so that its features can be kept."""
+
+    title: str
+    kind: str
+    has_work: bool
+    has_reasons: bool
+    titled: tuple[str, str]  # the title and the text of the member that it is named after
+    best: tuple[str, str, float]  # the text, the reason and the strength of the one that explains it best
+    entries: list[tuple[str, str, bool]]  # of changelogs: the title, the text, and whether it is minor
+
+
 class Signals:
     """The features of the two judgements."""
 
-    def __init__(self, repo: RepoIndex, evidence: Mapping[str, Evidence], reach: Reach) -> None:
-        self._repo, self._evidence, self._reach = repo, evidence, reach
+    def __init__(self, repo: RepoIndex, evidence: Mapping[str, Evidence], reach: Reach, cache: Cache) -> None:
+        self._repo, self._evidence, self._reach, self._cache = repo, evidence, reach, cache
         self._own_name = re.compile(rf"(?i)(?<![\w`])(?:we|{re.escape(repo.snapshot.name)})(?:'s)? ")
 
-    def of_consequence(self, candidate: DecisionCandidate) -> Features:
-        """What it touched, and what rests on it. How well its message is written does not count."""
-        titled, topic = candidate.titled, topic_terms(candidate.title)
-        entries = [item for item in candidate.group if item.kind == "changelog"]
-        announced = " ".join(entry.text for entry in entries)
+    def of(self, candidates: Sequence[DecisionCandidate]) -> Iterator[tuple[Features, Features]]:
+        """For each, the features of its consequence, and those of its wording.
+
+        The first are what it touched and what rests on it. How well its message is written does not count.
+        """
+        pair = tuple[dict[str, bool], dict[str, float | bool]]
+        said = self._cache.map("wordings", pair, _of_words, map(_wording, candidates))
+        for candidate, (announcement, wording) in zip(candidates, said, strict=True):
+            touched = self._of_work(candidate) if candidate.work else self._of_text(candidate.titled)
+            yield {**touched, **announcement, **self._of_topic(candidate)}, wording
+
+    def _of_topic(self, candidate: DecisionCandidate) -> Features:
+        topic = topic_terms(candidate.title)
         headings, readme = self._documented
         named = (one for term in topic for one in headings.get(term, ()) if one <= topic)
         return {
-            **(self._of_work(candidate) if candidate.work else self._of_text(titled)),
-            "announced": bool(entries),
-            "announced as minor": bool(entries) and all(entry.is_minor for entry in entries),
-            "announced in a major release": any(_MAJOR_RELEASE.match(entry.title) for entry in entries),
-            "announced as withdrawn": withdraws(announced),
-            "breaking": any(_BREAKING.search(item.text) for item in (*entries, titled)),
-            "security": bool(_SECURITY.search(f"{titled.title} {announced} {candidate.best.reason}")),
             "has a design section": any(item.kind == "design" for item in candidate.group),
             "topic in headings": len(topic & headings.keys()) / (len(topic) + 1),
             "a heading is about it": min(2, max(map(len, named), default=0)) / 2,
             "topic recurs": _scaled(min((self._mentions[term] for term in topic), default=0)),
             "kinds of source": len({item.traits.cited_as for item in candidate.group}) / 2,
             "topic in the readme": len(topic & readme) / (len(topic) + 1),
-            "rearranges": rearranges(candidate.title),
-        }
-
-    def of_wording(self, candidate: DecisionCandidate) -> Features:
-        """What its words say: they tell a choice from a repair, a chore or advice."""
-        title, best = candidate.title, candidate.best
-        place = "change" if candidate.work else "text"
-        opening = words(title.rpartition(": ")[2].lower())[:1]
-        return {
-            **{f"{place} says {term}": 0.6 for term in terms(title)},
-            **{f"verb {stem(word)}": 1.0 for word in opening if candidate.work},
-            f"kind {candidate.kind}": bool(candidate.work),
-            "gives a reason": bool(candidate.reasons),
-            "title contrasts": bool(_CONTRAST.search(title)),
-            f"{place} contrasts": math.log1p(len(_CONTRAST.findall(best.text)[:3])),
-            f"{place} explains": best.strength,
-            "drops": bool(dropped_terms(title)),
-            "reverts": is_revert(title),
-            "vague": is_vague(title),
         }
 
     def _of_work(self, candidate: DecisionCandidate) -> Features:
         repo, work = self._repo, candidate.work
         changes = [change for commit in work for change in commit.changes]
-        roles = [(repo.role(change), change) for change in changes]
-        product = [change for role, change in roles if role == "product"]
-        manual = [one for role, one in roles if role == "doc" and one.today not in self._changelogs]
+        roles = grouped([(repo.role(change), change) for change in changes])
+        product, tests = roles.get("product", []), roles.get("test", [])
+        manual = [one for one in roles.get("doc", ()) if one.today not in self._changelogs]
+        added, removed = sum([one.added for one in product]), sum([one.removed for one in product])
+        paths = {change.path for change in product}
+        new = [one.today for one in product if one.status == "A" and one.today]
         founded = [repo.code.symbols[node] for commit in work for node in self._founded.get(commit.id, ())]
         surviving = sum(repo.surviving[commit.id] for commit in work)
-        has_manifest = any(_MANIFEST.search(change.path) for change in changes)
+        has_manifest = any(_is_manifest(change.path) for change in changes)
         changed = {node for commit in work for node in repo.symbols_changed.get(commit.id, ())}
+        titled = sum(repo.product_lines(one) for one in work if one.id in candidate.titled.explains)
         return {
             "no product code": not product,
-            "lines added": _scaled(sum(change.added for change in product)),
-            "lines removed": _scaled(sum(change.removed for change in product)),
-            "files": _scaled(len({change.path for change in product})),
+            "lines added": _scaled(added),
+            "lines removed": _scaled(removed),
+            "files": _scaled(len(paths)),
             "surviving lines": _scaled(surviving),
             "surviving share": math.sqrt(min(1.0, 10 * surviving / self._product_lines)),
-            "new files": _scaled(sum(one.status == "A" and bool(one.today) for one in product)),
-            "deleted files": _scaled(sum(change.status == "D" for change in product)),
+            "new files": _scaled(len(new)),
+            "deleted files": _scaled(sum([change.status == "D" for change in product])),
             "new classes": _scaled(sum(symbol.label == "Class" for symbol in founded)),
             "new api": _scaled(sum(symbol.api for symbol in founded)),
             "reach of what it founded": self._reach.of(symbol.id for symbol in founded),
             "reach": self._reach.of(changed),
-            "migration": any(_MIGRATION.search(change.path) for change in product),
-            "data model": any(_MODEL.search(change.path) for change in product),
+            "migration": any(map(_is_migration, paths)),
+            "data model": any(map(_is_model, paths)),
             "tables": any(one.id in self._tables_made or _changes_tables(one.diff_text) for one in work),
             "new table": any(commit.id in self._tables_made for commit in work),
-            "title's share": (
-                1 + sum(repo.product_lines(one) for one in work if one.id in candidate.titled.explains)
-            )
-            / (1 + sum(map(repo.product_lines, work))),
+            "title's share": (1 + titled) / (1 + added + removed),
             "dependencies": has_manifest and bool(product),
             "dependency given up": has_manifest and bool(dropped_terms(candidate.title)),
             "docs changed": _scaled(sum(change.added + change.removed for change in manual)),
             "readme changed": any(is_readme(change.path) for change in manual),
-            "tests changed": _scaled(sum(one.added + one.removed for role, one in roles if role == "test")),
-            "tests removed": _scaled(sum(one.removed for role, one in roles if role == "test")),
-            "only adds": sum(change.added for change in product) > 5 * sum(one.removed for one in product),
-            "one of a series": _scaled(
-                max(
-                    (
-                        self._siblings[_folder(one.today)]
-                        for one in product
-                        if one.status == "A" and one.today
-                    ),
-                    default=0,
-                )
-            ),
+            "tests changed": _scaled(sum(one.added + one.removed for one in tests)),
+            "tests removed": _scaled(sum(one.removed for one in tests)),
+            "only adds": added > 5 * removed,
+            "one of a series": _scaled(max((self._siblings[_folder(path)] for path in new), default=0)),
             "early": 1 - repo.order[work[0].id] / len(repo.order),
             "commits": _scaled(len(work) - 1),
         }
@@ -240,6 +236,48 @@ class Signals:
         readme = (item.text for item in sections if is_readme(item.ref) and "/" not in item.ref)
         headings = {topic_terms(item.title.rpartition(": ")[2]) for item in sections}
         return grouped((term, one) for one in headings for term in one), topic_terms(" ".join(readme))
+
+
+def _wording(candidate: DecisionCandidate) -> _Wording:
+    titled, best = candidate.titled, candidate.best
+    return _Wording(
+        candidate.title,
+        candidate.kind,
+        bool(candidate.work),
+        bool(candidate.reasons),
+        (titled.title, titled.text),
+        (best.text, best.reason, best.strength),
+        [(item.title, item.text, item.is_minor) for item in candidate.group if item.kind == "changelog"],
+    )
+
+
+def _of_words(said: _Wording) -> tuple[Features, Features]:
+    """What it announces; and what tells a choice from a repair, a chore or advice."""
+    title, (text, reason, strength) = said.title, said.best
+    entries = [entry for _, entry, _ in said.entries]
+    announced = " ".join(entries)
+    place = "change" if said.has_work else "text"
+    opening = words(title.rpartition(": ")[2].lower())[:1]
+    return {
+        "announced": bool(entries),
+        "announced as minor": bool(entries) and all(is_minor for _, _, is_minor in said.entries),
+        "announced in a major release": any(_MAJOR_RELEASE.match(release) for release, _, _ in said.entries),
+        "announced as withdrawn": withdraws(announced),
+        "breaking": any(map(_BREAKING.search, (*entries, said.titled[1]))),
+        "security": bool(_SECURITY.search(f"{said.titled[0]} {announced} {reason}")),
+        "rearranges": rearranges(title),
+    }, {
+        **{f"{place} says {term}": 0.6 for term in terms(title)},
+        **{f"verb {stem(word)}": 1.0 for word in opening if said.has_work},
+        f"kind {said.kind}": said.has_work,
+        "gives a reason": said.has_reasons,
+        "title contrasts": bool(_CONTRAST.search(title)),
+        f"{place} contrasts": math.log1p(len(_CONTRAST.findall(text)[:3])),
+        f"{place} explains": strength,
+        "drops": bool(dropped_terms(title)),
+        "reverts": is_revert(title),
+        "vague": is_vague(title),
+    }
 
 
 def _changes_tables(diff: str) -> bool:

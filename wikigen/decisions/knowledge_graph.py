@@ -1,15 +1,12 @@
-"""The knowledge nodes and edges: commits, documents, decisions and people."""
+"""The knowledge nodes and edges: documents, decisions, people and what mentions what."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from wikigen.git.forge import Forge
-from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.graph import Edge, Node
 from wikigen.model.ids import person_id
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.files import FileEvidence
-from wikigen.sources.markup import shortened
 
 
 def knowledge_graph(
@@ -18,10 +15,9 @@ def knowledge_graph(
     evidence: Mapping[str, Evidence],
     decisions: Sequence[Decision],
     discussions: Discussions,
-    forge: Forge,
 ) -> tuple[list[Node], list[Edge]]:
-    """Each node once, and each edge once and with both its ends."""
-    nodes = {node.id: node for node in (*discussions.nodes, *_commits_and_people(repo, forge))}
+    """Each node once, and each edge once and with both its ends, which may be code or commits."""
+    nodes = {node.id: node for node in (*discussions.nodes, *_people(repo))}
     for path, file in files.items():
         if path not in repo.code.symbols:
             details = _details(title=file.title, role=repo.snapshot.files[path].role)
@@ -29,25 +25,22 @@ def knowledge_graph(
     nodes |= {decision.id: decision_node(decision) for decision in decisions}
 
     edges = {(edge.type, edge.source, edge.target): edge for edge in discussions.edges}
-    for links in (_changes(repo), _mentions(repo, evidence), _supports(decisions, evidence)):
+    for links in (_mentions(repo, evidence), _supports(decisions, evidence)):
         for link in links:
             if link not in edges and link[1] != link[2]:
                 edges[link] = Edge(*link)
-    known = nodes.keys() | repo.code.symbols.keys()
+
+    def is_known(end: str) -> bool:
+        return end in repo.history.commits or end in repo.code.symbols or end in nodes
+
     return list(nodes.values()), [
-        edge for edge in edges.values() if edge.source in known and edge.target in known
+        one for one in edges.values() if is_known(one.source) and is_known(one.target)
     ]
 
 
-def _commits_and_people(repo: RepoIndex, forge: Forge) -> Iterator[Node]:
-    commits = repo.history.commits.values()
-    for commit in commits:
-        details = _details(date=commit.date, author=commit.author, url=forge.commit_url(commit.id))
-        yield Node(
-            commit.id, "Commit", shortened(commit.subject) or commit.id[:SHORT_COMMIT], details=details
-        )
-    for author in dict.fromkeys(commit.author for commit in commits if commit.by_person):
-        yield Node(person_id(author), "Person", author)
+def _people(repo: RepoIndex) -> Iterator[Node]:
+    authors = dict.fromkeys(commit.author for commit in repo.history.commits.values() if commit.by_person)
+    return (Node(person_id(author), "Person", author) for author in authors)
 
 
 def decision_node(decision: Decision) -> Node:
@@ -70,17 +63,11 @@ def _details(**values: str | None) -> dict[str, str]:
     return {key: value for key, value in values.items() if value}
 
 
-def _changes(repo: RepoIndex) -> Iterator[tuple[str, str, str]]:
-    for commit in repo.history.commits.values():
-        yield "AUTHORED", person_id(commit.author), commit.id
-        yield from (("CHANGED", commit.id, change.today) for change in commit.changes if change.today)
-        yield from (("CHANGED", commit.id, symbol) for symbol in repo.symbols_changed.get(commit.id, ()))
-
-
 def _mentions(repo: RepoIndex, evidence: Mapping[str, Evidence]) -> Iterator[tuple[str, str, str]]:
     for item in evidence.values():
         source, references = item.ref, item.references
-        if not (item.traits.is_comment or item.traits.is_thread):
+        is_silent = not (references.names or references.commits or references.tickets)
+        if not (is_silent or item.traits.is_comment or item.traits.is_thread):
             beside = source if item.lines else ""
             tickets = (ticket for ticket in references.tickets if beside or ticket not in references.settles)
             commits = repo.commits_named(references.commits)

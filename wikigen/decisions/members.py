@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wikigen.model.evidence import Citation, Evidence
 from wikigen.model.history import Commit

@@ -1,9 +1,11 @@
 """Whether a change, or a decision that nobody recorded as such, is true of today's code."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.decisions.members import is_gone
@@ -11,7 +13,7 @@ from wikigen.learned import Features, model
 from wikigen.model import grouped
 from wikigen.model.evidence import Evidence, Status
 from wikigen.model.history import Commit
-from wikigen.reasons.remains import Remains
+from wikigen.reasons.remains import Remains, distinctive_lines
 from wikigen.text.commit_subject import dropped_terms, withdraws
 from wikigen.text.tokens import topic_terms
 
@@ -91,9 +93,10 @@ class StandingCheck:
 
     def _repeats(self, commit: Commit, others: Sequence[Commit]) -> bool:
         """Whether it is a backport of one of them, or puts one back after a revert."""
-        lines = self._remains.edit(commit).added
-        is_other = all(commit is not other for other in others)
-        return is_other and bool(lines) and any(lines == self._remains.edit(other).added for other in others)
+        if any(commit is other for other in others):
+            return False
+        lines = distinctive_lines(commit, "+")
+        return bool(lines) and any(lines == distinctive_lines(other, "+") for other in others)
 
     def _is_dropped_later(self, candidate: DecisionCandidate) -> bool:
         """Whether a later commit or changelog entry gives up just what its title takes up."""
@@ -107,7 +110,10 @@ class StandingCheck:
 
     @cached_property
     def _drops(self) -> dict[str, list[tuple[frozenset[str], str]]]:
-        """What each commit and entry gives up, with its date, by the first of those terms."""
-        changes = (item for item in self._evidence.values() if item.kind in ("commit", "changelog"))
-        drops = ((dropped_terms(item.headline or item.title), item.date or "") for item in changes)
-        return grouped((min(dropped), (dropped, date)) for dropped, date in drops if dropped)
+        """What commits and entries give up, with the last date of that, by the rarest of those terms."""
+        last: dict[frozenset[str], str] = {}
+        for item in self._evidence.values():
+            if item.kind in ("commit", "changelog") and (terms := dropped_terms(item.headline or item.title)):
+                last[terms] = max(last.get(terms, ""), item.date or "")
+        counts = Counter(term for terms in last for term in terms)
+        return grouped((min(terms, key=counts.__getitem__), (terms, date)) for terms, date in last.items())

@@ -27,7 +27,7 @@ class SqliteDraft:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
+    def write(self, commit: str, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
         with new_database(self._folder / _FILE, _SCHEMA) as database:
             insert_rows(
                 database, "nodes", 3, ((one.id, one.label, msgspec.msgpack.encode(one)) for one in nodes)

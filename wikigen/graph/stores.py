@@ -1,22 +1,28 @@
 """The whole graph of a build, and the store that it goes into."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from typing import Protocol
 
 from wikigen.config import Settings
+from wikigen.git.forge import Forge
 from wikigen.git.identity import remote_name
 from wikigen.git.repository import Repository
 from wikigen.graph.sqlite import SqliteDraft
+from wikigen.model import distinct
+from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import Edge, Node
+from wikigen.model.ids import person_id
+from wikigen.sources.markup import shortened
 from wikigen.storage.wiki_folder import Generation
 
 
 class GraphDraft(Protocol):
     """A graph that only this build can see, until `commit` and the switch of generations."""
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None: ...
+    def write(self, commit: str, nodes: Iterable[Node], edges: Iterable[Edge]) -> None: ...
 
     def commit(self) -> None: ...
 
@@ -51,7 +57,7 @@ def graph_draft(generation: Generation, neo4j: dict[str, str]) -> Iterator[Graph
 
 
 def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
-    """One node for each id, and one edge for each type and pair of nodes."""
+    """One node for each id, and one edge for each type and pair of nodes. `with_history` adds the commits."""
     nodes = {node.id: node for node in corpus.knowledge.nodes}
     for symbol in corpus.code.with_constants.values():
         details = {"kind": symbol.kind, "language": symbol.language, "signature": symbol.signature}
@@ -68,9 +74,38 @@ def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
         *code.application.edges,
         *corpus.knowledge.edges,
     ]
+    commits = corpus.history.commits
     edges = {
         (edge.source, edge.type, edge.target): edge
         for edge in reversed(every)
-        if edge.source in nodes and edge.target in nodes
+        if (edge.source in nodes or edge.source in commits)
+        and (edge.target in nodes or edge.target in commits)
     }
     return list(nodes.values()), list(edges.values())
+
+
+def with_history(
+    nodes: list[Node], edges: list[Edge], corpus: Corpus, forge: Forge
+) -> tuple[Iterator[Node], Iterator[Edge]]:
+    """With each commit, its author and what it changed. They may be millions, so they are made as needed."""
+    ids = {node.id for node in nodes}
+    return chain(nodes, _commit_nodes(corpus, ids, forge)), chain(edges, _commit_edges(corpus, ids))
+
+
+def _commit_nodes(corpus: Corpus, taken: set[str], forge: Forge) -> Iterator[Node]:
+    for commit in corpus.history.commits.values():
+        if commit.id not in taken:  # A file may be named after a commit.
+            details = {"date": commit.date, "author": commit.author, "url": forge.commit_url(commit.id)}
+            filled = {key: value for key, value in details.items() if value}
+            name = shortened(commit.subject) or commit.id[:SHORT_COMMIT]
+            yield Node(commit.id, "Commit", name, details=filled)
+
+
+def _commit_edges(corpus: Corpus, ids: set[str]) -> Iterator[Edge]:
+    for commit in corpus.history.commits.values():
+        if (author := person_id(commit.author)) in ids:
+            yield Edge("AUTHORED", author, commit.id)
+        files = [change.today for change in commit.changes if change.today]
+        for target in distinct(files, corpus.knowledge.symbols_changed.get(commit.id, ())):
+            if target in ids and target != commit.id:
+                yield Edge("CHANGED", commit.id, target)

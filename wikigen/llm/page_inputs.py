@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.git.roles import is_readme
 from wikigen.llm.code_sources import callers, definition, importers, top_level
 from wikigen.llm.prompt_sources import (
@@ -169,7 +171,7 @@ def _worth_showing(symbols: list[Symbol]) -> list[Symbol]:
 def _reasons(corpus: Corpus, symbols: list[Symbol]) -> list[Evidence]:
     knowledge = corpus.knowledge
     behind_lines = (mark.reasons[0] for mark in corpus.marks.get(symbols[0].path, ()))
-    found = {key: replace(knowledge.evidence[key], reason=quote) for key, quote in behind_lines}
+    found = {key: with_fields(knowledge.evidence[key], reason=quote) for key, quote in behind_lines}
     for symbol in symbols:
         records = (
             item

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.llm.verify.comments import with_short_comments
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.evidence import CODE_HAS_CHANGED, Citation, Evidence
@@ -128,7 +130,7 @@ def from_diff(commit: Commit) -> PromptSource:
     item = Evidence(commit.id, "commit", commit.id, commit.subject, commit.message, commit=commit.id)
     paths = [change.today for change in commit.changes if change.today]
     label = f"diff of commit {commit.id[:SHORT_COMMIT]}, its first changed lines without their indentation"
-    item = replace(item, author=commit.author, date=commit.date)
+    item = with_fields(item, author=commit.author, date=commit.date)
     return PromptSource(label, commit.diff_text, item, names_of(paths), is_diff=True)
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+import msgspec
+
 from wikigen.model import grouped
 from wikigen.model.graph import Edge, Node
 from wikigen.model.kinds import EvidenceKind, Kind, traits_of
@@ -88,9 +90,11 @@ class Passage:
     best_match: float = 0.0  # how well it matches the lines of its commit that it matches best
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """One message, section, entry or comment that somebody wrote."""
+class Evidence(msgspec.Struct, frozen=True, gc=False):
+    """One message, section, entry or comment that somebody wrote.
+
+    Every build copies each several times, and a struct is copied much faster than a dataclass.
+    """
 
     id: str  # unique, and the same after lines have moved; a commit message's is the commit's id
     kind: Kind
@@ -230,19 +234,21 @@ class Discussions:
 class Knowledge:
     evidence: dict[str, Evidence] = field(default_factory=dict)  # by id
     decisions: list[Decision] = field(default_factory=list)  # most important first
-    nodes: list[Node] = field(default_factory=list)  # with the knowledge labels
-    edges: list[Edge] = field(default_factory=list)  # of the knowledge types
+    # Those with the knowledge labels and types, but for what `with_history` adds for each commit.
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
     # The ids that explained changes would have as decisions. An earlier wiki may have had a page for any.
     explained_ids: list[str] = field(default_factory=list)
     hidden_commits: frozenset[str] = frozenset()  # those of the decisions that the settings hide
+    symbols_changed: dict[str, tuple[str, ...]] = field(default_factory=dict)  # today's, by commit
 
     @cached_property
     def by_commit(self) -> dict[str, list[Evidence]]:
-        return grouped([(commit, item) for item in self.evidence.values() for commit in item.explains])
+        return grouped((commit, item) for item in self.evidence.values() for commit in item.explains)
 
     @cached_property
     def by_node(self) -> dict[str, list[Evidence]]:
-        return grouped([(node, item) for item in self.evidence.values() for node in item.about])
+        return grouped((node, item) for item in self.evidence.values() for node in item.about)
 
     @cached_property
     def by_span_path(self) -> dict[str, list[Evidence]]:

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import msgspec
+
 from wikigen.model.kinds import NODE_KINDS
 
 CODE_LABELS = tuple(label for label, kind in NODE_KINDS.items() if kind != "record")
@@ -35,8 +37,7 @@ class Node:
     details: dict[str, str] = field(default_factory=dict)  # such as date, status, url, signature
 
 
-@dataclass(frozen=True, slots=True)
-class Edge:
+class Edge(msgspec.Struct, frozen=True, gc=False):
     """There is one edge for each type, source and target."""
 
     type: str

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model import distinct
 from wikigen.model.addresses import page_address, source_address
@@ -225,7 +227,7 @@ def _reasons(context: PageContext, path: str, shown: set[str]) -> list[tuple[Evi
             break
         evidence, decision = knowledge.evidence[key], knowledge.decision_of.get(key)
         if key in surest:
-            evidence = replace(evidence, reason=surest[key].reasons[0][1])
+            evidence = with_fields(evidence, reason=surest[key].reasons[0][1])
         longest = max(spans[key], key=lambda span: span[1] - span[0], default=None)
         around = innermost(symbols, longest[0]) if longest else None
         named = [node for node in evidence.about if is_inside(node, path) and node in context.symbols]

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model import distinct, grouped
 from wikigen.model.addresses import part_anchor
 from wikigen.model.application import ApplicationPart, Location, Route, Setting
@@ -245,7 +247,7 @@ def _reason_at(context: PageContext, place: Location) -> Quote | None:
 
 def reason_of(context: PageContext, path: str, mark: Mark) -> Quote:
     key, passage = mark.reasons[0]
-    quote = context.quoter.reason(replace(context.corpus.knowledge.evidence[key], reason=passage))
+    quote = context.quoter.reason(with_fields(context.corpus.knowledge.evidence[key], reason=passage))
     return replace(quote, target=Target(path, path, (mark.start, mark.end), "lines").name)
 
 

@@ -3,8 +3,9 @@
 import calendar
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model import grouped

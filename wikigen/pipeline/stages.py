@@ -14,7 +14,7 @@ from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge, forge_of
 from wikigen.git.snapshot import read_snapshot
 from wikigen.graph.memory import MemoryGraph
-from wikigen.graph.stores import graph_draft, neo4j_place, whole_graph
+from wikigen.graph.stores import graph_draft, neo4j_place, whole_graph, with_history
 from wikigen.history.build_history import read_history
 from wikigen.index.indexer import Indexer
 from wikigen.llm.build_prose import write_prose
@@ -68,13 +68,14 @@ def run_stages(job: Job) -> dict[str, Any]:
 
         commits, evidence, files = corpus.history.commits, corpus.knowledge.evidence, corpus.snapshot.files
         attempts = find_attempts(job.repository, commits, evidence, files, job.content_filter, cache)
-        corpus = replace(corpus, changes=log_changes(corpus), attempts=attempts)
+        corpus = replace(corpus, changes=log_changes(corpus, cache), attempts=attempts)
 
         progress.stage("Storing the graph")
         nodes, edges = whole_graph(corpus)
-        storing_graph = beside.submit(graph_store.write, corpus.snapshot.commit, nodes, edges)
+        stored = with_history(nodes, edges, corpus, forge)
+        storing_graph = beside.submit(graph_store.write, corpus.snapshot.commit, *stored)
         graph = MemoryGraph(nodes, edges)
-        del nodes, edges  # Those of the history take much memory, and are not needed again.
+        del nodes, edges, stored
         outline = job.collect_warnings(plan_outline(corpus, graph, settings))
         storing_graph.result()  # A store that fails must do so before a model is paid.
 
@@ -190,7 +191,7 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
         read_threads(repo, repository, job.kept, forge, content_filter, settings, cache)
     )
     traced = with_fragment_commits(files, repo, repository, content_filter, cache)
-    tied = tie_evidence(repo, traced, threads, forge)
+    tied = tie_evidence(repo, traced, threads, forge, cache)
     notes = job.collect_warnings(
         read_team_notes(repo, tied.evidence, repository, settings, forge, content_filter, cache)
     )
@@ -198,7 +199,7 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     # Indexing starts early, unless it must wait to learn which evidence is hidden.
     if not settings.hidden_decisions:
         hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(notes.added_to(tied.evidence)), {}))
-    found = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions))
+    found = job.collect_warnings(find_decisions(repo, tied, threads, settings.hidden_decisions, cache))
     found = replace(found, evidence=notes.added_to(found.evidence))
     if settings.hidden_decisions:
         hooks.on_evidence(Corpus(snapshot, code, history, Knowledge(found.evidence), {}))
@@ -206,8 +207,10 @@ def read_corpus(job: Job, forge: Forge, cache: Cache, hooks: BuildHooks) -> Corp
     found = without_retracted(found, code, marks)
 
     decisions = job.collect_warnings(with_methods(found.decisions, repo, repository, content_filter, cache))
-    nodes, edges = knowledge_graph(repo, files, found.evidence, decisions, threads, forge)
-    knowledge = replace(found, decisions=decisions, nodes=nodes, edges=edges)
+    nodes, edges = knowledge_graph(repo, files, found.evidence, decisions, threads)
+    knowledge = replace(
+        found, decisions=decisions, nodes=nodes, edges=edges, symbols_changed=repo.symbols_changed
+    )
     return Corpus(snapshot, code, history, knowledge, marks)
 
 

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.learned import STATED_FOR_LINES
 from wikigen.model import distinct
-from wikigen.model.code import CodeGraph, comment_lines
+from wikigen.model.code import CodeGraph, Symbol, comment_lines
 from wikigen.model.corpus import Mark
 from wikigen.model.evidence import Evidence, Knowledge
-from wikigen.model.files import Snapshot
+from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import History
-from wikigen.reasons.file_lines import FileLines
+from wikigen.reasons.file_lines import FileLines, LineRange
 from wikigen.reasons.line_reasons import LineJudge, LineReason
 from wikigen.storage.cache import Cache, content_key
 from wikigen.tracking import track
@@ -33,7 +35,7 @@ def mark_reasons(
     def key_of(path: str) -> str:
         runs = history.lineage.get(path, ())
         commits = distinct(*(run.commits + run.touched for run in runs))
-        today = snapshot.files[path], code.by_path.get(path), code.comments_by_path.get(path)
+        today = inputs_of_lines(snapshot, code, path)
         return content_key(today, runs, list(map(commit_key, commits)), known.by_span_path.get(path))
 
     def judge(paths: list[str]) -> Iterator[tuple[str, tuple[Mark, ...]]]:
@@ -49,7 +51,7 @@ def _without_place(item: Evidence) -> Evidence:
     """A file's evidence names the newest commit, and each new entry of a changelog moves all the others."""
     if not item.traits.in_file or not (item.spans or item.explains):
         return item
-    return replace(item, commit=None, url=None, lines=item.lines if item.spans else None)
+    return with_fields(item, commit=None, url=None, lines=item.lines if item.spans else None)
 
 
 def judged_files(
@@ -66,8 +68,15 @@ def judged_files(
 
 
 def lines_of(snapshot: Snapshot, code: CodeGraph, path: str) -> FileLines:
+    return FileLines(*inputs_of_lines(snapshot, code, path))
+
+
+def inputs_of_lines(
+    snapshot: Snapshot, code: CodeGraph, path: str
+) -> tuple[SourceFile, Sequence[Symbol], Sequence[LineRange]]:
+    """All that `lines_of` reads, for the key of a cache."""
     comments = comment_lines(code.comments_by_path.get(path, ()))
-    return FileLines(snapshot.files[path], code.by_path.get(path, ()), comments)
+    return snapshot.files[path], code.by_path.get(path, ()), comments
 
 
 def marks_of(file: FileLines, reasons: Sequence[LineReason]) -> tuple[Mark, ...]:

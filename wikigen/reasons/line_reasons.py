@@ -29,6 +29,7 @@ from wikigen.reasons.line_features import (
 
 LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
 _MOST_CLAIMS = 12  # of one commit, for one run of lines
+_MOST_REMEMBERED = 40_000  # texts and commits; the profile of each takes kilobytes
 NAMED = 0.85  # how surely a record or a thread is about the code that it names
 UNPLACED = 0.5  # how surely words that were written for some code explain lines that may be others
 
@@ -76,6 +77,8 @@ class LineJudge:
         self, file: FileLines, runs: Iterable[LineRun], placed: Iterable[Evidence]
     ) -> list[LineReason]:
         """The surest first. `placed` is the evidence that has spans in the file."""
+        if len(self._claims) + len(self._of_commits) > _MOST_REMEMBERED:
+            self._claims, self._of_commits = {}, {}
         placed = list(placed)
         found = [
             LineReason(

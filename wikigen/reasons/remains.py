@@ -1,17 +1,19 @@
 """What is left, in today's code, of what a commit wrote: its files, its lines and its names."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from wikigen.learned import Features
 from wikigen.model.history import Commit
 from wikigen.reasons.repo_index import RepoIndex
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import dropped_terms
-from wikigen.text.tokens import code_terms, topic_terms, words
+from wikigen.text.tokens import code_terms, code_terms_of_word, topic_terms, unbroken_words, words
 
-_NAME = re.compile(r"\b_*[A-Za-z][A-Za-z0-9]*?(?:_[A-Za-z0-9]|[a-z][A-Z]|[A-Z]{2}[a-z]{2})\w*")
+_NAME = re.compile(r"_*[A-Za-z][A-Za-z0-9]*?(?:_[A-Za-z0-9]|[a-z][A-Z]|[A-Z]{2}[a-z]{2})")
 _STATEMENT = re.compile(r"(?![-#/*:`\"']).*(?:\w\(|[={;])")  # as against a line of prose
 _MOST_FILES = 10
 _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywhere
@@ -19,42 +21,72 @@ _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywh
 
 def compound_names(text: str) -> set[str]:
     """The words that can only be names in code, such as `max_age` and `maxAge`."""
-    return set(_NAME.findall(text))
+    return set(filter(_NAME.match, set(unbroken_words(text))))
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
-    """The distinctive lines of a commit's diff, and the names that are on one side of it only."""
+def distinctive_lines(commit: Commit, sign: str) -> list[str]:
+    """Those that it added, for the sign "+", or removed."""
+    lines = [line[1:].strip() for line in commit.diff_text.split("\n") if line[:1] == sign]
+    return [line for line in lines if len(line) >= _DISTINCTIVE_LINE]
 
-    added: tuple[str, ...]
-    removed: tuple[str, ...]
+
+class EditedNames(NamedTuple):
+    """The names that are on one side of a diff only."""
+
     brought: frozenset[str]
     dropped: frozenset[str]
+
+
+@lru_cache(maxsize=1 << 12)
+def _edited_names(diff: str) -> EditedNames:
+    lines = diff.split("\n")
+    plus, minus, same = (
+        set(unbroken_words(" ".join([line for line in lines if line[:1] == sign]))) for sign in "+- "
+    )
+    brought, dropped = (
+        frozenset([name for name in filter(_NAME.match, own - other - same) if "test" not in name.lower()])
+        for own, other in ((plus, minus), (minus, plus))
+    )
+    return EditedNames(brought, dropped)
+
+
+class _LineSet:
+    """The lines of some texts. It holds their hashes, which take a twentieth of the room."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        import numpy
+
+        lines = chain.from_iterable(text.split("\n") for text in texts)
+        self._hashes = numpy.fromiter(map(hash, map(str.strip, lines)), numpy.int64)
+        self._hashes.sort()
+
+    def among(self, lines: Sequence[str]) -> set[str]:
+        if not (lines and self._hashes.size):
+            return set()
+        wanted = list(map(hash, lines))
+        nearest = self._hashes.take(self._hashes.searchsorted(wanted), mode="clip").tolist()
+        return {line for line, own, found in zip(lines, wanted, nearest, strict=True) if own == found}
 
 
 class Remains:
     def __init__(self, repo: RepoIndex) -> None:
         self.repo = repo
-        self._edits: dict[str, Edit] = {}
-        self._terms: dict[str, frozenset[str]] = {}
+        self._terms: dict[str, tuple[str, ...]] = {}
 
-    def edit(self, commit: Commit) -> Edit:
-        if commit.id not in self._edits:
-            sides: dict[str, list[str]] = {"+": [], "-": [], " ": []}
-            for line in commit.diff_text.split("\n"):
-                sides.get(line[:1], []).append(line[1:].strip())
-            plus, minus, same = (self._own(compound_names(" ".join(side))) for side in sides.values())
-            added, removed = (
-                tuple(line for line in sides[sign] if len(line) >= _DISTINCTIVE_LINE) for sign in "+-"
-            )
-            self._edits[commit.id] = Edit(
-                added, removed, frozenset(plus - minus - same), frozenset(minus - plus - same)
-            )
-        return self._edits[commit.id]
+    def brought(self, commit: Commit) -> frozenset[str]:
+        """The names that it brought. A diff has those of tests too, which say nothing about the product."""
+        return _edited_names(commit.diff_text).brought - self._names_of_tests
+
+    def lost_names(self, commits: Iterable[Commit], cache: Cache) -> Iterator[EditedNames]:
+        """Of the names that each commit brought and dropped, those that are in no code today."""
+        known = self.repo.words_in_code | self._names_of_tests
+        diffs = (commit.diff_text for commit in commits)
+        for names in cache.map("edited-names", EditedNames, _edited_names, diffs):
+            yield EditedNames(names.brought - known, names.dropped - known)
 
     def of(self, work: Sequence[Commit], title: str, text: str) -> Features:
         """The signs that the work is still there, or is gone. `title` and `text` say what it was."""
-        repo, edits = self.repo, [self.edit(commit) for commit in work]
+        repo = self.repo
         changes = [change for commit in work for change in repo.code_changes(commit)]
         added, removed = sum(one.added for one in changes), sum(one.removed for one in changes)
         given_up = dropped_terms(title)
@@ -66,22 +98,27 @@ class Remains:
         if not work:
             names = () if given_up else compound_names(text)
             return found | _both("names said", [name in repo.words_in_code for name in names])
+        wrote, took = ([line for one in work for line in distinctive_lines(one, sign)] for sign in "+-")
         # A diff does not tell code from tests and documents, so what is found only in those is left out.
-        in_code, elsewhere = self._lines
-        lines = [line for edit in edits for line in edit.added if line in in_code or line not in elsewhere]
-        brought = {name for edit in edits for name in edit.brought}
-        statements = [line for line in lines if _STATEMENT.match(line)]
-        written = subject & code_terms(" ".join(statements))
-        telling = [line for line in statements if written and written & code_terms(line)]
-        homes = [self._terms_of(change.today) for change in changes[:_MOST_FILES] if change.today]
+        in_code, elsewhere = self._lines_in_code.among(wrote + took), self._other_lines.among(wrote)
+        lines = [line for line in wrote if line in in_code or line not in elsewhere]
+        brought = {name for commit in work for name in self.brought(commit)}
+        statements = list(filter(_STATEMENT.match, lines))
+        used = set(words(" ".join(statements)))
+        on_subject = {word for word in used if not subject.isdisjoint(code_terms_of_word(word))}
+        written = subject & code_terms(" ".join(on_subject))
+        telling = [line for line in statements if on_subject and not on_subject.isdisjoint(words(line))]
+        homes = [change.today for change in changes[:_MOST_FILES] if change.today]
         said = brought & compound_names(text)
         surviving = sum(repo.surviving[commit.id] for commit in work)
         found |= {
             "subject gone": any(term not in self.terms_in_code for term in written),
-            "subject gone from its files": any(all(term not in home for home in homes) for term in written),
+            "subject gone from its files": any(
+                all(term not in self._terms_of(home) for home in homes) for term in written
+            ),
             "title's names gone": not brought & compound_names(title) <= repo.words_in_code,
             "files left": _share(change.today in repo.snapshot.files for change in changes),
-            "removed lines back": _share(line in in_code for edit in edits for line in edit.removed),
+            "removed lines back": _share(line in in_code for line in took),
             **_both("names said", [name in repo.words_in_code for name in said]),
         }
         if 2 * added <= removed:
@@ -95,20 +132,17 @@ class Remains:
             **_both("names", [name in repo.words_in_code for name in brought]),
         }
 
-    def _terms_of(self, path: str) -> frozenset[str]:
+    def _terms_of(self, path: str) -> tuple[str, ...]:
+        """No set, which would be several times as large, for thousands of files."""
         if path not in self._terms:
             file = self.repo.snapshot.files.get(path)
-            self._terms[path] = code_terms(file.text if file else "")
+            self._terms[path] = tuple(code_terms(file.text if file else ""))
         return self._terms[path]
-
-    def _own(self, names: set[str]) -> set[str]:
-        """A diff has the names of tests too, which say nothing about the product."""
-        return {name for name in names - self._names_of_tests if "test" not in name.lower()}
 
     @cached_property
     def _names_of_tests(self) -> set[str]:
         tests = (file.text for file in self.repo.snapshot.files.values() if file.role in ("test", "example"))
-        return set().union(*map(words, tests)) - self.repo.words_in_code
+        return set(chain.from_iterable(map(words, tests))) - self.repo.words_in_code
 
     @cached_property
     def terms_in_code(self) -> frozenset[str]:
@@ -117,13 +151,15 @@ class Remains:
         return code_terms(" ".join(self.repo.words_in_code)) | code_terms(paths)
 
     @cached_property
-    def _lines(self) -> tuple[set[str], set[str]]:
-        """Today's lines: those of the product and its configuration, and all others."""
-        in_code, elsewhere = set[str](), set[str]()
-        for file in self.repo.snapshot.files.values():
-            lines = in_code if file.role in ("product", "support") else elsewhere
-            lines.update(map(str.strip, file.text.split("\n")))
-        return in_code, elsewhere
+    def _lines_in_code(self) -> _LineSet:
+        """Today's lines of the product and its configuration."""
+        files = self.repo.snapshot.files.values()
+        return _LineSet(file.text for file in files if file.role in ("product", "support"))
+
+    @cached_property
+    def _other_lines(self) -> _LineSet:
+        files = self.repo.snapshot.files.values()
+        return _LineSet(file.text for file in files if file.role not in ("product", "support"))
 
 
 def _share(flags: Iterable[bool]) -> float:

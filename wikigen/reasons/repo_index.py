@@ -1,11 +1,11 @@
 """The repository, indexed for tying a text to its code and commits, wherever the text comes from."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from wikigen.git.roles import role_of
 from wikigen.history.changed_symbols import symbols_changed
@@ -15,10 +15,11 @@ from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import Role, Snapshot
 from wikigen.model.history import Commit, FileChange, History
 from wikigen.text.resolver import AdrNumbers, Resolver
+from wikigen.text.tokens import unbroken_words
 
 MAX_ABOUT = 40  # symbols, and files. A change that touches more is about none of them in particular.
 MAX_BRANCH = 50  # commits. A longer branch is a release or a synchronisation, which explains none of them.
-_WORD = re.compile(r"\w{3,}")
+_SHORTEST_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class RepoIndex:
     messages: Mapping[str, Evidence]  # by commit, not yet tied to anything
     adrs: AdrNumbers
     records: frozenset[str]  # the paths of ADRs, postmortems and design documents
-    _code_changes: dict[str, list[FileChange]] = field(default_factory=dict, init=False)
+    _code_changes: dict[str, Sequence[FileChange]] = field(default_factory=dict, init=False)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -83,9 +84,12 @@ class RepoIndex:
     def words_in_code(self) -> frozenset[str]:
         """The words of the product and its configuration. Comments are left out: they name what is gone."""
         read = {path for path, file in self.snapshot.files.items() if file.role in ("product", "support")}
-        words = Counter(word for path in read for word in _WORD.findall(self.snapshot.files[path].text))
-        words.subtract(_WORD.findall(" ".join(one.text for one in self.code.comments if one.path in read)))
-        return frozenset(+words)
+        comments = (one.text for one in self.code.comments if one.path in read)
+        everywhere, in_comments = (
+            Counter(chain.from_iterable(map(unbroken_words, texts)))
+            for texts in ((self.snapshot.files[path].text for path in read), comments)
+        )
+        return frozenset(word for word in everywhere - in_comments if len(word) >= _SHORTEST_WORD)
 
     def about(
         self, commits: Iterable[str], named: Iterable[str] = (), paths: Iterable[str] = ()
@@ -123,12 +127,15 @@ class RepoIndex:
         file = self.snapshot.files.get(change.today or "")
         return file.role if file else role_of(change.path)
 
-    def code_changes(self, commit: Commit) -> list[FileChange]:
+    def code_changes(self, commit: Commit) -> Sequence[FileChange]:
         """Its changes to the product, or failing those to the configuration."""
-        if commit.id not in self._code_changes:
-            by_role = grouped((self.role(change), change) for change in commit.changes)
-            self._code_changes[commit.id] = by_role.get("product") or by_role.get("support", [])
-        return self._code_changes[commit.id]
+        if (found := self._code_changes.get(commit.id)) is None:
+            every = commit.changes
+            found = tuple([one for one in every if self.role(one) == "product"]) or tuple(
+                [one for one in every if self.role(one) == "support"]
+            )
+            self._code_changes[commit.id] = every if len(found) == len(every) else found
+        return found
 
     def product_lines(self, commit: Commit) -> int:
         return sum(one.added + one.removed for one in commit.changes if self.role(one) == "product")

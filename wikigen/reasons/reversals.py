@@ -4,15 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from wikigen.learned import Features, model
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
-from wikigen.reasons.remains import Remains, compound_names
+from wikigen.reasons.remains import Remains, compound_names, distinctive_lines
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.ties import commits_of_ticket
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import (
     change_kind,
     dropped_terms,
@@ -24,6 +26,7 @@ from wikigen.text.commit_subject import (
     withdraws,
 )
 from wikigen.text.tokens import topic_terms
+from wikigen.tracking import track
 
 # The statement must open a sentence or follow "this". "If this breaks, revert abc1234" reverts nothing.
 _REVERTS_COMMIT = re.compile(
@@ -60,10 +63,11 @@ def explained_commits(evidence: Iterable[Evidence]) -> set[str]:
     return {commit for item in evidence if item.reason or item.passages for commit in item.explains}
 
 
-def find_reversals(remains: Remains, explained: Collection[str]) -> Reversals:
+def find_reversals(remains: Remains, explained: Collection[str], cache: Cache) -> Reversals:
     """Stated reverts are found for every commit; other reversals only for the `explained` ones."""
     repo = remains.repo
-    judged = sorted((_chance(repo, one), one.earlier, one.later) for one in suspects(remains, explained))
+    found = suspects(remains, explained, cache)
+    judged = sorted((_chance(repo, one), one.earlier, one.later) for one in found)
     undone: dict[str, str] = {}
     reapplied: dict[str, str] = {}
     for revert, targets in reversed(list(_reverts(repo, _spoken(repo)))):
@@ -92,7 +96,7 @@ def withdrawn_entries(repo: RepoIndex, evidence: Iterable[Evidence]) -> dict[str
 def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex) -> Evidence:
     """What spoke only for undone commits is outdated. Comments and documents that remain stand."""
     later = undone.get(evidence.id)
-    if not later and evidence.tells_of_a_change:
+    if not later and evidence.tells_of_a_change and not undone.keys().isdisjoint(evidence.explains):
         commits = (repo.history.commits.get(commit) for commit in evidence.explains)
         work = [commit.id for commit in commits if commit and repo.code_changes(commit)]
         if work and all(commit in undone for commit in work):
@@ -100,19 +104,23 @@ def mark_outdated(evidence: Evidence, undone: Mapping[str, str], repo: RepoIndex
     return replace(evidence, outdated_by=later) if later and later not in evidence.explains else evidence
 
 
-def suspects(remains: Remains, explained: Collection[str]) -> Iterator[Suspect]:
+def suspects(remains: Remains, explained: Collection[str], cache: Cache) -> Iterator[Suspect]:
     repo = remains.repo
     commits = [commit for commit in _spoken(repo) if not commit.cosmetic and repo.code_changes(commit)]
+    reverting = {commit.id for commit in commits if says_revert(commit)}
+    reversing = reverting | {commit.id for commit in commits if may_reverse(commit.subject)}
+    restoring = reverting | {commit.id for commit in commits if restores(commit.subject)}
     shares: dict[tuple[str, str], dict[str, float]] = {}
     for what, found in (
-        ("lines", _undone_lines(remains, commits, explained)),
-        ("names", _removed_names(remains, commits, explained)),
+        ("lines", _undone_lines(commits, explained, restoring, "-+")),
+        ("lines", _undone_lines(commits, explained, reversing, "+-")),
+        ("names", _removed_names(remains, commits, explained, reversing, cache)),
         ("files", _deleted_files(repo, commits, explained)),
     ):
         for earlier, later, share in found:
             if share >= _LEAST_SHARE:
                 shares.setdefault((earlier, later), {})[f"took its {what}"] = share
-    for (earlier, later), taken in shares.items():
+    for (earlier, later), taken in track(shares.items(), "reversals judged"):
         old, new = repo.history.commits[earlier], repo.history.commits[later]
         is_one_change = old.subject == new.subject or (new.merged_by and new.merged_by == old.merged_by)
         if not is_one_change and _paths(repo, old) & _paths(repo, new):
@@ -131,7 +139,8 @@ def _chance(repo: RepoIndex, suspect: Suspect) -> float:
 
 def says_revert(commit: Commit) -> bool:
     """In its subject, or at the start of a sentence of its body."""
-    return is_revert(commit.subject) or bool(_OPENS_WITH_REVERT.search(commit.message))
+    has_word = "revert" in commit.message.lower()  # This is many times faster than the patterns.
+    return has_word and (is_revert(commit.subject) or bool(_OPENS_WITH_REVERT.search(commit.message)))
 
 
 def _paths(repo: RepoIndex, commit: Commit) -> set[str]:
@@ -163,48 +172,40 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
 
 
 def _undone_lines(
-    remains: Remains, commits: list[Commit], explained: Collection[str]
+    commits: list[Commit], explained: Collection[str], undoing: Collection[str], signs: str
 ) -> Iterator[tuple[str, str, float]]:
-    """The share of a commit's lines that a later one took out, or put back, and may have meant to."""
-    writer: dict[str, str] = {}  # by line: the last explained commit that added it
-    remover: dict[str, str] = {}
-    for commit in commits:
-        if restores(commit.subject) or says_revert(commit):
-            for earlier, count in Counter(filter(None, map(remover.get, remains.edit(commit).added))).items():
-                yield (
-                    earlier,
-                    commit.id,
-                    count / len(remains.edit(remains.repo.history.commits[earlier]).removed),
-                )
-        if may_reverse(commit.subject) or says_revert(commit):
-            for earlier, count in Counter(
-                filter(None, map(writer.get, remains.edit(commit).removed))
-            ).items():
-                yield (
-                    earlier,
-                    commit.id,
-                    count / len(remains.edit(remains.repo.history.commits[earlier]).added),
-                )
+    """The share of a commit's lines with the first sign that one of `undoing` has with the second."""
+    # By the hash of a line, which is much smaller: the last explained commit that had it, and its line count.
+    last: dict[int, tuple[str, int]] = {}
+    for commit in track(commits, "diffs compared"):
+        if commit.id in undoing:
+            earlier = map(last.get, map(hash, distinctive_lines(commit, signs[1])))
+            for (key, total), count in Counter(filter(None, earlier)).items():
+                yield key, commit.id, count / total
         if commit.id in explained:
-            writer |= dict.fromkeys(remains.edit(commit).added, commit.id)
-            remover |= dict.fromkeys(remains.edit(commit).removed, commit.id)
+            lines = distinctive_lines(commit, signs[0])
+            last |= dict.fromkeys(map(hash, lines), (commit.id, len(lines)))
 
 
 def _removed_names(
-    remains: Remains, commits: list[Commit], explained: Collection[str]
+    remains: Remains,
+    commits: list[Commit],
+    explained: Collection[str],
+    reversing: Collection[str],
+    cache: Cache,
 ) -> Iterator[tuple[str, str, float]]:
     """Of the names that a commit brought and that are in no code today, the share that a later one removed.
 
     Some of its lines may well remain, so lineage does not show it.
     """
     remover: dict[str, str] = {}
-    for commit in reversed(commits):
-        if commit.id in explained:
-            gone = remains.edit(commit).brought - remains.repo.words_in_code
+    wanted = [commit for commit in reversed(commits) if commit.id in explained or commit.id in reversing]
+    for commit, (gone, dropped) in zip(wanted, remains.lost_names(wanted, cache), strict=True):
+        if gone and commit.id in explained:
             for later, count in Counter(filter(None, map(remover.get, sorted(gone)))).items():
                 yield commit.id, later, count / len(gone)
-        if may_reverse(commit.subject) or says_revert(commit):
-            for name in remains.edit(commit).dropped:
+        if commit.id in reversing:
+            for name in dropped:
                 remover.setdefault(name, commit.id)
 
 
@@ -240,7 +241,7 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
         "later drops": bool(given_up),
         "later drops its subject": bool(given_up & chosen),
         "later drops what is gone": bool(given_up - remains.terms_in_code),
-        "later names its names": bool(compound_names(later.message) & remains.edit(earlier).brought),
+        "later names its names": bool(compound_names(later.message) & remains.brought(earlier)),
         "later reverts": says_revert(later),
         "later restores its subject": restores(later.subject) and is_common,
         "later rearranges": rearranges(later.subject),

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wikigen.git.forge import Forge
 from wikigen.git.roles import is_yaml_note
@@ -26,6 +27,7 @@ def tie_commits(repo: RepoIndex, forge: Forge) -> Iterator[Evidence]:
         if not commit.speaks:
             continue
         named = repo.resolver.resolve(message.references.names) if message.reason else ()
+        changed = repo.about([key, *branch])
         # The merge of a bot's branch repeats the release notes of whatever the bot updated.
         if branch and all(commits[member].bot for member in branch):
             message = replace(message, reason="", strength=0.0)
@@ -35,7 +37,7 @@ def tie_commits(repo: RepoIndex, forge: Forge) -> Iterator[Evidence]:
             author=commit.author,
             date=commit.date,
             url=forge.commit_url(key),
-            about=distinct(repo.about([key, *branch]), repo.about((), named)),
+            about=distinct(changed, repo.about((), named)) if named else changed,
             explains=(key, *branch),
         )
 

@@ -28,6 +28,7 @@ _MOST_LINES = 200  # of one file
 _MOST_NAMES = 40
 _CONTEXT = 2  # The name of a secret may stand this many lines from its value.
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+_ASKED_FOR = re.compile(r"""["']([^"'<>=~]*)[<>=~]""")
 
 BlobReader = Callable[[str], bytes | None]
 
@@ -151,18 +152,17 @@ def _among(prints: tuple[int, ...], wanted: set[int]) -> tuple[int, ...]:
 
 
 def _dropped(commits: list[Commit], files: Mapping[str, SourceFile], reader: _CommitReader) -> dict[str, str]:
-    removing = [
-        one for one in commits if any(each.removed and is_manifest(each.path) for each in one.changes)
-    ]
+    edited = set(filter(is_manifest, {each.path for one in commits for each in one.changes}))
+    removing = [one for one in commits if any(each.removed and each.path in edited for each in one.changes)]
     # A manifest that is a program may ask for a package in ways that are not read.
     manifests = "\n".join(file.text for file in files.values() if is_manifest(file.path))
     needed = {name for file in files.values() for name in dependencies_in(file.path, file.text) or ()}
     dropped = {name: commit.id for commit, names in reader.dropped(removing).items() for name in names}
+    asked = set(_ASKED_FOR.findall(manifests))
     return {
         name: commit
         for name, commit in dropped.items()
-        if name not in needed
-        and not re.search(rf"""["']{re.escape(name.partition(":")[2])}[<>=~]""", manifests)
+        if name not in needed and name.partition(":")[2] not in asked
     }
 
 

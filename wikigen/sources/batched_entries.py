@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.git.forge import Forge
 from wikigen.git.repository import Repository
 from wikigen.git.roles import is_yaml_note
@@ -44,7 +46,7 @@ def with_fragment_commits(
         if len(commits) != 1:
             return item
         references = replace(item.references, commits=(*commits, *item.references.commits))
-        return replace(item, references=references)
+        return with_fields(item, references=references)
 
     if not by_opening:
         return files

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import SourceFile

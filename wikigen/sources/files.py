@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.git.forge import Forge
 from wikigen.git.roles import is_yaml_note
 from wikigen.model import Staged
@@ -129,4 +131,4 @@ def _read(file: SourceFile, comments: Sequence[Comment] | None, among_adrs: bool
 
 def _with_references(item: Evidence, forge: Forge) -> Evidence:
     text = " ".join((*item.references.tickets, *item.references.commits, item.title, item.text))
-    return replace(item, references=references_in(text[:MAX_CHARACTERS], forge))
+    return with_fields(item, references=references_in(text[:MAX_CHARACTERS], forge))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.files import SourceFile
 from wikigen.sources.documents import read_document
@@ -28,7 +30,7 @@ def read_notebook(file: SourceFile, sections: list[Section]) -> Iterator[Evidenc
     for item in read_document(file, sections):
         cell = below.get(item.lines[1]) if item.lines else None
         if cell and _introduces(item, cell):
-            item = replace(item, spans=(Span(file.path, cell.start, cell.end),))
+            item = with_fields(item, spans=(Span(file.path, cell.start, cell.end),))
         yield item
 
 

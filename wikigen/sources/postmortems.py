@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wikigen.model.evidence import Evidence, Part
 from wikigen.model.files import SourceFile

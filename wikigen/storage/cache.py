@@ -8,7 +8,8 @@ import re
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -26,11 +27,26 @@ _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum IN
 _BATCH = 500
 SAVED_TOGETHER = 2000
 FASTEST_COMPRESSION = 1  # zlib's level, for large values
+_USUAL_RUN, _LONGEST_RUN = 64, 512  # the arguments whose results `Cache.map` keeps in one entry
 
 
 def content_key(*parts: object) -> str:
     """A digest of anything made of dataclasses, containers, strings and numbers."""
     return hashlib.sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()[:32]
+
+
+def _runs(items: Iterable[Item]) -> Iterator[tuple[str, list[Item]]]:
+    """Each with its key. Content says where a run ends, so an item that comes or goes shifts no other run."""
+    encode = msgspec.msgpack.Encoder(order="deterministic").encode
+    run, digest = list[Item](), hashlib.sha256()
+    for item in items:
+        run.append(item)
+        digest.update(encoded := encode(item))
+        if zlib.crc32(encoded) % _USUAL_RUN == 0 or len(run) == _LONGEST_RUN:
+            yield digest.hexdigest(), run
+            run, digest = [], hashlib.sha256()
+    if run:
+        yield digest.hexdigest(), run
 
 
 class CacheTable(Generic[Value]):
@@ -171,6 +187,16 @@ class Cache:
         self, name: str, value_type: type[Value], key: str, compute: Callable[[], Value]
     ) -> Value:
         return self.memoize(name, value_type, {key: key}, lambda _: [(key, compute())])[key]
+
+    def map(
+        self, name: str, value_type: Any, function: Callable[[Item], Value], arguments: Iterable[Item]
+    ) -> Iterator[Value]:
+        """Like `map`, for a function that reads nothing but its argument and is called for every commit.
+
+        An entry for each call would cost as much as the call, so one holds the results of a run of calls.
+        """
+        for key, run in _runs(arguments):
+            yield from self.memoize_one(name, list[value_type], key, partial(list, map(function, run)))
 
     def sweep(self) -> None:
         """Clear dead entries from the tables that were opened. Call it only after a whole build."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from msgspec.structs import replace as with_fields
 
 from wikigen.errors import WikigenError
 from wikigen.git.forge import Forge
@@ -90,7 +91,7 @@ def _tables(
     yield "author", grouped((part, one) for one in sorted(authors) for part in one.lower().split()).items()
     yield (
         "evidence",
-        ((key, replace(item, references=References())) for key, item in knowledge.evidence.items()),
+        ((key, with_fields(item, references=References())) for key, item in knowledge.evidence.items()),
     )
     yield "evidence_for_commit", _ids(knowledge.by_commit)
     yield "evidence_about", _ids(knowledge.by_node | grouped(_reasons_by_name(corpus)))

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.answer.targets import lines_in
 from wikigen.config import BuildSettings
 from wikigen.git.forge import Forge
@@ -44,7 +46,7 @@ class TeamNotes:
         every = {**mined, **self.evidence}
         retracted = (key for key in self.retractions if key in every)
         return every | {
-            key: replace(every[key], retracted_on=distinct(self.retractions[key])) for key in retracted
+            key: with_fields(every[key], retracted_on=distinct(self.retractions[key])) for key in retracted
         }
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from wikigen.answer.targets import lines_in
 from wikigen.git.repository import GitFailed

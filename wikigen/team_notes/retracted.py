@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model import grouped
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Mark
@@ -37,8 +39,8 @@ def without_retracted(
         """What is left explaining no code is no reason anywhere, not even in a list of changes."""
         about = tuple(node for node in item.about if explains(item, node))
         if about or item.id in still_marked or item.kind == "note" or not item.about:
-            return replace(item, about=about)
-        return replace(item, about=(), reason="", strength=0.0, passages=())
+            return with_fields(item, about=about)
+        return with_fields(item, about=(), reason="", strength=0.0, passages=())
 
     def narrowed(decision: Decision) -> Decision | None:
         stated = decision.reason or decision.choice

@@ -11,7 +11,9 @@ from Stemmer import Stemmer
 # Chinese, Japanese and Korean, where spaces do not say where a word ends.
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]+")
-_ASCII_WORD = re.compile(r"\w+", re.ASCII)  # the same for such text, and twice as fast
+_UNBROKEN_WORD = re.compile(r"\w+")
+# Blanking all else and splitting finds the words of ASCII text several times faster than a pattern does.
+_BLANKING = bytes(code if _UNBROKEN_WORD.match(chr(code)) else ord(" ") for code in range(256))
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _LONGEST_WORD = 64  # anything longer is data
@@ -42,7 +44,12 @@ _KEYWORDS = """
 
 
 def words(text: str) -> list[str]:
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return text.encode().translate(_BLANKING).decode().split() if text.isascii() else _WORD.findall(text)
+
+
+def unbroken_words(text: str) -> list[str]:
+    """As code has them: a change of script does not end one."""
+    return words(text) if text.isascii() else _UNBROKEN_WORD.findall(text)
 
 
 def name_parts(name: str) -> list[str]:
@@ -63,10 +70,13 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 14)
 def topic_terms(text: str) -> frozenset[str]:
     """The terms that tell the subject of one change from that of another."""
-    parts = (part for found in map(terms_of_word, words(text)) for part in _parts_of(found))
-    return frozenset(part for part in parts if len(part.encode()) > 2 and not part.isdigit()) - stems(
-        _CHANGE_WORDS
-    )
+    return frozenset(chain.from_iterable(map(_topic_terms_of_word, words(text))))
+
+
+@lru_cache(maxsize=1 << 15)
+def _topic_terms_of_word(word: str) -> tuple[str, ...]:
+    parts = (part for part in _parts_of(terms_of_word(word)) if part not in stems(_CHANGE_WORDS))
+    return tuple(part for part in parts if len(part.encode()) > 2 and not part.isdigit())
 
 
 def code_terms(text: str) -> frozenset[str]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.answer.agent import tools
 from wikigen.answer.ask import answer_question
 from wikigen.answer.published_build import PublishedBuild
@@ -106,7 +108,7 @@ class Notebook:
         source = from_lines(file, lines, catalog.commit, node, label, "doc" if is_doc else "code")
         assert source.evidence
         url = catalog.forge.file_url(catalog.commit, path, lines)
-        return in_full(replace(source, evidence=replace(source.evidence, url=url)))
+        return in_full(replace(source, evidence=with_fields(source.evidence, url=url)))
 
     def _read(self, targets: str) -> str:
         """A place that cannot be read does not cost the others."""

@@ -1,8 +1,9 @@
 """Which methods may run in place of one that is called through a base class or an interface."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from wikigen.code.link.edges import ANY_RECEIVER, EdgeLines, Receivers
 from wikigen.model import grouped

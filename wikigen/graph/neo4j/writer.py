@@ -51,9 +51,9 @@ class Neo4jDraft:
         connection.patiently(self._ensure_schema)
         self._graph = Neo4jGraph(connection, wiki, self._rows)
 
-    def write(self, commit: str, nodes: list[Node], edges: list[Edge]) -> None:
+    def write(self, commit: str, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
         """It waits for `commit`: a transaction left open while a model writes prose would time out."""
-        self._waiting = zlib.compress(pickle.dumps((commit, nodes, edges)), 1)
+        self._waiting = zlib.compress(pickle.dumps((commit, list(nodes), list(edges))), 1)
 
     def commit(self) -> None:
         """Make the server's graph the one that was given, writing only the difference."""

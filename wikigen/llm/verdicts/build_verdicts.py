@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.config import Settings
 from wikigen.decisions.knowledge_graph import decision_node
 from wikigen.llm.reply_store import NAME, ReplyStore
@@ -79,7 +81,7 @@ def _with_standings(corpus: Corpus, verdicts: dict[str, bool]) -> Knowledge:
     members = (
         knowledge.evidence[key] for one in judged.values() if one.status == "unknown" for key in one.evidence
     )
-    denied = {item.id: replace(item, is_contradicted=True) for item in members if item.tells_of_a_change}
+    denied = {item.id: with_fields(item, is_contradicted=True) for item in members if item.tells_of_a_change}
     return replace(
         knowledge,
         evidence=knowledge.evidence | denied,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model.evidence import Evidence, Part, Status
 from wikigen.model.files import SourceFile
 from wikigen.sources.adrs.fields import Fields, prose_lines, read_fields
@@ -172,7 +174,7 @@ def _evidence(
     if not any(item.part == "choice" for item in items):
         summaries = (index for index, (section, _) in enumerate(found) if _SUMMARY.fullmatch(section.title))
         if (index := next(summaries, None)) is not None:
-            items[index] = replace(items[index], part="choice")
+            items[index] = with_fields(items[index], part="choice")
     weighed = [
         _weighed(section, item)
         for (section, _), item in zip(found, items, strict=True)
@@ -181,7 +183,7 @@ def _evidence(
     choice = "\n\n".join(item.text for item in items if item.part == "choice")
     options = rejected_options(weighed, choice or title)
     lost = {option.evidence for option in options if option.is_section}
-    marked = (replace(item, rejected=True) if item.id in lost else item for item in items)
+    marked = (with_fields(item, rejected=True) if item.id in lost else item for item in items)
     return tuple(marked), options
 
 
@@ -195,10 +197,10 @@ def _sections_as_evidence(
             section_evidence(file.path, "adr", title, replace(section, title="") if is_top else section)
         ):
             if FIELDS.of(section.title) or _LOG.fullmatch(section.title):
-                evidence = replace(evidence, reason="", strength=0.0)
+                evidence = with_fields(evidence, reason="", strength=0.0)
             elif index == 0 and PARTS.of(section.title) in ("reason", "context"):
                 evidence = as_answer(evidence)
-            yield section, replace(evidence, part=part)
+            yield section, with_fields(evidence, part=part)
 
 
 def _part(section: Section, heading: str) -> Part | None:
