@@ -3,23 +3,24 @@
 import pytest
 
 from tests.history.support import clone, edit, read
-from wikigen.history import changed_files, lineage
+from wikigen.history import build_history, changed_files, lineage, tracer
 from wikigen.storage import cache as cache_module
 
 LONG_LINE = "patience_of_the_provider = measure_in_seconds(gateway)\n"
+SHORTER_LINE = "retries_allowed = 3\n"  # long enough to be followed when it moves, but not when it comes back
 
 
 @pytest.fixture
 def replayed(monkeypatch):
-    """How many scripts each build has replayed."""
-    counts, replay = [], lineage.replay
+    """The scripts that have been replayed."""
+    scripts, replay = [], tracer.replay
 
-    def counted(derivations, known):
-        counts.append(len(derivations))
-        return replay(derivations, known)
+    def noted(one, inputs):
+        scripts.append(one)
+        return replay(one, inputs)
 
-    monkeypatch.setattr(lineage, "replay", counted)
-    return counts
+    monkeypatch.setattr(tracer, "replay", noted)
+    return scripts
 
 
 @pytest.fixture
@@ -31,7 +32,8 @@ def rebuild(tmp_path, replayed):
         replayed.clear()
         warm = read(place, tmp_path / "cache")
         assert repr(warm) == repr(cold)
-        return warm, sum(replayed)
+        assert len(set(replayed)) == len(replayed)
+        return warm, len(replayed)
 
     return check
 
@@ -92,6 +94,54 @@ def test_a_restored_line_loses_its_origin_when_another_file_repeats_it(repo, reb
     assert rebuild(repo)[0].run("b.py", "patience").commits == (origin, restored)
     repo.commit("Repeat", {"c.py": LONG_LINE})
     assert rebuild(repo)[0].run("b.py", "patience").commits == (restored,)
+
+
+def test_a_line_that_comes_back_costs_the_file_that_had_it_and_not_those_that_lent_to_that_file(
+    repo, rebuild, monkeypatch
+):
+    monkeypatch.setattr(lineage, "_RECENT_VERSIONS", 1)
+    count_up(repo, "lender.py", range(5))
+    lent = edit(repo, "Write", "lender.py", "first = 0\n", f"first = 0\n{SHORTER_LINE}")
+    repo.commit("Move", {"lender.py": "first = 0\n\n\nstep = 4\n", "a.py": SHORTER_LINE})
+    origin = repo.commit("Add", {"a.py": SHORTER_LINE + LONG_LINE})
+    repo.commit("Remove", {"a.py": SHORTER_LINE})
+    count_up(repo, "b.py", range(2))
+    assert rebuild(repo)[0].run("a.py", "retries").commits == (lent,)
+    restored = repo.commit("Restore", {"c.py": LONG_LINE})
+    found, cost = rebuild(repo)
+    assert (found.run("c.py", "patience").commits, cost) == ((origin, restored), 3)
+
+
+@pytest.mark.parametrize(("ignored", "scripts"), [("Other line", 4), ("Moved line", 7)])
+def test_a_change_to_a_files_past_reaches_another_file_only_with_the_lines_that_went_there(
+    repo, rebuild, monkeypatch, ignored, scripts
+):
+    monkeypatch.setattr(lineage, "_RECENT_VERSIONS", 1)
+    moved = SHORTER_LINE.replace("3", "5")
+    origin = repo.commit("Write", {"a.py": f"first = 0\n\n\n{SHORTER_LINE}"})
+    edits = {
+        "Other line": edit(repo, "Other line", "a.py", "first = 0", "first = 1"),
+        "Moved line": edit(repo, "Moved line", "a.py", SHORTER_LINE, moved),
+    }
+    repo.commit("Move", {"a.py": "first = 1\n\n\n", "b.py": moved})
+    for step in range(2):
+        repo.commit(f"Step {step}", {"b.py": f"{moved}step = {step}\n"})
+    count_up(repo, "c.py", [0])
+    rebuild(repo)
+    repo.commit("Ignore it", {".git-blame-ignore-revs": f"{edits[ignored]}\n"})
+    found, cost = rebuild(repo)
+    assert set(found.run("b.py", "retries").commits) == {origin, edits["Moved line"]} - {edits[ignored]}
+    assert cost == scripts + 1  # The list of ignored commits is a file too.
+
+
+def test_the_size_of_a_batch_changes_nothing(repo, monkeypatch):
+    repo.commit("Write", {"a.py": f"x = 1\n{LONG_LINE}"})
+    repo.commit("Remove", {"a.py": "x = 1\n"})
+    count_up(repo, "b.py", range(2))
+    repo.commit("Restore", {"c.py": LONG_LINE})
+    whole = read(repo)
+    monkeypatch.setattr(build_history, "_READ_TOGETHER", 2)
+    assert repr(read(repo)) == repr(whole)
 
 
 def test_a_deepened_clone_gives_lines_their_older_commits(repo, rebuild):

@@ -27,6 +27,6 @@ def test_a_build_reports_its_loops_and_the_limits_that_it_meets_even_under_stric
         "GitHub Pages",
     ):
         assert words in warnings
-    for noun in ("files", "code", "patches", "commits traced", "files judged", "pages", "source views"):
+    for noun in ("files", "code", "patches", "commits read", "files judged", "pages", "source views"):
         assert any(f"{noun} 0 of " in line for line in lines), noun
     assert lines[-1] == ""

@@ -1,13 +1,13 @@
 """Which files each commit changed. This compares trees, so it is quick and works without blobs."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.commit_graph import Parents
-from wikigen.history.streams import diffs
+from wikigen.history.streams import batches, diffs
 from wikigen.storage.cache import SAVED_TOGETHER, Cache
 from wikigen.text.content_filter import ContentFilter
 
@@ -30,15 +30,19 @@ class ChangedFiles(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 def read_changed_files(
-    repository: Repository, parents: Parents, content_filter: ContentFilter, cache: Cache
+    repository: Repository,
+    commits: Iterable[str],
+    parents: Parents,
+    content_filter: ContentFilter,
+    cache: Cache,
 ) -> dict[str, ChangedFiles]:
-    """The files that each commit changed, in the order of `parents`."""
+    """The files that each of the commits changed, in order."""
     # Deepening a shallow clone gives a commit parents, and so another diff.
-    keys = {commit: f"{commit}{len(its_parents)}" for commit, its_parents in parents.items()}
+    keys = {commit: f"{commit}{len(parents[commit])}" for commit in commits}
 
-    def scan(commits: list[str]) -> Iterator[tuple[str, ChangedFiles]]:
-        for start in range(0, len(commits), SAVED_TOGETHER):
-            yield from _scan(repository, commits[start : start + SAVED_TOGETHER], content_filter).items()
+    def scan(unread: list[str]) -> Iterator[tuple[str, ChangedFiles]]:
+        for batch in batches(unread, SAVED_TOGETHER):
+            yield from _scan(repository, batch, content_filter).items()
 
     return cache.memoize(
         "changed-files",

@@ -1,43 +1,27 @@
-"""The commits behind every line of today. Only versions that the cache lacks are replayed."""
+"""The commits behind every line of today."""
 
-from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby
+from collections.abc import Mapping
 
-import msgspec
-
-from wikigen.history import restored_lines
-from wikigen.history.derivations import Derivation, derive
-from wikigen.history.patches import Patch
-from wikigen.history.replay import UNKNOWN, UNREAD, Past, replay
-from wikigen.history.versions import Versions
+from wikigen.history.derivations import Derivation
+from wikigen.history.replay import UNKNOWN, UNREAD, Past, Runs, runs_of, unpack_lines, unpack_runs
+from wikigen.history.tracer import Tracer
+from wikigen.model import distinct
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import LineRun
 from wikigen.storage.cache import Cache
 from wikigen.text.notebooks import cells_of, is_notebook
 
-_TABLE = "lineage"
 # A branch that is merged tomorrow, or a force-push, most often starts from one of the latest versions.
 _RECENT_VERSIONS = 500
-_UNPACK = msgspec.msgpack.Decoder(tuple[list[Past], list[tuple[int, int]]]).decode
 
 
 def trace_lines(
-    versions: Versions,
-    patches: Mapping[str, Patch],
-    ranks: Mapping[str, int],
-    cosmetic: Collection[str],
-    snapshot: Snapshot,
-    cache: Cache,
+    derivations: list[Derivation], current: Mapping[str, Derivation | None], cache: Cache
 ) -> dict[str, bytes]:
     """By today's path, the pasts of its lines, packed for `line_runs`. Empty where nothing is known."""
-    derived = derive(versions, patches, ranks, cosmetic, restored_lines.unique_lines(snapshot, cache))
-    current = {
-        path: derived.get(versions.current[path]) for path in snapshot.files if path in versions.current
-    }
-    in_order = list(dict.fromkeys(derived.values()))
-    recent = [source for one in in_order[-_RECENT_VERSIONS:] for source in one.inputs]
-    keys = {one: one.digest.hex() for one in (*current.values(), *recent) if one}
-    packed = cache.memoize(_TABLE, bytes, keys, lambda missing: _trace(missing, in_order, cache))
+    recent = [source for one in derivations[-_RECENT_VERSIONS:] for source in one.inputs]
+    wanted = distinct(filter(None, [*current.values(), *recent]))
+    packed = Tracer(derivations, wanted, cache).trace()
     return {path: packed[one] if one else b"" for path, one in current.items()}
 
 
@@ -51,40 +35,14 @@ def line_runs(
     }
 
 
-def _trace(
-    missing: list[Derivation], in_order: list[Derivation], cache: Cache
-) -> Iterator[tuple[Derivation, bytes]]:
-    """Go back from the missing versions to stored ones, or to the first, and replay from there."""
-    wanted, known = set(missing), dict[Derivation, list[Past]]()
-    reached, last = set(missing), missing
-    while last := list({need for one in last for need in one.needs() if need not in reached}):
-        reached.update(last)
-        stored = cache.peek(_TABLE, bytes, {one: one.digest.hex() for one in last})
-        known |= {one: _lines(packed) for one, packed in stored.items()}
-        last = [one for one in last if one not in stored]
-    for one, lines in replay([one for one in in_order if one in reached and one not in known], known):
-        if one in wanted:
-            yield one, msgspec.msgpack.encode(_counted(lines))
-
-
-def _counted(lines: list[Past]) -> tuple[list[Past], list[tuple[int, int]]]:
-    """The distinct pasts, and for each run of lines the index of its past and its length."""
-    index: dict[Past, int] = {}
-    runs = [(index.setdefault(past, len(index)), len(list(run))) for past, run in groupby(lines)]
-    return list(index), runs
-
-
-def _lines(packed: bytes) -> list[Past]:
-    pasts, runs = _UNPACK(packed)
-    return [pasts[index] for index, length in runs for _ in range(length)]
-
-
-def _without_output(file: SourceFile, packed: bytes) -> tuple[list[Past], list[tuple[int, int]]]:
+def _without_output(file: SourceFile, packed: bytes) -> Runs:
     """Only the lines of a notebook's cells have a history. Running it again makes nobody an author."""
     if not is_notebook(file.path):
-        return _UNPACK(packed)
+        return unpack_runs(packed)
     written = {line for cell in cells_of(file.text) for line in range(cell.start, cell.end + 1)}
-    return _counted([past if number in written else UNKNOWN for number, past in enumerate(_lines(packed), 1)])
+    return runs_of(
+        [past if number in written else UNKNOWN for number, past in enumerate(unpack_lines(packed), 1)]
+    )
 
 
 def _runs(pasts: list[Past], runs: list[tuple[int, int]], ids: dict[int, str]) -> tuple[LineRun, ...]:

@@ -29,16 +29,12 @@ _MOST_COMPANIONS = 8
 def owners_of(
     lineage: Mapping[str, tuple[LineRun, ...]],
     commits: Mapping[str, Commit],
-    activity: Iterable[tuple[str, str | None]],
+    last_active: Mapping[str, str],
 ) -> dict[str, tuple[Owner, ...]]:
     """Each file's main authors. A line is split equally among people's commits, except cosmetic ones.
 
-    `activity` has the author and the date of every commit in the repository.
+    `last_active` has the date of each author's last commit anywhere in the repository.
     """
-    last_active: dict[str, str] = {}
-    for name, date in activity:
-        if date and date > last_active.get(name, ""):
-            last_active[name] = date
     people = {
         key: commit.author for key, commit in commits.items() if commit.by_person and not commit.cosmetic
     }

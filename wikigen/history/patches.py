@@ -2,14 +2,15 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
 from wikigen.git.repository import Repository
 from wikigen.git.roles import MAX_FILE_BYTES, skipped_for_name
-from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
+from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles, read_changed_files
+from wikigen.history.commit_graph import Parents
 from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.edit_scripts import Step, files_read, pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
@@ -44,28 +45,41 @@ class Patch(msgspec.Struct, array_like=True, frozen=True, gc=False):
     text: str = ""
 
 
+Places = tuple[int, ...]  # of some of a commit's changes among all of them
+
+
 def read_patches(
     repository: Repository,
-    files_by_commit: dict[str, ChangedFiles],
-    wanted: dict[str, list[int]],
+    wanted: Mapping[str, Places],
+    parents: Parents,
     content_filter: ContentFilter,
     cache: Cache,
 ) -> dict[str, Patch]:
     """The wanted changes of each commit. A commit whose diff git cannot make is left out."""
 
     def read(commits: list[str]) -> Iterator[tuple[str, Patch]]:
-        with repository.blob_reader() as read_blob:
-            diff_text = DiffText(content_filter, read_blob)
-            for commit, diff in _diffs(repository, files_by_commit, {one: wanted[one] for one in commits}):
-                changed = files_by_commit[commit]
-                changes = {place: changed.changes[place] for place in wanted[commit]}
-                if _is_merge(changed):
-                    yield commit, _merge_patch(repository, diff, changes)
-                else:
-                    yield commit, _patch(repository, diff, changes, diff_text)
+        files_by_commit = read_changed_files(repository, commits, parents, content_filter, cache)
+        return _read(repository, content_filter, files_by_commit, {one: wanted[one] for one in commits})
 
-    keys = {commit: f"{commit}{places}" for commit, places in wanted.items()}
+    keys = {commit: f"{commit}{list(places)}" for commit, places in wanted.items()}
     return cache.memoize("patches", Patch, keys, read, settings=content_filter.version)
+
+
+def _read(
+    repository: Repository,
+    content_filter: ContentFilter,
+    files_by_commit: dict[str, ChangedFiles],
+    wanted: dict[str, Places],
+) -> Iterator[tuple[str, Patch]]:
+    with repository.blob_reader() as read_blob:
+        diff_text = DiffText(content_filter, read_blob)
+        for commit, diff in _diffs(repository, files_by_commit, wanted):
+            changed = files_by_commit[commit]
+            changes = {place: changed.changes[place] for place in wanted[commit]}
+            if _is_merge(changed):
+                yield commit, _merge_patch(repository, diff, changes)
+            else:
+                yield commit, _patch(repository, diff, changes, diff_text)
 
 
 def _is_merge(changed_files: ChangedFiles) -> bool:
@@ -73,7 +87,7 @@ def _is_merge(changed_files: ChangedFiles) -> bool:
 
 
 def _diffs(
-    repository: Repository, files_by_commit: dict[str, ChangedFiles], unread: dict[str, list[int]]
+    repository: Repository, files_by_commit: dict[str, ChangedFiles], unread: dict[str, Places]
 ) -> Iterator[tuple[str, bytes]]:
     with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
         attributes = Path(scratch, "attributes")
@@ -85,18 +99,13 @@ def _diffs(
             yield from diffs(repository, ("-M", "--full-index", context), commits, settings)
 
 
-def _not_to_compare(files_by_commit: dict[str, ChangedFiles], unread: dict[str, list[int]]) -> str:
+def _not_to_compare(files_by_commit: dict[str, ChangedFiles], unread: dict[str, Places]) -> str:
     """Attributes that have git pass over vendored and generated files as if they were binary."""
-    read = {
-        files_by_commit[commit].changes[place].path for commit, places in unread.items() for place in places
-    }
-    read |= {
-        side[0]
-        for c in unread
-        for place in unread[c]
-        for side in files_by_commit[c].changes[place].before
-        if side
-    }
+    changes = [
+        files_by_commit[commit].changes[place] for commit, places in unread.items() for place in places
+    ]
+    read = {change.path for change in changes}
+    read |= {side[0] for change in changes for side in change.before if side}
     others = {change.path for commit in unread for change in files_by_commit[commit].changes} - read
     patterns = {_pattern(path) for path in others} - {
         _pattern(path) for path in read if skipped_for_name(path)

@@ -1,12 +1,12 @@
-"""Replays scripts, so that every line of a version knows the commits behind it."""
+"""Replays one script, so that every line of a version knows the commits behind it."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby, islice
+
+import msgspec
 
 from wikigen.history.derivations import Derivation
 from wikigen.history.edit_scripts import TO_THE_END, Do, unpack
-from wikigen.model import grouped
-from wikigen.tracking import track
 
 # The `commits`, `touched` and `former` fields of a `LineRun`, with each commit as its rank.
 Past = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]
@@ -15,45 +15,56 @@ UNKNOWN: Past = ((UNREAD,), (), ())
 # A version number is edited hundreds of times. Its origin and its latest changes are kept.
 _MOST_COMMITS = 24
 _MOST_OTHERS = 48
+# The distinct pasts of some lines, and for each run of lines the index of its past and its length.
+Runs = tuple[list[Past], list[tuple[int, int]]]
+unpack_runs = msgspec.msgpack.Decoder(Runs).decode
 
 
-def replay(
-    derivations: Sequence[Derivation], known: Mapping[Derivation, list[Past]]
-) -> Iterator[tuple[Derivation, list[Past]]]:
-    """The past of each line of each version. A list ends early where the rest is unknown.
-
-    All that a derivation needs must come before it, or be `known`.
-    """
-    readers = Counter(source for one in derivations for source in one.inputs)
-    asked = grouped((earlier, at) for one in derivations for _, earlier, at in one.restored)
-    files: dict[Derivation | None, list[Past]] = {}
-    single_lines: dict[tuple[Derivation, int], Past] = {}
-
-    def hold(one: Derivation, lines: list[Past]) -> None:
-        """Only what a later script reads is held."""
-        if readers[one]:
-            files[one] = lines
-        for at in asked.get(one, ()):
-            single_lines[one, at] = lines[at]
-
-    for one, lines in known.items():
-        hold(one, lines)
-    for one in track(derivations, "diffs replayed"):
-        old_files = {at: files.get(old, []) for at, old in zip(one.patch.sources, one.inputs, strict=True)}
-        lines = _run_script(one.patch.steps or b"", old_files, one.commit, one.cosmetic)
-        for line, earlier, at in one.restored:
-            past = single_lines[earlier, at] if earlier else lines[at]
-            if lines[line][0] == (one.commit,) and one.commit not in past[0]:
-                lines[line] = _joined([past, lines[line]])
-        hold(one, lines)
-        for source in one.inputs:
-            readers[source] -= 1
-            if not readers[source]:
-                files.pop(source, None)
-        yield one, lines
+def runs_of(lines: list[Past]) -> Runs:
+    index: dict[Past, int] = {}
+    runs = [(index.setdefault(past, len(index)), len(list(run))) for past, run in groupby(lines)]
+    return list(index), runs
 
 
-def _run_script(steps: bytes, old_files: dict[int, list[Past]], commit: int, cosmetic: bool) -> list[Past]:
+def pack_lines(lines: list[Past]) -> bytes:
+    return msgspec.msgpack.encode(runs_of(lines))
+
+
+def unpack_lines(packed: bytes) -> list[Past]:
+    pasts, runs = unpack_runs(packed)
+    return [pasts[index] for index, length in runs for _ in range(length)]
+
+
+def moved_lines(steps: bytes, lent: Mapping[int, list[Past]]) -> list[Past]:
+    """The lines that a script takes from these files, in the order of its steps."""
+    return [
+        past
+        for do, file, start, count in unpack(steps)
+        if file in lent and do not in (_ADD, _PAD)
+        for past in _padded(lent[file][start : start + count], count)
+    ]
+
+
+def _padded(lines: list[Past], count: int) -> list[Past]:
+    return lines + [UNKNOWN] * (count - len(lines))
+
+
+def replay(one: Derivation, inputs: list[list[Past]]) -> list[Past]:
+    """The past of each line, given those of its inputs. A list ends early where the rest is unknown."""
+    borrowed = iter(unpack_lines(one.borrowed) if one.borrowed else ())
+    lines = _run_script(
+        one.steps, dict(enumerate(inputs, one.first_input)), borrowed, one.commit, one.cosmetic
+    )
+    for line, earlier, at in one.restored:
+        past = next(borrowed) if earlier else lines[at]
+        if lines[line][0] == (one.commit,) and one.commit not in past[0]:
+            lines[line] = _joined([past, lines[line]])
+    return lines
+
+
+def _run_script(
+    steps: bytes, old_files: dict[int, list[Past]], borrowed: Iterator[Past], commit: int, cosmetic: bool
+) -> list[Past]:
     lines: list[Past] = []
     own: Past = ((commit,), (), ())
     for do, file, start, count in unpack(steps):
@@ -66,9 +77,9 @@ def _run_script(steps: bytes, old_files: dict[int, list[Past]], commit: int, cos
         if count == TO_THE_END:
             lines += old_files[file][start:]
             continue
-        old = old_files[file][start : start + count]
+        old = old_files[file][start : start + count] if file in old_files else list(islice(borrowed, count))
         if len(old) < count:
-            old += [UNKNOWN] * (count - len(old))
+            old = _padded(old, count)
         if do == _KEEP or (cosmetic and do < _ADD):
             lines += old
         elif do < _ADD:
@@ -109,4 +120,4 @@ _CHANGES = {Do.TOUCH.value: _touched, Do.EDIT.value: _edited, Do.REWRITE.value: 
 
 
 def _union(groups: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(sorted({commit for group in groups for commit in group}))
+    return tuple(sorted(set(chain.from_iterable(groups))))

@@ -1,32 +1,42 @@
 """The versions of every file, each linked to those that it was made from."""
 
+import sys
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+
+import msgspec
 
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.changed_files import BLOB_DIGITS, Change, ChangedFiles
 from wikigen.history.commit_graph import Parents
 
 
-@dataclass(slots=True, eq=False)
-class Version:
-    """A file as one commit left it."""
+class Version(msgspec.Struct, eq=False, gc=False):
+    """A file as one commit left it. All are held at once, so this is far smaller than its `Change`."""
 
-    change: Change
+    path: str
+    status: str  # as in `FileChange`
+    regular: bool  # not a symbolic link or a submodule
     sources: tuple["Version | None", ...]  # one for each parent of the commit
+    same_as: int | None  # the first parent in which the file has this very content
+    hides: bool  # it moves the file to an excluded path
+    hidden: bool = False  # the file is moved to an excluded path, by this version or a later one
     today: str | None = None
-    hidden: bool = False  # the file was later moved to an excluded path
+    is_used: bool = False  # it is today's, or another is made from it
 
 
 @dataclass(frozen=True)
 class Versions:
-    by_commit: dict[str, list[Version]]  # parents before their children
+    by_commit: dict[str, tuple[Version, ...]]  # parents before their children
     current: dict[str, Version]  # by today's path
+    with_hidden: set[str]  # the commits that changed excluded paths too, or paths that are not known
+    incomplete: set[str]  # the commits whose diffs need objects that the clone lacks
 
 
 def link_versions(
-    repository: Repository, parents: Parents, files_by_commit: dict[str, ChangedFiles]
+    repository: Repository, parents: Parents, changed: Iterable[tuple[str, ChangedFiles]]
 ) -> Versions:
     """A version is found by its path and content, so it does not matter how branches are interleaved."""
     first: dict[tuple[str, str], Version] = {}
@@ -45,12 +55,18 @@ def link_versions(
                 return version
         return first.get(key)
 
-    by_commit = {}
-    for commit, changed_files in files_by_commit.items():
-        by_commit[commit] = versions = [
-            Version(change, tuple(map(find, change.before, parents[commit])) or (None,))
-            for change in changed_files.changes
-        ]
+    linked = Versions({}, {}, set(), set())
+    for commit, changed_files in changed:
+        linked.by_commit[commit] = versions = tuple(
+            [
+                _version(change, tuple(map(find, change.before, parents[commit])) or (None,))
+                for change in changed_files.changes
+            ]
+        )
+        if changed_files.hidden:
+            linked.with_hidden.add(commit)
+        if not changed_files.complete:
+            linked.incomplete.add(commit)
         mask = 0
         for parent in parents[commit]:
             mask = mask | ancestry[parent] if mask else ancestry[parent]
@@ -58,18 +74,29 @@ def link_versions(
             if not children[parent]:
                 del ancestry[parent]
         bit = 0
-        for version in versions:
-            key = (version.change.path, version.change.blob)
-            if version.change.blob and first.setdefault(key, version) is not version:
+        for version, change in zip(versions, changed_files.changes, strict=True):
+            key = (version.path, change.blob)
+            if change.blob and first.setdefault(key, version) is not version:
                 if not bit:
                     bit = bits = bits + 1
                 again.setdefault(key, []).append((bit, version))
         ancestry[commit] = mask | 1 << bit if bit else mask
 
-    found = {path: find((path, blob), repository.commit) for path, blob in _tree(repository)}
-    linked = Versions(by_commit, {path: version for path, version in found.items() if version})
+    for path, blob in _tree(repository):
+        if found := find((path, blob), repository.commit):
+            linked.current[found.path] = found
     _name_as_today(linked)
     return linked
+
+
+def _version(change: Change, sources: tuple[Version | None, ...]) -> Version:
+    before, same_as = change.before[0], None
+    status = "D" if not change.blob else "A" if not before else "M" if before[0] == change.path else "R"
+    for parent, side in enumerate(change.before):
+        if side and side[1] == change.blob:
+            same_as = parent
+            break
+    return Version(sys.intern(change.path), status, change.regular, sources, same_as, change.hides)
 
 
 def _tree(repository: Repository) -> list[tuple[str, str]]:
@@ -81,13 +108,13 @@ def _tree(repository: Repository) -> list[tuple[str, str]]:
 def _name_as_today(linked: Versions) -> None:
     versions = [version for made in linked.by_commit.values() for version in made]
     for path, version in linked.current.items():
-        version.today = path
+        version.today, version.is_used = path, True
     for version in reversed(versions):
         for source in version.sources:
-            if source and not source.today:
-                source.today = version.today
-            if source and (version.hidden or version.change.hides):
-                source.hidden = version.hidden = True
+            if source:
+                source.today, source.is_used = source.today or version.today, True
+                if version.hidden or version.hides:
+                    source.hidden = version.hidden = True
     # A version that a merge discarded has no descendant, so it takes today's path from its source.
     for version in versions:
         if not version.today and version.sources[0]:
