@@ -162,3 +162,14 @@ def test_a_decision_stays_hidden_when_its_channel_is_renamed(shop, tmp_path):
 
     evidence = shop.repo.corpus(hidden_decisions=[decision_id(item)]).knowledge.evidence.values()
     assert shop.repo.warnings == [] and not any(IN_SLACK in one.text for one in evidence)
+
+
+def test_a_decision_stays_hidden_in_an_export_under_the_new_name(shop, github, tmp_path):
+    shop.collect(exports.write_json(tmp_path / "before.json", exports.gh_list(github, "PullRequest")))
+    hidden = [one.id for one in decisions_quoting(shop.repo.corpus(), REFUSAL)]
+    github.rename("acme/store")
+    shop.repo.git("remote", "set-url", "origin", "https://github.com/acme/store.git")
+    shop.collect(exports.write_json(tmp_path / "after.json", exports.gh_list(github, "PullRequest")))
+    assert "acme/store#40" in shop.repo.corpus().knowledge.evidence
+    evidence = shop.repo.corpus(hidden_decisions=hidden).knowledge.evidence.values()
+    assert hidden and not any(REFUSAL in one.text for one in evidence)
