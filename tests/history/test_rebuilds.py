@@ -7,6 +7,8 @@ import pytest
 
 from tests.history.support import edit, read
 from wikigen.git.repository import Repository
+from wikigen.history import patches
+from wikigen.workers import WorkerLost
 
 
 def test_only_the_messages_and_diffs_of_new_commits_are_asked_of_git(repo, tmp_path, monkeypatch):
@@ -91,3 +93,23 @@ def test_random_histories(repo, tmp_path, seed):
         for line in set(file.text.split()):
             if file.text.count(line) == 1:
                 assert found.past(path, line) == [line[16:]]
+
+
+def test_diffs_that_workers_read_give_the_same_history_even_if_a_worker_is_lost(repo, monkeypatch):
+    team = Team(repo, 0)
+    for _ in range(3):
+        team.merge()
+    repo.commit("Name it", {"last.py": "see = 'hidden/c.py'\n"})
+    alone = read(repo, exclude=["hidden/"])
+    results, map_in_workers = [], patches.map_in_workers
+
+    def losing_the_first(function, jobs):
+        results.extend(map_in_workers(function, jobs))
+        return [WorkerLost("a worker process crashed"), *results[1:]]
+
+    monkeypatch.setattr(patches, "map_in_workers", losing_the_first)
+    monkeypatch.setattr(patches, "core_count", lambda: 4)
+    monkeypatch.setattr(patches, "_FEWEST_FOR_WORKERS", 1)
+    monkeypatch.setattr(patches, "_COMMITS_PER_JOB", 2)
+    assert repr(read(repo, exclude=["hidden/"])) == repr(alone)
+    assert len(results) > 1 and all(isinstance(result, list) for result in results)

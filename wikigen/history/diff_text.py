@@ -24,6 +24,7 @@ _LONE_VALUE = re.compile(
     rb"[bru]?(\"[^\"\s]+\"|'[^'\s]+')(?! ?[:=]).*"
     rb"|(?:value|default): \S+"
 ).fullmatch
+_END_OF_NAME = re.compile(rb"[=\"':]")
 _LONG_WORD = re.compile(r"[\w+/-]{12,}", re.ASCII)
 
 
@@ -53,7 +54,7 @@ class DiffText:
         shown = [diff for diff in diffs if not self._is_withheld(diff.change)]
         shown = sorted(shown, key=lambda diff: role_of(diff.change.path) != "product")[:_MOST_FILES]
         return "\n".join(
-            line.sign + _LONG_WORD.sub(lambda word: "" if looks_random(word[0]) else word[0], text)
+            line.sign + _LONG_WORD.sub(lambda word: _unless_random(word[0]), text)
             for diff, lines in zip(shown, _first_lines(shown), strict=True)
             for line, text in zip(lines, self._cleaned(diff.change.path, lines), strict=True)
             if text
@@ -87,6 +88,11 @@ class DiffText:
         return self._content_filter.clean(text, path).split("\n")
 
 
+@lru_cache(1 << 12)
+def _unless_random(word: str) -> str:
+    return "" if looks_random(word) else word
+
+
 def _is_configuration(path: str) -> bool:
     return syntax_of(path) in ("settings", "data", "table", "shell")
 
@@ -102,14 +108,10 @@ def _first_lines(diffs: list[FileDiff]) -> list[list[_Line]]:
         has_context = _is_configuration(diff.change.path)
         for line in _lines(diff):
             if earlier := seen.get(line.text):
-                if (
-                    line.blob and line.sign != earlier.sign
-                ):  # A line that is added and removed has only moved.
-                    earlier.sign = " " if earlier.blob else line.sign
-                    earlier.blob, earlier.number = (
-                        earlier.blob or line.blob,
-                        earlier.number if earlier.blob else line.number,
-                    )
+                if line.blob and not earlier.blob:  # It was first seen as a hunk's header.
+                    earlier.sign, earlier.blob, earlier.number = line.sign, line.blob, line.number
+                elif line.blob and line.sign != earlier.sign:  # It is added and removed, so it only moved.
+                    earlier.sign = " "
             elif 1 < len(line.text) <= _LONGEST_LINE and (has_context or not _LONE_VALUE(line.text)):
                 if room - len(line.text) - 2 < floor:
                     break
@@ -122,11 +124,11 @@ def _first_lines(diffs: list[FileDiff]) -> list[list[_Line]]:
 def _lines(diff: FileDiff) -> Iterator[_Line]:
     change = diff.change
     old_blob = change.before[0][1] if change.before[0] else ""
-    growth = 0
+    growth, has_headers = 0, not _is_configuration(change.path)
     for header, hunk in zip(diff.headers, diff.hunks, strict=True):
         # Git cuts a long header short, and what it cuts may be a secret, so only the name is taken.
-        if not _is_configuration(change.path):
-            yield _Line(" ", re.split(rb"[=\"':]", header)[0].strip(), "", 0)
+        if has_headers:
+            yield _Line(" ", _END_OF_NAME.split(header, 1)[0].strip(), "", 0)
         for number, line in enumerate(hunk.added, hunk.start + growth):
             yield _Line("+", line.strip(), change.blob, number)
         for number, line in enumerate(hunk.removed, hunk.start):

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from itertools import groupby, starmap
 
 from wikigen.history import restored_lines
@@ -30,6 +31,9 @@ class Do(IntEnum):
     DROP = 7  # these old lines were removed next to the line just made, or resemble it
 
 
+_READ_NOTHING = (Do.ADD, Do.PAD)
+
+
 class Script:
     def __init__(self) -> None:
         self.steps: list[Step] = []
@@ -40,10 +44,10 @@ class Script:
             return
         if self.steps and count != TO_THE_END:
             last_do, last_file, first, length = self.steps[-1]
-            if last_do == do and (do in (Do.ADD, Do.PAD) or (last_file, first + length) == (file, line)):
+            if last_do == do and (do in _READ_NOTHING or (last_file, first + length) == (file, line)):
                 self.steps[-1] = (last_do, last_file, first, length + count)
                 return
-        self.steps.append((do.value, file, line, count))
+        self.steps.append((do, file, line, count))
 
 
 def pack(steps: list[Step]) -> bytes:
@@ -52,7 +56,7 @@ def pack(steps: list[Step]) -> bytes:
 
 
 def files_read(steps: list[Step]) -> tuple[int, ...]:
-    return tuple(sorted({file for do, file, _, _ in steps if do not in (Do.ADD, Do.PAD)}))
+    return tuple(sorted({file for do, file, _, _ in steps if do not in _READ_NOTHING}))
 
 
 def unpack(packed: bytes) -> Iterator[Step]:
@@ -85,7 +89,7 @@ def write_scripts(hunks: list[Hunk], paths: dict[int, str]) -> tuple[dict[int, S
 
 
 def _rest(file: int, line: int) -> Step:
-    return Do.KEEP.value, file, line, TO_THE_END
+    return Do.KEEP, file, line, TO_THE_END
 
 
 def _write_hunk(script: Script, hunk: Hunk, matching: Matching) -> None:
@@ -157,8 +161,7 @@ def write_merge_script(hunks: list[tuple[int, list[bytes]]], parents: int, path:
         lost: list[tuple[int, int, bytes]] = []
         for line in lines:
             marks, text = line[:parents], line[parents:]
-            is_lost = b"-" in marks
-            holders = [parent for parent, mark in enumerate(marks) if mark == ord("-" if is_lost else " ")]
+            is_lost, holders = _read_marks(marks)
             if is_lost:
                 lost.append((holders[0], at[holders[0]], text))
             else:
@@ -168,6 +171,13 @@ def write_merge_script(hunks: list[tuple[int, list[bytes]]], parents: int, path:
         made += len(result)
         _write_resolution(script, result, lost, path)
     return [*script.steps, _rest(0, at[0])]
+
+
+@lru_cache(256)
+def _read_marks(marks: bytes) -> tuple[bool, tuple[int, ...]]:
+    """Whether the result lacks the line, and the parents that have it."""
+    is_lost = b"-" in marks
+    return is_lost, tuple(parent for parent, mark in enumerate(marks) if mark == ord("-" if is_lost else " "))
 
 
 def _write_resolution(

@@ -64,9 +64,8 @@ class Matching:
         self.joined: dict[int, range] = {}  # the further removed lines that were folded into it
         self.edited: set[int] = set()  # added lines that differ in meaning from their source
         self.used: set[int] = set()
-        self.resembles: dict[
-            int, list[int]
-        ] = {}  # removed lines that an added line resembles but does not continue
+        # The removed lines that an added line resembles but does not continue.
+        self.resembles: dict[int, list[int]] = {}
         self._near_misses: list[_Pair] = []
         self._prose = {file for file, path in paths.items() if path.endswith(PROSE)}
         if not (self.old.lines and self.new.lines):
@@ -200,8 +199,10 @@ class Matching:
             if old in words and not own.isdisjoint(words[old])
             if (pair := _neighbours(new, own, old, words[old], distance, alone))
         ]
-        if may_travel and not any(-pair[0] > _CLOSE_ENOUGH for pair in found):
-            holding = Counter(chain.from_iterable(filter(None, map(holders.get, own))))
+        if may_travel and not (found and -min(found)[0] > _CLOSE_ENOUGH):
+            # Only a line that shares two words or more is a candidate.
+            lists = list(filter(None, map(holders.get, own)))
+            holding = Counter(chain.from_iterable(lists)) if len(lists) > 1 else {}
             for old in [old for old, count in holding.items() if count > 1 and old not in nearby]:
                 shared = len(own & words[old])
                 likeness = 2 * shared / (len(own) + len(words[old]))

@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -15,12 +16,16 @@ from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.edit_scripts import Step, files_read, pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
 from wikigen.history.notebook_merges import notebook_merge_script
-from wikigen.history.streams import diffs
+from wikigen.history.streams import batches, diffs
 from wikigen.history.text_diff import compare_as_text
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.notebooks import is_notebook
+from wikigen.workers import core_count, map_in_workers
 
+_FEWEST_FOR_WORKERS = 1000  # commits
+_LONG_HISTORY = 10_000
+_COMMITS_PER_JOB = 100
 _MOST_PATTERNS = 500  # git tries each on every path
 _INDEX = re.compile(rb"\nindex ([0-9a-f,]+)\.\.([0-9a-f]+)")
 _HUNK = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+\d+(?:,\d+)? @@(.*)")
@@ -46,6 +51,7 @@ class Patch(msgspec.Struct, array_like=True, frozen=True, gc=False):
 
 
 Places = tuple[int, ...]  # of some of a commit's changes among all of them
+_Unread = list[tuple[str, ChangedFiles, Places]]
 
 
 def read_patches(
@@ -59,54 +65,67 @@ def read_patches(
 
     def read(commits: list[str]) -> Iterator[tuple[str, Patch]]:
         files_by_commit = read_changed_files(repository, commits, parents, content_filter, cache)
-        return _read(repository, content_filter, files_by_commit, {one: wanted[one] for one in commits})
+        unread = [(one, files_by_commit[one], wanted[one]) for one in commits]
+        reader = _read_in_workers if _is_worth_workers(len(unread), len(parents)) else _read
+        return reader(repository, content_filter, unread)
 
     keys = {commit: f"{commit}{list(places)}" for commit, places in wanted.items()}
     return cache.memoize("patches", Patch, keys, read, settings=content_filter.version)
 
 
-def _read(
-    repository: Repository,
-    content_filter: ContentFilter,
-    files_by_commit: dict[str, ChangedFiles],
-    wanted: dict[str, Places],
+def _is_worth_workers(unread: int, commits: int) -> bool:
+    """Workers cost time of their own, and the code keeps a second core busy while a short history is read."""
+    return unread >= _FEWEST_FOR_WORKERS and core_count() >= (2 if commits >= _LONG_HISTORY else 3)
+
+
+def _read_in_workers(
+    repository: Repository, content_filter: ContentFilter, unread: _Unread
 ) -> Iterator[tuple[str, Patch]]:
+    jobs = list(batches(unread, _COMMITS_PER_JOB))
+    results = map_in_workers(partial(_read_job, repository, content_filter), jobs)
+    for job, patches in zip(jobs, results, strict=True):
+        # If a worker was killed, nothing is lost. Any other failure happens again here, and is raised.
+        yield from _read(repository, content_filter, job) if isinstance(patches, Exception) else patches
+
+
+def _read_job(repository: Repository, content_filter: ContentFilter, job: _Unread) -> list[tuple[str, Patch]]:
+    return list(_read(repository, content_filter, job))
+
+
+def _read(
+    repository: Repository, content_filter: ContentFilter, unread: _Unread
+) -> Iterator[tuple[str, Patch]]:
+    wanted = {
+        commit: {place: changed.changes[place] for place in places} for commit, changed, places in unread
+    }
+    merges = {commit for commit, changed, _ in unread if len(changed.changes[0].before) > 1}
     with repository.blob_reader() as read_blob:
         diff_text = DiffText(content_filter, read_blob)
-        for commit, diff in _diffs(repository, files_by_commit, wanted):
-            changed = files_by_commit[commit]
-            changes = {place: changed.changes[place] for place in wanted[commit]}
-            if _is_merge(changed):
-                yield commit, _merge_patch(repository, diff, changes)
+        for commit, diff in _diffs(repository, unread, merges):
+            if commit in merges:
+                yield commit, _merge_patch(repository, diff, wanted[commit])
             else:
-                yield commit, _patch(repository, diff, changes, diff_text)
+                yield commit, _patch(repository, diff, wanted[commit], diff_text)
 
 
-def _is_merge(changed_files: ChangedFiles) -> bool:
-    return len(changed_files.changes[0].before) > 1
-
-
-def _diffs(
-    repository: Repository, files_by_commit: dict[str, ChangedFiles], unread: dict[str, Places]
-) -> Iterator[tuple[str, bytes]]:
-    with tempfile.TemporaryDirectory(prefix="wikigen-") as scratch:
+def _diffs(repository: Repository, unread: _Unread, merges: set[str]) -> Iterator[tuple[str, bytes]]:
+    # A worker that is killed cannot clean up, so its files go in a folder that the build removes.
+    with tempfile.TemporaryDirectory(dir=repository.git_dir) as scratch:
         attributes = Path(scratch, "attributes")
-        attributes.write_text(_ATTRIBUTES + _not_to_compare(files_by_commit, unread), encoding="utf-8")
+        attributes.write_text(_ATTRIBUTES + _not_to_compare(unread), encoding="utf-8")
         settings = (f"core.attributesFile={attributes}", f"core.bigFileThreshold={MAX_FILE_BYTES}")
         # Without context, a combined diff does not say where its removed lines were.
         for context, of_merges in (("-U0", False), ("-U1", True)):
-            commits = [commit for commit in unread if _is_merge(files_by_commit[commit]) == of_merges]
+            commits = [commit for commit, _, _ in unread if (commit in merges) == of_merges]
             yield from diffs(repository, ("-M", "--full-index", context), commits, settings)
 
 
-def _not_to_compare(files_by_commit: dict[str, ChangedFiles], unread: dict[str, Places]) -> str:
+def _not_to_compare(unread: _Unread) -> str:
     """Attributes that have git pass over vendored and generated files as if they were binary."""
-    changes = [
-        files_by_commit[commit].changes[place] for commit, places in unread.items() for place in places
-    ]
+    changes = [changed.changes[place] for _, changed, places in unread for place in places]
     read = {change.path for change in changes}
     read |= {side[0] for change in changes for side in change.before if side}
-    others = {change.path for commit in unread for change in files_by_commit[commit].changes} - read
+    others = {change.path for _, changed, _ in unread for change in changed.changes} - read
     patterns = {_pattern(path) for path in others} - {
         _pattern(path) for path in read if skipped_for_name(path)
     }

@@ -31,6 +31,10 @@ class ContentFilter:
         self._mentions = ExcludedMentions(self.exclusion, paths, earlier_paths) if self.exclusion else None
         self._verdicts: dict[str, bool] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """It is sent with each job, and the verdicts on every path would be most of it."""
+        return vars(self) | {"_verdicts": {}}
+
     @cached_property
     def version(self) -> str:
         """Changes with anything that `clean` or `allows` depends on."""
