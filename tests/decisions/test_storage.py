@@ -26,3 +26,14 @@ def test_what_no_longer_counts_as_a_decision_keeps_its_address_and_may_stay_hidd
     assert repo.build(hidden_decisions=[name]).decisions() == []
     assert repo.report["warnings"] == []
     assert "url=../decisions.html" in (repo.wiki / f"site/decisions/{name}.html").read_text()
+
+
+def test_each_commit_of_what_no_longer_counts_as_a_decision_keeps_its_address(repo):
+    repo.commit("Start", {"cart.py": "def total(cart):\n    return sum(cart)\n"})
+    message = "Fix a crash in total\n\nIt failed on a missing cart, because None cannot be summed."
+    first = repo.commit(message, {"cart.py": "def total(cart):\n    return sum(cart or ())\n"})
+    second = repo.commit(f"Fix up {first}", {"cart.py": "def total(cart):\n    return sum(cart or [])\n"})
+    assert repo.build(embedder="none").decisions() == []
+    for commit in (first, second):
+        page = repo.wiki / f"site/decisions/decision-{commit[:12]}.html"
+        assert "url=../decisions.html" in page.read_text()

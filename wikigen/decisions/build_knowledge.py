@@ -1,7 +1,9 @@
 """From sources to knowledge: evidence tied to code, the decisions that it adds up to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from heapq import nlargest
+from itertools import chain
 
 from wikigen.decisions.alternatives import with_alternatives
 from wikigen.decisions.candidates import find_candidates
@@ -13,7 +15,7 @@ from wikigen.decisions.importance import Reach, Signals
 from wikigen.decisions.members import decision_id
 from wikigen.decisions.standing import StandingCheck
 from wikigen.git.forge import Forge
-from wikigen.model import Staged
+from wikigen.model import Staged, distinct
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Decision, Discussions, Evidence, Knowledge
 from wikigen.model.files import Snapshot
@@ -102,13 +104,17 @@ def find_decisions(
     return found, tied.adrs.warnings + unmatched
 
 
-def _explained_ids(groups: Iterable[Sequence[Evidence]]) -> list[str]:
-    strengths: dict[str, float] = {}
-    for group in groups:
-        if strength := max(item.strength for item in group):
-            first = next((item for item in group if not item.traits.in_file), group[0])
-            strengths[decision_id(first)] = strength
-    return sorted(strengths, key=lambda key: (-strengths[key], key))[:_MOST_EXPLAINED]
+def _explained_ids(groups: Sequence[Sequence[Evidence]]) -> list[str]:
+    """First the id that each group would have as a decision, and then those of its other members."""
+    likeliest = nlargest(_MOST_EXPLAINED, filter(_explanation, groups), key=_explanation)
+    firsts = (next((item for item in group if not item.traits.in_file), group[0]) for group in likeliest)
+    return list(distinct(map(decision_id, chain(firsts, *likeliest))))[:_MOST_EXPLAINED]
+
+
+def _explanation(group: Sequence[Evidence]) -> float:
+    """A mere lead counts too, since an earlier wikigen may have taken it for a reason."""
+    leads = [passage.gives_reason for item in group for passage in item.passages]
+    return max([item.strength for item in group] + leads)
 
 
 def _ranked(decisions: Sequence[Decision]) -> list[Decision]:
