@@ -7,7 +7,7 @@ import pytest
 
 from tests.history.support import edit, read
 from wikigen.git.repository import Repository
-from wikigen.history import patches
+from wikigen.history import lineage, patches
 from wikigen.workers import WorkerLost
 
 
@@ -93,6 +93,20 @@ def test_random_histories(repo, tmp_path, seed):
         for line in set(file.text.split()):
             if file.text.count(line) == 1:
                 assert found.past(path, line) == [line[16:]]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_long_lines_that_move_come_back_and_are_repeated(repo, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(lineage, "_RECENT_VERSIONS", 1)
+    chance = random.Random(seed)
+    lines = ["".join(chance.choices("bcdfghjklm", k=40)) + "\n" for _ in range(12)]
+    for turn in range(14):
+        names = chance.sample(["a.py", "b.py", "c.py"], 2)
+        repo.commit(str(turn), {name: "".join(chance.sample(lines, 4)) for name in names})
+        if turn % 2:
+            found = read(repo, tmp_path / "cache")
+            assert repr(found) == repr(read(repo))
+    assert any(len(run.commits) > 1 for runs in found.history.lineage.values() for run in runs)
 
 
 def test_diffs_that_workers_read_give_the_same_history_even_if_a_worker_is_lost(repo, monkeypatch):

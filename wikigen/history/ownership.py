@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import permutations
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from wikigen.git.repository import Repository
+from wikigen.model import grouped
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, LineRun, Owner
 from wikigen.text.decoding import decode
+from wikigen.text.secrets.files import TRANSLATION
 
 if TYPE_CHECKING:  # It is slow to import, and a review needs none.
     from wikigen.text.content_filter import ContentFilter
-from wikigen.text.secrets.files import TRANSLATION
 
 _MOST_OWNERS = 10
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
@@ -131,18 +132,16 @@ def shows_companions(commit: Commit) -> bool:
 
 def changes_with(commits: Mapping[str, Commit]) -> dict[str, tuple[tuple[str, int], ...]]:
     """For each file, the files that often change in the same commit, the most frequent first."""
-    alone: Counter[str] = Counter()
-    together: Counter[tuple[str, str]] = Counter()
-    for commit in commits.values():
-        if shows_companions(commit):
-            paths = {change.today for change in commit.changes if change.today}
-            alone.update(paths)
-            together.update(permutations(paths, 2))
-    companions: dict[str, list[tuple[str, int]]] = {}
-    for (path, other), times in together.items():
-        if times >= _LEAST_TIMES and times >= _LEAST_SHARE * alone[path]:
-            companions.setdefault(path, []).append((other, times))
-    return {
-        path: tuple(sorted(companions[path], key=lambda pair: (-pair[1], pair[0]))[:_MOST_COMPANIONS])
-        for path in sorted(companions)
-    }
+    changed = (
+        tuple({change.today for change in commit.changes if change.today})
+        for commit in commits.values()
+        if shows_companions(commit)
+    )
+    companions = {}
+    # One file is counted at a time, because a large project has millions of pairs.
+    for path, occasions in sorted(grouped((path, paths) for paths in changed for path in paths).items()):
+        least = max(_LEAST_TIMES, _LEAST_SHARE * len(occasions))
+        together = Counter(chain.from_iterable(occasions))
+        if often := [(other, times) for other, times in together.items() if times >= least and other != path]:
+            companions[path] = tuple(sorted(often, key=lambda pair: (-pair[1], pair[0]))[:_MOST_COMPANIONS])
+    return companions
