@@ -53,7 +53,7 @@ def index_repository(
     code: CodeGraph,
     history: History,
     files: Mapping[str, FileEvidence],
-    messages: Mapping[str, Evidence],
+    messages: dict[str, Evidence],
 ) -> RepoIndex:
     numbers = {path: file.record.numbers for path, file in files.items() if file.record}
     argued = (
@@ -82,6 +82,8 @@ def tie_evidence(
     evidence |= {item.id: item for item in tie_passages(repo, evidence, cache)}
     standing = StandingCheck(remains, evidence)
     evidence = {key: standing.checked(item) for key, item in track(evidence.items(), "texts checked")}
+    # This frees the untied copy of every commit's message.
+    repo.messages.update((key, evidence[key]) for key in repo.messages if key in evidence)
     return TiedEvidence(evidence, reversals, adrs, remains)
 
 
@@ -91,7 +93,8 @@ def find_decisions(
     """The decisions and the evidence that are not hidden, as yet without a graph."""
     evidence, reach = tied.evidence, Reach(repo)
     recorded, groups = tied.adrs.decisions(evidence, group_evidence(repo, evidence, tied.reversals), reach)
-    miner = DecisionMiner(repo, Signals(repo, evidence, reach, cache), StandingCheck(tied.remains, evidence))
+    signals, standing = Signals(repo, evidence, reach, cache), StandingCheck(tied.remains, evidence)
+    miner = DecisionMiner(repo, signals, standing, cache)
     mined = miner.decisions(find_candidates(repo, groups, cache))
     visible, unmatched = without_hidden(_own_aliases(_ranked([*recorded, *mined])), evidence, hidden)
     decisions = with_alternatives(with_successors(visible.decisions), visible.evidence, discussions)

@@ -2,8 +2,9 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.decisions.importance import Signals
@@ -22,6 +23,7 @@ from wikigen.model.evidence import Citation, Decision, Evidence, Part
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import is_revert
 from wikigen.tracking import track
 
@@ -32,41 +34,48 @@ _DOUBTFUL, _FEW = 0.4, 50
 _UNEXPLAINED = 0.8  # Where nobody gave a reason, it must be this likely to be a design choice.
 
 
+class _Judged(NamedTuple):
+    candidate: DecisionCandidate
+    is_choice: float
+    has_consequence: float
+
+
 class DecisionMiner:
-    def __init__(self, repo: RepoIndex, signals: Signals, standing: StandingCheck) -> None:
-        self._repo, self._signals, self._standing = repo, signals, standing
+    def __init__(self, repo: RepoIndex, signals: Signals, standing: StandingCheck, cache: Cache) -> None:
+        self._repo, self._signals, self._standing, self._cache = repo, signals, standing, cache
 
     def decisions(self, candidates: Sequence[DecisionCandidate]) -> list[Decision]:
         """Without bug fixes, chores and advice. What is doubtful is kept only where there is little else."""
-        found, doubts = [], []
-        judged = zip(track(candidates, "changes judged"), self._signals.of(candidates), strict=True)
-        for candidate, (features, wording) in judged:
+        likely, doubts = list[_Judged](), list[_Judged]()
+        described = zip(track(candidates, "changes judged"), self._signals.of(candidates), strict=True)
+        for candidate, (features, wording) in described:
             is_choice = model("decision").probability({**features, **wording})
             least = least_chance(candidate, features)
-            if is_choice < least:
-                continue
-            has_consequence = model("consequence").probability(features)
-            # That something was tried and reverted is worth knowing, whatever it was.
-            reversal = self._standing.reversal(candidate)
-            if least > 0 and is_choice < _DOUBTFUL and not (reversal and is_revert(reversal.title)):
-                doubts.append((candidate, is_choice, has_consequence))
-            elif decision := self._decision(candidate, is_choice, has_consequence):
-                found.append((decision, False))
-        # Most doubts could not be among the few even if they surely held, and so are not looked into.
-        few = heapq.nlargest(_FEW, (one.importance for one, _ in found))
+            if is_choice >= least:
+                # That something was tried and reverted is worth knowing, whatever it was.
+                reversal = self._standing.reversal(candidate)
+                is_doubtful = (
+                    least > 0 and is_choice < _DOUBTFUL and not (reversal and is_revert(reversal.title))
+                )
+                judged = _Judged(candidate, is_choice, model("consequence").probability(features))
+                (doubts if is_doubtful else likely).append(judged)
+        found = [(decision, False) for decision in self._made(likely)]
+        # Most doubts would not be among the few even if they surely held, and so are not looked into.
+        few = heapq.nlargest(_FEW, (decision.importance for decision, _ in found))
         needed = few[-1] if len(few) == _FEW else 0.0
-        for candidate, is_choice, has_consequence in doubts:
-            may_lead = importance(is_choice, has_consequence, 1.0) >= needed
-            if may_lead and (decision := self._decision(candidate, is_choice, has_consequence)):
-                found.append((decision, True))
+        doubts = [one for one in doubts if importance(one.is_choice, one.has_consequence, 1.0) >= needed]
+        found += [(decision, True) for decision in self._made(doubts)]
         found.sort(key=lambda pair: (-pair[0].importance, pair[0].id))
         return [one for place, (one, is_doubtful) in enumerate(found) if place < _FEW or not is_doubtful]
 
-    def _decision(
-        self, candidate: DecisionCandidate, is_choice: float, has_consequence: float
-    ) -> Decision | None:
+    def _made(self, judged: Sequence[_Judged]) -> Iterator[Decision]:
+        standings = self._standing.features_of_each([one.candidate for one in judged], self._cache)
+        return filter(None, map(self._decision, track(judged, "decisions made"), standings))
+
+    def _decision(self, judged: _Judged, standing: Features) -> Decision | None:
+        candidate, is_choice, has_consequence = judged
         group, work, titled = candidate.group, candidate.work, candidate.titled
-        status, holds, is_open = self._standing.status(candidate)
+        status, holds, is_open = self._standing.status(candidate, standing)
         if not candidate.reasons and status != "accepted":
             return None
         reversal, reasons = self._standing.reversal(candidate), candidate.reasons_for_whole

@@ -22,8 +22,7 @@ _SYNCHRONISES = re.compile(
 )
 _FOLLOWS_UP = re.compile(
     r"\b(?:follow(?:s|ing)?[- ]?up|fix(?:es|up)|amends?|continu\w+|complet\w+|cherry[ -]pick\w*"
-    r"|part \w+ of)\b",
-    re.IGNORECASE,
+    r"|part \w+ of)\b"
 )
 
 
@@ -106,7 +105,9 @@ def _follow_ups(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[l
     related: dict[tuple[str, ...], list[str]] = {}
     for commit, evidence in messages.items():
         references = evidence.references
-        follows = bool((references.commits or references.tickets) and _FOLLOWS_UP.search(evidence.text))
+        follows = bool(
+            (references.commits or references.tickets) and _FOLLOWS_UP.search(evidence.text.lower())
+        )
         if follows:
             earlier = (repo.history.commit_named(prefix) for prefix in references.commits)
             yield [commit, *(other for other in earlier if other and other in messages)]

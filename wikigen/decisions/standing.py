@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -13,7 +13,8 @@ from wikigen.learned import Features, model
 from wikigen.model import grouped
 from wikigen.model.evidence import Evidence, Status
 from wikigen.model.history import Commit
-from wikigen.reasons.remains import Remains, distinctive_lines
+from wikigen.reasons.remains import Remains, Work, distinctive_lines
+from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import dropped_terms, withdraws
 from wikigen.text.tokens import topic_terms
 
@@ -31,14 +32,13 @@ class StandingCheck:
             head.time if head else max((one.time for one in self._repo.history.commits.values()), default=0)
         )
 
-    def status(self, candidate: DecisionCandidate) -> tuple[Status, float, bool]:
+    def status(self, candidate: DecisionCandidate, features: Features) -> tuple[Status, float, bool]:
         """With the probability that it holds, and whether a language model may judge otherwise."""
         best = candidate.best
         if best.rejected and not candidate.work:
             return "rejected", 0.0, False
         if self.reversal(candidate):
             return "deprecated", 0.0, False
-        features = self.features(candidate)
         chance = model("standing").probability(features)
         if features.get("subject gone") or features.get("title's names gone"):
             return "unknown", chance, False
@@ -65,17 +65,32 @@ class StandingCheck:
         return self._evidence[later] if later else None
 
     def features(self, candidate: DecisionCandidate) -> Features:
+        work = self._own_work(candidate)
+        return self._features(candidate, work.commits, self._remains.of(work))
+
+    def features_of_each(self, candidates: Sequence[DecisionCandidate], cache: Cache) -> Iterator[Features]:
+        works = list(map(self._own_work, candidates))
+        remaining = self._remains.of_each(works, cache)
+        for candidate, work, left in zip(candidates, works, remaining, strict=True):
+            yield self._features(candidate, work.commits, left)
+
+    def _own_work(self, candidate: DecisionCandidate) -> Work:
         titled, work = candidate.titled, candidate.work
         if not titled.tells_of_a_change:
-            return {"written today": 1.0, **self._remains.of((), "", titled.text)}
+            return Work((), "", titled.text)
         # The other commits of a branch may have outlived the one that the title is about.
         own = [one for one in work if one.id in titled.explains and self._repo.code_changes(one)] or [*work]
-        own += [one for one in work if self._repeats(one, own)]
+        own += _repeats(own, work)
+        return Work(own, candidate.title, titled.text)
+
+    def _features(self, candidate: DecisionCandidate, own: Sequence[Commit], left: Features) -> Features:
+        if not candidate.titled.tells_of_a_change:
+            return {"written today": 1.0, **left}
         years = (self._now - max((one.time for one in own), default=self._now)) / _YEAR
         return {
-            **self._remains.of(own, candidate.title, titled.text),
+            **left,
             **self._tests(own),
-            "no commit": not work,
+            "no commit": not candidate.work,
             "age": math.log1p(max(years, 0)) / 3,
             "withdraws": withdraws(candidate.title),
             "deprecates": "deprecat" in candidate.title.lower(),
@@ -90,13 +105,6 @@ class StandingCheck:
         added = sum(change.added for change in changes if self._repo.role(change) == "test")
         left = min(1.0, sum(self._repo.surviving_in_tests[one.id] for one in work) / max(added, 1)) ** 0.5
         return {"tests left": left, "tests gone": 1 - left} if added else {}
-
-    def _repeats(self, commit: Commit, others: Sequence[Commit]) -> bool:
-        """Whether it is a backport of one of them, or puts one back after a revert."""
-        if any(commit is other for other in others):
-            return False
-        lines = distinctive_lines(commit, "+")
-        return bool(lines) and any(lines == distinctive_lines(other, "+") for other in others)
 
     def _is_dropped_later(self, candidate: DecisionCandidate) -> bool:
         """Whether a later commit or changelog entry gives up just what its title takes up."""
@@ -117,3 +125,15 @@ class StandingCheck:
                 last[terms] = max(last.get(terms, ""), item.date or "")
         counts = Counter(term for terms in last for term in terms)
         return grouped((min(terms, key=counts.__getitem__), (terms, date)) for terms, date in last.items())
+
+
+def _repeats(own: Sequence[Commit], work: Sequence[Commit]) -> list[Commit]:
+    """The other commits that are backports of these, or put one back after a revert."""
+
+    def added(commit: Commit) -> tuple[str, ...]:
+        return tuple(distinctive_lines(commit.diff_text, "+"))
+
+    ids = {commit.id for commit in own}
+    others = [commit for commit in work if commit.id not in ids]
+    written = set(map(added, own)) - {()} if others else set()
+    return [commit for commit in others if added(commit) in written]

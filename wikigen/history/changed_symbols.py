@@ -1,7 +1,5 @@
 """Which of today's classes and functions each commit changed."""
 
-from collections import Counter
-
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.history import History
 
@@ -15,10 +13,11 @@ def symbols_changed(history: History, code: CodeGraph) -> dict[str, tuple[str, .
     for path, symbols in code.by_path.items():
         holders = _holders(symbols)
         for run in history.lineage.get(path, ()):
-            for symbol, lines in Counter(holders[run.start : run.end + 1]).items():
-                for commits, weight in (
-                    ((run.commits, lines), (run.touched + run.former, 0.5)) if symbol else ()
-                ):
+            sizes: dict[str, int] = {}
+            for symbol in filter(None, holders[run.start : run.end + 1]):
+                sizes[symbol] = sizes.get(symbol, 0) + 1
+            for symbol, lines in sizes.items():
+                for commits, weight in ((run.commits, lines), (run.touched + run.former, 0.5)):
                     for commit in commits:
                         counts = changed.setdefault(commit, {})
                         counts[symbol] = counts.get(symbol, 0) + weight

@@ -49,8 +49,7 @@ class Citation:
         return CODE_HAS_CHANGED if self.title.endswith(f" ({CODE_HAS_CHANGED})") else ""
 
 
-@dataclass(frozen=True, slots=True)
-class References:
+class References(msgspec.Struct, frozen=True, gc=False):
     """What a text refers to. They follow from the text alone, so they are cached with it."""
 
     names: tuple[str, ...] = ()  # words that may name a file or a symbol
@@ -79,8 +78,7 @@ class Span:
         return self.path == other.path and self.start <= other.end and other.start <= self.end
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(msgspec.Struct, frozen=True, gc=False):
     """A paragraph or list item of some evidence: the unit that is judged and quoted."""
 
     start: int  # offsets in the evidence's text

@@ -24,9 +24,9 @@ def compound_names(text: str) -> set[str]:
     return set(filter(_NAME.match, set(unbroken_words(text))))
 
 
-def distinctive_lines(commit: Commit, sign: str) -> list[str]:
+def distinctive_lines(diff: str, sign: str) -> list[str]:
     """Those that it added, for the sign "+", or removed."""
-    lines = [line[1:].strip() for line in commit.diff_text.split("\n") if line[:1] == sign]
+    lines = [line[1:].strip() for line in diff.split("\n") if line[:1] == sign]
     return [line for line in lines if len(line) >= _DISTINCTIVE_LINE]
 
 
@@ -37,7 +37,7 @@ class EditedNames(NamedTuple):
     dropped: frozenset[str]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _edited_names(diff: str) -> EditedNames:
     lines = diff.split("\n")
     plus, minus, same = (
@@ -48,6 +48,50 @@ def _edited_names(diff: str) -> EditedNames:
         for own, other in ((plus, minus), (minus, plus))
     )
     return EditedNames(brought, dropped)
+
+
+class Work(NamedTuple):
+    """Some commits, and the words that say what they did."""
+
+    commits: Sequence[Commit]
+    title: str
+    text: str
+
+
+class _Traces(NamedTuple):
+    """What to look for in today's code. It follows from the diffs and the words alone."""
+
+    subject: frozenset[str]  # terms
+    given_up: frozenset[str]
+    wrote: list[str]  # lines
+    took: list[str]
+    telling: dict[str, frozenset[str]]  # the statements that have terms of the subject, with those terms
+    brought: frozenset[str]  # names
+    said: frozenset[str]  # those of them that the text has; without any diff, all that it has
+    in_title: frozenset[str]
+
+
+def _traces(written: tuple[list[str], str, str]) -> _Traces:
+    diffs, title, text = written
+    given_up = dropped_terms(title)
+    subject = topic_terms(title) - given_up
+    wrote, took = ([line for diff in diffs for line in distinctive_lines(diff, sign)] for sign in "+-")
+    statements = list(filter(_STATEMENT.match, wrote))
+    used = set(words(" ".join(statements)))
+    on_subject = {word for word in used if not subject.isdisjoint(code_terms_of_word(word))}
+    telling = {
+        line: subject & code_terms(line)
+        for line in statements
+        if on_subject and not on_subject.isdisjoint(words(line))
+    }
+    brought = frozenset(name for diff in diffs for name in _edited_names(diff).brought)
+    said = frozenset(compound_names(text))
+    said = said & brought if diffs else said
+    return _Traces(subject, given_up, wrote, took, telling, brought, said, brought & compound_names(title))
+
+
+def _written(work: Work) -> tuple[list[str], str, str]:
+    return [commit.diff_text for commit in work.commits], work.title, work.text
 
 
 class _LineSet:
@@ -73,9 +117,10 @@ class Remains:
         self.repo = repo
         self._terms: dict[str, tuple[str, ...]] = {}
 
-    def brought(self, commit: Commit) -> frozenset[str]:
-        """The names that it brought. A diff has those of tests too, which say nothing about the product."""
-        return _edited_names(commit.diff_text).brought - self._names_of_tests
+    def names_its_names(self, text: str, commit: Commit) -> bool:
+        """Whether the text has a name that the commit brought."""
+        names = {name for name in compound_names(text) - self._names_of_tests if name in commit.diff_text}
+        return bool(names and names & _edited_names(commit.diff_text).brought)
 
     def lost_names(self, commits: Iterable[Commit], cache: Cache) -> Iterator[EditedNames]:
         """Of the names that each commit brought and dropped, those that are in no code today."""
@@ -84,41 +129,42 @@ class Remains:
         for names in cache.map("edited-names", EditedNames, _edited_names, diffs):
             yield EditedNames(names.brought - known, names.dropped - known)
 
-    def of(self, work: Sequence[Commit], title: str, text: str) -> Features:
-        """The signs that the work is still there, or is gone. `title` and `text` say what it was."""
-        repo = self.repo
+    def of(self, work: Work) -> Features:
+        """The signs that the work is still there, or is gone."""
+        return self._found(work.commits, _traces(_written(work)))
+
+    def of_each(self, works: Sequence[Work], cache: Cache) -> Iterator[Features]:
+        traces = cache.map("traces", _Traces, _traces, map(_written, works))
+        return (self._found(work.commits, own) for work, own in zip(works, traces, strict=True))
+
+    def _found(self, work: Sequence[Commit], traces: _Traces) -> Features:
+        repo, wrote, took = self.repo, traces.wrote, traces.took
         changes = [change for commit in work for change in repo.code_changes(commit)]
         added, removed = sum(one.added for one in changes), sum(one.removed for one in changes)
-        given_up = dropped_terms(title)
-        subject = topic_terms(title) - given_up
         found = {
-            "title's terms gone": _share(term not in self.terms_in_code for term in subject),
-            "dropped terms gone": _share(term not in self.terms_in_code for term in given_up),
+            "title's terms gone": _share([term not in self.terms_in_code for term in traces.subject]),
+            "dropped terms gone": _share([term not in self.terms_in_code for term in traces.given_up]),
         }
         if not work:
-            names = () if given_up else compound_names(text)
+            names = () if traces.given_up else traces.said
             return found | _both("names said", [name in repo.words_in_code for name in names])
-        wrote, took = ([line for one in work for line in distinctive_lines(one, sign)] for sign in "+-")
         # A diff does not tell code from tests and documents, so what is found only in those is left out.
         in_code, elsewhere = self._lines_in_code.among(wrote + took), self._other_lines.among(wrote)
         lines = [line for line in wrote if line in in_code or line not in elsewhere]
-        brought = {name for commit in work for name in self.brought(commit)}
-        statements = list(filter(_STATEMENT.match, lines))
-        used = set(words(" ".join(statements)))
-        on_subject = {word for word in used if not subject.isdisjoint(code_terms_of_word(word))}
-        written = subject & code_terms(" ".join(on_subject))
-        telling = [line for line in statements if on_subject and not on_subject.isdisjoint(words(line))]
+        brought = traces.brought - self._names_of_tests
+        telling = [line for line in lines if line in traces.telling]
+        written = {term for line in telling for term in traces.telling[line]}
         homes = [change.today for change in changes[:_MOST_FILES] if change.today]
-        said = brought & compound_names(text)
+        said = brought & traces.said
         surviving = sum(repo.surviving[commit.id] for commit in work)
         found |= {
             "subject gone": any(term not in self.terms_in_code for term in written),
             "subject gone from its files": any(
                 all(term not in self._terms_of(home) for home in homes) for term in written
             ),
-            "title's names gone": not brought & compound_names(title) <= repo.words_in_code,
-            "files left": _share(change.today in repo.snapshot.files for change in changes),
-            "removed lines back": _share(line in in_code for line in took),
+            "title's names gone": not brought & traces.in_title <= repo.words_in_code,
+            "files left": _share([change.today in repo.snapshot.files for change in changes]),
+            "removed lines back": _share([line in in_code for line in took]),
             **_both("names said", [name in repo.words_in_code for name in said]),
         }
         if 2 * added <= removed:
@@ -126,7 +172,7 @@ class Remains:
         return found | {
             "no line left": not surviving,
             "lineage left": min(1.0, surviving / max(added, 1)) ** 0.5,
-            "lines left": _share(line in in_code for line in lines) ** 0.5,
+            "lines left": _share([line in in_code for line in lines]) ** 0.5,
             "all names gone": bool(brought) and brought.isdisjoint(repo.words_in_code),
             **_both("telling lines", [line in in_code for line in telling]),
             **_both("names", [name in repo.words_in_code for name in brought]),
@@ -162,9 +208,8 @@ class Remains:
         return _LineSet(file.text for file in files if file.role not in ("product", "support"))
 
 
-def _share(flags: Iterable[bool]) -> float:
-    found = list(flags)
-    return sum(found) / len(found) if found else 0.0
+def _share(flags: Sequence[bool]) -> float:
+    return sum(flags) / len(flags) if flags else 0.0
 
 
 def _both(what: str, are_left: Sequence[bool]) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -27,7 +27,7 @@ class RepoIndex:
     snapshot: Snapshot
     code: CodeGraph
     history: History
-    messages: Mapping[str, Evidence]  # by commit, not yet tied to anything
+    messages: dict[str, Evidence]  # by commit; not tied to anything until `tie_evidence` has run
     adrs: AdrNumbers
     records: frozenset[str]  # the paths of ADRs, postmortems and design documents
     _code_changes: dict[str, Sequence[FileChange]] = field(default_factory=dict, init=False)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from wikigen.learned import Features, model
+from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
-from wikigen.reasons.remains import Remains, compound_names, distinctive_lines
+from wikigen.reasons.remains import Remains, Work, compound_names, distinctive_lines
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.ties import commits_of_ticket
 from wikigen.storage.cache import Cache
@@ -120,12 +121,20 @@ def suspects(remains: Remains, explained: Collection[str], cache: Cache) -> Iter
         for earlier, later, share in found:
             if share >= _LEAST_SHARE:
                 shares.setdefault((earlier, later), {})[f"took its {what}"] = share
-    for (earlier, later), taken in track(shares.items(), "reversals judged"):
-        old, new = repo.history.commits[earlier], repo.history.commits[later]
-        is_one_change = old.subject == new.subject or (new.merged_by and new.merged_by == old.merged_by)
-        if not is_one_change and _paths(repo, old) & _paths(repo, new):
-            left = remains.of([old], old.subject, old.message)
-            yield Suspect(earlier, later, {**taken, **left, **_intent(remains, old, new)})
+    # In the order of history, so that a new suspect leaves what is cached of the others as it was.
+    keys = sorted(shares, key=lambda pair: (repo.order[pair[0]], repo.order[pair[1]]))
+    pairs = [(repo.history.commits[earlier], repo.history.commits[later]) for earlier, later in keys]
+    undoers = grouped((old.id, new) for old, new in pairs if _may_undo(repo, old, new))
+    olds = [repo.history.commits[earlier] for earlier in undoers]
+    remaining = remains.of_each([Work([old], old.subject, old.message) for old in olds], cache)
+    for old, left in zip(track(olds, "reversals judged"), remaining, strict=True):
+        for new in undoers[old.id]:
+            yield Suspect(old.id, new.id, {**shares[old.id, new.id], **left, **_intent(remains, old, new)})
+
+
+def _may_undo(repo: RepoIndex, old: Commit, new: Commit) -> bool:
+    is_one_change = old.subject == new.subject or (new.merged_by and new.merged_by == old.merged_by)
+    return not is_one_change and bool(_paths(repo, old) & _paths(repo, new))
 
 
 def _chance(repo: RepoIndex, suspect: Suspect) -> float:
@@ -179,11 +188,11 @@ def _undone_lines(
     last: dict[int, tuple[str, int]] = {}
     for commit in track(commits, "diffs compared"):
         if commit.id in undoing:
-            earlier = map(last.get, map(hash, distinctive_lines(commit, signs[1])))
+            earlier = map(last.get, map(hash, distinctive_lines(commit.diff_text, signs[1])))
             for (key, total), count in Counter(filter(None, earlier)).items():
                 yield key, commit.id, count / total
         if commit.id in explained:
-            lines = distinctive_lines(commit, signs[0])
+            lines = distinctive_lines(commit.diff_text, signs[0])
             last |= dict.fromkeys(map(hash, lines), (commit.id, len(lines)))
 
 
@@ -241,7 +250,7 @@ def _intent(remains: Remains, earlier: Commit, later: Commit) -> Features:
         "later drops": bool(given_up),
         "later drops its subject": bool(given_up & chosen),
         "later drops what is gone": bool(given_up - remains.terms_in_code),
-        "later names its names": bool(compound_names(later.message) & remains.brought(earlier)),
+        "later names its names": remains.names_its_names(later.message, earlier),
         "later reverts": says_revert(later),
         "later restores its subject": restores(later.subject) and is_common,
         "later rearranges": rearranges(later.subject),

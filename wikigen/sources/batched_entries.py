@@ -45,7 +45,7 @@ def with_fragment_commits(
         }
         if len(commits) != 1:
             return item
-        references = replace(item.references, commits=(*commits, *item.references.commits))
+        references = with_fields(item.references, commits=(*commits, *item.references.commits))
         return with_fields(item, references=references)
 
     if not by_opening:

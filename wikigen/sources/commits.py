@@ -1,17 +1,17 @@
 """Commit and merge messages."""
 
 import re
-from collections.abc import Iterator
 
 from wikigen.git.forge import Forge
-from wikigen.model.evidence import Evidence
-from wikigen.model.history import Commit, History
+from wikigen.model.evidence import Evidence, References
+from wikigen.model.history import History
 from wikigen.reasons.passages import Reason, read_reason
 from wikigen.sources.markup import shortened
 from wikigen.sources.references import references_in
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.sentences import MAX_CHARACTERS
+from wikigen.tracking import track
 
 _MERGE_SUBJECT = re.compile(r"Merge (?:pull request|branch|remote|#\d)|Merged in |(?:Auto|Rollup) merge of ")
 _FULL_LINE = 58
@@ -23,31 +23,40 @@ def read_messages(
     history: History, forge: Forge, content_filter: ContentFilter, cache: Cache
 ) -> dict[str, Evidence]:
     """By commit. Each lacks its text, which the history has, and is not yet tied to any code."""
-
-    def read(commits: list[str]) -> Iterator[tuple[str, Evidence]]:
-        return ((commit, _read(history.commits[commit], forge)) for commit in commits)
-
-    keys = {commit: f"{commit} {history.commits[commit].speaks}" for commit in history.commits}
-    return cache.memoize("explanations", Evidence, keys, read, settings=content_filter.version + repr(forge))
-
-
-def _read(commit: Commit, forge: Forge) -> Evidence:
+    commits = history.commits
     # A bot quotes the release notes of other repositories, with their numbers.
-    text = commit.message if commit.speaks else commit.subject
-    reason = read_reason(text, "commit") if commit.speaks else Reason()
-    return Evidence(
-        commit.id,
-        "commit",
-        commit.id,
-        message_title(text),
-        "",
-        reason.passage,
-        reason.strength,
-        commit=commit.id,
-        references=references_in(text[:MAX_CHARACTERS], forge),
-        relevance=reason.relevance,
-        passages=reason.passages,
+    texts = (
+        (one.message if one.speaks else one.subject, one.speaks)
+        for one in track(commits.values(), "explanations")
     )
+    found = cache.map(
+        "explanations",
+        tuple[str, Reason, References],
+        lambda said: _read(*said, forge),
+        texts,
+        settings=content_filter.version + repr(forge),
+    )
+    return {
+        key: Evidence(
+            key,
+            "commit",
+            key,
+            title,
+            "",
+            reason.passage,
+            reason.strength,
+            commit=key,
+            references=references,
+            relevance=reason.relevance,
+            passages=reason.passages,
+        )
+        for key, (title, reason, references) in zip(commits, found, strict=True)
+    }
+
+
+def _read(text: str, speaks: bool, forge: Forge) -> tuple[str, Reason, References]:
+    reason = read_reason(text, "commit") if speaks else Reason()
+    return message_title(text), reason, references_in(text[:MAX_CHARACTERS], forge)
 
 
 def message_title(message: str) -> str:

@@ -189,14 +189,21 @@ class Cache:
         return self.memoize(name, value_type, {key: key}, lambda _: [(key, compute())])[key]
 
     def map(
-        self, name: str, value_type: Any, function: Callable[[Item], Value], arguments: Iterable[Item]
+        self,
+        name: str,
+        value_type: Any,
+        function: Callable[[Item], Value],
+        arguments: Iterable[Item],
+        *,
+        settings: str = "",
     ) -> Iterator[Value]:
-        """Like `map`, for a function that reads nothing but its argument and is called for every commit.
+        """Like `map`, for small work on every commit. It may read only its argument and `settings`.
 
         An entry for each call would cost as much as the call, so one holds the results of a run of calls.
         """
         for key, run in _runs(arguments):
-            yield from self.memoize_one(name, list[value_type], key, partial(list, map(function, run)))
+            compute = partial(list[Value], map(function, run))
+            yield from self.memoize_one(name, list[value_type], key + settings, compute)
 
     def sweep(self) -> None:
         """Clear dead entries from the tables that were opened. Call it only after a whole build."""
