@@ -19,10 +19,11 @@ import msgspec
 from wikigen import resources
 from wikigen.history.derivations import Derivation
 from wikigen.history.replay import Past, moved_lines, pack_lines, replay, unpack_lines
-from wikigen.storage.cache import SAVED_TOGETHER, Cache
+from wikigen.storage.cache import Cache
 from wikigen.tracking import track
 
 _TABLE = "lineage"
+_ALL = "all"
 
 
 class Tracer:
@@ -64,26 +65,23 @@ class Tracer:
         return needed[::-1]
 
     def _fill_in_digests(self) -> None:
-        # Each key depends on the values before it, so these cannot be asked of `memoize` all at once.
-        table = self._cache.table("borrowed-lines", bytes, resources.build_version())
-        unsaved: dict[str, bytes] = {}
+        # Each key depends on the values before it, so `memoize` cannot be asked for them all at once. A query
+        # for each would take longer than the rest of this loop, so they are kept in one entry.
+        table = self._cache.table("borrowed-lines", dict[bytes, bytes], resources.build_version())
+        stored, used = table.get_many([_ALL]).get(_ALL, {}), {}
         for one in track(self._needed, "versions traced"):
             restored = []
             if one.lenders or one.restored:
                 key = _key_of_borrowed(one)
-                one.borrowed = table.get_many([key]).get(key, b"")
-                if not one.borrowed:
-                    one.borrowed = unsaved[key] = pack_lines(self._borrowed_lines(one))
-                if len(unsaved) >= SAVED_TOGETHER:
-                    table.put_many(unsaved)
-                    unsaved.clear()
+                one.borrowed = used[key] = stored.get(key) or pack_lines(self._borrowed_lines(one))
                 self._release(lender for _, lender in one.lenders)
                 restored = [(line, None if earlier else at) for line, earlier, at in one.restored]
             inputs = [old and old.digest for old in one.inputs]
             one.digest = _digest(
                 one.commit, one.cosmetic, one.steps, one.first_input, inputs, one.borrowed, restored
             )
-        table.put_many(unsaved)
+        if used != stored:
+            table.put_many({_ALL: used})
 
     def _borrowed_lines(self, one: Derivation) -> list[Past]:
         """In the order in which `replay` takes them."""
@@ -139,10 +137,10 @@ def _back_to(
     return found
 
 
-def _key_of_borrowed(one: Derivation) -> str:
+def _key_of_borrowed(one: Derivation) -> bytes:
     lenders = [(at, lender and lender.digest) for at, lender in one.lenders]
     restored = [(earlier.digest, at) for _, earlier, at in one.restored if earlier]
-    return _digest(one.steps, lenders, restored).hex()
+    return _digest(one.steps, lenders, restored)
 
 
 def _digest(*parts: object) -> bytes:

@@ -145,7 +145,7 @@ class Cache:
         folder.mkdir(parents=True, exist_ok=True)
 
     def table(self, name: str, value_type: type[Value], version: str) -> CacheTable[Value]:
-        """For values that outlast a change of wikigen. All others go through `memoize`."""
+        """For values that outlast a change of wikigen, or whose keys are not known beforehand."""
         if name not in self._tables:
             self._tables[name] = CacheTable(
                 self.folder / f"{name}.sqlite", version, value_type, self.warnings
