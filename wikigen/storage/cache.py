@@ -6,6 +6,7 @@ Values are MessagePack, never pickles: a cache is restored from other machines a
 import hashlib
 import re
 import sqlite3
+import struct
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -25,6 +26,7 @@ Value = TypeVar("Value")
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
 _BATCH = 500
+_KEY_BYTES = 16
 SAVED_TOGETHER = 2000
 FASTEST_COMPRESSION = 1  # zlib's level, for large values
 _USUAL_RUN, _LONGEST_RUN = 64, 512  # the arguments whose results `Cache.map` keeps in one entry
@@ -55,7 +57,7 @@ class CacheTable(Generic[Value]):
     def __init__(self, file: Path, version: str, value_type: type[Value], warnings: list[str]) -> None:
         self._file, self._version, self._warnings = file, version, warnings
         self._decoder = msgspec.msgpack.Decoder(value_type)
-        self._used: set[bytes] = set()
+        self._used = bytearray()  # keys, one after another: a set of millions takes six times the memory
         self._lock = threading.RLock()
         try:
             self._database = self._connect()
@@ -66,7 +68,7 @@ class CacheTable(Generic[Value]):
         """Those of the keys that are here. With `keep`, asking for a key keeps it from being swept."""
         wanted = {self._stored_key(key): key for key in keys}
         if keep:
-            self._used.update(wanted)
+            self._used.extend(b"".join(wanted))
         stored, found = list(wanted), {}
         with self._lock:
             try:
@@ -84,7 +86,7 @@ class CacheTable(Generic[Value]):
 
     def put_many(self, values: Mapping[str, Value]) -> None:
         encoded = {self._stored_key(key): msgspec.msgpack.encode(value) for key, value in values.items()}
-        self._used.update(encoded)
+        self._used.extend(b"".join(encoded))
         rows = [(key, zlib.crc32(value), value) for key, value in encoded.items()]
         self._write(
             lambda: self._database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
@@ -94,8 +96,8 @@ class CacheTable(Generic[Value]):
         """Drop every entry that this build neither asked for nor stored."""
 
         def delete_unused() -> None:
-            keys = self._database.execute("SELECT key FROM entries").fetchall()
-            dead = [row for row in keys if row[0] not in self._used]
+            used = set(struct.iter_unpack(f"{_KEY_BYTES}s", self._used))
+            dead = [row for row in self._database.execute("SELECT key FROM entries") if row not in used]
             self._database.executemany("DELETE FROM entries WHERE key = ?", dead)
 
         self._write(delete_unused)
@@ -104,7 +106,9 @@ class CacheTable(Generic[Value]):
         self._database.close()
 
     def _stored_key(self, key: str) -> bytes:
-        return hashlib.blake2b(f"{self._version}\0{key}".encode(errors="replace"), digest_size=16).digest()
+        return hashlib.blake2b(
+            f"{self._version}\0{key}".encode(errors="replace"), digest_size=_KEY_BYTES
+        ).digest()
 
     def _write(self, change: Callable[[], object]) -> None:
         with self._lock:
