@@ -4,8 +4,10 @@ import json
 import random
 import resource
 import shutil
+import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 from types import SimpleNamespace
@@ -19,6 +21,18 @@ from wikigen.model import REPAIRED
 from wikigen.storage.wiki_folder import WikiFolder
 
 QUESTION = "Why do we wait between retries?"
+# The command, which kills itself just before the nth time that Python audits an event, from the switch on.
+KILLED_AT = """
+import os, runpy, signal, sys
+wanted, left, has_begun = sys.argv.pop(1), int(sys.argv.pop(1)), False
+def watch(event, arguments):
+    global left, has_begun
+    has_begun = has_begun or (event == "os.rename" and os.path.basename(arguments[1]) == "current")
+    if has_begun and event == wanted and not (left := left - 1):
+        os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(watch)
+runpy.run_module("wikigen", run_name="__main__")
+"""
 
 
 def pull_requests(file, commit, numbers):
@@ -102,6 +116,31 @@ def test_a_build_killed_at_random_moments(night, tmp_path, kills):
         assert night.kept and kept_threads(wiki) >= night.kept
         assert_next_build_succeeds(night, wiki)
     assert interrupted
+
+
+@pytest.mark.parametrize(
+    ("event", "count", "site", "answers"),
+    [
+        pytest.param("os.rename", 1, "old", "old", id="before the switch"),
+        pytest.param("ctypes.dlopen", 1, "old", "new", id="before the site is swapped"),
+        pytest.param("ctypes.dlopen", 2, "new", "new", id="before the Markdown is swapped"),
+        pytest.param("os.remove", 10, "new", "new", id="as the old site is removed", marks=pytest.mark.full),
+        pytest.param(
+            "shutil.rmtree", 2, "new", "new", id="before the old build is removed", marks=pytest.mark.full
+        ),
+    ],
+)
+def test_a_build_killed_at_the_switch(night, wiki, event, count, site, answers):
+    arguments = [sys.executable, "-P", "-c", KILLED_AT, event, count, "build", *night.flags, "--wiki", wiki]
+    killed = subprocess.run(list(map(str, arguments)), env=environment(), capture_output=True)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    after = state(wiki)
+    assert night.old.answers != night.new.answers
+    assert (after.site, after.answers) == (getattr(night, site).site, getattr(night, answers).answers)
+    assert kept_threads(wiki) >= night.kept
+    assert assert_next_build_succeeds(night, wiki) == []
+    assert files_of(wiki / "markdown") == files_of(WikiFolder(wiki).published().markdown)
+    assert len(list((wiki / "generations").iterdir())) == 1 and not (wiki / "staged").exists()
 
 
 @pytest.mark.parametrize("most_bytes", [2_000, 150_000])
