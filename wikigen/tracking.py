@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from wikigen.cancellation import raise_if_cancelled
@@ -43,12 +44,23 @@ def reporting_to(listener: Callable[[str], None]) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+@contextmanager
+def relaying() -> Iterator[Callable[[str], None]]:
+    """Gives a function that reports the lines of another process among those of this one."""
+    loop = object()
+    try:
+        yield partial(_report, loop)
+    finally:
+        if loop in _running:
+            _report(loop, "")
+
+
 def _report(loop: object, text: str) -> None:
     with _lock:
         if text:
             _running[loop] = text
         else:
-            del _running[loop]
+            _running.pop(loop, None)
         line = "; ".join(list(_running.values()))
     for listener in list(_listeners):
         listener(line)

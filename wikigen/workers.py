@@ -21,6 +21,7 @@ from wikigen.cancellation import on_cancel
 from wikigen.errors import WikigenError
 from wikigen.resources import PACKAGE
 from wikigen.runtime import tune_own_process
+from wikigen.tracking import relaying, reporting_to
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,14 +50,26 @@ class Worker:
         self._starting = threading.Lock()
         self._closed = False
 
-    def call(self, function: Callable[..., Result], *arguments: Any, timeout: float | None = None) -> Result:
-        """Return the function's result or raise its exception."""
+    def call(
+        self,
+        function: Callable[..., Result],
+        *arguments: Any,
+        timeout: float | None = None,
+        is_tracked: bool = False,
+    ) -> Result:
+        """Return the function's result or raise its exception.
+
+        With `is_tracked`, the progress of its loops is reported as if they ran in this process.
+        """
         process = self._running()
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(pickle.dumps((function, arguments, timeout)))
+            process.stdin.write(pickle.dumps((function, arguments, timeout, is_tracked)))
             process.stdin.flush()
-            error, value = pickle.load(process.stdout)
+            with relaying() as report:
+                while isinstance(reply := pickle.load(process.stdout), str):
+                    report(reply)
+            error, value = reply
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self._stop()
             limit = f" or took more than {timeout:g} s" if timeout else ""
@@ -152,19 +165,27 @@ def _serve() -> None:
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when its workers end
     threading.Thread(target=_end_with_parent, args=(int(sys.argv[2]), os.getppid()), daemon=True).start()
+
+    def send(message: bytes) -> None:
+        replies.write(message)
+        replies.flush()
+
+    def report(line: str) -> None:
+        send(pickle.dumps(line))
+
     with open(os.devnull, "w") as silence, contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            function, arguments, timeout = pickle.load(sys.stdin.buffer)
+            function, arguments, timeout, is_tracked = pickle.load(sys.stdin.buffer)
             if timeout:
                 # This watchdog needs no GIL, so it also ends a parser that loops in C.
                 faulthandler.dump_traceback_later(timeout, exit=True, file=silence)
             try:
-                reply = pickle.dumps((None, function(*arguments)))
+                with reporting_to(report) if is_tracked else contextlib.nullcontext():
+                    reply = pickle.dumps((None, function(*arguments)))
             except Exception as error:
                 reply = _pickled_failure(error)
             faulthandler.cancel_dump_traceback_later()
-            replies.write(reply)
-            replies.flush()
+            send(reply)
 
 
 def _pickled_failure(error: Exception) -> bytes:

@@ -1,6 +1,6 @@
 """The map of an application: each framework's rules, run on the linked code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from wikigen.code.application import environment, services
@@ -11,16 +11,18 @@ from wikigen.code.application.findings import Findings
 from wikigen.code.application.raw_sql import read_definitions, read_queries
 from wikigen.code.application.requests import Requests
 from wikigen.code.application.setting_files import read_setting_files
+from wikigen.code.application.sql_cache import SqlCache
 from wikigen.code.application.templates import read_templates
 from wikigen.code.frameworks import ORMS, READERS
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.model import Staged
 from wikigen.model.application import Application
 from wikigen.model.files import Snapshot
-from wikigen.storage.cache import Cache
 
 
-def map_application(evaluators: list[Evaluator], snapshot: Snapshot, cache: Cache) -> Staged[Application]:
+def map_application(
+    evaluators: list[Evaluator], snapshot: Snapshot, documented: Mapping[str, str], sql: SqlCache
+) -> Staged[Application]:
     found = Findings()
     codebases = [code for evaluator in evaluators if (code := Codebase(evaluator)).units]
     orms = [rules(code, found) for code in codebases for rules in ORMS.get(code.family, ())]
@@ -35,7 +37,7 @@ def map_application(evaluators: list[Evaluator], snapshot: Snapshot, cache: Cach
     services.read_service_files(snapshot, found)
     services.read_addresses(found)
     with _contained(read_definitions, found):
-        read_definitions(codebases, snapshot, cache, found)
+        read_definitions(codebases, snapshot, sql, found)
 
     # The tables and routes are now known, so what uses them can be found.
     for orm in orms:
@@ -47,11 +49,11 @@ def map_application(evaluators: list[Evaluator], snapshot: Snapshot, cache: Cach
             requests.read(code)
             requests.read_addresses(code)
         with _contained(read_queries, found):
-            read_queries(code, cache, found)
+            read_queries(code, sql, found)
     with _contained(read_templates, found):
         read_templates(codebases, snapshot, found)
     units = [unit for code in codebases for unit in code.units]
-    return assembled(found, Descriptions(snapshot, units)), found.warnings
+    return assembled(found, Descriptions(documented, units)), found.warnings
 
 
 @contextmanager

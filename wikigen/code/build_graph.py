@@ -1,78 +1,54 @@
 """The code graph of a snapshot."""
 
-import importlib
-from dataclasses import replace
+import re
 
-from wikigen.code.build_application import map_application
-from wikigen.code.link.edges import EdgeLines, FileEdges, Receivers
-from wikigen.code.link.language import Rules
-from wikigen.code.link.linker import link
-from wikigen.code.link.overrides import Dispatch, overrides
-from wikigen.code.link.program import Unit
-from wikigen.code.link.symbols import Symbols, comments_of
+from wikigen.code.application.descriptions import documented_settings
+from wikigen.code.application.sql_cache import SqlCache
+from wikigen.code.link_files import link_here, link_in_worker
+from wikigen.code.linked_code import LinkerInput, unpacked
 from wikigen.code.parse import parse
+from wikigen.errors import WikigenError
 from wikigen.model import Staged
-from wikigen.model.code import CodeGraph, Reference, Symbol
+from wikigen.model.code import CodeGraph
 from wikigen.model.files import Snapshot
-from wikigen.model.graph import Edge
-from wikigen.runtime import collector_paused, recursion_limit
-from wikigen.storage.cache import Cache
-from wikigen.tracking import track
+from wikigen.storage.cache import Cache, content_key
+from wikigen.workers import Worker, WorkerLost
 
-_FRAMES = 5000  # enough for the longest chain of values that the linker follows
+# Fewer bytes of facts are linked in little more time than a process takes to start.
+LEAST_FOR_WORKER = 4_000_000
+_PROSE = re.compile(r"\.(mdx?|markdown|rst|adoc|txt)$")
 
 
 def read_code(snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
-    units, warnings = parse(snapshot, cache)
-    with collector_paused(), recursion_limit(_FRAMES):
-        code, unread = _linked(units, snapshot, cache)
-        for unit in units:
-            unit.release()
-    return code, warnings + unread
-
-
-def _linked(units: list[Unit], snapshot: Snapshot, cache: Cache) -> Staged[CodeGraph]:
-    evaluators = [
-        link(_rules(family)([unit for unit in units if unit.language.family == family], snapshot.files))
-        for family in sorted({unit.language.family for unit in units})
-    ]
-    # It comes before the edges, because it makes symbols of inline handlers.
-    application, warnings = map_application(evaluators, snapshot, cache)
-    lines: EdgeLines = {}
-    receivers: Receivers = {}
-    symbols: dict[str, list[Symbol]] = {}
-    references: dict[str, tuple[Reference, ...]] = {}
-    externals: dict[str, tuple[str, ...]] = {}
-    for evaluator in evaluators:
-        rules = evaluator.rules
-        for unit in track(rules.units, "files linked"):
-            references[unit.path], externals[unit.path] = FileEdges(evaluator, unit, lines, receivers).draw()
-        described = Symbols(evaluator, lines)
-        symbols |= {unit.path: list(described.of(unit)) for unit in rules.units}
-        warnings += dict.fromkeys(rules.warnings)
-        warnings += [
-            f"{path} could not be linked in full ({cause}), so some of its edges are missing."
-            for path, cause in sorted(evaluator.failures.items())
-        ]
-    by_id = {symbol.id: symbol for unit in units for symbol in symbols[unit.path]}
-    overriding = overrides(lines, by_id, snapshot.files)
-    dispatch = Dispatch(lines, overriding, receivers, by_id)
-    edges = (
-        Edge(kind, source, target, lines[source, kind, target]) for source, kind, target in sorted(lines)
+    parsed, warnings = parse(snapshot, cache)
+    # The linker is not shown prose or the commit, so its result cannot depend on them.
+    files = {
+        path: file
+        for path, file in snapshot.files.items()
+        if path in parsed or file.role != "doc" or not _PROSE.search(path)
+    }
+    given = LinkerInput(Snapshot("", "", files), parsed, documented_settings(snapshot))
+    key = content_key(
+        list(map(content_key, files.values())),
+        [path for path, file in parsed.items() if file.has_failed],
+        given.documented,
     )
-    return CodeGraph(
-        by_id,
-        list(map(dispatch.narrowed, edges)),
-        [comment for unit in units for comment in comments_of(unit, symbols[unit.path])],
-        {path: found for path, found in sorted(references.items()) if found},
-        {path: found for path, found in sorted(externals.items()) if found},
-        overrides=overriding,
-        application=replace(application, edges=tuple(map(dispatch.narrowed, application.edges))),
-    ), warnings
+    code, unlinked, statements = unpacked(cache.memoize_one("links", bytes, key, lambda: _link(given, cache)))
+    SqlCache(cache).keep(statements)
+    return code, warnings + unlinked
 
 
-def _rules(family: str) -> type[Rules]:
-    found: type[Rules] = getattr(
-        importlib.import_module(f"wikigen.code.rules.{family}"), f"{family.title()}Rules"
-    )
-    return found
+def _link(given: LinkerInput, cache: Cache) -> bytes:
+    """A worker leaves this interpreter to the history, and gives all of its memory back."""
+    if sum(len(file.facts) for file in given.parsed.values()) < LEAST_FOR_WORKER:
+        return link_here(given, cache)
+    with Worker() as worker:
+        try:
+            linked, repairs = worker.call(link_in_worker, given, cache.folder, is_tracked=True)
+        except WorkerLost:
+            raise WikigenError(
+                "The process that links the code was ended, most likely for lack of memory; "
+                "`exclude` or --path narrows the wiki."
+            ) from None
+    cache.warnings += repairs
+    return linked

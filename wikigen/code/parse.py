@@ -1,11 +1,12 @@
 """The facts of every code file: from the cache, or from worker processes where a parser can do no harm."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import msgspec
 
 from wikigen.code.facts import ABSENT, FILE_SCOPE, MAX_DEPTH, MAX_ELEMENTS, MAX_SYNTAX_DEPTH, FileFacts, Scope
-from wikigen.code.languages import Dialect, dialect_of
+from wikigen.code.languages import Dialect, Language, dialect_of
 from wikigen.code.link.program import Unit
 from wikigen.model import LIMIT_MET, Staged
 from wikigen.model.files import Snapshot, SourceFile
@@ -18,7 +19,14 @@ SECONDS_A_FILE = 60
 _NAMED_FIXTURES = 25
 
 
-def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
+@dataclass(frozen=True, slots=True)
+class EncodedFile:
+    language: Language
+    facts: bytes
+    has_failed: bool
+
+
+def parse(snapshot: Snapshot, cache: Cache) -> Staged[dict[str, EncodedFile]]:
     files = snapshot.files
     dialects = {path: found for path, file in files.items() if (found := dialect_of(path, file.text))}
     jobs = {path: (dialect, _code_of(files[path])) for path, dialect in dialects.items()}
@@ -32,17 +40,20 @@ def parse(snapshot: Snapshot, cache: Cache) -> Staged[list[Unit]]:
         "code", bytes, keys, partial(in_workers, _encoded_facts, jobs, SECONDS_A_FILE, failures)
     )
     causes = {keys[path]: error for path, error in failures.items()}
-    decoder, units, warnings = msgspec.msgpack.Decoder(FileFacts), [], []
-    for path, dialect in dialects.items():
-        file = files[path]
-        if path in encoded:
-            facts = decoder.decode(encoded[path])
-        else:
-            facts = FileFacts(scopes=[Scope("file", ABSENT), Scope("namespace", FILE_SCOPE)])
-            warnings.append(f"{path} could not be parsed ({causes[keys[path]]}), so its symbols are missing.")
-        units.append(Unit(file, dialect.language, facts))
-        warnings += _past_limits(file, facts)
-    return units, warnings + _syntax_errors(units)
+    empty = msgspec.msgpack.encode(FileFacts(scopes=[Scope("file", ABSENT), Scope("namespace", FILE_SCOPE)]))
+    parsed = {
+        path: EncodedFile(dialect.language, encoded.get(path, empty), path not in encoded)
+        for path, dialect in dialects.items()
+    }
+    return parsed, [
+        f"{path} could not be parsed ({causes[keys[path]]}), so its symbols are missing."
+        for path in dialects
+        if path not in encoded
+    ]
+
+
+def syntax_warnings(units: list[Unit]) -> list[str]:
+    return [each for unit in units for each in _past_limits(unit.path, unit.facts)] + _syntax_errors(units)
 
 
 def _code_of(file: SourceFile) -> str:
@@ -75,13 +86,11 @@ def _encoded_facts(job: tuple[Dialect, str]) -> bytes:
         return msgspec.msgpack.encode(read_facts(*job))
 
 
-def _past_limits(file: SourceFile, facts: FileFacts) -> list[str]:
+def _past_limits(path: str, facts: FileFacts) -> list[str]:
     found = []
     if facts.too_deep:
         limits = f"{MAX_DEPTH} definitions or {MAX_SYNTAX_DEPTH:,} levels"
-        found.append(f"{file.path} nests more than {limits} deep; what lies deeper is left out of the graph.")
+        found.append(f"{path} nests more than {limits} deep; what lies deeper is left out of the graph.")
     if facts.too_long:
-        found.append(
-            f"{file.path} has a table of more than {MAX_ELEMENTS:,} elements; the graph omits the rest."
-        )
+        found.append(f"{path} has a table of more than {MAX_ELEMENTS:,} elements; the graph omits the rest.")
     return [LIMIT_MET + warning for warning in found]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from msgspec import Struct
+
 from wikigen.model import grouped
 from wikigen.model.application import Application
 from wikigen.model.graph import Edge
@@ -74,8 +76,7 @@ class Comment:
     covers: tuple[int, int]  # the lines of the statement or definition that it speaks of
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(Struct, frozen=True, array_like=True, gc=False):
     """A name in the source and the symbol that it resolves to. Columns count characters from 0."""
 
     line: int

@@ -1,7 +1,7 @@
 """What the project says a setting is for."""
 
 import re
-from functools import cached_property
+from collections.abc import Mapping
 
 from wikigen.code.application.environment import VARIABLE
 from wikigen.code.link.program import Unit
@@ -27,8 +27,8 @@ _HISTORY = re.compile(r"change|release|history|news", re.IGNORECASE)
 
 
 class Descriptions:
-    def __init__(self, snapshot: Snapshot, units: list[Unit]) -> None:
-        self._snapshot, self._units = snapshot, {unit.path: unit for unit in units}
+    def __init__(self, documented: Mapping[str, str], units: list[Unit]) -> None:
+        self._documented, self._units = documented, {unit.path: unit for unit in units}
 
     def of(self, name: str, stated: str, places: list[Location]) -> str:
         """A manual says it best. A comment counts only on the line that declares the setting."""
@@ -51,13 +51,14 @@ class Descriptions:
                 return parts[-1].strip() or parts[0]
         return ""
 
-    @cached_property
-    def _documented(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for path, file in self._snapshot.files.items():
-            if _DOCUMENT.search(path) and file.role != "test" and not _HISTORY.search(path):
-                for each in (match for pattern in _DOCUMENTED for match in pattern.finditer(file.text)):
-                    cells = [_VALUE.sub("", cell) for cell in each.groupdict().get("cells", "").split("|")]
-                    text = each.groupdict().get("text") or max(cells, key=lambda cell: len(cell.split()))
-                    found.setdefault(each["name"], _ROFF.sub("", text).strip())
-        return found
+
+def documented_settings(snapshot: Snapshot) -> dict[str, str]:
+    """What the manuals say of each name that may be a setting's."""
+    found: dict[str, str] = {}
+    for path, file in snapshot.files.items():
+        if _DOCUMENT.search(path) and file.role != "test" and not _HISTORY.search(path):
+            for each in (match for pattern in _DOCUMENTED for match in pattern.finditer(file.text)):
+                cells = [_VALUE.sub("", cell) for cell in each.groupdict().get("cells", "").split("|")]
+                text = each.groupdict().get("text") or max(cells, key=lambda cell: len(cell.split()))
+                found.setdefault(each["name"], _ROFF.sub("", text).strip())
+    return found

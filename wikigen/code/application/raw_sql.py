@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from wikigen.code.application.codebase import Codebase
 from wikigen.code.application.findings import Findings
-from wikigen.code.application.schema import SchemaStep, fills_database
+from wikigen.code.application.schema import fills_database
+from wikigen.code.application.sql_cache import SqlCache
 from wikigen.code.application.sql_scripts import HAS_DEFINITION, forward_scripts, statements_in
 from wikigen.code.application.terms import Term
 from wikigen.code.facts import HOLE
 from wikigen.code.link.program import Entity
+from wikigen.model import grouped
 from wikigen.model.application import Location
 from wikigen.model.files import Snapshot
 from wikigen.model.ids import part_id
-from wikigen.storage.cache import Cache, content_key
 
 _DOWN_FUNCTION = re.compile(
     r"_*(down(grade)?|undo|rollback|revert|reverse|backwards?|drop_?[aA]ll)($|[_A-Z\d])"
@@ -39,7 +40,7 @@ _QUERY = re.compile(
 _QUERY_WORDS = re.compile(r"from|into|update|join|truncate", re.IGNORECASE)
 
 
-def read_definitions(codebases: list[Codebase], snapshot: Snapshot, cache: Cache, found: Findings) -> None:
+def read_definitions(codebases: list[Codebase], snapshot: Snapshot, sql: SqlCache, found: Findings) -> None:
     statements: list[tuple[str, Location, object]] = []  # each with the file or function that runs it
     for path, text in forward_scripts(snapshot):
         statements += [(*each, path) for each in statements_in(text, path, 1)]
@@ -49,13 +50,7 @@ def read_definitions(codebases: list[Codebase], snapshot: Snapshot, cache: Cache
                 inside = statements_in(string.text, string.unit.path, string.expr.line)
                 statements += [(*each, string.scope.holder) for each in inside]
 
-    def parsed(texts: list[str]) -> Iterator[tuple[str, list[SchemaStep] | None]]:
-        from wikigen.code.application.sql import steps_of
-
-        return ((text, steps_of(text)) for text in texts)
-
-    keys = {text: content_key(text) for text, _, _ in statements}
-    steps = cache.memoize("schema", list[SchemaStep] | None, keys, parsed) if keys else {}  # type: ignore[arg-type]
+    steps = sql.steps(text for text, _, _ in statements)
     for text, location, script in statements:
         for step in steps[text] or ():
             found.schema.step(step, location, script)
@@ -63,15 +58,10 @@ def read_definitions(codebases: list[Codebase], snapshot: Snapshot, cache: Cache
             found.unresolved.append(("Table", location))
 
 
-def read_queries(code: Codebase, cache: Cache, found: Findings) -> None:
-    def parsed(texts: list[str]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-        from wikigen.code.application.sql import accesses_of
-
-        return ((text, accesses_of(text)) for text in texts)
-
+def read_queries(code: Codebase, sql: SqlCache, found: Findings) -> None:
     strings = [each for each in _strings(code, "", _QUERY) if not fills_database(each.unit.path)]
     texts = [(each, each.text) for each in strings]
-    accesses = cache.memoize("queries", list[tuple[str, str]], {t: content_key(t) for _, t in texts}, parsed)
+    accesses = sql.accesses(text for _, text in texts)
     for string, text in texts:
         for kind, name in accesses[text]:
             if table := found.schema.find(name):
@@ -98,6 +88,8 @@ def _is_undoing_argument(code: Codebase, string: Term) -> bool:
 
 def _strings(code: Codebase, word: str, pattern: re.Pattern[str]) -> Iterator[Term]:
     """The strings that look like SQL, each as the whole sum or format that it is a piece of."""
+    calls = code.calls("Sprintf", "sprintf", "format", "Format") if not word else []
+    formatting = grouped((call.unit, call) for call in calls)
     for unit in code.units:
         expressions = unit.expressions
         pieces = [
@@ -114,11 +106,10 @@ def _strings(code: Codebase, word: str, pattern: re.Pattern[str]) -> Iterator[Te
             if expr.op == "literal"
             for part in expr.parts
         }
-        for call in code.calls("Sprintf", "sprintf", "format", "Format") if not word else ():
-            if call.unit is unit:
-                around.setdefault(
-                    (call.receiver if call.receiver.op == "literal" else call.argument(0)).index, call.index
-                )
+        for call in formatting.get(unit, ()):
+            around.setdefault(
+                (call.receiver if call.receiver.op == "literal" else call.argument(0)).index, call.index
+            )
         wholes = []
         for index in pieces:
             while index in around:
