@@ -1,5 +1,7 @@
 """Which function a call runs, what it returns, and what its parameters are given."""
 
+from operator import attrgetter
+
 from wikigen.code.facts import ABSENT, Expr
 from wikigen.code.link import library
 from wikigen.code.link.language import Evaluation
@@ -10,6 +12,8 @@ from wikigen.code.link.program import Entity, Unit, Value, Values
 from wikigen.code.link.values import builtin, is_generic, substitute, unify, union
 
 _GENERATES_CONSTRUCTOR = ("dataclass", "define", "frozen", "attrs", "s")
+_CALLED_INDIRECTLY = frozenset({"instance", "variable"})
+_KIND, _NAME = attrgetter("kind"), attrgetter("name")
 
 
 class Calls:
@@ -30,17 +34,19 @@ class Calls:
 
     def called(self, unit: Unit, call: Expr) -> list[Entity]:
         """What the call runs. Nothing where that is unknown or ambiguous."""
-        if wrapped := self._wrapped_by(unit, call):
+        if self.decorated and (wrapped := self._wrapped_by(unit, call)):
             return wrapped
-        targets = list(dict.fromkeys(each.entity for each in self.targets(unit, call) if each.entity))
-        if any(each.name == "callable" for each in self._evaluator.value(unit, call.parts[0]) if targets):
+        if not (found := self.targets(unit, call)):
             return []
+        if "callable" in map(_NAME, self._evaluator.value(unit, call.parts[0])):
+            return []
+        targets = list({each.entity: None for each in found if each.entity})
         return targets if len(targets) < 2 or _runs_each(unit, call) else []
 
     def _wrapped_by(self, unit: Unit, call: Expr) -> list[Entity]:
         """A decorator makes one wrapper for each function, so the call in it runs every one of them."""
         callee = unit.expressions[call.parts[0]]
-        is_name = self.decorated and call.parts[0] != ABSENT and callee.op == "name"
+        is_name = call.parts[0] != ABSENT and callee.op == "name"
         bindings = bound_in(unit, callee.scope, callee.text) if is_name else []
         if len(bindings) != 1 or bindings[0].kind != "parameter" or bindings[0].definition == ABSENT:
             return []
@@ -153,7 +159,7 @@ class Calls:
         callees = evaluator.rules.callees(evaluator, unit, call, evaluator.value(unit, call.parts[0]))
         if call.text == "raise":
             return tuple(each for each in callees if each.kind == "type")
-        if all(each.kind not in ("instance", "variable") for each in callees):
+        if _CALLED_INDIRECTLY.isdisjoint(map(_KIND, callees)):
             return callees
         found = []
         for each in callees:

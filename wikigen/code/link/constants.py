@@ -29,7 +29,7 @@ class ConstantLookup:
         self._are_data: dict[LinkedConstant, bool] = {}
         for unit in self._rules.units:
             self._add(unit)
-        self._names = self._with_aliases(
+        self.names = self._with_aliases(
             {each.name for unit in self._rules.units for each in unit.facts.constants}
         )
 
@@ -39,7 +39,7 @@ class ConstantLookup:
 
     def named(self, unit: Unit, expr: Expr) -> list[LinkedConstant]:
         """Several only where one scope sets the name more than once, as for each platform."""
-        found = self._meant(unit, expr, _MAX_HOPS) if expr.text in self._names else []
+        found = self._meant(unit, expr, _MAX_HOPS) if expr.text in self.names else []
         if len({each.scope for each in found}) != 1:
             return []
         return [each for each in dict.fromkeys(found) if self._is_data(each)]

@@ -67,7 +67,11 @@ class FileEdges:
         own = lookup.of(unit)
         starts = [each.facts.at for each in own]
         for expr in chain(unit.expressions, unit.facts.mentions):
-            if not _may_name_constant(expr, unit) or self._leads_to_namesake(expr):
+            if (
+                expr.text not in lookup.names
+                or not _may_name_constant(expr, unit)
+                or self._leads_to_namesake(expr)
+            ):
                 continue
             if not (found := lookup.named(unit, expr)):
                 continue
@@ -231,8 +235,11 @@ def _may_name_constant(expr: Expr, unit: Unit) -> bool:
 
 def _only(values: Values, evaluator: Evaluator) -> Entity | None:
     """The class or function that the values name, if they agree."""
-    if len(values) > 1:
-        values = evaluator.rules.as_named(values)
-    named = {each.entity for each in values if each.kind in ("type", "function")}
-    entity = named.pop() if len(named) == 1 else None
+    if len(values) == 1:
+        entity = values[0].entity if values[0].kind in ("type", "function") else None
+    else:
+        named = {
+            each.entity for each in evaluator.rules.as_named(values) if each.kind in ("type", "function")
+        }
+        entity = named.pop() if len(named) == 1 else None
     return entity if entity and entity.id else None

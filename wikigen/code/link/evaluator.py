@@ -61,9 +61,10 @@ class Evaluator:
             found = ()
             self.failures.setdefault(unit.path, f"line {expr.line}: {error!r}")
         if found and expr.op in ("name", "member") and expr.want != "import":
-            found = self._accessed(
-                unit, index, self.rules.preferred(found, expr.want) if found[1:] else found
-            )
+            if len(found) > 1:
+                found = self.rules.preferred(found, expr.want)
+            if found and found[0].kind == "function":
+                found = self._accessed(unit, index, found)
         self._depth -= 1
         # In `use a::{a, b}`, finding the first `a` asks for the second too early.
         too_early = not found and expr.want == "import" and expr.op == "member" and self._is_open(unit, expr)
@@ -155,14 +156,16 @@ class Evaluator:
     def _accessed(self, unit: Unit, index: int, found: Values) -> Values:
         """Reading a property runs it."""
         expr, language = unit.expressions[index], unit.language
-        if not found or found[0].kind != "function" or not (first := found[0].entity):
+        if not (first := found[0].entity):
             return found
         if language.bare_calls and expr.want == "value" and first.id:
             run = [
                 v for v in found if v.entity and all(each.optional for each in v.entity.definition.parameters)
             ]
+        elif (expr.op == "member" or language.implicit_self) and is_getter(first):
+            run = list(found)
         else:
-            run = list(found) if (expr.op == "member" or language.implicit_self) and is_getter(first) else []
+            return found
         if len({each.entity for each in run}) == 1 and run[0].entity:
             unit.accessors[index] = run[0].entity
         return (

@@ -5,6 +5,7 @@ from wikigen.code.link.language import Evaluation
 from wikigen.code.link.names import reaching
 from wikigen.code.link.program import Entity, Value, Values
 from wikigen.code.link.values import TypeArguments, defined, substitute, unify, union
+from wikigen.model import grouped
 
 MAX_ANCESTORS = 100
 # Outside bases that add neither a constructor nor methods that a subclass would override.
@@ -16,6 +17,7 @@ class Members:
         self._evaluator = evaluator
         self._lineages: dict[Entity, list[Value]] = {}
         self._heirs: dict[Entity, list[Entity]] = {}
+        self._parts: dict[tuple[Entity, int], dict[str, list[Entity]]] = {}
         self._tracing = 0
 
     def forget(self) -> None:
@@ -155,7 +157,7 @@ class Members:
             (defined(each),) for each in attached if want != "type" or each.kind == "class"
         ]
         of_traits: list[Values] = []
-        for part in (entity, *entity.additions):
+        for part in self._binding(entity, name) if entity.additions else (entity,):
             if (every := part.scope.bindings.get(name)) and (chosen := self._chosen(part, every, want)):
                 is_trait = part.kind == "extension" and part.scope.bases
                 (of_traits if is_trait else found).append(self._evaluator.names.meaning(part, chosen, every))
@@ -167,6 +169,14 @@ class Members:
         if len(values) > 1 and not entity.unit.language.overloads:
             return tuple(each for each in values if _is_on(each, on_class)) or values
         return values
+
+    def _binding(self, entity: Entity, name: str) -> list[Entity]:
+        """The parts of a class that have the name. A class may have hundreds of parts."""
+        key = (entity, len(entity.additions))
+        if key not in self._parts:
+            parts = (entity, *entity.additions)
+            self._parts[key] = grouped((each, part) for part in parts for each in part.scope.bindings)
+        return self._parts[key].get(name, [])
 
     def visible_in(
         self, entity: Entity, name: str, want: Want, in_header: bool, on_class: bool

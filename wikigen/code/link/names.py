@@ -122,10 +122,12 @@ class ScopeLookup:
         is_literal = binding.value != ABSENT and unit.expressions[binding.value].op == "definition"
         if is_literal and binding.kind != "parameter":
             return evaluator.value(unit, binding.value)
+        if binding.type == ABSENT:
+            return evaluator.value(unit, binding.value)
         declared = evaluator.typed(unit, binding.type)
         if declared and not (unit.language.dynamic and all(_says_nothing(each) for each in declared)):
             return declared
-        if binding.type != ABSENT and not unit.language.dynamic:
+        if not unit.language.dynamic:
             return ()
         return evaluator.value(unit, binding.value) or declared
 
@@ -197,6 +199,8 @@ class ScopeLookup:
 
 def reaching(bindings: list[Binding], at: int) -> list[Binding]:
     """The bindings that may hold at an offset: the last certain one, and any in branches since."""
+    if len(bindings) == 1 and bindings[0].kind != "narrowing":
+        return [bindings[0]] if bindings[0].at <= at else []
     chosen: list[Binding] = []
     for position in range(bisect_right(bindings, at, key=_AT) - 1, -1, -1):
         binding = bindings[position]
@@ -218,7 +222,7 @@ def dotted(space: Space) -> str:
 
 def _fitting(values: Values, want: Want) -> Values | None:
     """An import may bring a function and a module of one name."""
-    if want != "type" or not values:
+    if want != "type" or not values or (len(values) == 1 and values[0].kind != "function"):
         return values
     return (
         tuple(

@@ -1,6 +1,7 @@
 """Making and combining values."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from wikigen.code.link.program import Entity, Space, Value, Values
 
@@ -9,7 +10,9 @@ TypeArguments = dict[str, Values]
 
 
 def union(groups: Iterable[Values]) -> Values:
-    values = [value for group in groups for value in group]
+    values: list[Value] = []
+    for group in groups:
+        values += group
     if len(values) < 2:
         return tuple(values)
     distinct = tuple(dict.fromkeys(values))
@@ -20,6 +23,7 @@ def module(space: Space | None) -> Values:
     return (Value("module", space=space),) if space else ()
 
 
+@lru_cache(maxsize=1 << 14)  # A few names stand for a large share of all values, which are all kept.
 def outside(name: str) -> Values:
     return (Value("outside", name=name),)
 

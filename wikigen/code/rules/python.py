@@ -150,10 +150,9 @@ class PythonRules(Rules):
 
     def _is_installed(self, unit: Unit) -> bool:
         """Whether the file is a whole library."""
-        stem = re.escape(unit.space.name)
-        declared = re.compile(rf"""py[_-]modules\s*=\s*\[?[^\]=]{{0,200}}\b{stem}\b""")
+        declared = rf"""py[_-]modules\s*=\s*\[?[^\]=]{{0,200}}\b{re.escape(unit.space.name)}\b"""
         paths = [joined(unit.folder.removesuffix("src"), name) for name in _MANIFESTS]
-        return any(declared.search(self.files[path].text) for path in paths if path in self.files)
+        return any(re.search(declared, self.files[path].text) for path in paths if path in self.files)
 
     def entry_points(self, evaluator: Evaluation) -> Iterator[Entity]:
         yield from self.run_as_program(evaluator)

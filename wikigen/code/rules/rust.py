@@ -105,8 +105,10 @@ class RustRules(Rules):
         return tuple(each for each in values if not each.space) if want in ("call", "value") else values
 
     def callees(self, evaluator: Evaluation, unit: Unit, call: Expr, written: Values) -> Values:
-        macros = tuple(each for each in written if each.entity and each.entity.definition.kind == "macro")
-        return macros if call.text == "macro" else tuple(each for each in written if each not in macros)
+        macros = [each for each in written if each.entity and each.entity.definition.kind == "macro"]
+        if call.text == "macro":
+            return tuple(macros)
+        return tuple(each for each in written if each not in macros) if macros else written
 
     def further_member(self, evaluator: Evaluation, receiver: Value, name: str, want: Want) -> Values | None:
         """What `Deref` leads to."""
