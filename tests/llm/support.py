@@ -1,6 +1,8 @@
 """The prose stage on a real repository, without the site."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.support.models import ScriptedModel
 from wikigen.config import user_settings
@@ -8,6 +10,7 @@ from wikigen.graph.memory import MemoryGraph
 from wikigen.llm.build_prose import write_prose
 from wikigen.pages.build_pages import plan_outline
 from wikigen.pipeline.stages import whole_graph
+from wikigen.storage.cache import Cache
 from wikigen.storage.kept import KeptFolder
 
 RETRY_PAGE = "module:shop/retry.py"
@@ -23,7 +26,8 @@ class Project:
     def __init__(self, repo, **settings):
         self.corpus = corpus = repo.corpus(**settings)
         self.graph = MemoryGraph(*whole_graph(corpus))
-        self.outline, _ = plan_outline(corpus, self.graph, user_settings(settings))
+        with TemporaryDirectory() as scratch, Cache(Path(scratch)) as cache:
+            self.outline, _ = plan_outline(corpus, self.graph, user_settings(settings), cache)
 
     def write(self, kept, script=None, provider="openai", dry_run=False, **settings):
         with ScriptedModel(script) as model:

@@ -24,8 +24,11 @@ class Written:
         self.forge = forge_of(None, self.settings)
         nodes, all_edges = whole_graph(self.corpus)
         graph = MemoryGraph(nodes, filter(edges, all_edges))
-        self.outline, planning = plan_outline(self.corpus, graph, self.settings)
-        pages, writing = write_pages(self.corpus, graph, self.outline, prose or {}, self.forge, self.settings)
+        with Cache(self.folder / "cache") as cache:
+            self.outline, planning = plan_outline(self.corpus, graph, self.settings, cache)
+            pages, writing = write_pages(
+                self.corpus, graph, self.outline, prose or {}, self.forge, self.settings, cache
+            )
         self.pages, self.warnings = {page.id: page for page in pages}, planning + writing
 
     @cached_property

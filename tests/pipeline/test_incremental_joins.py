@@ -12,6 +12,7 @@ from tests.support.repos import Repo
 from tests.support.sample import differences, published, shop
 from tests.support.webshop import webshop
 from wikigen.model.addresses import source_address
+from wikigen.reasons import open_questions
 from wikigen.reasons.line_reasons import LineJudge
 from wikigen.storage.wiki_folder import WikiFolder
 
@@ -66,6 +67,17 @@ def test_the_topics_and_attempts_of_a_library(tmp_path):
     assert {"about:attempts", "site/topics/redirects.md"} <= set(rebuilt(project))
 
 
+def test_the_lines_chosen_of_a_long_function_follow_its_text(tmp_path):
+    project = fetcher(Repo(tmp_path / "fetcher"))
+    project.build()
+    lines, page = REDIRECTS.split("\n"), project.wiki / "site/topics/redirects.md"
+    assert "…" in page.read_text()
+    lines[90] = "    await_redirects = redirects"
+    project.commit("Go on", {"fetcher/redirects.py": "\n".join(lines)})
+    rebuilt(project)
+    assert "await_redirects" in page.read_text()
+
+
 def test_marks_follow_what_is_said_elsewhere(tmp_path):
     project = shop(tmp_path / "shop")
     project.build()
@@ -114,3 +126,17 @@ def test_only_the_files_that_a_commit_reaches_are_judged_again(tmp_path, monkeyp
     project.commit("Count", {"shop/count.py": "COUNT = 1\n"})
     project.build()
     assert judged == ["shop/count.py"]
+
+
+def test_only_changed_files_are_searched_for_open_questions(tmp_path, monkeypatch):
+    project = shop(tmp_path / "shop")
+    project.commit("Limit", {"shop/limits.py": "MAX_RETRIES = 7\n"})
+    project.build()
+    searched, search = [], open_questions._questions_in
+    monkeypatch.setattr(
+        open_questions, "_questions_in", lambda one: searched.append(one.file.path) or search(one)
+    )
+    project.commit("Wait", {"shop/wait.py": "TIMEOUT = 45\n"})
+    project.build()
+    assert searched == ["shop/wait.py"]
+    assert all(name in (project.wiki / QUESTIONS).read_text() for name in ("MAX_RETRIES", "TIMEOUT"))

@@ -12,6 +12,7 @@ from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.stores import whole_graph
 from wikigen.llm.page_inputs import plan_inputs
 from wikigen.pages.build_pages import plan_outline
+from wikigen.storage.cache import Cache
 
 PAY = """
 import time
@@ -330,10 +331,11 @@ def test_pages_lead_with_notes_which_are_redacted_and_no_markup(corrected):
     assert not any(value for value in report.values() if isinstance(value, list)), report
 
 
-def test_a_model_and_a_review_are_given_the_note_and_not_what_it_retracts(corrected):
+def test_a_model_and_a_review_are_given_the_note_and_not_what_it_retracts(corrected, tmp_path):
     corpus = corrected.corpus()
     graph = MemoryGraph(*whole_graph(corpus))
-    outline, _ = plan_outline(corpus, graph, Settings())
+    with Cache(tmp_path) as cache:
+        outline, _ = plan_outline(corpus, graph, Settings(), cache)
     inputs = {one.page: one.sources for tier in plan_inputs(corpus, graph, outline) for one in tier}
     reasons = [one for one in inputs["module:shop/pay.py"] if one.evidence and not one.is_code]
     assert [one.evidence.kind for one in reasons] == ["note", "note", "commit"]

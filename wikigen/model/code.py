@@ -51,12 +51,13 @@ class Symbol:
 
     @property
     def qualified_name(self) -> str:
-        return self.node_id.qualified_name
+        name = self.id[len(self.path) + 2 :]
+        return self.node_id.qualified_name if "#" in name else name
 
     @property
     def is_repeat(self) -> bool:
         """Whether it is an overload or a later definition of a name, or lies in one."""
-        return self.qualified_name != self.node_id.name
+        return "#" in self.id and self.qualified_name != self.node_id.name
 
     def holds(self, member: "Symbol") -> bool:
         """Whether the member is written inside it, as `View.prototype.render` is not in `View`."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from wikigen.model.evidence import Citation
 from wikigen.model.kinds import Kind
 from wikigen.model.topics import Topics
@@ -81,24 +83,22 @@ class Page:
 
 
 # What a page's content is made of, besides strings, numbers, lists and tables. None of it is markup.
+# The first three are structs, which are much quicker to make, because there are millions of them.
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True, gc=False):
     text: str
     address: str  # from the site's root, or on the web; empty for a name that leads nowhere
     code: bool = False  # a name in the code, as against words
 
 
-@dataclass(frozen=True, slots=True)
-class HiddenMarkup:
+class HiddenMarkup(Struct, frozen=True, gc=False):
     """The markup of a quoted source, such as backticks: part of the quotation, but not shown."""
 
     markup: str
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True, gc=False):
     parts: tuple[str | Link | HiddenMarkup, ...] = ()
 
     def __bool__(self) -> bool:
@@ -154,7 +154,7 @@ class Row:
     cells: tuple[Text, ...]
     anchor: str = ""
     facets: dict[str, str] = field(default_factory=dict)  # what the page's filters choose by
-    note: Text = Text()  # small print beneath the first cell
+    note: Text = field(default_factory=Text)  # small print beneath the first cell
 
 
 @dataclass(frozen=True, slots=True)

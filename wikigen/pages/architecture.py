@@ -23,6 +23,7 @@ from wikigen.pages.quotes import BRIEF, FileExcerpt, opening_of
 from wikigen.pages.subsystems import is_tool, stem_of
 from wikigen.sources.sections import split_sections
 from wikigen.text.resolver import INDEX_FILES
+from wikigen.topics.product import folders_above
 
 _MOST_FLOWS = 2
 _MOST_OFFERED = 8
@@ -43,6 +44,9 @@ class Purposes:
 
     def __init__(self, context: PageContext) -> None:
         self._context = context
+        self._beneath = Counter(
+            folder for path in context.structure.product for folder in folders_above(path)
+        )
         # A code map has a heading for each folder.
         self._mapped = {
             name.strip("/"): (path, section)
@@ -70,8 +74,7 @@ class Purposes:
     def _whole_folder(self, subsystem: Subsystem) -> str | None:
         """A subsystem that the settings name may be all the code of one folder too."""
         folder = posixpath.commonpath([posixpath.dirname(path) for path in subsystem.modules])
-        inside = sum(path.startswith(f"{folder}/") for path in self._context.structure.product)
-        return folder if inside == len(subsystem.modules) else None
+        return folder if self._beneath[f"{folder}/"] == len(subsystem.modules) else None
 
     def item(self, subsystem: Subsystem) -> Item:
         context, purpose = self._context, self.of(subsystem, brief=True)

@@ -33,10 +33,11 @@ from wikigen.pages.subsystems import find_subsystems
 from wikigen.pages.team_pages import find_team_pages, team_page
 from wikigen.pages.topic_plan import plan_topics
 from wikigen.pages.topics import topic_page
+from wikigen.storage.cache import Cache
 from wikigen.tracking import track
 
 
-def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Outline]:
+def plan_outline(corpus: Corpus, graph: Graph, settings: Settings, cache: Cache) -> Staged[Outline]:
     structure = CodeUsage(corpus, graph)
     importance = structure.importance()
     title = settings.title or posixpath.basename(settings.path or "") or project_title(corpus.snapshot)
@@ -56,7 +57,7 @@ def plan_outline(corpus: Corpus, graph: Graph, settings: Settings) -> Staged[Out
     )
     # No page is written with this context, so it needs neither prose nor the forge's addresses.
     context = PageContext(
-        with_paged_decisions(corpus), graph, outline, {}, forge_of(None, settings), settings, structure
+        with_paged_decisions(corpus), graph, outline, {}, forge_of(None, settings), settings, cache, structure
     )
     topics, topic_warnings = plan_topics(context)
     return replace(outline, topics=topics), warnings + team_warnings + topic_warnings
@@ -69,10 +70,11 @@ def write_pages(
     prose: Prose,
     forge: Forge,
     settings: Settings,
+    cache: Cache,
     shrink: Callable[[Page], Page] = lambda page: page,
 ) -> Staged[list[Page]]:
     """The kinds of pages that there may be thousands of go through `shrink` as each is written."""
-    context = PageContext(corpus, graph, outline, prose, forge, settings)
+    context = PageContext(corpus, graph, outline, prose, forge, settings, cache)
     entries, purposes = find_entries(context), Purposes(context)
     parts = [purposes.item(subsystem) for subsystem in outline.subsystems]
     data_model = DataModel(context)

@@ -4,14 +4,16 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from wikigen.graph.impact import DEPENDS, is_test
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.graph import CODE_LABELS, Edge, Graph
+from wikigen.model.history import Commit
 from wikigen.model.walk import walk
+from wikigen.topics.vocabulary import all_terms
 
 Key = TypeVar("Key", str, tuple[str, str])
 
@@ -25,7 +27,7 @@ MOST_REACHED = 400
 
 def ranked(weights: Mapping[Key, float]) -> list[Key]:
     """The keys by descending weight. Ties go by name, so that the order is the same in every build."""
-    return sorted(weights, key=lambda key: (-weights[key], key))
+    return sorted(sorted(weights), key=weights.__getitem__, reverse=True)
 
 
 class CodeUsage:
@@ -72,11 +74,17 @@ class CodeUsage:
 
     def outermost(self, node: str) -> str:
         """The function that a local name belongs to; any other name stands for itself."""
-        found, parent = node, self.symbols[node].parent
-        while parent in self.symbols:
-            outer = self.symbols[parent]
-            found = parent if outer.label == "Function" and outer.holds(self.symbols[node]) else found
-            parent = self.symbols[parent].parent
+        return self._owners.get(node, node)
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        found = {}
+        for symbol in self.symbols.values():
+            outer = symbol
+            while outer.parent in self.symbols:
+                outer = self.symbols[outer.parent]
+                if outer.label == "Function" and outer.holds(symbol):
+                    found[symbol.id] = outer.id
         return found
 
     def is_bare(self, path: str) -> bool:
@@ -116,14 +124,17 @@ class CodeUsage:
 
     def dependents(self, path: str) -> int | None:
         """How many modules depend on this one, directly or through others; None if too many to count."""
-        count = 0
-        for level in walk(
-            [path], lambda level: (use for one in level for use in self.used_by.get(one, {}).items())
-        ):
-            count += len(level)
-            if count >= MOST_REACHED:
+        # `walk` would finish each level, and one level may be the whole product.
+        seen, pending = {path}, [path]
+        while pending:
+            users = self.used_by.get(pending.pop(), {})
+            if len(users) > MOST_REACHED:
                 return None
-        return count
+            pending += filterfalse(seen.__contains__, users)
+            seen.update(users)
+            if len(seen) > MOST_REACHED:
+                return None
+        return len(seen) - 1
 
     @cached_property
     def commits(self) -> dict[str, list[str]]:
@@ -134,6 +145,24 @@ class CodeUsage:
                 if change.today:
                     found[change.today].append(commit.id)
         return found
+
+    @cached_property
+    def additions(self) -> list[Commit]:
+        """The commits that added one of today's modules, the latest first."""
+        return [
+            commit
+            for commit in reversed(self._corpus.history.commits.values())
+            if any(one.status == "A" and one.today in self.symbols for one in commit.changes)
+        ]
+
+    @cached_property
+    def test_terms(self) -> dict[str, frozenset[str]]:
+        """Those in the name of each function that is called a test."""
+        tests = (self.symbols[node] for node in self.tests if node in self.symbols)
+        named = (
+            one for one in tests if one.label == "Function" and "test" in one.name.lower().replace("_", "")
+        )
+        return {one.id: terms for one in named if "test" in (terms := all_terms(one.name))}
 
     def importance(self) -> dict[str, float]:
         """Of modules and symbols, from 0 to 1: how much is built on them, and how much they hold."""

@@ -9,11 +9,12 @@ from typing import Any
 
 from wikigen.config import Settings
 from wikigen.git.forge import Forge
+from wikigen.git.roles import is_readme
 from wikigen.history.ownership import without_translations
 from wikigen.model.addresses import page_address
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus, reason_count
-from wikigen.model.evidence import Citation, Decision
+from wikigen.model.evidence import Citation, Decision, Evidence
 from wikigen.model.graph import Graph
 from wikigen.model.history import active_since
 from wikigen.model.kinds import KINDS
@@ -39,6 +40,7 @@ from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
 from wikigen.pages.subsystems import stem_of
+from wikigen.storage.cache import Cache
 from wikigen.text.resolver import INDEX_FILES
 
 MAIN_PAGES = {
@@ -71,10 +73,11 @@ class PageContext:
         prose: Prose,
         forge: Forge,
         settings: Settings,
+        cache: Cache,
         structure: CodeUsage | None = None,
     ) -> None:
         self.corpus, self.outline, self.settings, self._prose = corpus, outline, settings, prose
-        self._forge = forge
+        self._forge, self.cache = forge, cache
         self.symbols = corpus.code.symbols
         self.structure = structure or CodeUsage(corpus, graph)
         self.application = ApplicationUsage(corpus, graph)
@@ -220,6 +223,16 @@ class PageContext:
             return None
         readme = self.quoter.readme(folder, BRIEF * 2 // 3) if brief else self.quoter.readme(folder)
         return readme or self.quoter.description(folder) or self._mentions.get(folder)
+
+    @cached_property
+    def readme_sections(self) -> list[Evidence]:
+        """Those of the README at the root."""
+        return [
+            one
+            for one in self.corpus.knowledge.evidence.values()
+            if one.lines and "/" not in one.ref.removeprefix(f"{self.root}/")
+            if is_readme(one.ref) and one.traits.is_document
+        ]
 
     @cached_property
     def _mentions(self) -> dict[str, FileExcerpt]:

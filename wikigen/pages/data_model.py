@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model import distinct, grouped
 from wikigen.model.addresses import page_address
 from wikigen.model.application import DatabaseTable, Location
@@ -170,7 +172,7 @@ class DataModel:
         for path in ranked({path: len(edges) for path, edges in files.items()}):
             edges = sorted(files[path], key=lambda edge: edge.line or 0)
             links = [
-                replace(
+                with_fields(
                     linker.source(path, (edge.line or 1,) * 2),
                     text=NodeId.parse(edge.source).name or f"line {edge.line}",
                 )
@@ -191,11 +193,12 @@ class DataModel:
             marks, key=lambda each: (each[0].confidence < 1, each[0].start > each[1].start)
         ):
             head = name if mark.start <= place.start else f"line {mark.start} of {name}"
-            link = replace(self._source(replace(place, start=max(mark.start, place.start))), code=False)
+            link = with_fields(self._source(replace(place, start=max(mark.start, place.start))), code=False)
             quote = reason_of(self._context, place.path, mark)
             if said(quote) not in shown:
                 items.setdefault(
-                    mark.reasons[0][0], Item(say(replace(link, text=head[0].upper() + head[1:])), quote=quote)
+                    mark.reasons[0][0],
+                    Item(say(with_fields(link, text=head[0].upper() + head[1:])), quote=quote),
                 )
         return list(items.values())[:_MOST_REASONS]
 
@@ -206,7 +209,7 @@ class DataModel:
         ordered = sorted(steps.items(), key=lambda pair: pair[0][1].time if pair[0][1] else 0)
         for (_, commit), changes in ordered:
             summary = "; ".join(each.summary for each in changes[:6]) + ("; …" if changes[6:] else "")
-            head = replace(
+            head = with_fields(
                 self._source(changes[0].location), text=summary[0].upper() + summary[1:], code=False
             )
             facts = lines(linker.commit(commit.id), commit.author, commit.date) if commit else ()

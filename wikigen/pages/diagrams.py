@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Decision
 from wikigen.model.graph import Edge
@@ -80,7 +82,7 @@ def _with_services(context: PageContext, diagram: Diagram, parts: Mapping[str, B
             )
         )
     if hosts:
-        link = replace(
+        link = with_fields(
             context.linker.part(hosts[0].id),
             text=count(len(hosts), "outside host") if hosts[1:] else hosts[0].name,
         )
@@ -172,11 +174,13 @@ def hierarchies(context: PageContext, modules: Sequence[str], most: int = 2) -> 
     drawn: set[str] = set()
     own = {base: len(found) + (context.symbols[base].path in inside) for base, found in heirs.items()}
     for base in ranked(own):
+        if base in drawn or len(diagrams) == most:
+            continue
         family = [base]
         for member in family:
             near = context.by_importance(relatives[member] - set(family) - drawn)[:_MOST_SUBCLASSES]
             family += near[: _MOST_MODULES - len(family)]
-        if base in drawn or len(family) < 3 or len(diagrams) == most:
+        if len(family) < 3:
             continue
         drawn.update(family)
         boxes = []

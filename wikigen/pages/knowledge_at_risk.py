@@ -14,9 +14,8 @@ from wikigen.model.pages import Item, Link, Page, Text
 from wikigen.model.targets import Target
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence
-from wikigen.reasons.gutter import lines_of
 from wikigen.reasons.line_reasons import NAMED
-from wikigen.reasons.open_questions import OpenQuestion, questions_in
+from wikigen.reasons.open_questions import OpenQuestion, find_questions
 from wikigen.text.resolver import possible_names
 
 _MOST_QUESTIONS = 40
@@ -34,9 +33,11 @@ class _Unexplained:
 
 
 def risk_page(context: PageContext) -> Page:
+    paths = [path for path in context.structure.product if not in_migrations_folder(path)]
+    questions = find_questions(context.corpus.snapshot, context.corpus.code, paths, context.cache)
     argued = _names_in_reasons(context)
     found = sorted(
-        (one for path in context.structure.product for one in _unexplained(context, path, argued)),
+        (one for path in paths for one in _unexplained(context, path, questions[path], argued)),
         key=lambda one: (-one.weight, one.question.path, one.question.start),
     )
     # Twenty clients with the same timeout are one question.
@@ -77,12 +78,12 @@ def _names_in_reasons(context: PageContext) -> set[str]:
     return {name for item in stated for name in possible_names(item.reason)}
 
 
-def _unexplained(context: PageContext, path: str, argued: set[str]) -> Iterator[_Unexplained]:
+def _unexplained(
+    context: PageContext, path: str, questions: list[OpenQuestion], argued: set[str]
+) -> Iterator[_Unexplained]:
     corpus, importance = context.corpus, context.outline.importance
-    if in_migrations_folder(path):
-        return
     marked = [Span(path, mark.start, mark.end) for mark in corpus.marks.get(path, ())]
-    for question in questions_in(lines_of(corpus.snapshot, corpus.code, path), corpus.code):
+    for question in questions:
         around = innermost(corpus.code.by_path[path], question.start)
         holder, place = around.id if around else path, Span(path, question.start, question.end)
         if holder in context.structure.tests or any(map(place.overlaps, marked)):

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import lru_cache
 from urllib.parse import unquote
 
 from wikigen.git.forge import Forge
@@ -76,7 +76,7 @@ class Linker:
         self._part_pages = part_pages
         self.resolver = Resolver.of(corpus.snapshot, corpus.code, corpus.history.renames)
         # Pages name and quote the same things many times over.
-        self.node, self.text = cache(self._node), cache(self._text)
+        self.node, self.text = lru_cache(1 << 16)(self._node), lru_cache(1 << 13)(self._text)
         self._references: dict[str, dict[str, str]] = {}
         self._corpus, self._outline, self._forge = corpus, outline, forge
         self.modules = set(outline.modules)

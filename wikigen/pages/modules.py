@@ -53,10 +53,11 @@ def module_page(context: PageContext, path: str) -> Page:
     quote = context.quoter.if_any(purpose)
     room = min(_MOST_SYMBOLS, 10 + structure.size(path) // 100)
     main = sorted(context.main_symbols(path, room), key=lambda symbol: symbol.start)
+    described = {symbol.id for symbol in main}
     others = [
         symbol.id
         for symbol in structure.definitions(path)
-        if symbol not in main and symbol.public and "__" not in symbol.name
+        if symbol.id not in described and symbol.public and "__" not in symbol.name
     ]
     prose = context.prose(f"module:{path}", quote)
     beside = {said(claim.quote) for claim in prose["model_reasons"]}

@@ -107,7 +107,7 @@ def _route_row(context: PageContext, route: Route, shared: Sequence[str]) -> Row
         told = [say("no guard was found")]
     handlers = listed([context.linker.handler(each) for each in route.handlers], _MOST_USERS)
     cells = (
-        say(code(route.method), " ", replace(_declaration(context, route), text=route.pattern)),
+        say(code(route.method), " ", with_fields(_declaration(context, route), text=route.pattern)),
         handlers,
         _tables(context, route),
     )
@@ -253,7 +253,7 @@ def reason_of(context: PageContext, path: str, mark: Mark) -> Quote:
 
 def _declaration(context: PageContext, part: ApplicationPart) -> Link:
     place = part.declared
-    return replace(context.linker.source(place.path, (place.start, place.start)), text=part.name)
+    return with_fields(context.linker.source(place.path, (place.start, place.start)), text=part.name)
 
 
 def _tables(context: PageContext, entry: ApplicationPart) -> Text:

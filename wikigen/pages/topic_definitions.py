@@ -133,13 +133,13 @@ def constant_rows(context: PageContext, topic: Topic) -> list[Row]:
         and edge.source in context.symbols
         and context.structure.outermost(edge.source) in shown
     )
-    named = [
+    named = {
         one.id
         for one in (graph.constants.values() if topic.terms else ())
         if all_terms(one.name).issuperset(topic.terms)
         and one.path in context.structure.product
         and (one.path in topic.paths or not context.application.exists)
-    ]
+    }
     merits = {
         node: min(uses[node], 3)
         + 2 * (node in named)

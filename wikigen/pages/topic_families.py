@@ -4,6 +4,8 @@ import posixpath
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model import distinct
 from wikigen.model.pages import Item, Row, Text
 from wikigen.model.topics import Family
@@ -68,7 +70,7 @@ def _row(context: PageContext, family: Family, member: str) -> Row:
     about = context.quoter.brief_doc(member) or context.quoter.if_any(
         context.folder_purpose(folder, True), "brief"
     )
-    name = replace(context.linker.package(posixpath.dirname(path)), text=posixpath.basename(folder))
+    name = with_fields(context.linker.package(posixpath.dirname(path)), text=posixpath.basename(folder))
     head = context.linker.node(member)
     is_its_doc = about and about == context.quoter.brief_doc(member)
     is_named = about and words_of(about.text).startswith(head.text)
@@ -83,7 +85,7 @@ def _newest_addition(context: PageContext, family: Family) -> list[Item]:
         context.symbols[member].path: family.home_of(context.symbols[member].path)
         for member in family.members
     }
-    for commit in reversed(corpus.history.commits.values()):
+    for commit in context.structure.additions:
         added = {homes[one.today] for one in commit.changes if one.status == "A" and one.today in homes}
         change = corpus.changes.get(commit.id)
         if len(added) != 1 or not change or commit.id in corpus.knowledge.hidden_commits:

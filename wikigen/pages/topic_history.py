@@ -13,7 +13,6 @@ from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import count, lines, listed, say, sentence, with_rest
 from wikigen.pages.subsystems import is_tool, stem_of
 from wikigen.text.commit_subject import change_kind, is_revert, is_vague, rearranges, removes
-from wikigen.topics.vocabulary import all_terms
 
 _MOST_DECISIONS = 6
 _MOST_DROPPED = 5
@@ -134,12 +133,7 @@ def test_items(context: PageContext, topic: Topic) -> list[Item]:
     structure = context.structure
     tests = {test for node in topic.symbols for test in structure.tested_by.get(node, ())}
     named = {
-        test
-        for test in (structure.tests if topic.terms else ())
-        if test in context.symbols
-        and context.symbols[test].label == "Function"
-        and "test" in (terms := all_terms(context.symbols[test].name))
-        and terms.issuperset(topic.terms)
+        test for test, terms in structure.test_terms.items() if topic.terms and terms.issuperset(topic.terms)
     }
     # In an application one word has many meanings, so a name alone is not enough.
     tests |= set() if context.application.exists else named

@@ -10,6 +10,7 @@ from wikigen.model.pages import Link, Quote, Text
 from wikigen.model.walkthrough import CodeListing, ListedLine
 from wikigen.pages.context import PageContext
 from wikigen.pages.phrases import say
+from wikigen.storage.cache import content_key
 from wikigen.topics.vocabulary import all_terms
 
 _STEP_LINES = 26
@@ -41,7 +42,11 @@ def listing_of(
 ) -> CodeListing:
     """`calls` has, by line, the steps that the line leads to."""
     body = _FunctionBody(context, symbol)
-    numbers = body.chosen(sorted(calls), terms, _CORE_LINES if is_core else _STEP_LINES)
+    numbers, room = body.numbers, _CORE_LINES if is_core else _STEP_LINES
+    if len(numbers) > room + _LEAST_CUT:
+        asked = (sorted(calls), terms, room)
+        key = content_key(vars(body), asked)
+        numbers = context.cache.memoize_one("listings", list[int], key, lambda: body.chosen(*asked))
     return _listing(context, symbol, body, numbers, calls)
 
 
@@ -118,6 +123,8 @@ def _listing(
 
 
 class _FunctionBody:
+    """Its methods read nothing but its attributes, which are therefore the key of what it chooses."""
+
     def __init__(self, context: PageContext, symbol: Symbol) -> None:
         self._symbol = symbol
         self._lines = context.corpus.snapshot.files[symbol.path].text.split("\n", symbol.end)
@@ -127,7 +134,7 @@ class _FunctionBody:
             if one.end >= symbol.start and one.start <= symbol.end
         ]
         self.comments = {line for first, last in comment_lines(comments) for line in range(first, last + 1)}
-        self._calling = {edge.line for edge in context.structure.calls.get(symbol.id, ())}
+        self._calling = {edge.line for edge in context.structure.calls.get(symbol.id, ()) if edge.line}
         # The documentation is quoted above the listing.
         docs = [one for one in comments if one.is_doc and one.symbol == symbol.id]
         documented = {line for one in docs for line in range(one.start, one.end + 1)}
@@ -144,8 +151,6 @@ class _FunctionBody:
 
     def chosen(self, calls: Sequence[int], terms: Sequence[str], room: int) -> list[int]:
         """The lines of its calls, then those that tell most, each with its comment and its conditions."""
-        if len(self.numbers) <= room + _LEAST_CUT:
-            return self.numbers
         head = self.head(self.numbers[0], self.numbers[-1])[0]
         kept = {*calls, *self._statement(head, 3)}
         # A call is never shown without its conditions, or it would seem to be made always.
@@ -224,7 +229,8 @@ class _FunctionBody:
         """The line and those that close its brackets, or the line alone if they are too many."""
         depth = 0
         for last in range(number, min(self._symbol.end, number + most - 1) + 1):
-            depth += sum((sign in "([") - (sign in ")]") for sign in self.line(last))
+            line = self.line(last)
+            depth += line.count("(") + line.count("[") - line.count(")") - line.count("]")
             if depth <= 0:
                 return list(range(number, last + 1))
         return [number]

@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.model import distinct, grouped
 from wikigen.model.addresses import page_address, source_address
 from wikigen.model.application import Location
@@ -164,7 +166,7 @@ def symbol_link(context: PageContext, node: str) -> Link:
     # Go calls a function by its package, but nothing can call these two.
     is_of_package = symbol.language == "Go" and symbol.name not in ("main", "init")
     outer = folder if is_of_package or stem_of(symbol.path) in stems else stem_of(symbol.path)
-    return replace(link, text=f"{outer}.{link.text}") if outer else link
+    return with_fields(link, text=f"{outer}.{link.text}") if outer else link
 
 
 def functions(context: PageContext, nodes: Sequence[str], most: int) -> Text:
@@ -207,7 +209,7 @@ def sequence_diagram(context: PageContext, topic: Topic) -> SequenceDiagram | No
 
     def of_folder(symbol: Symbol) -> Link:
         folder = posixpath.dirname(symbol.path)
-        return replace(linker.package(folder), text=f"{posixpath.basename(folder) or '.'}/")
+        return with_fields(linker.package(folder), text=f"{posixpath.basename(folder) or '.'}/")
 
     symbols = [context.symbols[step.symbol] for step in topic.steps]
     ways: list[Callable[[Symbol], Link]] = [of_class, of_file, of_folder]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from wikigen.git.roles import is_readme
 from wikigen.model import distinct
 from wikigen.model.evidence import Evidence
 from wikigen.model.pages import Link, Quote
@@ -137,15 +136,7 @@ def _letters(text: str) -> str:
 
 def _features(context: PageContext, topic: Topic) -> list[Quote]:
     """The lines that name it in the README's lists, which is where a project says what it can do."""
-    evidence = context.corpus.knowledge.evidence.values() if topic.terms else ()
-    sections = [
-        one
-        for one in evidence
-        if one.traits.is_document
-        and one.lines
-        and "/" not in one.ref.removeprefix(f"{context.root}/")
-        and is_readme(one.ref)
-    ]
+    sections = context.readme_sections if topic.terms else []
     own = [section for section in sections if _is_heading_of(section, topic) and _BULLET.search(section.text)]
     bullets = (
         _excerpt(section, words)

@@ -76,7 +76,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         storing_graph = beside.submit(graph_store.write, corpus.snapshot.commit, *stored)
         graph = MemoryGraph(nodes, edges)
         del nodes, edges, stored
-        outline = job.collect_warnings(plan_outline(corpus, graph, settings))
+        outline = job.collect_warnings(plan_outline(corpus, graph, settings, cache))
         storing_graph.result()  # A store that fails must do so before a model is paid.
 
         progress.stage("Writing pages")
@@ -88,7 +88,7 @@ def run_stages(job: Job) -> dict[str, Any]:
             progress.note(note)
         drafts = Drafts(settings, cache)
         pages = job.collect_warnings(
-            write_pages(shown, graph, outline, written.prose, forge, settings, drafts.take)
+            write_pages(shown, graph, outline, written.prose, forge, settings, cache, drafts.take)
         )
         report = _report(corpus, len(pages))
         spent = {"llm": written.figures} if written.figures else {}

@@ -1,11 +1,16 @@
 """The lines that call for a reason: numbers that somebody chose, and workarounds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from wikigen.model.code import CodeGraph, Comment, Symbol
+from wikigen.model import grouped
+from wikigen.model.application import Setting
+from wikigen.model.code import CodeGraph, Comment, Symbol, comment_lines
+from wikigen.model.files import Snapshot, SourceFile
 from wikigen.reasons.file_lines import FileLines
+from wikigen.storage.cache import Cache, content_key
 from wikigen.text.code_lines import STRING
 from wikigen.text.tokens import code_terms, words
 
@@ -15,6 +20,8 @@ _COMMENT_REACH = 3  # lines below a comment that it may be explaining
 _EXPLAINING_WORDS = 7  # A comment of this length may explain in a way that the learned judgement misses.
 
 _QUOTED_KEY = re.compile(r"""^["'](\w+)["'](?=:)""")
+_DIGIT = re.compile(r"\d")
+_TRAILING_COMMENT = re.compile(r"\s(?:#|//)")
 _NUMBER = r"\d[\d_]*(?:\.\d+)?[lLfFuU]{0,2}"
 _UNIT = r"(?:time\.\w+|\w*[KMG]i?B|seconds?|minutes?|hours?|days?)"
 _AMOUNT = rf"(?P<value>{_NUMBER}(?: ?(?:\*\*?|<<|\.) ?(?:{_NUMBER}|{_UNIT}))*)(?![\w.])"
@@ -78,21 +85,52 @@ class OpenQuestion:
     constant: Symbol | None = None
 
 
-def questions_in(file: FileLines, code: CodeGraph) -> Iterator[OpenQuestion]:
+class _Searched(NamedTuple):
+    """All that the questions about one file depend on."""
+
+    file: SourceFile
+    symbols: Sequence[Symbol]
+    constants: Sequence[Symbol]
+    comments: Sequence[Comment]
+    settings: Sequence[Setting]  # those that it declares
+
+
+def find_questions(
+    snapshot: Snapshot, code: CodeGraph, paths: Iterable[str], cache: Cache
+) -> dict[str, list[OpenQuestion]]:
     """Whether or not a reason is marked on them. Lines under a comment of some length are left out."""
-    path = file.file.path
-    comments = code.comments_by_path.get(path, [])
-    constants = {one.start: one for one in code.constants_by_path.get(path, ())}
+    settings = grouped((one.declared.path, one) for one in code.application.settings)
+    searched = {
+        path: _Searched(
+            snapshot.files[path],
+            code.by_path.get(path, ()),
+            code.constants_by_path.get(path, ()),
+            code.comments_by_path.get(path, ()),
+            settings.get(path, ()),
+        )
+        for path in paths
+    }
+    return cache.memoize(
+        "open-questions",
+        list[OpenQuestion],
+        {path: content_key(each) for path, each in searched.items()},
+        lambda missing: ((path, list(_questions_in(searched[path]))) for path in missing),
+    )
+
+
+def _questions_in(searched: _Searched) -> Iterator[OpenQuestion]:
+    path, comments = searched.file.path, searched.comments
+    file = FileLines(searched.file, searched.symbols, comment_lines(comments))
+    constants = {one.start: one for one in searched.constants}
     remarked = {line for one in comments if _may_explain(one) for line in _reach(one, constants)}
     for comment in comments:
         if not comment.is_doc and _ADMITTED.search(comment.text) and not _may_explain(comment):
             yield OpenQuestion(
                 path, comment.start, max(comment.end, comment.covers[0]), "What does this work around?", 1.0
             )
-    declared = (one for one in code.application.settings if one.declared.path == path)
     settings = {
         line: one.name
-        for one in sorted(declared, key=lambda one: one.declared.start)
+        for one in sorted(searched.settings, key=lambda one: one.declared.start)
         for line in range(one.declared.start, one.declared.end + 1)
     }
     for number in file.code(1, len(file.lines)):
@@ -125,14 +163,14 @@ def _about(file: FileLines, number: int, constant: Symbol | None, setting: str) 
         return OpenQuestion(path, number, number, f"Why is `{found['value']}` a special case?", 0.6)
     if found := _OLD_ENCODING.search(line):
         return OpenQuestion(path, number, number, f"Why `{found['value']}`, and not UTF-8?", 0.6)
-    bare = re.split(r"\s(?:#|//)", STRING.sub('""', _QUOTED_KEY.sub(r"\1", line)))[0].strip()
+    bare = _TRAILING_COMMENT.split(STRING.sub('""', _QUOTED_KEY.sub(r"\1", line)))[0].strip()
     if _UNCHECKED.search(bare):
         return OpenQuestion(path, number, number, "Why is this check turned off?", 0.9)
     if constant and _CHOSEN_LIST.search(constant.name) and re.search(r"=.*[\[({]", bare):
         return OpenQuestion(path, number, number, f"How was `{constant.name}` chosen?", 0.6, constant)
-    if _is_ordinal(file.lines, number):
+    if not _DIGIT.search(bare) or _is_ordinal(file.lines, number):
         return None
-    asked = _about_a_number(bare, constant, setting) if any(map(str.isdigit, bare)) else None
+    asked = _about_a_number(bare, constant, setting)
     return OpenQuestion(path, number, number, *asked, constant) if asked else None
 
 

@@ -58,6 +58,7 @@ class Resolver:
         """`roles` has every file, and `symbols_named` takes a name in lower case."""
         self._roles, self._symbols_named, self._renames = roles, symbols_named, renames
         self._unique = lru_cache(1 << 16)(self._unique_node)
+        self._spelt = lru_cache(1 << 16)(self._spelt_by_path)
 
     @classmethod
     def of(cls, snapshot: Snapshot, code: CodeGraph, renames: Mapping[str, str]) -> "Resolver":
@@ -84,7 +85,9 @@ class Resolver:
 
     def only_constant(self, name: str, path: str = "") -> str | None:
         """The constant that a name means beyond doubt, looking first in the file `path`."""
-        found = [] if self.symbols(name) else self.constants(name, path) or self.constants(name)
+        found = self.constants(name, path) or self.constants(name)
+        if not found or self.symbols(name):
+            return None
         nodes = self.preferring_product({one.id: one.path for one in found})
         # A word in lower case is as often a key or an argument.
         return nodes[0] if len(nodes) == 1 and (looks_like_code(name) or not name.islower()) else None
@@ -92,8 +95,7 @@ class Resolver:
     def _named(self, name: str, path: str, kind: str) -> list[Symbol]:
         *outer, last = _SEPARATOR.split(name)
         outer = [part for part in outer if part not in _RECEIVERS]
-        named = (one for one in self._symbols_named(last.lower()) or () if NODE_KINDS[one.label] == kind)
-        symbols = [one for one in named if one.name == last and path in ("", one.path)]
+        symbols = list(self._spelt(last, kind).get(path, ()))
         if outer:
             ending = "." + ".".join([*outer, last])
             exact = [
@@ -107,6 +109,12 @@ class Resolver:
             offered = [one for one in tops if outer[-1] in (part.lstrip("_") for part in _dotted(one.path))]
             symbols = exact or members or offered
         return [symbol for symbol in symbols if not symbol.is_repeat] or symbols
+
+    def _spelt_by_path(self, name: str, kind: str) -> dict[str, list[Symbol]]:
+        """All of them are under the empty path. Most files have a name such as `new`, and ask for it."""
+        named = self._symbols_named(name.lower()) or ()
+        symbols = [one for one in named if one.name == name and NODE_KINDS[one.label] == kind]
+        return grouped((path, one) for one in symbols for path in (one.path, ""))
 
     def resolve(self, names: Iterable[str], beside: str = "") -> tuple[str, ...]:
         """The nodes that these words of a text unmistakably name. Links are relative to the file `beside`."""

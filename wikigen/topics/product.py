@@ -4,8 +4,8 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import islice, takewhile
+from functools import cached_property, lru_cache
+from itertools import filterfalse, islice, takewhile
 
 from wikigen.model import grouped
 from wikigen.model.code import Symbol
@@ -24,6 +24,7 @@ _LONGEST_STUB = 4  # lines of code
 _MOST_OVERRIDES = 3
 # A line that only declares a parameter, or passes it on, does nothing with it.
 _WORKING = re.compile(r"^\s*(if\b|for\b|.*[(=].*[^,]$)")
+_DECORATOR = re.compile(r"@(?:\w+\.)*(\w+)")
 _CONSTRUCTOR = re.compile(r"__(?!call)\w+__$|constructor$|[Nn]ew([A-Z_]|$)|init$")
 
 
@@ -45,8 +46,8 @@ class ProductCode:
         self.utilities = utilities
         self.importance, self.uses, self.users = importance, uses, users
         self.by_path = grouped((symbol.path, symbol.id) for symbol in definitions)
-        self.by_folder = grouped((folder, path) for path in self.by_path for folder in _folders_above(path))
-        self.lines = cache(self._lines)
+        self.by_folder = grouped((folder, path) for path in self.by_path for folder in folders_above(path))
+        self._lines: dict[str, list[str]] = {}
         self.corpus, self.tested_by, self.entries, self.title = corpus, tested_by, entries, title
         self.symbols = {symbol.id: symbol for symbol in definitions}
         self.is_application = is_application
@@ -70,18 +71,24 @@ class ProductCode:
         self._overrides = grouped(
             (edge.source, edge.target) for edge in corpus.code.overrides if edge.target in self.symbols
         )
-        self._commented: dict[str, int] = defaultdict(int)
+        commented: dict[str, int] = defaultdict(int)
         for comment in corpus.code.comments:
             symbol = self.symbols.get(comment.symbol)
             if symbol and comment.start >= symbol.start:
-                self._commented[symbol.id] += comment.end - comment.start + 1
-        self.reached, self.work, self.size = cache(self._reached), cache(self._work), cache(self._size)
+                commented[symbol.id] += comment.end - comment.start + 1
+        sizes = {one.id: max(1, one.end - one.start + 1 - commented.get(one.id, 0)) for one in definitions}
+        self.size = sizes.__getitem__  # in lines, without comments
+        # A cached method would form a cycle, and all this would then outlive the search for topics.
+        self._works: dict[str, float] = {}
+        self._reaches: dict[str, frozenset[str]] = {}
         self.alternatives: set[str] = set()  # the implementations of a method besides its main one
         self.calls = self._calls(calls)
         self.callers = grouped((call.symbol, node) for node, found in self.calls.items() for call in found)
-        self._housed = grouped(
-            (term, one.id) for one in definitions for term in all_terms(one.name) | self._terms_around(one)
-        )
+        self._around = {one.id: _all_terms_in(self._names_around(one)) for one in definitions}
+        self._housed: dict[str, set[str]] = defaultdict(set)
+        for one in definitions:
+            for term in all_terms(one.name) | self._around[one.id]:
+                self._housed[term].add(one.id)
         edges = corpus.code.application.edges
         self.with_effects = {edge.source for edge in edges if edge.type in ("WRITES", "REQUESTS")}
         routes = corpus.code.application.routes if is_application else ()
@@ -90,17 +97,14 @@ class ProductCode:
         # A guard is known only by its name, so one that several functions have is left out.
         self.guarded = {nodes[0]: guards[name] for name, nodes in namesakes.items() if len(nodes) == 1}
 
-    def _lines(self, path: str) -> list[str]:
-        return self.corpus.snapshot.files[path].text.split("\n")
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = self.corpus.snapshot.files[path].text.split("\n")
+        return self._lines[path]
 
     def text(self, node: str) -> str:
         symbol = self.symbols[node]
         return "\n".join(self.lines(symbol.path)[symbol.start - 1 : symbol.end])
-
-    def _size(self, node: str) -> int:
-        """In lines, without comments."""
-        symbol = self.symbols[node]
-        return max(1, symbol.end - symbol.start + 1 - self._commented.get(node, 0))
 
     def is_function(self, node: str) -> bool:
         return self.symbols[node].label == "Function"
@@ -116,15 +120,14 @@ class ProductCode:
 
     def lines_in(self, nodes: Iterable[str]) -> int:
         """A class counts where none of its methods could."""
-        return sum(self.size(node) for node in nodes if node not in self.methods)
+        return sum(map(self.size, filterfalse(self.methods.__contains__, nodes)))
 
     def members(self, key: TopicKey) -> dict[str, float]:
         """What has the words in its name, or in that of its class, file or folder. Both give 1."""
         found = {}
-        for node in sorted(set.intersection(*(set(self._housed.get(term, ())) for term in key))):
-            symbol = self.symbols[node]
-            named = prominence(symbol.name, key)
-            found[node] = max(0.8, named + 0.2) if self._terms_around(symbol).issuperset(key) else named
+        for node in sorted(set.intersection(*(self._housed.get(term, set()) for term in key))):
+            named = prominence(self.symbols[node].name, key)
+            found[node] = max(0.8, named + 0.2) if self._around[node].issuperset(key) else named
         return found
 
     def mentioning(self, key: TopicKey) -> dict[str, float]:
@@ -170,9 +173,17 @@ class ProductCode:
             if any(key in _keys_of(name) for name in self._names_around(self.symbols[node]))
         }
 
-    def _work(self, node: str) -> float:
+    def work(self, node: str) -> float:
         """How much happens when it runs."""
-        return math.log1p(self.size(node) / 4) + 0.6 * math.log1p(self.lines_in(self.reached(node)) / 20)
+        if node not in self._works:
+            reached = self.lines_in(self.reached(node))
+            self._works[node] = math.log1p(self.size(node) / 4) + 0.6 * math.log1p(reached / 20)
+        return self._works[node]
+
+    def reached(self, node: str) -> frozenset[str]:
+        if node not in self._reaches:
+            self._reaches[node] = self._reached(node)
+        return self._reaches[node]
 
     def _reached(self, node: str) -> frozenset[str]:
         found: set[str] = set()
@@ -186,9 +197,6 @@ class ProductCode:
     def _names_around(self, symbol: Symbol) -> tuple[str, ...]:
         *folders, file = symbol.path.split("/")
         return (*symbol.qualified_name.split(".")[:-1], file.partition(".")[0], *folders[-2:])
-
-    def _terms_around(self, symbol: Symbol) -> frozenset[str]:
-        return frozenset[str]().union(*map(all_terms, self._names_around(symbol)))
 
     def _calls(self, edges: Mapping[str, Sequence[Edge]]) -> dict[str, list[FlowStep]]:
         """What each function calls, as it is written. The calls of a closure count as its owner's."""
@@ -207,8 +215,14 @@ class ProductCode:
 
     def _wraps(self, wrapper: str, target: str) -> bool:
         """A decorator runs only the one function that it stands on, so those are no steps of its own."""
-        symbol = self.symbols[target]
-        return self.symbols[wrapper].name in decorator_names(self.lines(symbol.path), symbol)
+        symbol, name = self.symbols[target], self.symbols[wrapper].name
+        return name in self._decorating and name in decorator_names(self.lines(symbol.path), symbol)
+
+    @cached_property
+    def _decorating(self) -> set[str]:
+        """The few names that follow an `@` anywhere."""
+        files = self.corpus.snapshot.files
+        return {name for path in self.by_path for name in _DECORATOR.findall(files[path].text)}
 
     def owner(self, node: str) -> str:
         """The function that it is, or that it is local to."""
@@ -254,12 +268,17 @@ def decorator_names(lines: Sequence[str], symbol: Symbol) -> list[str]:
         first -= 1
     declaring = re.compile(rf"\s*[^@\s].*\b{re.escape(symbol.name)}\b|\s*{re.escape(symbol.name)}\b")
     head = takewhile(lambda line: not declaring.match(line), lines[first : symbol.end])
-    return [found[1] for line in head if (found := re.match(r"\s*@(?:\w+\.)*(\w+)", line))]
+    return [found[1] for line in head if (found := _DECORATOR.match(line.lstrip()))]
 
 
-def _folders_above(path: str) -> list[str]:
+def folders_above(path: str) -> list[str]:
     """Each with its slash."""
     return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+@lru_cache(maxsize=1 << 14)
+def _all_terms_in(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset[str]().union(*map(all_terms, names))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -77,7 +77,11 @@ def of_family(product: ProductCode, family: Family) -> TopicCandidate | None:
     members = dict.fromkeys(nodes, 0.6)
     members |= {node: 1.0 for node in (family.base, *dict(family.hubs)) if node in product.symbols}
     if family.folder:
-        beside = (path for path in product.by_path if posixpath.dirname(path) == family.folder)
+        beside = (
+            path
+            for path in product.by_folder[f"{family.folder}/"]
+            if posixpath.dirname(path) == family.folder
+        )
         members |= {node: 1.0 for path in beside for node in product.by_path[path]}
         name = _title(words)
         return TopicCandidate(key_of(words), members=members, name=name, family=family)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import add
 
 from wikigen.text.synonyms import ABBREVIATIONS
 from wikigen.text.tokens import FUNCTION_WORDS, name_parts, stem
@@ -94,25 +95,35 @@ def name_words(name: str) -> list[str]:
 
 def prominence(name: str, key: TopicKey) -> float:
     """Of the user, `CreateUser` is wholly about it, `UserMetrics` partly, and `CountByUser` hardly."""
-    subject = _PREPOSITION.split(" ".join(name_words(name)), 1)[0]
-    if not all_terms(subject).issuperset(key):
+    terms, specific = _subject_of(name)
+    if not terms.issuperset(key):
         return 0.4
-    specific = [term for term in name_terms(subject) if not is_generic(term)]
     return 0.6 if specific and specific[-1] not in key and specific[0] in key else 0.8
+
+
+@lru_cache(maxsize=1 << 16)
+def _subject_of(name: str) -> tuple[frozenset[str], list[str]]:
+    """All the terms before its first preposition, and those that are not generic."""
+    subject = _PREPOSITION.split(" ".join(name_words(name)), 1)[0]
+    return all_terms(subject), [term for term in name_terms(subject) if not is_generic(term)]
 
 
 @lru_cache(maxsize=1 << 16)
 def name_terms(name: str) -> tuple[str, ...]:
     """The stems of a name's parts, in order."""
-    return tuple(term_of(part) for part in name_parts(name) if part.lower() not in FUNCTION_WORDS)
+    return tuple(map(term_of, _content_words(name_parts(name))))
+
+
+def _content_words(parts: list[str]) -> list[str]:
+    return [part for part in parts if part.lower() not in FUNCTION_WORDS]
 
 
 @lru_cache(maxsize=1 << 16)
 def all_terms(name: str) -> frozenset[str]:
     """With neighbours joined too, because the folder `googlereader` holds the class `GoogleReader`."""
     parts = name_parts(name)
-    runs = ("".join(parts[at : at + size]) for size in (2, 3) for at in range(len(parts) - size + 1))
-    return frozenset([*name_terms(name), *map(term_of, runs)])
+    pairs = list(map(add, parts, parts[1:]))
+    return frozenset(map(term_of, [*_content_words(parts), *pairs, *map(add, pairs, parts[2:])]))
 
 
 def prose_words(text: str) -> list[str]:
