@@ -129,6 +129,11 @@ def test_a_quotation_answers_a_doubt_about_words(judged):
     assert judged(IN_OTHER_WORDS, ["def audit(order):", 'order.log.setdefault("seen", True)']) is None
 
 
+def test_punctuation_is_no_quotation_and_leaves_a_sentence_to_the_rules(judged):
+    assert judged("`place` calls `charge_card`.", [", ", ""]) is None
+    assert judged(IN_OTHER_WORDS, [", ", ""]) == "words"
+
+
 def test_a_quotation_must_be_real_and_bear_on_the_sentence(judged):
     assert judged("`place` calls `charge_card`.", ["place always charges"]) == "second look"
     assert judged(IN_OTHER_WORDS, ["def audit(order):", "order.stamp()"]) == "words"

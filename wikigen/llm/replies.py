@@ -133,7 +133,8 @@ def _quotes(value: object) -> tuple[str, ...] | None:
     if value is None:
         return None
     quotes = value if isinstance(value, list) else [value]
-    return tuple(quote for quote in quotes if isinstance(quote, str) and quote.strip())
+    # A small model fills the list with bare commas, which quote nothing.
+    return tuple(quote for quote in quotes if isinstance(quote, str) and re.search(r"\w", quote))
 
 
 def _numbers(value: object) -> list[int]:
