@@ -46,11 +46,12 @@ def link_in_worker(given: LinkerInput, cache_folder: Path) -> Staged[bytes]:
 
 
 def _units(given: LinkerInput) -> list[Unit]:
-    decoder = msgspec.msgpack.Decoder(FileFacts)
-    return [
-        Unit(given.snapshot.files[path], parsed.language, decoder.decode(parsed.facts))
-        for path, parsed in track(given.parsed.items(), "files loaded")
-    ]
+    """It empties `given.parsed`, so that no file's facts are held twice."""
+    decoder, units = msgspec.msgpack.Decoder(FileFacts), []
+    for path in track(list(given.parsed), "files loaded"):
+        parsed = given.parsed.pop(path)
+        units.append(Unit(given.snapshot.files[path], parsed.language, decoder.decode(parsed.facts)))
+    return units
 
 
 def _encoded(units: list[Unit], given: LinkerInput, cache: Cache) -> bytes:

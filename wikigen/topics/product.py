@@ -85,10 +85,9 @@ class ProductCode:
         self.calls = self._calls(calls)
         self.callers = grouped((call.symbol, node) for node, found in self.calls.items() for call in found)
         self._around = {one.id: _all_terms_in(self._names_around(one)) for one in definitions}
-        self._housed: dict[str, set[str]] = defaultdict(set)
-        for one in definitions:
-            for term in all_terms(one.name) | self._around[one.id]:
-                self._housed[term].add(one.id)
+        self._housed = grouped(
+            (term, one.id) for one in definitions for term in all_terms(one.name) | self._around[one.id]
+        )
         edges = corpus.code.application.edges
         self.with_effects = {edge.source for edge in edges if edge.type in ("WRITES", "REQUESTS")}
         routes = corpus.code.application.routes if is_application else ()
@@ -125,9 +124,12 @@ class ProductCode:
     def members(self, key: TopicKey) -> dict[str, float]:
         """What has the words in its name, or in that of its class, file or folder. Both give 1."""
         found = {}
-        for node in sorted(set.intersection(*(self._housed.get(term, set()) for term in key))):
-            named = prominence(self.symbols[node].name, key)
-            found[node] = max(0.8, named + 0.2) if self._around[node].issuperset(key) else named
+        rarest = min((self._housed.get(term, []) for term in key), key=len)
+        for node in sorted(rarest):
+            name, around = self.symbols[node].name, self._around[node]
+            if len(key) == 1 or all(term in around or term in all_terms(name) for term in key):
+                named = prominence(name, key)
+                found[node] = max(0.8, named + 0.2) if around.issuperset(key) else named
         return found
 
     def mentioning(self, key: TopicKey) -> dict[str, float]:

@@ -101,7 +101,7 @@ def prominence(name: str, key: TopicKey) -> float:
     return 0.6 if specific and specific[-1] not in key and specific[0] in key else 0.8
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _subject_of(name: str) -> tuple[frozenset[str], list[str]]:
     """All the terms before its first preposition, and those that are not generic."""
     subject = _PREPOSITION.split(" ".join(name_words(name)), 1)[0]
