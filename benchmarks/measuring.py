@@ -20,6 +20,7 @@ _SECONDS_BETWEEN_SAMPLES = 0.2
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float  # of the process and all its children; other work hardly changes them
     megabytes: float  # the most that the process and all its children held at one time
     output: str
 
@@ -28,7 +29,7 @@ def measure(
     command: Sequence[str | Path], folder: Path | None = None, variables: Mapping[str, str] | None = None
 ) -> Cost:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _children_cpu()
         process = subprocess.Popen(
             command,
             cwd=folder,
@@ -51,7 +52,7 @@ def measure(
         errors.seek(0)
         if process.returncode:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{output.read()}{errors.read()}")
-        return Cost(seconds, max(samples) / 1e6, output.read())
+        return Cost(seconds, _children_cpu() - cpu_before, max(samples) / 1e6, output.read())
 
 
 def disk_megabytes(folder: Path) -> float:
@@ -66,6 +67,11 @@ def percentile(values: Sequence[float], share: float) -> float:
 def git(folder: Path, *arguments: str | Path) -> str:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
     return subprocess.check_output(["git", "-C", folder, *identity, *arguments], text=True).strip()
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _resident(process_id: int) -> int:

@@ -1,18 +1,17 @@
-"""Time, memory and disk of a cold build, at several multiples of a repository's size.
+"""Time, memory and disk of a build, on a real repository, multiples of one, or a made-up one.
 
 python -m benchmarks.scaling CHECKOUT --times 1 10     (without --times, the repository as it is)
 python -m benchmarks.scaling --generate 500000:30000   (a made-up repository of that many commits and files)
 
-With --history, only that stage is run: cold at the commit before the last, and then again at the last.
+With --rebuild, the cold build is of the commit before the last, and a second build follows at the last.
 """
 
 import argparse
 import io
 import json
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.generated_history import generate
@@ -61,19 +60,23 @@ def multiply(checkout: Path, times: int, target: Path) -> None:
     git(target, "repack", "-adfq")  # fast-import packs loosely, which no clone does
 
 
-def row(label: str, repository: Path, wiki: Path) -> str:
-    cost = measure([*WIKIGEN, "build", repository, "--wiki", wiki, "--json"])
-    report = json.loads(cost.output)
-    size = " | ".join(f"{report[key]:,}" for key in ("commits", "files", "pages"))
-    spent = f"{cost.seconds:.0f} s | {cost.megabytes:,.0f} MB | {disk_megabytes(wiki):,.0f} MB"
-    return f"| {label} | {size} | {spent} |"
-
-
-def history_row(label: str, repository: Path, cache: Path) -> str:
-    command = [sys.executable, "-m", "benchmarks.history_stage", repository, cache]
-    cold, warm = (json.loads(measure([*command, ref]).output) for ref in ("HEAD~1", "HEAD"))
-    spent = " | ".join(f"{run['seconds']:.1f} s, {run['megabytes']:,.0f} MB" for run in (cold, warm))
-    return f"| {label} | {warm['commits']:,} | {warm['files']:,} | {spent} |"
+def rows(label: str, repository: Path, wiki: Path, revisions: Sequence[str]) -> Iterator[str]:
+    """One for each build. Later ones also give their share of the first's time, CPU time and disk."""
+    first = None
+    for revision in revisions:
+        cost = measure([*WIKIGEN, "build", repository, "--rev", revision, "--wiki", wiki, "--json"])
+        report, spent = json.loads(cost.output), (cost.seconds, cost.cpu_seconds, disk_megabytes(wiki))
+        shares = (
+            [f" ({now / then:.0%})" for now, then in zip(spent, first, strict=True)] if first else [""] * 3
+        )
+        time, cpu, disk = (
+            f"{amount:,.0f} {unit}{share}"
+            for amount, unit, share in zip(spent, ("s", "s", "MB"), shares, strict=True)
+        )
+        size = " | ".join(f"{report[key]:,}" for key in ("commits", "files", "pages"))
+        name = "after one commit" if first else label
+        yield f"| {name} | {size} | {time} | {cpu} | {cost.megabytes:,.0f} MB | {disk} |"
+        first = first or spent
 
 
 def commits_and_files(text: str) -> tuple[int, int]:
@@ -89,11 +92,11 @@ def main() -> None:
     source.add_argument("checkout", type=Path, nargs="?", help="its folder's name should be its package's")
     source.add_argument("--generate", type=commits_and_files, nargs="+", metavar="COMMITS:FILES")
     parser.add_argument("--times", type=int, nargs="+", default=[])
-    parser.add_argument("--history", action="store_true", help="the history stage alone, in CPU seconds")
+    parser.add_argument("--rebuild", action="store_true", help="also measure the rebuild after one commit")
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the wiki")
     options = parser.parse_args()
-    costs = ["cold", "after one commit"] if options.history else ["pages", "time", "memory", "disk"]
-    print(f"| repository | commits | files | {' | '.join(costs)} |\n|{'---|' * (3 + len(costs))}")
+    revisions = ["HEAD~1", "HEAD"] if options.rebuild else ["HEAD"]
+    print(f"| repository | commits | files | pages | time | CPU | memory | disk |\n|{'---|' * 8}")
     for size in options.generate or options.times or [0]:
         with tempfile.TemporaryDirectory() as scratch:
             repository, name = Path(scratch, "copies"), str(size)
@@ -106,7 +109,8 @@ def main() -> None:
             else:
                 repository, label = options.checkout, options.checkout.name
             wiki = options.keep / name if options.keep else Path(scratch, "wiki")
-            print((history_row if options.history else row)(label, repository, wiki), flush=True)
+            for row in rows(label, repository, wiki, revisions):
+                print(row, flush=True)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,13 @@ python -m benchmarks.speed CHECKOUT --peer PATH/TO/bin/repowise
 
 import argparse
 import json
-import os
 import statistics
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.measuring import WIKIGEN, Cost, disk_megabytes, git, measure
+from benchmarks.measuring import WIKIGEN, Cost, git, measure
 
 STEPS = ("cold build", "rebuild with nothing changed", "rebuild after one commit", "ask from a cold process")
 QUESTION = "Why is the configuration loaded the way it is?"
@@ -37,26 +36,13 @@ def commit_a_function(clone: Path) -> None:
 
 
 def ours(clone: Path) -> list[Cost]:
-    cold, cold_work, cold_disk = built(clone)
+    build = [*WIKIGEN, "build", "--json"]
+    cold = measure(build, clone)
     if warnings := json.loads(cold.output)["warnings"]:
         print("Warnings, which may mean that the vectors are off:", *warnings, sep="\n  ", file=sys.stderr)
-    unchanged = built(clone)[0]
+    unchanged = measure(build, clone)
     commit_a_function(clone)
-    again, work, disk = built(clone)
-    print(
-        f"After one commit: {work:.1f} CPU seconds, {work / cold_work:.0%} of the cold build's "
-        f"{cold_work:.1f}, and {disk / cold_disk:.2f} times its {cold_disk:,.0f} MB on disk.\n"
-    )
-    return [cold, unchanged, again, measure([*WIKIGEN, "ask", QUESTION], clone)]
-
-
-def built(clone: Path) -> tuple[Cost, float, float]:
-    """With the CPU seconds of all its processes, which other work hardly changes, and the wiki's size."""
-    before = os.times()
-    cost = measure([*WIKIGEN, "build", "--json"], clone)
-    after = os.times()
-    work = after.children_user + after.children_system - before.children_user - before.children_system
-    return cost, work, disk_megabytes(clone / ".wikigen")
+    return [cold, unchanged, measure(build, clone), measure([*WIKIGEN, "ask", QUESTION], clone)]
 
 
 def theirs(clone: Path, peer: Path) -> list[Cost]:
