@@ -144,6 +144,7 @@ def _work(repo: RepoIndex, group: Sequence[Evidence]) -> tuple[Commit, ...]:
 
 
 def _account(repo: RepoIndex, group: Sequence[Evidence]) -> _Account:
+    """`_read` must not use the fields that are emptied here. Later commits change them, and so the key."""
     files = repo.snapshot.files
     return _Account(
         [

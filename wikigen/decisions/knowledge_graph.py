@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from wikigen.model.evidence import Decision, Discussions, Evidence
-from wikigen.model.graph import Edge, Node
+from wikigen.model.graph import Edge, Node, node_details
 from wikigen.model.ids import person_id
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.files import FileEvidence
@@ -20,7 +20,7 @@ def knowledge_graph(
     nodes = {node.id: node for node in (*discussions.nodes, *_people(repo))}
     for path, file in files.items():
         if path not in repo.code.symbols:
-            details = _details(title=file.title, role=repo.snapshot.files[path].role)
+            details = node_details(title=file.title, role=repo.snapshot.files[path].role)
             nodes[path] = Node(path, "Document", path.rpartition("/")[2], path, details=details)
     nodes |= {decision.id: decision_node(decision) for decision in decisions}
 
@@ -44,7 +44,7 @@ def _people(repo: RepoIndex) -> Iterator[Node]:
 
 
 def decision_node(decision: Decision) -> Node:
-    details = _details(
+    details = node_details(
         date=decision.date,
         status=decision.status,
         origin=decision.origin,
@@ -57,10 +57,6 @@ def decision_node(decision: Decision) -> Node:
         decision.id if decision.origin == "adr" else None,
         details=details,
     )
-
-
-def _details(**values: str | None) -> dict[str, str]:
-    return {key: value for key, value in values.items() if value}
 
 
 def _mentions(repo: RepoIndex, evidence: Mapping[str, Evidence]) -> Iterator[tuple[str, str, str]]:

@@ -13,7 +13,7 @@ from wikigen.graph.sqlite import SqliteDraft
 from wikigen.model import distinct
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.corpus import Corpus
-from wikigen.model.graph import Edge, Node
+from wikigen.model.graph import Edge, Node, node_details
 from wikigen.model.ids import person_id
 from wikigen.sources.markup import shortened
 from wikigen.storage.wiki_folder import Generation
@@ -60,11 +60,11 @@ def whole_graph(corpus: Corpus) -> tuple[list[Node], list[Edge]]:
     """One node for each id, and one edge for each type and pair of nodes. `with_history` adds the commits."""
     nodes = {node.id: node for node in corpus.knowledge.nodes}
     for symbol in corpus.code.with_constants.values():
-        details = {"kind": symbol.kind, "language": symbol.language, "signature": symbol.signature}
-        details["role"] = corpus.snapshot.files[symbol.path].role
-        lines = (symbol.start, symbol.end)
-        filled = {key: value for key, value in details.items() if value}
-        nodes[symbol.id] = Node(symbol.id, symbol.label, symbol.name, symbol.path, lines, filled)
+        role, lines = corpus.snapshot.files[symbol.path].role, (symbol.start, symbol.end)
+        details = node_details(
+            kind=symbol.kind, language=symbol.language, signature=symbol.signature, role=role
+        )
+        nodes[symbol.id] = Node(symbol.id, symbol.label, symbol.name, symbol.path, lines, details)
     code = corpus.code
     nodes |= {part.id: part.node() for part in code.application}
     every = [
@@ -95,10 +95,9 @@ def with_history(
 def _commit_nodes(corpus: Corpus, taken: set[str], forge: Forge) -> Iterator[Node]:
     for commit in corpus.history.commits.values():
         if commit.id not in taken:  # A file may be named after a commit.
-            details = {"date": commit.date, "author": commit.author, "url": forge.commit_url(commit.id)}
-            filled = {key: value for key, value in details.items() if value}
+            details = node_details(date=commit.date, author=commit.author, url=forge.commit_url(commit.id))
             name = shortened(commit.subject) or commit.id[:SHORT_COMMIT]
-            yield Node(commit.id, "Commit", name, details=filled)
+            yield Node(commit.id, "Commit", name, details=details)
 
 
 def _commit_edges(corpus: Corpus, ids: set[str]) -> Iterator[Edge]:

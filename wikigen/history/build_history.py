@@ -18,9 +18,8 @@ from wikigen.history.people import Author, read_authors
 from wikigen.history.releases import read_tags, releases_among
 from wikigen.history.restored_lines import unique_lines
 from wikigen.history.scope import changes_to_read, commits_to_keep
-from wikigen.history.streams import batches
 from wikigen.history.versions import Version, Versions, link_versions
-from wikigen.model import LIMIT_MET, Staged, grouped
+from wikigen.model import LIMIT_MET, Staged, batches, grouped
 from wikigen.model.files import Snapshot
 from wikigen.model.history import Commit, FileChange, History, Note
 from wikigen.storage.cache import Cache

@@ -7,7 +7,8 @@ import msgspec
 
 from wikigen.git.repository import Repository, path_text
 from wikigen.history.commit_graph import Parents
-from wikigen.history.streams import batches, diffs
+from wikigen.history.streams import diffs
+from wikigen.model import batches
 from wikigen.storage.cache import SAVED_TOGETHER, Cache
 from wikigen.text.content_filter import ContentFilter
 

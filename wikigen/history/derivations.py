@@ -27,7 +27,7 @@ class Derivation(msgspec.Struct, eq=False, gc=False):
     first_input: int  # The steps number the inputs from this.
     lenders: tuple[tuple[int, "Derivation | None"], ...] = ()  # the other files that lines moved from
     restored: tuple[Restored, ...] = ()
-    # These are filled in by `Tracer`, in order.
+    # These are filled in by `LineTracer`, in order.
     borrowed: bytes = b""  # the packed pasts of the lines that were moved here or restored
     digest: bytes = b""  # of all that the pasts of its lines depend on
 

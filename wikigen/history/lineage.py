@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from wikigen.history.derivations import Derivation
 from wikigen.history.replay import UNKNOWN, UNREAD, Past, Runs, runs_of, unpack_lines, unpack_runs
-from wikigen.history.tracer import Tracer
+from wikigen.history.tracer import LineTracer
 from wikigen.model import distinct
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import LineRun
@@ -21,7 +21,7 @@ def trace_lines(
     """By today's path, the pasts of its lines, packed for `line_runs`. Empty where nothing is known."""
     recent = [source for one in derivations[-_RECENT_VERSIONS:] for source in one.inputs]
     wanted = distinct(filter(None, [*current.values(), *recent]))
-    packed = Tracer(derivations, wanted, cache).trace()
+    packed = LineTracer(derivations, wanted, cache).trace()
     return {path: packed[one] if one else b"" for path, one in current.items()}
 
 

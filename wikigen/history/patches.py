@@ -16,8 +16,9 @@ from wikigen.history.diff_text import DiffText, FileDiff
 from wikigen.history.edit_scripts import Step, files_read, pack, write_merge_script, write_scripts
 from wikigen.history.line_matching import Hunk
 from wikigen.history.notebook_merges import notebook_merge_script
-from wikigen.history.streams import batches, diffs
+from wikigen.history.streams import diffs
 from wikigen.history.text_diff import compare_as_text
+from wikigen.model import batches
 from wikigen.storage.cache import Cache
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.notebooks import is_notebook

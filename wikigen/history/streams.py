@@ -1,13 +1,10 @@
 """Git's output, a record at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import IO, TypeVar
+from typing import IO
 
 from wikigen.git.repository import GitFailed, Repository
 from wikigen.text.decoding import decode
-
-Item = TypeVar("Item")
 
 # For a merge, `-c` lists the files that differ from every parent: the others have an earlier author.
 _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always", "-c", "-l2000", "--format=%x01%H")
@@ -27,12 +24,6 @@ def records(output: IO[bytes], separator: bytes) -> Iterator[bytes]:
             buffer = bytearray(rest)
     if buffer:
         yield bytes(buffer)
-
-
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def request(commits: list[str]) -> bytes:

@@ -26,7 +26,7 @@ _TABLE = "lineage"
 _ALL = "all"
 
 
-class Tracer:
+class LineTracer:
     def __init__(
         self, derivations: Sequence[Derivation], wanted: Collection[Derivation], cache: Cache
     ) -> None:

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +13,7 @@ from wikigen.errors import WikigenError
 from wikigen.index import writer
 from wikigen.index.documents import IndexDocument, code_entries, evidence_entries, page_entries
 from wikigen.index.vectors import greet
+from wikigen.model import batches
 from wikigen.model.code import CodeGraph
 from wikigen.model.corpus import Corpus
 from wikigen.model.files import Snapshot
@@ -86,8 +86,7 @@ class Indexer:
 
     def _send(self, entries: Iterable[IndexDocument], *methods: str) -> None:
         """Entries are made only as fast as the worker takes them, since together they hold every diff."""
-        left = iter(track(entries, "texts indexed"))
-        while batch := list(islice(left, _ENTRIES_IN_A_MESSAGE)):
+        for batch in batches(track(entries, "texts indexed"), _ENTRIES_IN_A_MESSAGE):
             self._worker.call(writer.take, msgspec.msgpack.encode(batch), methods)
 
     def _call(self, method: str, *arguments: object) -> Any:

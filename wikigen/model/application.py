@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from wikigen.model import distinct
-from wikigen.model.graph import Edge, Node
+from wikigen.model.graph import Edge, Node, node_details
 from wikigen.model.ids import part_id
 
 
@@ -39,7 +39,7 @@ class ApplicationPart:
         return {}
 
     def node(self) -> Node:
-        details = {key: value for key, value in self.details().items() if value}
+        details = node_details(**self.details())
         place = self.declared
         return Node(self.id, self.label, self.name, place.path, (place.start, place.end), details)
 

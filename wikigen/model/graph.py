@@ -37,6 +37,11 @@ class Node:
     details: dict[str, str] = field(default_factory=dict)  # such as date, status, url, signature
 
 
+def node_details(**values: str | None) -> dict[str, str]:
+    """A node has only those of its details that are known."""
+    return {key: value for key, value in values.items() if value}
+
+
 class Edge(msgspec.Struct, frozen=True, gc=False):
     """There is one edge for each type, source and target."""
 

@@ -183,7 +183,10 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
 def _undone_lines(
     commits: list[Commit], explained: Collection[str], undoing: Collection[str], signs: str
 ) -> Iterator[tuple[str, str, float]]:
-    """The share of a commit's lines with the first sign that one of `undoing` has with the second."""
+    """The share of a commit's lines with the first sign that one of `undoing` has with the second.
+
+    So the signs "+-" find lines that were taken out again, and "-+" those that were put back.
+    """
     # By the hash of a line, which is much smaller: the last explained commit that had it, and its line count.
     last: dict[int, tuple[str, int]] = {}
     for commit in track(commits, "diffs compared"):

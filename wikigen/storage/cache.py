@@ -18,7 +18,7 @@ from typing import Any, Generic, Self, TypeVar
 import msgspec
 
 from wikigen import resources
-from wikigen.model import REPAIRED
+from wikigen.model import REPAIRED, batches
 from wikigen.tracking import track
 
 Item = TypeVar("Item")
@@ -69,11 +69,10 @@ class CacheTable(Generic[Value]):
         wanted = {self._stored_key(key): key for key in keys}
         if keep:
             self._used.extend(b"".join(wanted))
-        stored, found = list(wanted), {}
+        found = {}
         with self._lock:
             try:
-                for start in range(0, len(stored), _BATCH):
-                    batch = stored[start : start + _BATCH]
+                for batch in batches(wanted, _BATCH):
                     query = f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(batch))})"
                     for key, checksum, value in self._database.execute(query, batch).fetchall():
                         if zlib.crc32(value) != checksum:

@@ -4,11 +4,12 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from wikigen.errors import WikigenError
+from wikigen.model import batches
 from wikigen.tracking import track
 
 _VALUES_IN_A_STATEMENT = 10_000
@@ -27,8 +28,8 @@ def insert_rows(
     database: sqlite3.Connection, table: str, width: int, rows: Iterable[Sequence[object]]
 ) -> None:
     """Many rows go in one statement, which SQLite runs without the GIL. `executemany` takes it for each."""
-    marks, left = f"({','.join('?' * width)})", iter(track(rows, f"{table} stored"))
-    while batch := list(islice(left, _VALUES_IN_A_STATEMENT // width)):
+    marks = f"({','.join('?' * width)})"
+    for batch in batches(track(rows, f"{table} stored"), _VALUES_IN_A_STATEMENT // width):
         statement = f"INSERT INTO {table} VALUES {','.join([marks] * len(batch))}"
         database.execute(statement, list(chain.from_iterable(batch)))
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 
 from msgspec.structs import replace as with_fields
 
 from wikigen.connectors.archive import CHAT_FORMATS, Archive, decoded
 from wikigen.connectors.threads import POST, Thread, merged
 from wikigen.git.forge import Forge
+from wikigen.model import batches
 from wikigen.model.evidence import References
 from wikigen.model.files import Snapshot
 from wikigen.sources.threads.digests import Digest, chat_references, digest
@@ -105,8 +105,7 @@ class DigestStore:
     def chat_outlines(self) -> Iterator[tuple[Place, References]]:
         """Each chat thread that refers to anything."""
         for source in self._channels:
-            rows = self._archive.rows(source)
-            while block := list(islice(rows, _CHAT_BLOCK)):
+            for block in batches(self._archive.rows(source), _CHAT_BLOCK):
                 key, outline = content_key(block, self.forge), partial(self._outline, block)
                 outlines = self._cache.memoize_one("chat", list[tuple[str, References]], key, outline)
                 yield from (((source, name), references) for name, references in outlines)
@@ -128,8 +127,7 @@ class DigestStore:
         def digested(new: list[Place]) -> Iterator[tuple[Place, Digest]]:
             return ((place, digest(self._whole([place]), self.forge, self._content_filter)) for place in new)
 
-        remaining = iter(places)
-        while block := list(islice(remaining, _CHAT_BLOCK)):
+        for block in batches(places, _CHAT_BLOCK):
             keys = {place: content_key(self._whole([place]), self.forge) for place in block}
             yield from self._cache.memoize("threads", Digest, keys, digested, settings=self._hidden).items()
 

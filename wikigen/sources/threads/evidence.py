@@ -13,7 +13,7 @@ from wikigen.git.forge import Forge
 from wikigen.git.repository import Repository
 from wikigen.model import Staged, distinct
 from wikigen.model.evidence import Discussions, Evidence, References, Span
-from wikigen.model.graph import Edge, Node
+from wikigen.model.graph import Edge, Node, node_details
 from wikigen.model.ids import person_id
 from wikigen.model.kinds import KINDS, Kind
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
@@ -136,15 +136,14 @@ class ThreadEvidence:
             url = next((mention.url for mention in self._reader.forge.mentions(ref)), None)
             item = with_fields(item, thread=with_fields(item.thread, url=url or ""))
         thread = item.thread
-        details = {
-            "author": "" if item.by_bot else item.author,
-            "date": day_of(item.time),
-            "status": "rejected" if tie.rejected else thread.state,
-            "url": thread.url or (remarks[0].message.url if remarks else ""),
-        }
-        shown = {key: value for key, value in details.items() if value}
-        self._nodes[ref] = Node(ref, KINDS[_kind(thread)].node_label, thread.title or ref, details=shown)
-        if author := details["author"]:
+        details = node_details(
+            author="" if item.by_bot else item.author,
+            date=day_of(item.time),
+            status="rejected" if tie.rejected else thread.state,
+            url=thread.url or (remarks[0].message.url if remarks else ""),
+        )
+        self._nodes[ref] = Node(ref, KINDS[_kind(thread)].node_label, thread.title or ref, details=details)
+        if author := details.get("author"):
             self._nodes[person_id(author)] = Node(person_id(author), "Person", author)
             self._link("AUTHORED", [person_id(author)], [ref])
         closed = set(map(self._links.name_of, item.closes)) if not tie.rejected else set()
