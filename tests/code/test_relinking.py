@@ -1,12 +1,14 @@
 """Linking in a worker process, and not at all where a commit leaves the linker's input as it was."""
 
 import os
+import sqlite3
 
 import pytest
 
 from tests.code.support import read, snapshot_of
 from wikigen.code import build_graph
 from wikigen.code.application import sql
+from wikigen.code.link import evaluator
 from wikigen.errors import WikigenError
 from wikigen.storage.cache import Cache
 from wikigen.tracking import reporting_to
@@ -100,3 +102,33 @@ def test_a_worker_that_is_ended_gives_a_clear_error(tmp_path, monkeypatch, in_wo
     monkeypatch.setattr(build_graph, "link_in_worker", end)
     with pytest.raises(WikigenError, match="links the code was ended"):
         built(FILES, tmp_path)
+
+
+def failing(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+@pytest.mark.parametrize("reader", ["steps_of", "accesses_of"])
+def test_sql_that_breaks_the_parser_costs_only_a_warning(tmp_path, monkeypatch, reader):
+    monkeypatch.setattr(sql, reader, failing(IndexError()))
+    code, [warning] = built(FILES, tmp_path)
+    assert code.edges and "raw sql stopped early" in warning
+    assert built(FILES, tmp_path) == (code, [warning])
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "error"),
+    [
+        (vars(sql), "steps_of", sqlite3.OperationalError("database or disk is full")),
+        (vars(sql), "steps_of", MemoryError()),
+        (evaluator._OPERATIONS, "name", MemoryError()),
+    ],
+)
+def test_a_graph_that_the_machine_cut_short_is_not_cached(tmp_path, monkeypatch, owner, name, error):
+    with monkeypatch.context() as patch, pytest.raises(type(error)):
+        patch.setitem(owner, name, failing(error))
+        built(FILES, tmp_path)
+    assert built(FILES, tmp_path) == (read(FILES), [])

@@ -1,5 +1,6 @@
 """The map of an application: each framework's rules, run on the linked code."""
 
+import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -61,8 +62,8 @@ def _contained(rules: Callable[..., object], found: Findings) -> Iterator[None]:
     """A syntax error can leave a tree in any shape, and must not end the build."""
     try:
         yield
-    except OSError:
-        raise
+    except (OSError, MemoryError, sqlite3.Error):
+        raise  # The machine is at fault, and a graph with this gap would be cached.
     except Exception as error:
         name = rules.__module__.rpartition(".")[2].replace("_", " ")
         found.warnings.append(

@@ -58,7 +58,7 @@ def _encoded(units: list[Unit], given: LinkerInput, cache: Cache) -> bytes:
     sql = SqlCache(cache)
     with recursion_limit(_FRAMES):
         code, warnings = _linked(units, given.snapshot, given.documented, sql)
-    return packed(code, syntax_warnings(units) + warnings, sql.asked)
+    return packed(code, syntax_warnings(units) + warnings, sql.stored)
 
 
 def _linked(

@@ -16,7 +16,7 @@ class SqlTexts:
 class SqlCache:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self.asked = SqlTexts()
+        self.stored = SqlTexts()  # none that broke the parser, because `keep` would parse it again
 
     def steps(self, definitions: Iterable[str]) -> dict[str, list[SchemaStep] | None]:
         def parsed(texts: list[str]) -> Iterator[tuple[str, list[SchemaStep] | None]]:
@@ -25,8 +25,11 @@ class SqlCache:
             return ((text, steps_of(text)) for text in texts)
 
         keys = {text: content_key(text) for text in definitions}
-        self.asked.definitions.extend(keys)
-        return self._cache.memoize("schema", list[SchemaStep] | None, keys, parsed) if keys else {}  # type: ignore[arg-type]
+        found: dict[str, list[SchemaStep] | None] = {}
+        if keys:
+            found = self._cache.memoize("schema", list[SchemaStep] | None, keys, parsed)  # type: ignore[arg-type]
+        self.stored.definitions.extend(found)
+        return found
 
     def accesses(self, queries: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
         def parsed(texts: list[str]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
@@ -35,10 +38,11 @@ class SqlCache:
             return ((text, accesses_of(text)) for text in texts)
 
         keys = {text: content_key(text) for text in queries}
-        self.asked.queries.extend(keys)
-        return self._cache.memoize("queries", list[tuple[str, str]], keys, parsed) if keys else {}
+        found = self._cache.memoize("queries", list[tuple[str, str]], keys, parsed) if keys else {}
+        self.stored.queries.extend(found)
+        return found
 
     def keep(self, texts: SqlTexts) -> None:
-        """Save from the sweep what another process, or an earlier build, asked for on behalf of this one."""
+        """Save from the sweep what another process, or an earlier build, stored on behalf of this one."""
         self.steps(texts.definitions)
         self.accesses(texts.queries)

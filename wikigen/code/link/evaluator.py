@@ -57,6 +57,8 @@ class Evaluator:
         self._depth += 1
         try:
             found = _OPERATIONS[expr.op](self, unit, expr)
+        except MemoryError:
+            raise  # A graph with this gap would be cached.
         except Exception as error:  # a syntax error can leave a tree in any shape, and must not end the build
             found = ()
             self.failures.setdefault(unit.path, f"line {expr.line}: {error!r}")
