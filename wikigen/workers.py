@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
@@ -46,7 +46,6 @@ class Worker:
     def __init__(self, environment: Mapping[str, str] | None = None) -> None:
         self._environment = environment
         self._process: subprocess.Popen[bytes] | None = None
-        self._queue = ThreadPoolExecutor(1)
         self._starting = threading.Lock()
         self._closed = False
 
@@ -79,22 +78,17 @@ class Worker:
         result: Result = value
         return result
 
-    def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
-        """Like `call`, but return at once."""
-        return self._queue.submit(self.call, function, *arguments)
-
-    def __enter__(self) -> Self:
-        return self
-
     def close(self) -> None:
         """The call that is running fails, and so does every later one."""
         with self._starting:
             self._closed = True
         self._stop()
 
+    def __enter__(self) -> Self:
+        return self
+
     def __exit__(self, *_: object) -> None:
         self.close()
-        self._queue.shutdown(cancel_futures=True)
 
     def _running(self) -> subprocess.Popen[bytes]:
         with self._starting:

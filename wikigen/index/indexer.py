@@ -79,6 +79,7 @@ class Indexer:
         return warnings + ([] if self._plan.embedder == "none" else self._limits_met)
 
     def __exit__(self, failure: object, *_: object) -> None:
+        self._sender.shutdown(wait=False, cancel_futures=True)  # Steps are left only if the build ends early.
         # The build is published by now, and stands. What cannot be cleared today is cleared by the next one.
         with self._sender, self._worker, contextlib.suppress(WikigenError):
             if self._finished and failure is None and self._plan.server:
