@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from wikigen.model.graph import Edge, Node
-from wikigen.storage.database import ReadOnlyDatabase, insert_rows, new_database
+from wikigen.storage.database import AMONG, ReadOnlyDatabase, insert_rows, new_database
 
 _FILE = "graph.sqlite"
 _SCHEMA = """
@@ -18,7 +18,6 @@ CREATE UNIQUE INDEX nodes_by_id ON nodes (id);
 CREATE INDEX edges_by_source ON edges (source, type);
 CREATE INDEX edges_by_target ON edges (target, type)
 """
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _NODE = msgspec.msgpack.Decoder(Node)
 _IDS = msgspec.msgpack.Decoder(tuple[str, ...])
 
@@ -44,20 +43,20 @@ class SqliteGraph:
         self._database = ReadOnlyDatabase(folder / _FILE)
 
     def nodes(self, ids: Collection[str]) -> list[Node]:
-        return self._nodes(f"id {_AMONG}", ids)
+        return self._nodes(f"id {AMONG}", ids)
 
     def nodes_labelled(self, labels: Collection[str]) -> list[Node]:
-        return self._nodes(f"label {_AMONG}", labels)
+        return self._nodes(f"label {AMONG}", labels)
 
     # The `+` keeps SQLite from probing the index once for every pair of id and type.
     def edges_from(self, ids: Collection[str], types: Collection[str]) -> list[Edge]:
-        return self._edges(f"source {_AMONG} AND +type {_AMONG}", ids, types)
+        return self._edges(f"source {AMONG} AND +type {AMONG}", ids, types)
 
     def edges_to(self, ids: Collection[str], types: Collection[str]) -> list[Edge]:
-        return self._edges(f"target {_AMONG} AND +type {_AMONG}", ids, types)
+        return self._edges(f"target {AMONG} AND +type {AMONG}", ids, types)
 
     def edges_typed(self, types: Collection[str]) -> list[Edge]:
-        return self._edges(f"+type {_AMONG}", types)
+        return self._edges(f"+type {AMONG}", types)
 
     def close(self) -> None:
         self._database.close()

@@ -10,7 +10,7 @@ from typing import Literal
 
 from wikigen.index.documents import Group, IndexDocument
 from wikigen.storage.cache import content_key
-from wikigen.storage.database import ReadOnlyDatabase
+from wikigen.storage.database import AMONG, ReadOnlyDatabase
 from wikigen.text.tokens import terms
 
 FILE = "keywords.sqlite"
@@ -30,7 +30,6 @@ _FIELD_SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS {0} USING fts5(title, body, tokenize=ascii);
     CREATE VIRTUAL TABLE IF NOT EXISTS {0}_terms USING fts5vocab({0}, row);
 """
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def card_id(entry: IndexDocument, card: str) -> str:
@@ -56,7 +55,7 @@ class KeywordWriter:
         """Drop what was not given again, and say how many rows each field has."""
         gone = (json.dumps(list(self._unseen.values())),)
         for table, column in [("entries", "number"), ("cards", "number"), *((f, "rowid") for f in FIELDS)]:
-            self._database.execute(f"DELETE FROM {table} WHERE {column} {_AMONG}", gone)
+            self._database.execute(f"DELETE FROM {table} WHERE {column} {AMONG}", gone)
         self._database.commit()
         count = "SELECT count(*) FROM {}_docsize"
         sizes = {str(field): self._database.execute(count.format(field)).fetchone()[0] for field in FIELDS}
@@ -111,7 +110,7 @@ class Keywords:
 
     def frequencies(self, field: Field, wanted: Collection[str]) -> dict[str, int]:
         """In how many rows each term occurs."""
-        query = f"SELECT term, doc FROM {field}_terms WHERE term {_AMONG}"
+        query = f"SELECT term, doc FROM {field}_terms WHERE term {AMONG}"
         return dict.fromkeys(wanted, 0) | dict(self._database.rows(query, (json.dumps(list(wanted)),)))
 
     def best(self, field: Field, wanted: Collection[str], limit: int) -> list[str]:
@@ -137,14 +136,14 @@ class Keywords:
     def terms(self, field: Field, keys: Collection[str]) -> dict[str, Terms]:
         query = f"""
             SELECT key, title, body FROM entries CROSS JOIN {field} ON {field}.rowid = number
-            WHERE kind = ? AND key {_AMONG}
+            WHERE kind = ? AND key {AMONG}
         """
         rows = self._database.rows(query, ("code" if field == "code" else "evidence", json.dumps(list(keys))))
         return {key: Terms(f" {title} ", f" {body} ") for key, title, body in rows}
 
     def owners(self, cards: Collection[str]) -> dict[str, tuple[Group, str]]:
         """The entry behind each card that belongs to this build."""
-        query = f"SELECT id, kind, key FROM cards JOIN entries USING (number) WHERE id {_AMONG}"
+        query = f"SELECT id, kind, key FROM cards JOIN entries USING (number) WHERE id {AMONG}"
         return {
             card: (kind, key) for card, kind, key in self._database.rows(query, (json.dumps(list(cards)),))
         }

@@ -23,7 +23,7 @@ from wikigen.model.history import Commit, LineRun, Owner, Release
 from wikigen.model.ids import part_id
 from wikigen.model.pages import Page
 from wikigen.model.walk import walk
-from wikigen.storage.database import ReadOnlyDatabase, insert_rows, new_database
+from wikigen.storage.database import AMONG, ReadOnlyDatabase, insert_rows, new_database
 from wikigen.text.resolver import Resolver, possible_names
 
 Record = TypeVar("Record")
@@ -132,7 +132,7 @@ class Table(Generic[Record]):
         """Those that exist, in the order asked for."""
         # Lone surrogates come from undecodable command lines; no key has one.
         wanted = [key.encode(errors="replace").decode() for key in keys]
-        query = "SELECT key, body FROM records WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
+        query = f"SELECT key, body FROM records WHERE kind = ? AND key {AMONG}"
         bodies = dict(self._database.rows(query, (self._kind, msgspec.json.encode(wanted).decode())))
         return {key: self._decoder.decode(bodies[key]) for key in wanted if key in bodies}
 

@@ -12,6 +12,8 @@ from wikigen.errors import WikigenError
 from wikigen.model import batches
 from wikigen.tracking import track
 
+# Its parameter is a JSON array, which may be longer than SQLite allows a list of parameters to be.
+AMONG = "IN (SELECT value FROM json_each(?))"
 _VALUES_IN_A_STATEMENT = 10_000
 
 

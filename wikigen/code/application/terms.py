@@ -33,7 +33,7 @@ Context = tuple[tuple[Entity, "Term"], ...]
 LoopBindings = tuple[tuple[tuple[Unit, int], "Term"], ...]
 
 
-class Tracer(Protocol):
+class TermTracer(Protocol):
     evaluator: Evaluator
     declarations: Declarations
 
@@ -45,7 +45,7 @@ class Tracer(Protocol):
 class Term:
     """A missing expression is a term too. It is false, and so are all its parts."""
 
-    tracer: Tracer
+    tracer: TermTracer
     unit: Unit
     index: int
     context: Context = ()
