@@ -2,11 +2,11 @@
 
 import atexit
 import gc
-import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 _SELDOM = (500_000, 50, 100)
@@ -21,8 +21,6 @@ def tune_own_process(*, short_lived: bool = False, builds: bool = False) -> None
         gc.set_threshold(*_SELDOM)
     else:
         gc.set_threshold(0 if short_lived else 50_000)
-    # OpenBLAS's threads wait for each other by spinning, which is very slow on a busy machine.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # This spares the collector a last pass over everything.
 
 
@@ -45,6 +43,27 @@ def recursion_limit(frames: int) -> Iterator[None]:
         "recursion", sys.getrecursionlimit, sys.setrecursionlimit, max(frames, sys.getrecursionlimit())
     ):
         yield
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads wait for each other by spinning, which is very slow on a busy machine."""
+    libraries = _blas_libraries()
+
+    def write(counts: list[int]) -> None:
+        for library, count in zip(libraries, counts, strict=True):
+            library.set_num_threads(count)
+
+    with _changed("blas", lambda: [each.num_threads for each in libraries], write, [1] * len(libraries)):
+        yield
+
+
+@cache
+def _blas_libraries() -> list[Any]:
+    """Those that are loaded, so NumPy must be imported first."""
+    from threadpoolctl import ThreadpoolController
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 @contextmanager

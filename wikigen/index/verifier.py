@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikigen.index.embedders import EmbedderUnavailable, default_model, hub_file, read_tokenizer
+from wikigen.runtime import one_blas_thread
 from wikigen.workers import core_count
 
 Matrix = NDArray[np.float32]
@@ -61,7 +62,7 @@ class Verifier:
         asked = self._tokens(question, _QUESTION_TOKENS)
         room = _PAIR_TOKENS - len(asked) + 1
         read = [self._tokens(passage, room)[1:] for passage in passages]
-        with ThreadPoolExecutor(core_count()) as threads:  # NumPy works without the GIL.
+        with one_blas_thread(), ThreadPoolExecutor(core_count()) as threads:  # NumPy works without the GIL.
             return list(threads.map(partial(self._score, asked), read))
 
     def _tokens(self, text: str, most: int) -> list[int]:
