@@ -90,6 +90,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         pages = job.collect_warnings(
             write_pages(shown, graph, outline, written.prose, forge, settings, cache, drafts.take)
         )
+        del graph  # Rendering, which takes the most memory, does not need it.
         report = _report(corpus, len(pages))
         spent = {"llm": written.figures} if written.figures else {}
         if job.dry_run:

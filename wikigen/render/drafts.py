@@ -32,8 +32,10 @@ class Drafts:
     def shape(self, page: Page) -> str:
         return self._packed(page).shape
 
-    def of(self, page: Page) -> Draft:
-        return msgspec.msgpack.decode(zlib.decompress(self._packed(page).compressed), type=Draft)
+    def pop(self, page: Page) -> Draft:
+        compressed = self._packed(page).compressed
+        del self._by_id[page.id]
+        return msgspec.msgpack.decode(zlib.decompress(compressed), type=Draft)
 
     def _packed(self, page: Page) -> _Packed:
         def draft() -> _Packed:

@@ -73,7 +73,7 @@ def render_site(
         return theme.fill(_FRAME, surroundings(address, title) | {"BODY": body}, {})
 
     for page in track(pages, "pages"):
-        draft = drafts.of(page)
+        draft = drafts.pop(page)
         target = page.id.removeprefix("module:") if page.kind == "module" else ""
         values = surroundings(page.address, page.title, page.section or page.address, target)
         values |= {str(number): value for number, value in enumerate(draft.values)}

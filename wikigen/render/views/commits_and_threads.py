@@ -17,6 +17,7 @@ from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.quotes import web_link
 from wikigen.render.views.output import ViewWriter
 from wikigen.storage.cache import content_key
+from wikigen.tracking import track
 
 _COMMITS_ON_A_PAGE = 200  # at most, on average
 _MOST_LISTED = 12
@@ -48,12 +49,12 @@ def write_records(output: ViewWriter, corpus: Corpus, linker: Linker, forge: For
     while len(corpus.history.commits) > _COMMITS_ON_A_PAGE * 16**digits:
         digits += 1
     shards = grouped((commit.id[:digits], commit) for commit in corpus.history.commits.values())
-    for prefix, commits in shards.items():
+    for prefix, commits in track(shards.items(), "pages of commits"):
         records.write_commits(prefix, sorted(commits, key=lambda commit: (-commit.time, commit.id)))
     if digits > COMMIT_SHARD_DIGITS:
         for prefix, longer in grouped((each[:COMMIT_SHARD_DIGITS], each) for each in sorted(shards)).items():
             records.write_forwarding(prefix, longer)
-    for ref, messages in records.threads.items():
+    for ref, messages in track(records.threads.items(), "pages of threads"):
         records.write_thread(ref, messages)
 
 

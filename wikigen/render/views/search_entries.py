@@ -12,6 +12,7 @@ from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Outline, Page
 from wikigen.render.markup import visible
+from wikigen.tracking import track
 
 _LONGEST_TITLE = 160
 _LONGEST_DETAIL = 140
@@ -37,10 +38,10 @@ class SearchEntry:
     text: str
 
 
-def search_entries(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> list[SearchEntry]:
+def search_entries(site: Path, corpus: Corpus, outline: Outline, pages: list[Page]) -> Iterator[SearchEntry]:
     weighed = [*_pages(site, corpus, outline, pages), *_symbols(corpus, outline), *_files(corpus, outline)]
     weighed += _parts(corpus, pages)
-    return [entry for _, entry in sorted(weighed, key=lambda pair: -pair[0])]
+    yield from (entry for _, entry in sorted(weighed, key=lambda pair: -pair[0]))
 
 
 def _weight(corpus: Corpus, outline: Outline, path: str, node: str) -> float:
@@ -52,7 +53,7 @@ def _pages(
 ) -> Iterator[tuple[float, SearchEntry]]:
     decisions = corpus.knowledge.decisions
     standing = {decision.id: 0.9 - 0.6 * at / len(decisions) for at, decision in enumerate(decisions)}
-    for page in (page for page in pages if not page.leads_to):
+    for page in track([page for page in pages if not page.leads_to], "pages read for search"):
         subject = page.id.partition(":")[2]
         name, context, weight = page.title, "", _MAIN_PAGE_WEIGHT
         if page.kind == "module":

@@ -5,8 +5,10 @@ next; a posting is an entry's number times four, plus its level. `entries-N` hol
 The files of `search_texts.py` are written with them, under the same version.
 """
 
+import hashlib
 import itertools
 import re
+import tempfile
 import unicodedata
 from array import array
 from collections import defaultdict
@@ -14,6 +16,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from wikigen.model import batches
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.search_entries import SearchEntry
 from wikigen.render.views.search_texts import TextIndex, numbered
@@ -43,29 +46,39 @@ Terms = list[tuple[str, list[int]]]
 
 
 def write_search_index(
-    output: ViewWriter, entries: list[SearchEntry], texts: TextIndex, cache: Cache
+    output: ViewWriter, entries: Iterable[SearchEntry], texts: TextIndex, cache: Cache
 ) -> None:
-    starts: list[str] = []
-    rows = [(entry.kind, entry.title, entry.detail, entry.address) for entry in entries]
-    chunks = (rows[start : start + _ENTRIES_IN_A_CHUNK] for start in range(0, len(rows), _ENTRIES_IN_A_CHUNK))
-    shards = _shards(_postings(entries, cache), starts)
-    # Each file names the version of them all, so they wait as JSON, which is far smaller than its objects.
-    named = itertools.chain(texts.files, numbered("terms", shards), numbered("entries", chunks))
-    files = {name: _as_json(content) for name, content in track(named, "files of the search")}
-    files["index"] = _as_json(
-        {
-            "count": len(rows),
-            "chunk": _ENTRIES_IN_A_CHUNK,
-            "starts": starts,
-            "common": sorted(_COMMON),
-            "longest": _LONGEST_TERM,
-            "texts": texts.manifest,
-        }
-    )
-    version = content_key({name: content_key(content) for name, content in files.items()})[:12]
-    for name, content in files.items():
-        arguments = b"%b,%b,%b" % (_as_json(name), _as_json(version), content)
-        output.write(f"{FOLDER}/{name}.js", b"wikigen.searchShard(...[%b])\n" % arguments)
+    # Each file names the version of them all, so they wait on the disk until that is known.
+    with tempfile.TemporaryFile() as waiting:
+        sizes, digest = {}, hashlib.sha256()
+        for name, content in track(_files(entries, texts, cache), "files of the search"):
+            sizes[name] = waiting.write(encoded := _as_json(content))
+            digest.update(name.encode() + encoded)
+        version = _as_json(digest.hexdigest()[:12])
+        waiting.seek(0)
+        for name, size in sizes.items():
+            arguments = b",".join([_as_json(name), version, waiting.read(size)])
+            output.write(f"{FOLDER}/{name}.js", b"wikigen.searchShard(...[%b])\n" % arguments)
+
+
+def _files(entries: Iterable[SearchEntry], texts: TextIndex, cache: Cache) -> Iterator[tuple[str, object]]:
+    """The texts are done with before the entries are read, since each takes much memory."""
+    yield from texts.files
+    listed, starts = list(entries), []
+    for name, shard in numbered("terms", _shards(_postings(listed, cache))):
+        starts.append(shard[0][0] if shard else "")
+        yield name, shard
+    rows = ((entry.kind, entry.title, entry.detail, entry.address) for entry in listed)
+    yield from numbered("entries", batches(rows, _ENTRIES_IN_A_CHUNK))
+    index = {
+        "count": len(listed),
+        "chunk": _ENTRIES_IN_A_CHUNK,
+        "starts": starts,
+        "common": sorted(_COMMON),
+        "longest": _LONGEST_TERM,
+        "texts": texts.manifest,
+    }
+    yield "index", index
 
 
 def _as_json(content: object) -> bytes:
@@ -118,8 +131,7 @@ def _levels(entry: SearchEntry) -> dict[str, int]:
     return {term[:_LONGEST_TERM]: level for level, terms in groups.items() for term in terms if term}
 
 
-def _shards(postings: dict[str, "array[int]"], starts: list[str]) -> Iterator[Terms]:
-    """The first term of each is added to `starts`."""
+def _shards(postings: dict[str, "array[int]"]) -> Iterator[Terms]:
     shard: Terms = []
     size = 0
     # In the order in which JavaScript compares strings.
@@ -127,8 +139,6 @@ def _shards(postings: dict[str, "array[int]"], starts: list[str]) -> Iterator[Te
         if size >= _NUMBERS_IN_A_SHARD:
             yield shard
             shard, size = [], 0
-        if not shard:
-            starts.append(term)
         steps = [after - before for before, after in itertools.pairwise([0, *postings[term]])]
         shard.append((term, steps))
         size += len(steps) + _NUMBERS_FOR_A_TERM

@@ -11,7 +11,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from wikigen.git.forge import Forge
 from wikigen.index import phrases
@@ -36,6 +36,7 @@ _SHORT_ID = 7
 _HASH_BYTES = 4
 
 
+Content = TypeVar("Content")
 Tickets = dict[str, tuple[int, int, bool]]
 
 
@@ -98,7 +99,7 @@ def text_index(corpus: Corpus, forge: Forge, cache: Cache) -> TextIndex:
     )
 
 
-def numbered(name: str, contents: Iterable[object]) -> Iterator[tuple[str, object]]:
+def numbered(name: str, contents: Iterable[Content]) -> Iterator[tuple[str, Content]]:
     return ((f"{name}-{number}", content) for number, content in enumerate(contents))
 
 
