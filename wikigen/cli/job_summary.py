@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wikigen.answer.published_build import open_newest
 from wikigen.errors import WikigenError
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
@@ -28,6 +27,8 @@ class Contents:
 
 def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
     """Empty where there is no build to compare with."""
+    from wikigen.answer.published_build import open_newest
+
     try:
         with closing(open_newest(WikiFolder(wiki))) as build:
             generation, catalog = build.generation, build.catalog
