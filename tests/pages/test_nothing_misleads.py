@@ -156,3 +156,14 @@ def test_types_of_one_name_are_told_apart_and_none_stands_for_a_family(repo):
     text = Written(repo).text("topic:senders")
     assert "`fax.Client`, `pager.Client`" in text
     assert "class Config" not in text
+
+
+def test_a_fixture_is_not_among_the_tests_to_run(repo):
+    code = "def charge(card):\n    return card.pay()\n"
+    tests = (
+        "from pay import charge\n\n\ndef a_paid_card():\n    return charge(1)\n\n\n"
+        "def test_twice():\n    assert charge(2)\n"
+    )
+    repo.commit("Start", {"pay.py": code, "tests/test_pay.py": tests})
+    listed = Written(repo, topics={"Paying": ["charge"]}).text("topic:paying").partition("Tests to run")[2]
+    assert "test_twice" in listed and "a_paid_card" not in listed

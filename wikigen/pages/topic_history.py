@@ -148,11 +148,14 @@ def test_items(context: PageContext, topic: Topic) -> list[Item]:
             if not is_tool(path, context.root)
         }
     )
+
+    def tests_in(path: str) -> list[str]:
+        """Where some are called tests, the others are fixtures and helpers."""
+        found = [test for test in by_file[path] if test != path]
+        return [test for test in found if context.symbols[test].name.lower().startswith("test")] or found
+
     items = [
-        Item(
-            say(context.linker.source(path)),
-            lines(context.names([test for test in by_file[path] if test != path], 2)),
-        )
+        Item(say(context.linker.source(path)), lines(context.names(tests_in(path), 2)))
         for path in files[:_MOST_ROWS]
     ]
     more = len(files) - _MOST_ROWS
