@@ -70,6 +70,8 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
     else:
         commits = count(len(after.commits - before.commits), "new commit")
         headline = f"{commits} since {before.commit[:SHORT_COMMIT]}."
+        if gone := before.commits - after.commits:
+            headline += f" The wiki no longer has {count(len(gone), 'commit')} that the last build had."
     lists = "".join(_listed(title, entries) for title, entries in (sections | {"Warnings": warnings}).items())
     try:
         with file.open("a", encoding="utf-8") as stream:
