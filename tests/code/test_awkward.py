@@ -12,6 +12,7 @@ from wikigen import workers
 from wikigen.code import parse
 from wikigen.code.extract.file_facts import read_facts
 from wikigen.code.languages import dialect_of
+from wikigen.model import LIMIT_MET
 
 DEEP = 2000
 # For each language: a function with a name and an expression in it, and what comes before the first.
@@ -64,7 +65,7 @@ def test_a_long_line_costs_no_other_symbol():
     })  # fmt: skip
     assert calls(code) == {(f"{path}::last", f"{path}::first") for path in ("table.js", "text.py")}
     assert "table.js::beside" in code.symbols
-    assert [warning.partition(" has a table")[0] for warning in warnings] == ["table.js"]
+    assert [warning.partition(" has a table")[0] for warning in warnings] == [LIMIT_MET + "table.js"]
 
 
 def test_long_and_circular_chains_of_values_end():
