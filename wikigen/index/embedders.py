@@ -7,7 +7,7 @@ import logging
 import os
 import shutil
 import threading
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -185,11 +185,16 @@ def _digest(files: list[Path]) -> str:
 
 
 def read_tokenizer(folder: Path) -> Any:
+    return _tokenizer((folder / _TOKENIZER).read_bytes())
+
+
+@lru_cache(1)  # The embedder and the verifier have the same one.
+def _tokenizer(file: bytes) -> Any:
     from tokenizers import Tokenizer
 
     # sentence-transformers still needs tokenizers 0.x. That turns padding off in another way than 1.x does,
     # but reads the same file.
-    description = json.loads((folder / _TOKENIZER).read_bytes()) | {"padding": None, "truncation": None}
+    description = json.loads(file) | {"padding": None, "truncation": None}
     tokenizer: Any = Tokenizer.from_str(json.dumps(description))
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 

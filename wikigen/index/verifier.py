@@ -22,6 +22,7 @@ Matrix = NDArray[np.float32]
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _REVISION = "233902d25c440f23af6f7d6e94d2946bac0bee0a"
 _LAYERS, _HEADS = 6, 12
+_WORDS = "bert.embeddings.word_embeddings.weight"
 # The time of an answer grows with the tokens that are read.
 _QUESTION_TOKENS, _PAIR_TOKENS = 40, 128
 
@@ -38,12 +39,12 @@ def weights_file() -> Path:
 
 @cache
 def open_verifier() -> "Verifier":
-    from safetensors.numpy import load_file
+    from safetensors import safe_open
 
     # Both models have the vocabulary of BERT.
     file, vocabulary = weights_file(), default_model()
     try:
-        return Verifier(load_file(file), read_tokenizer(vocabulary))
+        return Verifier(safe_open(file, "numpy"), read_tokenizer(vocabulary))
     except Exception as error:  # Neither library has a base class for its errors.
         raise EmbedderUnavailable(
             f"the model in {file.parent} cannot be read ({type(error).__name__}); download it again"
@@ -53,8 +54,12 @@ def open_verifier() -> "Verifier":
 class Verifier:
     """Safe to share between threads."""
 
-    def __init__(self, weights: dict[str, Any], tokenizer: Any) -> None:
-        self._weights: dict[str, Matrix] = {name.removeprefix("bert."): one for name, one in weights.items()}
+    def __init__(self, file: Any, tokenizer: Any) -> None:
+        # The words' vectors are half of the model, and a question needs few, so they stay in the file.
+        self._words = file.get_slice(_WORDS)
+        self._weights: dict[str, Matrix] = {
+            name.removeprefix("bert."): file.get_tensor(name) for name in set(file.keys()) - {_WORDS}
+        }
         self._tokenizer = tokenizer
 
     def scores(self, question: str, passages: Sequence[str]) -> list[float]:
@@ -72,7 +77,7 @@ class Verifier:
     def _score(self, asked: list[int], passage: list[int]) -> float:
         weights, tokens = self._weights, asked + passage
         states = (
-            weights["embeddings.word_embeddings.weight"][tokens]
+            np.concatenate([self._words[token : token + 1] for token in tokens])
             + weights["embeddings.position_embeddings.weight"][: len(tokens)]
             + weights["embeddings.token_type_embeddings.weight"][[0] * len(asked) + [1] * len(passage)]
         )
