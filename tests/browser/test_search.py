@@ -17,6 +17,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import History
+from wikigen.render.files import FolderWriter
 from wikigen.render.views.output import ViewWriter
 from wikigen.render.views.search_entries import SearchEntry
 from wikigen.render.views.search_index import words, write_search_index
@@ -143,7 +144,7 @@ def index_anew(site, titles, files=()):
     shutil.rmtree(site / "search")
     with Cache(site.parent / "cache") as cache:
         texts = text_index(Corpus(snapshot, CodeGraph(), History(), Knowledge(), {}), Forge(), cache)
-        write_search_index(ViewWriter(site, None, Settings(), cache), entries, texts, cache)
+        write_search_index(ViewWriter(FolderWriter(site), None, Settings(), cache), entries, texts, cache)
 
 
 def test_a_large_index_is_read_in_small_parts_and_may_be_replaced_meanwhile(browser, shop, tmp_path):

@@ -9,6 +9,7 @@ from tests.support.sample import shop
 from wikigen.answer import published_build
 from wikigen.answer.published_build import PublishedBuild
 from wikigen.api import WikiReader
+from wikigen.render.files import FolderWriter
 from wikigen.storage.wiki_folder import Lease, WikiFolder
 
 
@@ -30,6 +31,26 @@ def test_a_second_build_takes_hardly_more_room_than_the_first(tmp_path):
     first = size_of(project.wiki)
     assert rebuild(project, 1) == 1
     assert size_of(project.wiki) < 1.1 * first
+
+
+def test_a_page_that_has_not_changed_stays_the_same_file_unless_it_was_tampered_with(tmp_path):
+    project = shop(tmp_path / "shop")
+    rebuild(project, 0)
+    [kept, *_] = sorted((project.wiki / "site" / "decisions").glob("*.html"))
+    edited = kept.with_suffix(".md")
+    before, text = kept.stat(), edited.read_bytes()
+    edited.write_bytes(text.swapcase())
+    rebuild(project, 1)
+    assert (kept.stat().st_ino, kept.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert edited.read_bytes() == text
+
+
+def test_a_file_that_is_written_twice_leaves_the_build_before_as_it_was(tmp_path):
+    FolderWriter(tmp_path / "old").write("a/page.html", "first")
+    writer = FolderWriter(tmp_path / "new", tmp_path / "old")
+    writer.write("a/page.html", "first")
+    writer.write("a/page.html", "second")
+    assert [(tmp_path / name / "a/page.html").read_text() for name in ("old", "new")] == ["first", "second"]
 
 
 def test_a_request_can_finish_on_the_build_that_it_began_with(tmp_path):

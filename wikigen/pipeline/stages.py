@@ -52,13 +52,13 @@ def run_stages(job: Job) -> dict[str, Any]:
         settings = settings.model_copy(update={"neo4j": None, "chroma": None, "embedder": "none"})
     forge = forge_of(job.repository.remote, settings, job.repository.branch)
     neo4j = neo4j_place(job.repository, settings)
-    earlier_warnings = len(job.warnings)
+    earlier_warnings, last = len(job.warnings), folder.current()
     scope = content_key(job.content_filter.version, job.kept.name, published_scope(job.kept, settings))
     with (
         Cache(folder.cache) as cache,
         folder.draft() as generation,
         graph_draft(generation, neo4j) as graph_store,
-        Indexer(generation, folder.current(), settings, folder.cache, scope) as indexer,
+        Indexer(generation, last, settings, folder.cache, scope) as indexer,
         BuildThreads(1) as beside,  # for work that mostly needs no GIL: SQLite's, or a worker's
     ):
         corpus = read_corpus(job, forge, cache, _EarlyIndexing(indexer, cache, beside))
@@ -100,7 +100,7 @@ def run_stages(job: Job) -> dict[str, Any]:
         write_accounts(generation.folder, written.accounts)
 
         progress.stage("Rendering the site")
-        job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache, drafts)
+        job.warnings += render_site(generation, shown, outline, pages, forge, settings, cache, drafts, last)
         job.warnings += reading_warnings(corpus) + site_size_warnings(generation.site)
         progress.stage("Indexing")
         storing_catalog.result()
@@ -117,7 +117,6 @@ def run_stages(job: Job) -> dict[str, Any]:
         lasting = report | {"warnings": list(dict.fromkeys(job.warnings[earlier_warnings:]))}
         inputs = job.inputs() if indexer.complete else ""
         manifest = Manifest(corpus.snapshot.commit, lasting, inputs, neo4j, scope=scope, kept=job.kept.name)
-        last = folder.current()
         may_hold_more = _may_hold_more(last, manifest, corpus)
         write_checksums(generation)
         folder.seal(generation, manifest)

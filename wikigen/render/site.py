@@ -1,8 +1,7 @@
 """Pages to files: the Markdown, the site, and what leads into it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from wikigen.config import BuildSettings
 from wikigen.git.forge import Forge
@@ -10,6 +9,7 @@ from wikigen.model.addresses import root_from, twin_address
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Link, Outline, Page
 from wikigen.render.drafts import Drafts
+from wikigen.render.files import FolderWriter
 from wikigen.render.jinja import blaming_overrides, check_overrides
 from wikigen.render.markup import href, html_of, markdown_of
 from wikigen.render.navigation import Navigation
@@ -41,12 +41,14 @@ def render_site(
     settings: BuildSettings,
     cache: Cache,
     drafts: Drafts,
+    last: Generation | None = None,
 ) -> list[str]:
     """Fill `generation.markdown` and `generation.site`, and give the warnings."""
     warnings = check_overrides(settings)
     theme = Theme({_FRAME, *map(drafts.shape, track(pages, "pages drafted"))}, cache, settings.site_builder)
     navigation = Navigation(pages)
-    site, markdown = _writer(generation.site), _writer(generation.markdown)
+    site = FolderWriter(generation.site, last.site if last else None)
+    markdown = FolderWriter(generation.markdown, last.markdown if last else None)
     notes_file = next(iter(settings.files), settings.possible_files[0])
     for_notes = {
         "wikigen-notes-file": notes_file,
@@ -78,31 +80,18 @@ def render_site(
         values = surroundings(page.address, page.title, page.section or page.address, target)
         values |= {str(number): value for number, value in enumerate(draft.values)}
         if page.leads_to:
-            site(page.address, _redirect(page.address, replace(page, address=page.leads_to)))
+            site.write(page.address, _redirect(page.address, replace(page, address=page.leads_to)))
         else:
-            site(page.address, theme.fill(draft.shape, values, draft.anchors))
-        site(twin_address(page.address), draft.markdown)
-        markdown(twin_address(page.address), draft.markdown)
+            site.write(page.address, theme.fill(draft.shape, values, draft.anchors))
+        site.write(twin_address(page.address), draft.markdown)
+        markdown.write(twin_address(page.address), draft.markdown)
         for alias in page.aliases:
-            site(alias, _redirect(alias, page))
-    site("llms.txt", _llms_txt(outline, pages))
-    site(".nojekyll", "")  # GitHub Pages would drop `__init__.py.html` and convert the twins
-    theme.copy_assets(generation.site)
+            site.write(alias, _redirect(alias, page))
+    site.write("llms.txt", _llms_txt(outline, pages))
+    site.write(".nojekyll", "")  # GitHub Pages would drop `__init__.py.html` and convert the twins
+    theme.write_assets(site)
     with blaming_overrides(settings):
-        return warnings + render_views(generation.site, frame, corpus, outline, pages, forge, settings, cache)
-
-
-def _writer(folder: Path) -> Callable[[str, str], None]:
-    made: set[str] = set()
-
-    def write(address: str, text: str) -> None:
-        parent = address.rpartition("/")[0]
-        if parent not in made:
-            made.add(parent)
-            (folder / parent).mkdir(parents=True, exist_ok=True)
-        (folder / address).write_bytes(text.encode())
-
-    return write
+        return warnings + render_views(site, frame, corpus, outline, pages, forge, settings, cache)
 
 
 def _redirect(alias: str, page: Page) -> str:

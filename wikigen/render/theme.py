@@ -13,6 +13,7 @@ from typing import Any
 
 from wikigen import resources
 from wikigen.errors import UsageError, WikigenError
+from wikigen.render.files import FolderWriter
 from wikigen.storage.atomic_files import remove
 from wikigen.storage.cache import Cache, content_key
 
@@ -43,15 +44,13 @@ class Theme:
             "theme", dict[str, bytes], f"assets{version}", lambda: run(last_built)[1]
         )
 
-    def copy_assets(self, site: Path) -> None:
+    def write_assets(self, site: FolderWriter) -> None:
         for name, content in self._assets.items():
-            (site / name).parent.mkdir(parents=True, exist_ok=True)
-            (site / name).write_bytes(content)
-        for file in (resources.SITE / "assets").rglob("*"):
+            site.write(name, content)
+        own = resources.SITE / "assets"
+        for file in own.rglob("*"):
             if file.is_file():
-                copy = site / OWN_ASSETS / file.relative_to(resources.SITE / "assets")
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
+                site.write(f"{OWN_ASSETS}/{file.relative_to(own).as_posix()}", file.read_bytes())
 
     def fill(self, shape: str, values: Mapping[str, str], anchors: Mapping[int, str]) -> str:
         """In one pass, so that a value which looks like a placeholder stays as it is."""

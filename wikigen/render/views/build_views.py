@@ -1,12 +1,11 @@
 """Render the views into a site whose written pages are already there."""
 
-from pathlib import Path
-
 from wikigen.config import Settings
 from wikigen.git.forge import Forge
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Outline, Page
 from wikigen.pages.linker import Linker
+from wikigen.render.files import FolderWriter
 from wikigen.render.views.commits_and_threads import write_records
 from wikigen.render.views.file_list import write_file_list
 from wikigen.render.views.output import Frame, ViewWriter
@@ -18,7 +17,7 @@ from wikigen.storage.cache import Cache
 
 
 def render_views(
-    site: Path,
+    site: FolderWriter,
     frame: Frame,
     corpus: Corpus,
     outline: Outline,
@@ -35,5 +34,5 @@ def render_views(
     # `wikigen serve` answers at this address itself, so the ask panel finds the file only on a static host.
     output.write("api/health", b'{"status": "static"}\n')
     texts = text_index(corpus, forge, cache)
-    write_search_index(output, search_entries(site, corpus, outline, pages), texts, cache)
+    write_search_index(output, search_entries(site.folder, corpus, outline, pages), texts, cache)
     return warnings

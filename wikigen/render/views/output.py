@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from jinja2 import pass_context
@@ -11,6 +10,7 @@ from markupsafe import Markup
 
 from wikigen.config import Settings
 from wikigen.model.addresses import root_from
+from wikigen.render.files import FolderWriter
 from wikigen.render.jinja import overrides_version, template_environment
 from wikigen.render.markup import html_of, visible
 from wikigen.storage.cache import FASTEST_COMPRESSION, Cache, content_key
@@ -20,11 +20,10 @@ Frame = Callable[[str, str, str], str]
 
 
 class ViewWriter:
-    def __init__(self, site: Path, frame: Frame, settings: Settings, cache: Cache) -> None:
-        self._site, self._frame = site, frame
+    def __init__(self, site: FolderWriter, frame: Frame, settings: Settings, cache: Cache) -> None:
+        self.write, self._frame = site.write, frame
         self._templates = template_environment(settings, _as_html)
         self._cache, self._overrides = cache, overrides_version(settings)
-        self._folders: set[Path] = set()
 
     def render(self, template: str, address: str, **values: Any) -> str:
         return self._templates.get_template(f"views/{template}.html").render(values, root=root_from(address))
@@ -38,14 +37,7 @@ class ViewWriter:
         return zlib.decompress(packed).decode()
 
     def write_page(self, address: str, title: str, html: str) -> None:
-        self.write(address, self._frame(address, title, html).encode())
-
-    def write(self, address: str, content: bytes) -> None:
-        file = self._site / address
-        if file.parent not in self._folders:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            self._folders.add(file.parent)
-        file.write_bytes(content)
+        self.write(address, self._frame(address, title, html))
 
 
 @pass_context
