@@ -190,6 +190,7 @@ class Wiki:
             ) from error
 
     def check(self) -> dict[str, Any]:
-        from wikigen.render.link_check import check_site
+        from wikigen.render.link_check import check_build
 
-        return check_site(self._reader.folder.path / "site", self._reader.store().catalog)
+        store = self._reader.store()
+        return check_build(self._reader.folder.path / "site", store.generation, store.catalog)

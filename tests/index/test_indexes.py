@@ -19,7 +19,7 @@ from wikigen.errors import WikigenError
 from wikigen.index import documents, embedders
 from wikigen.index.embedding_text import evidence_cards
 from wikigen.index.indexer import Indexer
-from wikigen.index.manifest import checksum, read_manifest
+from wikigen.index.manifest import read_manifest
 from wikigen.index.reader import IndexReader
 from wikigen.model.code import CodeGraph, Symbol
 from wikigen.model.corpus import Corpus
@@ -27,6 +27,7 @@ from wikigen.model.evidence import Evidence, Knowledge
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import History
 from wikigen.model.pages import Page
+from wikigen.storage.checksums import checksum
 from wikigen.storage.wiki_folder import Generation
 from wikigen.text.tokens import terms
 

@@ -104,3 +104,40 @@ def test_a_missing_part(site, shop):
     assert broken(site) == [("search/index.js", "the search index is damaged")]
     shutil.rmtree(site)
     assert ("index.html", "index.html") in broken(site)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "catalog.sqlite",
+        "graph.sqlite",
+        "keywords.sqlite",
+        "search.json",
+        "checksums.json",
+        "markdown/index.md",
+    ],
+)
+def test_a_damaged_file_of_the_build_is_named(site, name):
+    [generation] = (site.parent / "generations").iterdir()
+    opened = wikigen.Wiki(site.parent)
+    file = generation / name
+    file.write_bytes(file.read_bytes()[:-20] + b"?" * 20)
+    with pytest.raises(wikigen.WikigenError) as error:
+        opened.check()
+    assert str(error.value) == f"{generation / name.partition('/')[0]} is damaged; run `wikigen build` again."
+
+
+def test_damage_that_breaks_no_link_fails_the_command_until_the_next_build(repo):
+    repo.commit("Start", {"pay.py": "def charge():\n    pass\n"})
+    repo.build()
+    (repo.wiki / "site/assets/wikigen/ask.js").write_bytes(b"")
+    done = cli("check", "--wiki", repo.wiki, "--json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "site is damaged; run `wikigen build` again" in " ".join(done.stderr.split())
+    assert repo.build().check()["broken"] == []
+
+
+def test_a_build_without_checksums_is_checked_by_its_links(site):
+    [checksums] = site.parent.glob("generations/*/checksums.json")
+    checksums.unlink()
+    assert broken(site) == []

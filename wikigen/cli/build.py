@@ -156,7 +156,7 @@ def _some(places: list[str]) -> str:
 
 @app.command()
 def check(wiki: BuiltWikiOption = DEFAULT_WIKI, as_json: JsonOption = False) -> None:
-    """Check every link and citation of the built site. The status is 1 if any is broken."""
+    """Check the build's files, and every link and citation of its site. The status is 1 if any is broken."""
     from wikigen.api import Wiki
 
     report = Wiki(wiki).check()

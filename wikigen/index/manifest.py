@@ -1,7 +1,5 @@
 """`search.json`: how a generation's indexes were made, for its readers and for the next build."""
 
-import os
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,16 +39,3 @@ def read_manifest(folder: Path) -> IndexManifest:
 
 def damaged(folder: Path) -> WikigenError:
     return WikigenError(f"The search index in {folder} is damaged; run `wikigen build` to make it anew.")
-
-
-def checksum(path: Path) -> int:
-    """Of a file, or of all files in a folder. Chroma may crash on a damaged index, so none is opened."""
-    # Paths stay strings, because a site has so many files that `pathlib` would take longer than reading them.
-    inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-    value = 0
-    for file in sorted(inside) if path.is_dir() else [str(path)]:
-        if os.path.isfile(file):
-            with open(file, "rb", buffering=0) as stream:
-                while block := stream.read(1 << 20):
-                    value = zlib.crc32(block, value)
-    return value

@@ -20,7 +20,8 @@ from wikigen.index.embedders import (
     require_vector_libraries,
 )
 from wikigen.index.keywords import Keywords
-from wikigen.index.manifest import VectorManifest, checksum, damaged, read_manifest
+from wikigen.index.manifest import VectorManifest, damaged, read_manifest
+from wikigen.storage.checksums import checksum
 from wikigen.storage.wiki_folder import Generation
 from wikigen.text.tokens import is_unspaced, terms
 

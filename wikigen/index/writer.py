@@ -17,9 +17,10 @@ from wikigen.errors import WikigenError
 from wikigen.index import keywords, vectors
 from wikigen.index.documents import IndexDocument
 from wikigen.index.embedders import DEFAULT_MODEL, EmbedderUnavailable, open_embedder
-from wikigen.index.manifest import IndexManifest, VectorManifest, checksum, read_manifest
+from wikigen.index.manifest import IndexManifest, VectorManifest, read_manifest
 from wikigen.model import REPAIRED
 from wikigen.storage.cache import Cache, content_key
+from wikigen.storage.checksums import checksum
 from wikigen.storage.wiki_folder import Generation
 from wikigen.workers import core_count
 

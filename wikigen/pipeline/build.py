@@ -13,12 +13,12 @@ from wikigen.config import BuildSettings, user_settings, with_repository_files
 from wikigen.errors import UsageError, WikigenError
 from wikigen.git import clone
 from wikigen.model import REPAIRED
-from wikigen.pipeline.checksums import is_undamaged, remove_damaged_copies
 from wikigen.pipeline.filtering import open_filter
 from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.kept_owner import kept_of
 from wikigen.pipeline.progress import Progress
 from wikigen.runtime import collecting_seldom
+from wikigen.storage.checksums import is_undamaged, remove_damaged_copies
 from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 from wikigen.text.decoding import decode

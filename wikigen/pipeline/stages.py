@@ -26,12 +26,11 @@ from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot
 from wikigen.pages.build_pages import plan_outline, write_pages
 from wikigen.pages.decisions import with_paged_decisions
-from wikigen.pipeline.checksums import write_checksums
 from wikigen.pipeline.filtering import kept_out
 from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.limits import reading_warnings, site_size_warnings
 from wikigen.reasons.gutter import mark_reasons
-from wikigen.render.drafts import Drafts
+from wikigen.render.drafts import Drafts, without_content
 from wikigen.render.site import render_site
 from wikigen.render.views.highlighting import highlight
 from wikigen.review.build_attempts import find_attempts
@@ -41,6 +40,7 @@ from wikigen.sources.files import read_files
 from wikigen.sources.threads.evidence import read_threads
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.catalog import write_catalog
+from wikigen.storage.checksums import write_checksums
 from wikigen.storage.wiki_folder import Generation, Manifest
 from wikigen.team_notes.build_notes import read_team_notes
 from wikigen.team_notes.retracted import without_retracted
@@ -87,8 +87,9 @@ def run_stages(job: Job) -> dict[str, Any]:
         for note in written.notes:
             progress.note(note)
         drafts = Drafts(settings, cache)
+        shrink = without_content if job.dry_run else drafts.take
         pages = job.collect_warnings(
-            write_pages(shown, graph, outline, written.prose, forge, settings, cache, drafts.take)
+            write_pages(shown, graph, outline, written.prose, forge, settings, cache, shrink)
         )
         del graph  # Rendering, which takes the most memory, does not need it.
         report = _report(corpus, len(pages))

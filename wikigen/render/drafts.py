@@ -19,6 +19,10 @@ class _Packed(NamedTuple):
     compressed: bytes  # the whole draft
 
 
+def without_content(page: Page) -> Page:
+    return replace(page, content={})
+
+
 class Drafts:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._drafter, self._overrides, self._cache = Drafter(settings), overrides_version(settings), cache
@@ -27,7 +31,7 @@ class Drafts:
     def take(self, page: Page) -> Page:
         """Draft it now, and give it back without its content, which takes far more memory."""
         self._packed(page)
-        return replace(page, content={})
+        return without_content(page)
 
     def shape(self, page: Page) -> str:
         return self._packed(page).shape

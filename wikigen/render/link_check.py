@@ -1,4 +1,4 @@
-"""Whether every link of a built site leads somewhere, and every quotation is in its source."""
+"""Whether a build is undamaged, every link of its site leads somewhere, and every quotation is true."""
 
 import html
 import posixpath
@@ -13,10 +13,13 @@ from urllib.parse import unquote
 
 import msgspec
 
+from wikigen.errors import WikigenError
 from wikigen.model.addresses import commits_page, page_address, source_address
 from wikigen.render.markup import visible
 from wikigen.render.views.search_index import FOLDER as SEARCH_FOLDER
 from wikigen.storage.catalog import Catalog
+from wikigen.storage.checksums import damaged_parts
+from wikigen.storage.wiki_folder import Generation
 
 # An HTML parser takes minutes over a large site. Mined text has no "<", so these find only real tags.
 _VALUE = r"""(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))"""
@@ -37,8 +40,19 @@ _MARKDOWN_CODE = re.compile(
 _QUOTE_SHOWN = 60
 
 
-def check_site(site: Path, catalog: Catalog) -> dict[str, Any]:
-    """What `wikigen check --json` prints."""
+def check_build(site: Path, generation: Generation, catalog: Catalog) -> dict[str, Any]:
+    """What `wikigen check --json` prints. Damage that no broken link reports is an error."""
+    damaged = damaged_parts(generation)
+    # Broken links say more about a damaged site than its checksum does, but only a sound catalog finds them.
+    if set(damaged) <= {generation.site}:
+        report = _check_site(site, catalog)
+        if report["broken"] or not damaged:
+            return report
+    names, verb = ", ".join(map(str, damaged)), "is" if len(damaged) == 1 else "are"
+    raise WikigenError(f"{names} {verb} damaged; run `wikigen build` again.")
+
+
+def _check_site(site: Path, catalog: Catalog) -> dict[str, Any]:
     checker = _LinkChecker(site, catalog)
     for address in sorted(checker.files):
         if address.endswith(".html"):

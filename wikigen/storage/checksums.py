@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 
-from wikigen.index.manifest import checksum
 from wikigen.storage.atomic_files import remove
 from wikigen.storage.wiki_folder import Generation, WikiFolder
 
@@ -20,6 +19,19 @@ class _Part:
     content: int
     # A site has too many files to read in every build, so it is read only if this digest has changed.
     sizes_and_times: int | None
+
+
+def checksum(path: Path) -> int:
+    """Of a file, or of all files in a folder. Chroma may crash on a damaged index, so none is opened."""
+    # Paths stay strings, because a site has so many files that `pathlib` would take longer than reading them.
+    inside = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    value = 0
+    for file in sorted(inside) if path.is_dir() else [str(path)]:
+        if os.path.isfile(file):
+            with open(file, "rb", buffering=0) as stream:
+                while block := stream.read(1 << 20):
+                    value = zlib.crc32(block, value)
+    return value
 
 
 def write_checksums(generation: Generation) -> None:
@@ -34,10 +46,18 @@ def write_checksums(generation: Generation) -> None:
 
 
 def is_undamaged(generation: Generation) -> bool:
+    return (generation.folder / _FILE).exists() and not damaged_parts(generation)
+
+
+def damaged_parts(generation: Generation) -> list[Path]:
+    """Its files and folders that are not as they were published. The first release kept no checksums."""
     try:
-        return all(_matches(generation.folder / name, part) for name, part in _read(generation).items())
+        parts = {generation.folder / name: part for name, part in _read(generation).items()}
+    except FileNotFoundError:
+        return []
     except (OSError, ValueError, msgspec.DecodeError):
-        return False
+        return [generation.folder / _FILE]
+    return [path for path, part in parts.items() if not _matches(path, part)]
 
 
 def remove_damaged_copies(folder: WikiFolder, generation: Generation) -> None:
@@ -53,8 +73,11 @@ def _read(generation: Generation) -> dict[str, _Part]:
 
 
 def _matches(path: Path, part: _Part) -> bool:
-    is_untouched = part.sizes_and_times is not None and part.sizes_and_times == _sizes_and_times(path)
-    return is_untouched or checksum(path) == part.content
+    try:
+        is_untouched = part.sizes_and_times is not None and part.sizes_and_times == _sizes_and_times(path)
+        return is_untouched or checksum(path) == part.content
+    except (OSError, ValueError):
+        return False
 
 
 def _sizes_and_times(root: Path) -> int:
