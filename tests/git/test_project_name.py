@@ -1,5 +1,6 @@
 import pytest
 
+from wikigen.errors import WikigenError
 from wikigen.git.project_name import project_title
 from wikigen.model.files import Snapshot, SourceFile
 
@@ -32,3 +33,12 @@ def test_a_checkout_named_repo_takes_the_name_that_the_project_gives_itself(path
 )
 def test_other_words_are_not_taken_for_its_name(path, text):
     assert project_title(Snapshot("0" * 40, "repo", {path: SourceFile(path, "", text, "support")})) == "repo"
+
+
+def test_a_remote_named_repo_names_neither_the_site_nor_the_wiki_in_messages(repo):
+    repo.commit("Start", {"pyproject.toml": '[project]\nname = "tram"\n', "go.py": "def go():\n    pass\n"})
+    repo.git("remote", "add", "origin", "https://example.com/acme/repo.git")
+    wiki = repo.build()
+    assert (repo.wiki / "markdown/index.md").read_text().startswith("# tram\n")
+    with pytest.raises(WikigenError, match="not in a checkout of tram"):
+        wiki.why("go.py:1", worktree=True, repo=repo.path.parent)

@@ -31,7 +31,7 @@ def explain_on_disk(store: PublishedBuild, places: Sequence[Path], text: str, li
     catalog = store.catalog
     if not (tree := WorkingTree.around(catalog, *places)):
         raise UsageError(
-            f"{places[0].absolute()} is not in a checkout of {catalog.name}; run this in one, "
+            f"{places[0].absolute()} is not in a checkout of {catalog.title}; run this in one, "
             "or without --worktree for the lines of the wiki's commit."
         )
     name, lines, symbol = _parts(text.strip())

@@ -56,7 +56,7 @@ class WikiBase:
         self._has_commit = all(self._repository.blobs([catalog.commit]))
         if not (self._has_commit or self._shares_history()):
             raise UsageError(
-                f"This is not the repository that the wiki of {catalog.name} describes; "
+                f"This is not the repository that the wiki of {catalog.title} describes; "
                 "name that one with --repo, or this one's wiki with --wiki."
             )
 

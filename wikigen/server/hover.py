@@ -98,7 +98,7 @@ class BufferReasons:
         if file not in self._paths or self._paths[file][0] is not catalog:
             top = self._tops[file.parent]
             if not (tree := top and WorkingTree.around(catalog, top)):
-                raise WikigenError(f"{top} is not the repository that the wiki of {catalog.name} describes.")
+                raise WikigenError(f"{top} is not the repository that the wiki of {catalog.title} describes.")
             path = tree.path_of(file)
             self._paths[file] = catalog, path and tree.wiki_path(path)
         return self._paths[file][1]

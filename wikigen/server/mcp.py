@@ -175,7 +175,7 @@ class _Tools:
 
 
 def make_server(reader: WikiReader) -> MCPServer[Any]:
-    instructions = _INSTRUCTIONS.format(name=reader.store().catalog.name)
+    instructions = _INSTRUCTIONS.format(name=reader.store().catalog.title)
     server: MCPServer[Any] = MCPServer(
         "wikigen", instructions=instructions, version=_version(), log_level="WARNING"
     )

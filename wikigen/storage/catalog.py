@@ -206,6 +206,12 @@ class Catalog:
         return Index(self._database, "evidence_group", self.evidence).get("retracted")
 
     @cached_property
+    def title(self) -> str:
+        """What readers know the project as. `name` is that of its remote, which may be just `repo`."""
+        home = self.pages.get("overview")
+        return home.title if home else self.name
+
+    @cached_property
     def today(self) -> str:
         return self.about("today", str)
 
