@@ -146,3 +146,36 @@ def test_class_hierarchies_are_inline_svg_with_links(written):
     html = written.html("module:ledger/storage/stores.py")
     assert 'aria-label="The family of Store"' in html
     assert '<a href="../../../source/ledger/storage/stores.py.html#L13" aria-label="MemoryStore">' in html
+
+
+def test_a_module_joins_no_part_that_it_has_nothing_particular_to_do_with(repo):
+    files = {f"kit/{name}.py": function(name, lines=200) for name in ("android", "unix", "windows")}
+    files |= {
+        "kit/unix.py": "from kit.users import home\n" + function("unix", "home", lines=200),
+        "kit/users.py": "from kit.passwd import read\n" + function("home", "read"),
+        "kit/passwd.py": function("read"),
+        "kit/__main__.py": '"""Prints a report."""\n' + function("main", lines=9),
+        "kit/version.py": function("number"),
+        "kit/colours.py": function("red"),
+    }
+    repo.commit("Start", files)
+    for turn in range(4):
+        swept = ("kit/__main__.py", "kit/android.py", "kit/unix.py", "kit/windows.py")
+        repo.commit("Add a folder", {path: files[path] + f"x = {turn}\n" for path in swept})
+    pages = Written(repo)
+    assert pages.parts() == {
+        "android": ["kit/android.py"],
+        "unix": ["kit/passwd.py", "kit/unix.py", "kit/users.py"],
+        "windows": ["kit/windows.py"],
+        "other kit modules": ["kit/__main__.py", "kit/colours.py", "kit/version.py"],
+    }
+    assert "Prints a report" not in pages.text("subsystem:other-kit-modules").partition("## Modules")[0]
+
+
+@pytest.mark.parametrize(("imports", "name"), [("", "billing and mail"), ("import shop.mail\n", "billing")])
+def test_a_few_loose_modules_go_by_the_largest_only_if_they_work_with_it(repo, imports, name):
+    files = {"shop/web/views.py": function("show", lines=40), "shop/mail.py": function("send")}
+    repo.commit("Start", files | {"shop/billing.py": imports + function("bill", lines=30)})
+    pages = Written(repo)
+    assert pages.parts()[name] == ["shop/billing.py", "shop/mail.py"]
+    assert pages.pages["subsystem:billing"].title == name

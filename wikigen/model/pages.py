@@ -18,6 +18,7 @@ class Subsystem:
     name: str
     modules: tuple[str, ...]  # paths, the most important first
     folder: str | None = None  # where it is all the code of one folder
+    is_assorted: bool = False  # Its modules share only their folder, so none of them describes it.
 
 
 @dataclass(frozen=True)

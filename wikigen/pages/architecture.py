@@ -64,6 +64,8 @@ class Purposes:
             if span := opening_of(section.body, BRIEF if brief else 2 * BRIEF):
                 line = section.start + section.body.count("\n", 0, span[0])
                 return FileExcerpt("doc", path, line, section.body[span[0] : span[1]], path)
+        if subsystem.is_assorted:
+            return None
         # A module describes the subsystem only if it has the same name or holds most of the code.
         total = sum(map(context.structure.size, subsystem.modules))
         leading = [path for path in subsystem.modules if stem_of(path) == subsystem.name]

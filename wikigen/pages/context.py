@@ -34,6 +34,7 @@ from wikigen.model.pages import (
 from wikigen.pages.application import ApplicationUsage
 from wikigen.pages.code_usage import CodeUsage, ranked
 from wikigen.pages.doc_mentions import find_mentions
+from wikigen.pages.footprints import Footprints
 from wikigen.pages.linker import Linker
 from wikigen.pages.model_prose import paragraphs, quoted_once
 from wikigen.pages.offers import offer_of
@@ -270,13 +271,9 @@ class PageContext:
 
     def decisions_about(self, paths: Iterable[str], least_share: float = 0.0) -> list[Decision]:
         """Those that still hold first; then by importance, and by how much of each is about these files."""
-        shares: dict[str, float] = defaultdict(float)
-        for path in paths:
-            for decision, share in self._decisions_by_path.get(path, ()):
-                shares[decision.id] += share
         weights = {
             key: share * (0.01 + self.decisions[key].importance)
-            for key, share in shares.items()
+            for key, share in self._footprints.shares(paths).items()
             if share >= least_share or self.decisions[key].origin == "adr"
         }
         return sorted((self.decisions[key] for key in ranked(weights)), key=lambda d: d.standing != "holds")
@@ -348,17 +345,8 @@ class PageContext:
         return {decision.id: decision for decision in self.corpus.knowledge.decisions}
 
     @cached_property
-    def _decisions_by_path(self) -> dict[str, list[tuple[Decision, float]]]:
-        found = defaultdict(list)
-        for decision in self.corpus.knowledge.decisions:
-            paths = self.paths_of(decision)
-            # A comment gives the reason for its own file, whatever else its commit changed.
-            is_local = decision.reason and decision.reason.kind == "comment" and decision.reason.ref in paths
-            for path, times in Counter(
-                [decision.reason.ref] if decision.reason and is_local else paths
-            ).items():
-                found[path].append((decision, times / len(paths)))
-        return found
+    def _footprints(self) -> Footprints:
+        return Footprints(self.corpus)
 
     def _doc(self, path: str, brief: bool) -> FileExcerpt | None:
         return self.quoter.doc(path, BRIEF) if brief else self.quoter.doc(path)

@@ -5,14 +5,14 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pathspec import GitIgnoreSpec
 
 from wikigen.code.application.schema import in_migrations_folder
 from wikigen.config import Settings
 from wikigen.errors import UsageError
-from wikigen.model import Staged
+from wikigen.model import Staged, distinct
 from wikigen.model.addresses import anchor_of
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Subsystem
@@ -48,6 +48,8 @@ _MOST_LEADERS = 14
 _DEEPEST = 30  # folders
 _FEWEST_TO_DIVIDE = 8  # modules
 _LONGEST_COUNTED = 1000  # lines of one module
+_MOSTLY = 0.5  # of a module's commits
+_CLEAR_LEAD = 2  # times as many shared commits as with any other leader
 
 Ties = dict[str, dict[str, float]]
 
@@ -58,6 +60,7 @@ class _Group:
     folder: str = ""
     whole: bool = False  # it is all the code of the folder
     name: str = ""
+    assorted_as: str = ""  # what readers see instead of `name`, where its modules share only their folder
 
 
 def is_tool(path: str, root: str) -> bool:
@@ -105,13 +108,15 @@ def find_subsystems(
     groups, root = named + found, settings.path or ""
     # An address does not follow the manifest's or the README's title, so that editing those breaks no link.
     fixed = _names(groups, root, settings.title or posixpath.basename(root) or corpus.snapshot.name)
-    for group, name, in_address in zip(groups, _names(groups, root, title), fixed, strict=True):
+    shown = _names([replace(group, name=group.assorted_as or group.name) for group in groups], root, title)
+    for group, name, in_address in zip(groups, shown, fixed, strict=True):
         slug = anchor_of(in_address.replace("/", " ").replace(".", " "))
         slugs[slug] += 1
         is_whole = group.whole and not any(path.startswith(group.folder + "/") for path in taken)
         modules = tuple(ranked({path: importance[path] for path in group.modules}))
         number = f"--{slugs[slug]}" if slugs[slug] > 1 else ""
-        subsystems.append(Subsystem(slug + number, name, modules, group.folder if is_whole else None))
+        folder = group.folder if is_whole else None
+        subsystems.append(Subsystem(slug + number, name, modules, folder, bool(group.assorted_as)))
     return tuple(subsystems), warnings
 
 
@@ -199,11 +204,23 @@ class _Finder:
             yield from self._clusters(rest, folder, whole=not parts)
         elif len(small) == 1 and not loose:
             yield _Group(rest, next(iter(small)), whole=True)
+        elif parts and folder and 0 < len(rest) <= 3:
+            yield self._few(rest, folder)
         elif rest:
-            name = (
-                stem_of(max(rest, key=self._lines.__getitem__)) if parts and len(rest) <= 3 and folder else ""
-            )
-            yield _Group(rest, folder, whole=not parts, name=name)
+            yield _Group(rest, folder, whole=not parts)
+
+    def _few(self, modules: list[str], folder: str) -> _Group:
+        """They go by the largest if the others work with it, and else by all their names."""
+        largest, *others = sorted(modules, key=lambda path: -self._lines[path])
+        others = [path for path in others if not self._structure.is_bare(path)]
+        *firsts, last = distinct(map(stem_of, [largest, *others]))
+        is_one = not firsts or all(self._are_linked([path], [largest]) for path in others)
+        names = "" if is_one else f"{', '.join(firsts)} and {last}"
+        return _Group(modules, folder, name=stem_of(largest), assorted_as=names)
+
+    def _are_linked(self, some: list[str], others: list[str]) -> bool:
+        uses = self._structure.uses
+        return any(other in uses[one] or one in uses[other] for one in some for other in others)
 
     def _share(self, modules: list[str]) -> float:
         return sum(self._lines[path] for path in modules) / self._total
@@ -225,7 +242,7 @@ class _Finder:
         return is_container or sum(map(self._has_manifest, inner)) > 1
 
     def _clusters(self, modules: list[str], folder: str, whole: bool) -> Iterator[_Group]:
-        """The most important modules lead, and each of the others joins the leader that it is closest to.
+        """The most important modules lead, and each other one joins the closest that it works with.
 
         Unlike community detection, this gives each group a name, and one commit cannot reshuffle them all.
         """
@@ -242,18 +259,52 @@ class _Finder:
             return
         ties = self._ties(modules)
         degree = {name: 1 + sum(sum(ties[path].values()) for path in families[name]) for name in clusters}
+        leaders = {name: families[name] for name in clusters}
+        strays = []
         for name, paths in families.items():
-            if name not in clusters:
-                pulls = [
-                    sum(ties[path].get(other, 0) for path in paths for other in families[leader])
-                    / math.sqrt(degree[leader])
-                    for leader in clusters
-                ]
-                # The package's index module is tied to every cluster, so it simply joins the first.
-                is_index = name == posixpath.basename(folder)
-                list(clusters.values())[0 if is_index else pulls.index(max(pulls))].extend(paths)
+            if name in leaders:
+                continue
+            pulls = {
+                leader: sum(ties[path].get(other, 0) for path in paths for other in leaders[leader])
+                / math.sqrt(degree[leader])
+                for leader in self._related(paths, leaders)
+            }
+            if not pulls:
+                strays.append(paths)
+            elif name == posixpath.basename(folder):
+                # The package's index module may be tied to every cluster, so it simply joins the first.
+                clusters[next(iter(pulls))].extend(paths)
+            else:
+                clusters[max(pulls, key=pulls.__getitem__)].extend(paths)
+        cluster_of = {path: name for name, cluster in clusters.items() for path in cluster}
+        rest: list[str] = []
+        for paths in strays:
+            # A helper that only one cluster uses belongs to it.
+            users = {user for path in paths for user in self._structure.used_by[path]} - set(paths)
+            homes = {cluster_of.get(user) for user in users}
+            home = homes.pop() if len(homes) == 1 else None
+            (clusters[home] if home else rest).extend(paths)
         for name, cluster in clusters.items():
             yield _Group(sorted(cluster), folder, name=name)
+        if len(rest) == 1:
+            yield _Group(rest, folder, name=stem_of(rest[0]))
+        elif rest:
+            place = posixpath.basename(folder)
+            name = f"other {place} modules" if place and place not in _CONTAINERS else "other modules"
+            yield _Group(sorted(rest), folder, name=name, assorted_as=name)
+
+    def _related(self, paths: list[str], leaders: Mapping[str, list[str]]) -> list[str]:
+        """Those that it uses or is used by, and one that it mostly changes with, far more than with others.
+
+        Commits that go through a whole package make every module change with every other.
+        """
+        times = Counter[str]()
+        for path in paths:
+            times.update(dict(self._corpus.history.changes_with.get(path, ())))
+        shared = {name: max(times[path] for path in members) for name, members in leaders.items()}
+        changes = sum(len(self._structure.commits[path]) for path in paths)
+        least = max(1, _MOSTLY * changes, _CLEAR_LEAD * sorted(shared.values())[-2])
+        return [name for name in leaders if shared[name] >= least or self._are_linked(paths, leaders[name])]
 
     def _ties(self, modules: list[str]) -> Ties:
         """How strongly two modules belong together: by use, and by changing together."""
