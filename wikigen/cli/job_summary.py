@@ -1,28 +1,49 @@
 """What a build changed, as Markdown for a CI job's summary."""
 
+import re
 import zlib
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from wikigen.errors import WikigenError
+from wikigen.model.addresses import twin_address
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
-from wikigen.model.evidence import Decision
+from wikigen.model.evidence import Decision, Evidence
+from wikigen.model.ids import NodeId
+from wikigen.model.pages import Page
 from wikigen.pages.phrases import count
 from wikigen.render.inert_markdown import inert_text
+from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
 
 _MOST_LISTED = 20
+# Where links lead, and the numbers of lines. One new line in a changelog moves them on most pages.
+_PLACES = re.compile(rb"(?::\d+(?:-\d+)?`|line \d+)?\]\([^\s()]*\)")
+# The titles of these kinds of pages do not say what they are, and may be the same.
+_LABELS = {"overview": "home page", **{kind: kind for kind in ("topic", "subsystem", "table", "decision")}}
+
+
+class _PageState(NamedTuple):
+    title: str
+    words: int  # a checksum
 
 
 @dataclass(frozen=True)
 class Contents:
     commit: str = ""
+    date: str = ""
     commits: frozenset[str] = frozenset()
-    changes: list[LoggedChange] = field(default_factory=list)  # those that the build before did not have
     decisions: list[Decision] = field(default_factory=list)
-    pages: dict[str, int] = field(default_factory=dict)  # a checksum, by path
+    pages: dict[str, _PageState] = field(default_factory=dict)  # by id
+    # The rest is read only where there is a build before to compare with.
+    changes: list[LoggedChange] = field(default_factory=list)  # those that it did not have
+    evidence: dict[str, Evidence] = field(default_factory=dict)  # of the decisions whose ids it did not have
+    renames: dict[str, str] = field(default_factory=dict)  # today's paths of its ADRs
 
 
 def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
@@ -31,24 +52,132 @@ def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
 
     try:
         with closing(open_newest(WikiFolder(wiki))) as build:
-            generation, catalog = build.generation, build.catalog
-            pages = {
-                file.relative_to(generation.markdown).as_posix(): zlib.crc32(file.read_bytes())
-                for file in sorted(generation.markdown.rglob("*.md"))
-                if file.is_file()
-            }
-            commits = frozenset(catalog.commits.keys())
-            new = catalog.changes.many(sorted(commits - before.commits) if before and before.commit else ())
-            return Contents(catalog.commit, commits, list(new.values()), catalog.decisions.all(), pages)
+            catalog = build.catalog
+            pages = {page.id: _state(page, build.generation.markdown) for page in catalog.pages.all()}
+            commits, decisions = frozenset(catalog.commits.keys()), catalog.decisions.all()
+            contents = Contents(catalog.commit, _date(catalog), commits, decisions, pages)
+            if not (before and before.commit):
+                return contents
+            known = {one.id for one in before.decisions}
+            members = (key for one in decisions if one.id not in known for key in one.evidence)
+            return replace(
+                contents,
+                changes=list(catalog.changes.many(sorted(commits - before.commits)).values()),
+                evidence=catalog.evidence.many(members),
+                renames=catalog.renames.many(one.id for one in before.decisions if one.origin == "adr"),
+            )
     except (WikigenError, OSError, ValueError):
         return Contents()
 
 
+def _date(catalog: Catalog) -> str:
+    head = catalog.commits.get(catalog.commit)
+    return (head and head.date) or ""
+
+
+def _state(page: Page, markdown: Path) -> _PageState:
+    file = markdown / twin_address(page.address)
+    words = _PLACES.sub(b"", file.read_bytes()) if file.is_file() else b""
+    title = f"{page.title} ({_LABELS[page.kind]})" if page.kind in _LABELS else page.title
+    return _PageState(title, zlib.crc32(words))
+
+
+class _Comparison:
+    """Every build mines and ranks all decisions anew, so not every difference between two is news."""
+
+    def __init__(self, before: Contents, after: Contents) -> None:
+        self._before, self._after = before, after
+        self._commits = after.commits - before.commits
+        self._paths = {path for change in after.changes for path in change.paths}
+
+    @cached_property
+    def _earlier(self) -> dict[str, Decision]:
+        """By today's id, each decision as the build before had it."""
+        decisions = self._before.decisions
+        by_id = {key: one for one in decisions for key in one.aliases}
+        by_id |= {self._after.renames.get(one.id, one.id): one for one in decisions}
+        by_id |= {one.id: one for one in decisions}
+        return {
+            one.id: by_id[key]
+            for one in self._after.decisions
+            for key in (*one.aliases, one.id)  # Its own id comes last, and so wins.
+            if key in by_id
+        }
+
+    def new_decisions(self) -> list[Decision]:
+        return [one for one in self._after.decisions if one.id not in self._earlier and self._is_recent(one)]
+
+    def new_statuses(self) -> Iterator[str]:
+        for one in self._after.decisions:
+            old = self._earlier.get(one.id)
+            if old:
+                is_news = _status(old) != _status(one) and self._has_cause(old, one)
+            else:  # An old change may be taken for a decision only once it is reverted.
+                is_news = _reverting_commit(one) in self._commits and not self._is_recent(one)
+            if is_news:
+                yield f"{one.title}: now {_status(one)}"
+
+    def pages(self) -> dict[str, list[str]]:
+        """A mined decision gains or loses its page by its rank, which says nothing of the commits."""
+        before, after = self._before.pages, self._after.pages
+        kept = {one.id for one in self._earlier.values()}
+        records = {
+            f"decision:{one.id}"
+            for one in self._before.decisions
+            if one.origin == "adr" and one.id not in kept
+        }
+        return {
+            "New pages": [after[key].title for key in after if key not in before and not _is_decision(key)],
+            "Changed pages": [
+                page.title for key, page in after.items() if before.get(key, page).words != page.words
+            ],
+            "Removed pages": [
+                page.title
+                for key, page in before.items()
+                if key not in after and (key in records or not _is_decision(key))
+            ],
+        }
+
+    def _is_recent(self, decision: Decision) -> bool:
+        """Whether it was made since the build before, and not merely found since."""
+        if decision.origin == "adr":
+            return decision.id in self._paths
+        members = [self._after.evidence[key] for key in decision.evidence if key in self._after.evidence]
+        if work := {commit for item in members for commit in item.explains} & self._after.commits:
+            return work <= self._commits
+        return any(
+            item.date
+            and item.date >= self._before.date
+            and (item.ref in self._paths or not item.traits.in_file)
+            for item in members
+        )
+
+    def _has_cause(self, old: Decision, new: Decision) -> bool:
+        """Whether a record, a discussion or one of the new commits accounts for its new status."""
+        if new.origin == "adr" or "rejected" in (old.status, new.status):
+            return True
+        if (revert := _reverting_commit(new)) and revert != _reverting_commit(old):
+            return revert in self._commits
+        return any(NodeId.parse(node).path in self._paths for node in (*old.affects, *new.affects))
+
+
+def _reverting_commit(decision: Decision) -> str | None:
+    return decision.reversal.ref if decision.reversal and decision.reversal.kind == "commit" else None
+
+
+def _is_decision(page_id: str) -> bool:
+    return page_id.startswith("decision:")
+
+
+def _status(decision: Decision) -> str:
+    """A mined decision goes between `accepted` and `unknown` by a probability, which drifts with its age."""
+    if decision.standing != "holds":
+        return decision.standing
+    return decision.status if decision.origin == "adr" else "in force"
+
+
 def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
-    status_before = {key: item.status for item in before.decisions for key in (item.id, *item.aliases)}
-    new = [item for item in after.decisions if status_before.keys().isdisjoint((item.id, *item.aliases))]
-    moved = [item for item in after.decisions if status_before.get(item.id, item.status) != item.status]
-    changed = [path for path, value in after.pages.items() if before.pages.get(path, value) != value]
+    comparison = _Comparison(before, after)
     sections = {
         **{
             HEADINGS[consequence]: [
@@ -56,11 +185,9 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
             ]
             for consequence, changes in by_consequence(after.changes).items()
         },
-        "New decisions": [item.title for item in new],
-        "Decisions with a new status": [f"{item.title}: now {item.status}" for item in moved],
-        "New pages": [path for path in after.pages if path not in before.pages],
-        "Changed pages": changed,
-        "Removed pages": [path for path in before.pages if path not in after.pages],
+        "New decisions": [one.title for one in comparison.new_decisions()],
+        "Decisions with a new status": list(comparison.new_statuses()),
+        **comparison.pages(),
     }
     if not before.commit:
         size = f"{count(len(after.pages), 'page')} and {count(len(after.decisions), 'decision')}"
