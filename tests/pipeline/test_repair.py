@@ -51,3 +51,12 @@ def test_zeroed_indexes_are_repaired_and_warned_of_once(built_shop, tmp_path):
 def test_a_copy_with_new_times_is_not_taken_for_damaged(built_shop, tmp_path):
     wiki = shutil.copytree(built_shop.wiki, tmp_path / "wiki", copy_function=shutil.copyfile)
     assert wikigen.build(built_shop.path, wiki, embedder="none")["changed"] is False
+
+
+@pytest.mark.parametrize(("pattern", "is_rebuilt"), [("generations/*/site", True), ("site", False)])
+def test_a_page_that_was_renamed_comes_back(built_shop, tmp_path, pattern, is_rebuilt):
+    wiki = shutil.copytree(built_shop.wiki, tmp_path / "wiki")
+    [site] = wiki.glob(pattern)
+    (site / "index.html").rename(site / "index.htm")
+    assert wikigen.build(built_shop.path, wiki, embedder="none")["changed"] is is_rebuilt
+    assert published(wiki) == published(built_shop.wiki)

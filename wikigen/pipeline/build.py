@@ -18,7 +18,7 @@ from wikigen.pipeline.job import Job, fail_if_strict
 from wikigen.pipeline.kept_owner import kept_of
 from wikigen.pipeline.progress import Progress
 from wikigen.runtime import collecting_seldom
-from wikigen.storage.checksums import is_undamaged, remove_damaged_copies
+from wikigen.storage.checksums import is_undamaged, restore_public
 from wikigen.storage.kept import KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 from wikigen.text.decoding import decode
@@ -144,10 +144,11 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
     last = job.folder.current()
     if job.settings.llm or job.dry_run or not last:
         return None
-    if not job.folder.is_whole(last):
+    try:
+        manifest = last.manifest()
+    except WikigenError:
         job.warnings.append(_MADE_ANEW)
         return None
-    manifest = last.manifest()
     if not manifest.inputs or manifest.inputs != job.inputs():
         return None
     if not is_undamaged(last):
@@ -155,8 +156,7 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
         return None
     warnings = job.warnings + [one for one in manifest.report["warnings"] if not one.startswith(REPAIRED)]
     fail_if_strict(job, warnings)
-    remove_damaged_copies(job.folder, last)
-    job.folder.restore_public(last)
+    restore_public(job.folder, last)
     job.folder.clear_earlier()
     return manifest.report | {"warnings": warnings, "changed": False}
 

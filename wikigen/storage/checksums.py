@@ -1,24 +1,31 @@
-"""Finding damage in a published build that left the size of each file as it was."""
+"""Finding damage in a published build."""
 
 import os
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from wikigen.storage.atomic_files import remove
 from wikigen.storage.wiki_folder import Generation, WikiFolder
 
 _FILE = "checksums.json"
 
 
+class _Listing(NamedTuple):
+    """Checksums of what the file system tells of a folder's files without reading them."""
+
+    names_and_sizes: int
+    times: int
+
+
 @dataclass(frozen=True)
 class _Part:
     content: int
-    # A site has too many files to read in every build, so it is read only if this digest has changed.
-    sizes_and_times: int | None
+    # A site has too many files to read in every build, so it is read only if their times have changed.
+    listing: _Listing | None
 
 
 def checksum(path: Path) -> int:
@@ -39,7 +46,7 @@ def write_checksums(generation: Generation) -> None:
     paths = sorted(generation.folder.iterdir())
     with ThreadPoolExecutor(2) as threads:  # The large files are read and summed without the GIL.
         parts = {
-            path.name: _Part(content, _sizes_and_times(path) if path in sites else None)
+            path.name: _Part(content, _listing(path) if path in sites else None)
             for path, content in zip(paths, threads.map(checksum, paths), strict=True)
         }
     (generation.folder / _FILE).write_bytes(msgspec.json.encode(parts))
@@ -60,12 +67,12 @@ def damaged_parts(generation: Generation) -> list[Path]:
     return [path for path, part in parts.items() if not _matches(path, part)]
 
 
-def remove_damaged_copies(folder: WikiFolder, generation: Generation) -> None:
-    """In a wiki that was copied, `site/` and `markdown/` no longer share the files of their generation."""
+def restore_public(folder: WikiFolder, generation: Generation) -> None:
+    """Bring `site/` and `markdown/` back in step, after a kill or after somebody changed or moved them."""
     parts = _read(generation)
-    for name in (generation.site.name, generation.markdown.name):
-        if not _matches(folder.path / name, parts[name]):
-            remove(folder.path / name)
+    names = (generation.site.name, generation.markdown.name)
+    if folder.was_interrupted() or not all(_matches(folder.path / name, parts[name]) for name in names):
+        folder.publish_again(generation)
 
 
 def _read(generation: Generation) -> dict[str, _Part]:
@@ -74,17 +81,23 @@ def _read(generation: Generation) -> dict[str, _Part]:
 
 def _matches(path: Path, part: _Part) -> bool:
     try:
-        is_untouched = part.sizes_and_times is not None and part.sizes_and_times == _sizes_and_times(path)
-        return is_untouched or checksum(path) == part.content
+        if part.listing:
+            now = _listing(path)
+            if now.names_and_sizes != part.listing.names_and_sizes:
+                return False
+            if now.times == part.listing.times:
+                return True
+        return checksum(path) == part.content
     except (OSError, ValueError):
         return False
 
 
-def _sizes_and_times(root: Path) -> int:
-    value = 0
-    for folder, folders, files in os.walk(root):
+def _listing(root: Path) -> _Listing:
+    files, times, start = [], [], len(str(root))
+    for folder, folders, names in os.walk(root):
         folders.sort()
-        for name in sorted(files):
-            status = os.lstat(os.path.join(folder, name))
-            value = zlib.crc32(b"%d %d " % (status.st_size, status.st_mtime_ns), value)
-    return value
+        for name in sorted(names):
+            status = os.lstat(file := f"{folder}{os.sep}{name}")
+            files.append((file[start:].replace(os.sep, "/"), status.st_size))
+            times.append(status.st_mtime_ns)
+    return _Listing(zlib.crc32(ascii(files).encode()), zlib.crc32(ascii(times).encode()))

@@ -1,6 +1,5 @@
 """`DIR`: readers see the generation that `current` names, and one rename of that file publishes the next."""
 
-import hashlib
 import json
 import os
 import secrets
@@ -11,6 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from wikigen.errors import UsageError, WikigenError
 from wikigen.storage.atomic_files import mirror, remove, swap_in, write_atomically
@@ -36,7 +37,6 @@ class Manifest:
     report: dict[str, Any]  # what `build --json` printed
     inputs: str = ""  # a digest of everything it was made from; empty when it is worth making again anyway
     neo4j: dict[str, str] = field(default_factory=dict)  # where the graph is, if not in SQLite
-    sizes: str = ""  # a digest of the names and sizes of its files
     scope: str = ""  # a digest of the rules that decided what was kept out
     kept: str = ""  # the part of `kept/` that belongs to its repository
 
@@ -56,8 +56,8 @@ class Generation:
 
     def manifest(self) -> Manifest:
         try:
-            return Manifest(**json.loads((self.folder / "manifest.json").read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
+            return msgspec.convert(json.loads((self.folder / "manifest.json").read_bytes()), Manifest)
+        except (OSError, ValueError, msgspec.ValidationError) as error:
             raise WikigenError(
                 f"The build in {self.folder} is damaged; run `wikigen build` again."
             ) from error
@@ -146,8 +146,7 @@ class WikiFolder:
 
     def seal(self, generation: Generation, manifest: Manifest) -> None:
         """Do everything that needs room on the disk, so that `publish` has only renames left."""
-        content = json.dumps(asdict(manifest) | {"sizes": _sizes(generation.folder)})
-        write_atomically(generation.folder / "manifest.json", content.encode())
+        write_atomically(generation.folder / "manifest.json", json.dumps(asdict(manifest)).encode())
         write_atomically(self.path / "next", generation.id.encode())
         self._stage_public(generation)
 
@@ -171,18 +170,13 @@ class WikiFolder:
             finally:
                 os.close(descriptor)
 
-    def is_whole(self, generation: Generation) -> bool:
-        try:
-            return generation.manifest().sizes == _sizes(generation.folder)
-        except WikigenError:
-            return False
+    def was_interrupted(self) -> bool:
+        """Whether a build was ended while it put `site/` and `markdown/` in place."""
+        return os.path.lexists(self.path / "staged")
 
-    def restore_public(self, generation: Generation) -> None:
-        """Bring `site/` and `markdown/` back in step, after a kill or after somebody moved them away."""
-        stale = os.path.lexists(self.path / "staged")
-        if stale or any(_sizes(self.path / name) != _sizes(generation.folder / name) for name in _PUBLIC):
-            self._stage_public(generation)
-            self._swap_public()
+    def publish_again(self, generation: Generation) -> None:
+        self._stage_public(generation)
+        self._swap_public()
 
     def _stage_public(self, generation: Generation) -> None:
         # Real folders, not symbolic links: those break under `cp -r`, in archives and on Windows.
@@ -221,15 +215,3 @@ def _locked(folder: Path, *, shared: bool) -> int | None:
 def _unlock(descriptor: int | None) -> None:
     if descriptor is not None:
         os.close(descriptor)
-
-
-def _sizes(root: Path) -> str:
-    digest = hashlib.sha256()
-    for folder, folders, files in os.walk(root):
-        at_top = folder == str(root)
-        folders.sort()
-        for name in sorted(files):
-            if not (at_top and name == "manifest.json"):
-                path = os.path.join(folder, name)
-                digest.update(os.fsencode(f"{path[len(str(root)) :]}\0{os.path.getsize(path)}\0"))
-    return digest.hexdigest()
