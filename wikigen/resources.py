@@ -1,6 +1,7 @@
 """Where wikigen's own files are, and a digest of them that versions every cache."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 
@@ -17,10 +18,14 @@ _LIBRARIES = (
 
 def digest_of(path: Path) -> str:
     """A digest of a file's content, or of the names and contents of all files in a folder."""
-    digest = hashlib.sha256()
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        if "__pycache__" not in file.parts and file.is_file():
-            digest.update(file.relative_to(path).as_posix().encode() + b"\0" + file.read_bytes())
+    digest, files = hashlib.sha256(), [] if path.is_dir() else [str(path)]
+    # Paths stay strings, because every build begins with this and `pathlib` would take most of its time.
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        files += [os.path.join(folder, name) for name in sorted(names)]
+    for file in filter(os.path.isfile, files):
+        with open(file, "rb") as stream:
+            digest.update(os.fsencode(file.removeprefix(str(path))) + b"\0" + stream.read())
     return digest.hexdigest()[:16]
 
 

@@ -78,7 +78,6 @@ def build(
 ) -> None:
     """Build the wiki of a repository, or bring it up to date."""
     tune_own_process(builds=True)
-    from wikigen.cli.job_summary import Contents, append_summary, contents_of
     from wikigen.cli.stopping import stopping_promptly
     from wikigen.config import user_settings
     from wikigen.pipeline.build import disk_errors, run_build
@@ -90,7 +89,10 @@ def build(
         "allow_secret_files": allow_secret_files or None, "gitlab": gitlab, "gitlab_url": gitlab_url,
     }  # fmt: skip
     settings = user_settings(flags, config)
-    before = contents_of(wiki) if summary else Contents()
+    if summary:
+        from wikigen.cli.job_summary import append_summary, contents_of
+
+        before = contents_of(wiki)
     with (
         disk_errors(wiki),
         StageDisplay() as display,

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wikigen.config import BuildSettings
 from wikigen.git.repository import GitFailed, Repository, path_text
 from wikigen.model import Staged
-from wikigen.model.corpus import Corpus
 from wikigen.text.content_filter import ContentFilter
 from wikigen.text.exclusion import read_exclusion
-from wikigen.text.redaction import REDACTED
+from wikigen.text.secrets import REDACTED
+
+if TYPE_CHECKING:
+    from wikigen.model.corpus import Corpus
 
 
 def open_filter(repository: Repository, settings: BuildSettings) -> Staged[ContentFilter]:
@@ -33,7 +35,7 @@ def _paths(repository: Repository) -> tuple[set[str], set[str]]:
     return paths[0], paths[1] - paths[0]
 
 
-def kept_out(corpus: Corpus) -> dict[str, Any]:
+def kept_out(corpus: "Corpus") -> dict[str, Any]:
     """Where something was skipped, withheld or redacted, and how much. It never says what."""
     threads: Counter[str] = Counter()
     for evidence in corpus.knowledge.evidence.values():

@@ -10,7 +10,6 @@ from wikigen.git.identity import Identity, IdentityCheck, identity_of
 from wikigen.git.repository import Repository
 from wikigen.model import Staged
 from wikigen.storage.cache import content_key
-from wikigen.storage.catalog import Catalog
 from wikigen.storage.kept import OWNER_FILE, KeptFolder
 from wikigen.storage.wiki_folder import WikiFolder
 
@@ -38,6 +37,8 @@ def kept_of(repository: Repository, root: KeptFolder, folder: WikiFolder) -> Sta
 
 def _last_built(folder: WikiFolder) -> Identity | None:
     """The first release recorded no owner, so what it kept belongs to the repository of its last build."""
+    from wikigen.storage.catalog import Catalog
+
     with suppress(WikigenError), closing(Catalog(folder.published().folder)) as catalog:
         return identity_of((catalog.commit,), {file.path: file.blob for file in catalog.files.all()})
     return None

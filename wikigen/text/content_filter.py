@@ -7,7 +7,6 @@ from functools import cached_property
 from wikigen import resources
 from wikigen.text.excluded_mentions import ExcludedMentions
 from wikigen.text.exclusion import Exclusion, compiled
-from wikigen.text.redaction import redact_and_count
 from wikigen.text.secrets.files import is_secret_content, is_secret_path
 
 
@@ -72,5 +71,8 @@ class ContentFilter:
 
     def clean_and_count(self, text: str, path: str = "") -> tuple[str, int]:
         """Also gives the number of secrets."""
+        # Its patterns are slow to compile, and a build with nothing to do cleans no text.
+        from wikigen.text.redaction import redact_and_count
+
         text, secrets = redact_and_count(text, path)
         return self._mentions.redact(text, path) if self._mentions else text, secrets

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
 from wikigen.text.exclusion import Exclusion
-from wikigen.text.redaction import REDACTED
+from wikigen.text.secrets import REDACTED
 from wikigen.text.secrets.files import syntax_of
 
 _PATH = r"(?<![\w.@~+%/\\-])(?:[a-z]+://|[A-Z]:(?=[/\\]))?[\w@~+%-]*+[./\\][\w.@~+%/\\-]*"
