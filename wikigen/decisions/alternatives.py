@@ -7,6 +7,7 @@ from dataclasses import replace
 from wikigen.decisions.members import quoted
 from wikigen.model.evidence import Citation, Decision, Discussions, Evidence
 from wikigen.reasons.passages import MAX_PASSAGE
+from wikigen.reasons.ticket_uses import opening_times, threads_named
 from wikigen.text.sentences import sentences
 
 _MAX_OPTIONS = 4
@@ -54,6 +55,7 @@ class _Proposals:
         for item in sorted(discussions.evidence, key=lambda item: item.strength):
             if item.rejected and item.reason:
                 self._verdicts[item.ref] = item
+        self._opened = opening_times(discussions)
         self._linked: dict[str, list[str]] = {}
         for edge in discussions.edges:
             for one, other in ((edge.source, edge.target), (edge.target, edge.source)):
@@ -69,7 +71,7 @@ class _Proposals:
         if item.traits.is_thread:
             yield from self._linked.get(item.ref, ())
         elif not item.traits.is_document:
-            yield from (ticket for ticket in item.references.tickets if ticket in self._verdicts)
+            yield from (ticket for ticket in threads_named(item, self._opened) if ticket in self._verdicts)
 
 
 def _named_options(item: Evidence) -> Iterator[str]:

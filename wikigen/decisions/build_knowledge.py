@@ -12,7 +12,8 @@ from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
 from wikigen.decisions.hiding import without_hidden
 from wikigen.decisions.importance import Reach, Signals
-from wikigen.decisions.members import decision_id
+from wikigen.decisions.members import decision_id, founder
+from wikigen.decisions.namesakes import former_ids, with_former_ids
 from wikigen.decisions.standing import StandingCheck
 from wikigen.git.forge import Forge
 from wikigen.model import Staged, distinct
@@ -96,22 +97,22 @@ def find_decisions(
     signals, standing = Signals(repo, evidence, reach, cache), StandingCheck(tied.remains, evidence)
     miner = DecisionMiner(repo, signals, standing, cache)
     mined = miner.decisions(find_candidates(repo, groups, cache))
-    visible, unmatched = without_hidden(_own_aliases(_ranked([*recorded, *mined])), evidence, hidden)
+    former = former_ids(repo, groups)
+    ranked = with_former_ids(_own_aliases(_ranked([*recorded, *mined])), former)
+    visible, unmatched = without_hidden(ranked, evidence, hidden)
     decisions = with_alternatives(with_successors(visible.decisions), visible.evidence, discussions)
     commits = frozenset(
         key for key in evidence if key not in visible.evidence and key in repo.history.commits
     )
-    found = Knowledge(
-        visible.evidence, decisions, explained_ids=_explained_ids(groups), hidden_commits=commits
-    )
+    explained = list(distinct(_explained_ids(groups), list(chain(*former.values()))[:_MOST_EXPLAINED]))
+    found = Knowledge(visible.evidence, decisions, explained_ids=explained, hidden_commits=commits)
     return found, tied.adrs.warnings + unmatched
 
 
 def _explained_ids(groups: Sequence[Sequence[Evidence]]) -> list[str]:
     """First the id that each group would have as a decision, and then those of its other members."""
     likeliest = nlargest(_MOST_EXPLAINED, filter(_explanation, groups), key=_explanation)
-    firsts = (next((item for item in group if not item.traits.in_file), group[0]) for group in likeliest)
-    return list(distinct(map(decision_id, chain(firsts, *likeliest))))[:_MOST_EXPLAINED]
+    return list(distinct(map(decision_id, chain(map(founder, likeliest), *likeliest))))[:_MOST_EXPLAINED]
 
 
 def _explanation(group: Sequence[Evidence]) -> float:

@@ -117,4 +117,10 @@ def _follow_ups(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[l
             related.setdefault((ticket,), []).append(commit)
         if len(evidence.title) >= _SPECIFIC_TITLE and evidence.reason:
             related.setdefault((headline(evidence.title), evidence.author or ""), []).append(commit)
-    yield from (commits for commits in related.values() if 1 < len(commits) <= _MAX_MENTIONS)
+    for key, commits in related.items():
+        if 1 < len(commits) <= _MAX_MENTIONS:
+            spells = repo.ticket_uses.spells(key[0]) if len(key) == 1 else []
+            if len(spells) < 2:
+                yield commits
+            else:
+                yield from ([item.id for item in spell if item.id in commits] for spell in spells)

@@ -6,6 +6,7 @@ from wikigen.model.evidence import Decision, Discussions, Evidence
 from wikigen.model.graph import Edge, Node, node_details
 from wikigen.model.ids import person_id
 from wikigen.reasons.repo_index import RepoIndex
+from wikigen.reasons.ticket_uses import opening_times, threads_named
 from wikigen.sources.files import FileEvidence
 
 
@@ -25,7 +26,7 @@ def knowledge_graph(
     nodes |= {decision.id: decision_node(decision) for decision in decisions}
 
     edges = {(edge.type, edge.source, edge.target): edge for edge in discussions.edges}
-    for links in (_mentions(repo, evidence), _supports(decisions, evidence)):
+    for links in (_mentions(repo, evidence, opening_times(discussions)), _supports(decisions, evidence)):
         for link in links:
             if link not in edges and link[1] != link[2]:
                 edges[link] = Edge(*link)
@@ -59,13 +60,16 @@ def decision_node(decision: Decision) -> Node:
     )
 
 
-def _mentions(repo: RepoIndex, evidence: Mapping[str, Evidence]) -> Iterator[tuple[str, str, str]]:
+def _mentions(
+    repo: RepoIndex, evidence: Mapping[str, Evidence], opened: Mapping[str, int]
+) -> Iterator[tuple[str, str, str]]:
     for item in evidence.values():
         source, references = item.ref, item.references
         is_silent = not (references.names or references.commits or references.tickets)
         if not (is_silent or item.traits.is_comment or item.traits.is_thread):
             beside = source if item.lines else ""
-            tickets = (ticket for ticket in references.tickets if beside or ticket not in references.settles)
+            named = threads_named(item, opened) if opened else references.tickets
+            tickets = (ticket for ticket in named if beside or ticket not in references.settles)
             commits = repo.commits_named(references.commits)
             for target in (*repo.resolver.resolve(references.names, beside), *commits, *tickets):
                 yield "MENTIONS", source, target

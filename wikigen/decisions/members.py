@@ -24,6 +24,11 @@ def decision_id(evidence: Evidence) -> str:
     return f"decision-{fingerprint(evidence.ref if is_one_of_many else evidence.id)}"
 
 
+def founder(group: Sequence[Evidence]) -> Evidence:
+    """The member that gives the id. A comment is dated by its line, which may be older than the decision."""
+    return next((item for item in group if not item.traits.in_file), group[0])
+
+
 def decision_ids(*members: Evidence) -> set[str]:
     """Those that each would give, today or before its repository or channel was renamed."""
     former = (replace(item, ref=ref) for item in members for ref in item.other_refs)

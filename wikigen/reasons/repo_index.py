@@ -14,6 +14,7 @@ from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Evidence, References
 from wikigen.model.files import Role, Snapshot
 from wikigen.model.history import Commit, FileChange, History
+from wikigen.reasons.ticket_uses import TicketUses
 from wikigen.text.resolver import AdrNumbers, Resolver
 from wikigen.text.tokens import unbroken_words
 
@@ -52,11 +53,8 @@ class RepoIndex:
         return grouped((one.merged_by, one.id) for one in commits if one.merged_by and len(one.parents) < 2)
 
     @cached_property
-    def commits_naming(self) -> dict[str, list[Evidence]]:
-        """The messages that refer to each ticket, by its ref."""
-        return grouped(
-            (ticket, item) for item in self.messages.values() for ticket in item.references.tickets
-        )
+    def ticket_uses(self) -> TicketUses:
+        return TicketUses(self.messages, self.history.commits)
 
     @cached_property
     def committers(self) -> frozenset[str]:

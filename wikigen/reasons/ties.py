@@ -11,6 +11,7 @@ from wikigen.model import distinct
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.reasons.repo_index import MAX_ABOUT, MAX_BRANCH, RepoIndex
+from wikigen.reasons.ticket_uses import seconds_of
 
 _MAX_COMMITS_OF_TICKET = 8
 _FOCUSED_LINES = (
@@ -68,9 +69,13 @@ def tie_file(repo: RepoIndex, path: str, items: Sequence[Evidence], forge: Forge
         )
 
 
-def commits_of_ticket(repo: RepoIndex, ticket: str) -> list[str]:
-    """Those that merged or closed it, or failing that those that mention it. None count if they are many."""
-    naming = [item for item in repo.commits_naming.get(ticket, ()) if repo.history.commits[item.id].speaks]
+def commits_of_ticket(repo: RepoIndex, ticket: str, time: int) -> list[str]:
+    """Those that merged or closed it, or failing that those that mention it. None count if they are many.
+
+    `time` is when it was named, since the number may have been used more than once.
+    """
+    meant = repo.ticket_uses.meant_at(ticket, time)
+    naming = [item for item in meant if repo.history.commits[item.id].speaks]
     chosen = [item for item in naming if ticket in item.references.settles] or naming
     return [item.id for item in chosen] if len(chosen) <= _MAX_COMMITS_OF_TICKET else []
 
@@ -82,11 +87,11 @@ def _explained(repo: RepoIndex, item: Evidence, entries: Counter[str]) -> tuple[
     named = repo.commits_named(item.references.commits)
     if item.traits.is_record:
         return named if item.kind == "postmortem" and item.part == "choice" else ()
-    named = distinct(named, *(commits_of_ticket(repo, ticket) for ticket in item.references.tickets))
+    writers = _writers(repo, item)[:1]
+    time = seconds_of(item.date) or (repo.history.commits[writers[0]].time if writers else 0)
+    named = distinct(named, *(commits_of_ticket(repo, ticket, time) for ticket in item.references.tickets))
     is_one_change = is_yaml_note(item.ref)  # however many entries it has
-    origin = [
-        one for one in _writers(repo, item)[:1] if is_one_change or entries[one] <= _MAX_ENTRIES_OF_COMMIT
-    ]
+    origin = [one for one in writers if is_one_change or entries[one] <= _MAX_ENTRIES_OF_COMMIT]
     # A release commit changes code too, so the writer counts only where no ticket leads anywhere.
     written = _code_commits_near(repo, origin[0]) if origin and not named else ()
     return distinct(written, named, *(_branch(repo, commit) for commit in named))

@@ -10,6 +10,7 @@ from wikigen.model import distinct, grouped
 from wikigen.model.code import Comment
 from wikigen.model.evidence import References
 from wikigen.reasons.repo_index import MAX_BRANCH, RepoIndex
+from wikigen.reasons.ticket_uses import predates
 from wikigen.sources.references import references_in
 from wikigen.sources.threads.digests import Digest
 from wikigen.text.sentences import MAX_CHARACTERS
@@ -48,6 +49,7 @@ class TicketLinks:
         self.commented: dict[str, list[Comment]] = defaultdict(list)  # the code comments that point to it
         self.linking: dict[str, list[str]] = defaultdict(list)  # by address: the commits that give it
         self._in_passing: set[str] = set()
+        self._of_namesakes: dict[str, set[str]] = {}
         self._read_repository()
         pulls = {name: item for name, item in self.tickets.items() if item.thread.kind == "pull_request"}
         self.merged = {name: self._merged_by(name, item) for name, item in pulls.items()}
@@ -143,6 +145,8 @@ class TicketLinks:
                 found = references_in(self._commits[commit].message[:MAX_CHARACTERS], self._forge)
             names = {ref: self.name_of(ref) for ref in found.tickets}
             for ref, name in names.items():
+                if commit in self._meaning_another(ref, name):
+                    continue
                 index = (
                     self.merging
                     if ref in found.merges
@@ -161,7 +165,25 @@ class TicketLinks:
             # "#1" may be the comment's own marker.
             refs = (item.ref for item in self._forge.mentions(comment.text) if item.start)
             for name in distinct(map(self.name_of, refs)):
-                self.commented[name].append(comment)
+                if name not in self.tickets or not predates(self._written(comment), self._opened(name)):
+                    self.commented[name].append(comment)
+
+    def _meaning_another(self, ref: str, name: str) -> set[str]:
+        """The commits that have this ticket's number, but from before or after the numbers began again."""
+        uses = self._repo.ticket_uses
+        if ref not in self._of_namesakes:
+            own = {item.id for item in uses.of_thread(ref, self._opened(name))}
+            self._of_namesakes[ref] = {item.id for item in uses.naming.get(ref, ())} - own
+        return self._of_namesakes[ref]
+
+    def _opened(self, name: str) -> int:
+        return int(self.tickets[name].time) if name in self.tickets else 0
+
+    def _written(self, comment: Comment) -> int:
+        """When any of its lines was last edited."""
+        lines = range(comment.start, comment.end + 1)
+        writers = {commit for line in lines for commit in self._repo.writers(comment.path, line)}
+        return max((self._commits[commit].time for commit in writers), default=0)
 
     def _merged_by(self, name: str, item: Digest) -> tuple[str, ...]:
         thread = item.thread
