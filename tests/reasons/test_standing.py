@@ -6,6 +6,7 @@ from tests.decisions.test_adrs import adr
 from wikigen.answer.json_output import panel_json
 from wikigen.api import WikiReader
 from wikigen.model.answers import Question
+from wikigen.model.evidence import CODE_HAS_CHANGED
 
 POLLING = "Why do we poll the queue every second?"
 DEPRECATED = """
@@ -108,3 +109,69 @@ def test_a_rewritten_decision_stands_better_while_its_test_remains(repo):
     with_its_test = importance()
     repo.commit("Tidy", {"tests/test_redirect.py": None})
     assert importance() < with_its_test - 0.005
+
+
+FOLDER = (
+    'def folder(kind):\n    variable = f"{}"\n    return environ.get(variable) or registry.folder(kind)\n'
+)
+OVERRIDES = """
+Let the environment override a folder
+
+The registry cannot be edited by users, so large caches could not be moved to another drive.
+
+`folder` reads {} first, so that users can move caches, because the registry is locked.
+"""
+
+
+def overridden(repo, named, written, today):
+    repo.commit("Start", {"dirs.py": "def folder(kind):\n    return registry.folder(kind)\n"})
+    first = repo.commit(OVERRIDES.format(named), {"dirs.py": FOLDER.format(written)})
+    repo.commit("Tidy a variable", today)
+    return first
+
+
+@pytest.mark.parametrize(("named", "written"), [("`SHOP_*`", "SHOP_{kind}"), ("`SHOP_HOME`", "SHOP_HOME")])
+def test_a_reason_that_names_what_was_replaced_is_not_stated(repo, named, written):
+    today = {"dirs.py": FOLDER.format("MOVED_{kind}"), "CHANGELOG.md": f"## 1.0\n\n- Read {named}\n"}
+    first = overridden(repo, named, written, today)
+    corpus = repo.corpus()
+    assert "another drive" in corpus.knowledge.decision_of[first].reason.quote
+    assert not any("SHOP_" in quote for mark in corpus.marks.get("dirs.py", ()) for _, quote in mark.reasons)
+    wiki = repo.build()
+    for answer in (wiki.why("dirs.py::folder"), wiki.ask("Why does folder read the environment first?")):
+        assert not any("SHOP_" in citation["quote"] for citation in answer["citations"][:1])
+
+
+def test_a_decision_whose_only_reason_names_what_was_replaced_says_so(repo):
+    repo.commit("Start", {"dirs.py": "def folder(kind):\n    return registry.folder(kind)\n"})
+    message = (
+        "Use the environment instead of the registry\n\nWe read `SHOP_*` because the registry is locked."
+    )
+    first = repo.commit(message, {"dirs.py": FOLDER.format("SHOP_{kind}")})
+    repo.commit("Tidy a variable", {"dirs.py": FOLDER.format("MOVED_{kind}")})
+    assert repo.corpus().knowledge.evidence[first].standing == "code gone"
+    assert repo.build().why("dirs.py::folder")["status"] == "not_recorded"
+    assert CODE_HAS_CHANGED in (repo.wiki / f"site/decisions/decision-{first[:12]}.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "today",
+    [
+        {"log.py": "LEVEL = 1\n"},
+        {"dirs.py": FOLDER.format("SHOP_HOME")},
+        {"dirs.py": FOLDER.format("{name}_{kind}"), "docs/folders.md": "Set `SHOP_*` to move one.\n"},
+    ],
+)
+def test_a_name_that_is_put_together_at_run_time_is_not_replaced(repo, today):
+    first = overridden(repo, "`SHOP_*`, such as `SHOP_CACHE`,", "SHOP_{kind}", today)
+    item = repo.corpus().knowledge.evidence[first]
+    assert item.standing == "holds" and [one.is_contradicted for one in item.passages[-2:]] == [False, False]
+
+
+def test_a_replaced_name_in_an_afterthought_leaves_the_reason_standing(repo):
+    repo.commit("Start", {"dirs.py": "def folder(kind):\n    return registry.folder(kind)\n"})
+    reason = "We read the environment because the registry is locked. Users asked for it. It is `SHOP_HOME`."
+    first = repo.commit(f"Override folders\n\n{reason}", {"dirs.py": FOLDER.format("SHOP_HOME")})
+    repo.commit("Tidy a variable", {"dirs.py": FOLDER.format("MOVED_HOME")})
+    item = repo.corpus().knowledge.evidence[first]
+    assert item.passages[-1].gone and item.standing == "holds"

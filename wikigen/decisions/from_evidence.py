@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec.structs import replace as with_fields
+
 from wikigen.decisions.candidates import DecisionCandidate
 from wikigen.decisions.importance import Signals
 from wikigen.decisions.members import (
@@ -13,6 +15,7 @@ from wikigen.decisions.members import (
     citations_of,
     decision_id,
     decision_ids,
+    founder,
     is_gone,
     quoted,
     subject_of,
@@ -80,8 +83,9 @@ class DecisionMiner:
             return None
         reversal, reasons = self._standing.reversal(candidate), candidate.reasons_for_whole
         best = reasons[0] if reasons else candidate.best
-        # A comment is dated by its line, which may be older than the decision, so it gives no id.
-        first = next((item for item in group if not item.traits.in_file), group[0])
+        first, code_gone = founder(group), is_gone(self._repo, work)
+        # Of a decision that is past, the page says so. One that stands may have outlived its reason's words.
+        is_stale = best.standing == "code gone" and not (code_gone or reversal)
         return Decision(
             decision_id(first),
             first.traits.cited_as,
@@ -93,11 +97,13 @@ class DecisionMiner:
             evidence=tuple(item.id for item in group),
             context=_part(group, "context") or _context(group, best),
             choice=_part(group, "choice") or _choice(titled, best),
-            reason=quoted(best) if reasons else None,
+            reason=quoted(with_fields(best, code_has_changed=True) if is_stale else best)
+            if reasons
+            else None,
             consequences=_part(group, "consequences"),
             reversal=quoted(reversal) if reversal else None,
             replaced=self._deleted_files(work),
-            code_gone=is_gone(self._repo, work),
+            code_gone=code_gone,
             importance=importance(is_choice, has_consequence, holds),
             aliases=tuple(sorted(decision_ids(*group) - {decision_id(first)})),
             chance=holds if is_open else None,

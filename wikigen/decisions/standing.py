@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -16,7 +17,8 @@ from wikigen.model.history import Commit
 from wikigen.reasons.remains import Remains, Work, distinctive_lines
 from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import dropped_terms, withdraws
-from wikigen.text.tokens import topic_terms
+from wikigen.text.sentences import sentences
+from wikigen.text.tokens import topic_terms, unbroken_words
 
 _YEAR = 365 * 24 * 3600
 # The probability from which a decision is said to hold. Below it, more than one in twenty were wrong.
@@ -48,15 +50,49 @@ class StandingCheck:
         return "accepted" if chance >= ACCEPTED else "unknown", chance, best.standing == "holds"
 
     def checked(self, item: Evidence) -> Evidence:
-        """A reason outlives a rewrite of its lines only if their names and subject do."""
-        if not (item.has_current_reason and item.tells_of_a_change):
+        """A reason holds while the names that it speaks of do, and outlives its lines if its subject does."""
+        has_lost_names = any(passage.gone for passage in item.passages)
+        if not ((item.reason or has_lost_names) and item.standing == "holds" and item.tells_of_a_change):
             return item
         commits = (self._repo.history.commits.get(commit) for commit in item.explains)
         work = [commit for commit in commits if commit and commit.changes]
-        if not is_gone(self._repo, work):
+        if has_lost_names:
+            item = self._with_replaced_names(item, work)
+        if not (item.has_current_reason and is_gone(self._repo, work)):
             return item
         features = self.features(DecisionCandidate((item,), work, (item,), item, item.headline or item.title))
         return replace(item, is_contradicted=model("standing").probability(features) < _GONE)
+
+    def _with_replaced_names(self, item: Evidence, work: Sequence[Commit]) -> Evidence:
+        """Its lines may all remain, with another name in them. Its other passages may still be true."""
+
+        def names_replaced(text: str) -> bool:
+            taken_out = self._remains.names_taken_out(text, work)
+            replaced = {name for name in taken_out if name not in self._words_in_prose}
+            if not replaced:
+                return False
+            # What only a few of the later sentences name is a detail.
+            said = [text[one.start : one.end] for one in sentences(text)] or [text]
+            naming = [any(name in sentence for name in replaced) for sentence in said]
+            return naming[0] or 2 * sum(naming) >= len(naming)
+
+        passages = tuple(
+            replace(one, is_contradicted=True) if one.gone and names_replaced(item.quote(one)) else one
+            for one in item.passages
+        )
+        is_contradicted = names_replaced(item.reason) or names_replaced(item.headline or item.title)
+        return replace(item, passages=passages, is_contradicted=is_contradicted)
+
+    @cached_property
+    def _words_in_prose(self) -> frozenset[str]:
+        """A name that a manual or a comment has may be a library's, or be put together at run time."""
+        changelogs = {item.ref for item in self._evidence.values() if item.kind == "changelog"}
+        files = self._repo.snapshot.files.values()
+        texts = chain(
+            (file.text for file in files if file.role == "doc" and file.path not in changelogs),
+            (comment.text for comment in self._repo.code.comments),
+        )
+        return frozenset(chain.from_iterable(map(unbroken_words, texts)))
 
     def reversal(self, candidate: DecisionCandidate) -> Evidence | None:
         """What took it back. A comment that outlived the change does not keep the change in force."""

@@ -86,6 +86,7 @@ class Passage(msgspec.Struct, frozen=True, gc=False):
     gives_reason: float  # a probability
     gone: float = 0.0  # the share of the names in it that were code and are no longer in the repository
     best_match: float = 0.0  # how well it matches the lines of its commit that it matches best
+    is_contradicted: bool = False  # It names something that its commits brought, and that has been replaced.
 
 
 class Evidence(msgspec.Struct, frozen=True, gc=False):

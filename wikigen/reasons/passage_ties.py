@@ -12,6 +12,7 @@ from wikigen.reasons.file_lines import FileLines, LineRange, Lines
 from wikigen.reasons.gutter import inputs_of_lines, lines_of
 from wikigen.reasons.line_features import match, names_in
 from wikigen.reasons.passages import passages_of
+from wikigen.reasons.remains import prefixes
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.storage.cache import Cache, content_key
 from wikigen.text.tokens import code_terms, words
@@ -67,7 +68,7 @@ def _what_is_left(repo: RepoIndex, commits: set[str]) -> _Left:
 
 def _gone(repo: RepoIndex, quote: str, commits: Sequence[str]) -> float:
     """Of the names that it says and that the commits wrote, the share that is in no code today."""
-    names = {name for name in names_in(quote) if len(name) > 2}
+    names = {name for name in names_in(quote) if len(name) > 2} | prefixes(quote)
     if names <= repo.words_in_code:
         return 0.0
     diff = "\n".join(repo.history.commits[commit].diff_text for commit in commits)

@@ -15,6 +15,7 @@ from wikigen.text.tokens import code_terms, code_terms_of_word, topic_terms, unb
 
 _NAME = re.compile(r"_*[A-Za-z][A-Za-z0-9]*?(?:_[A-Za-z0-9]|[a-z][A-Z]|[A-Z]{2}[a-z]{2})")
 _STATEMENT = re.compile(r"(?![-#/*:`\"']).*(?:\w\(|[={;])")  # as against a line of prose
+_PREFIX = re.compile(r"\b([A-Za-z]\w{2,}_)\*")
 _MOST_FILES = 10
 _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywhere
 
@@ -22,6 +23,11 @@ _DISTINCTIVE_LINE = 8  # characters; shorter lines, such as `else:`, are everywh
 def compound_names(text: str) -> set[str]:
     """The words that can only be names in code, such as `max_age` and `maxAge`."""
     return set(filter(_NAME.match, set(unbroken_words(text))))
+
+
+def prefixes(text: str) -> set[str]:
+    """Those by which it speaks of a family of names, such as `SHOP_` in `SHOP_*`."""
+    return set(_PREFIX.findall(text)) if "_*" in text else set()
 
 
 def distinctive_lines(diff: str, sign: str) -> list[str]:
@@ -121,6 +127,23 @@ class Remains:
         """Whether the text has a name that the commit brought."""
         names = {name for name in compound_names(text) - self._names_of_tests if name in commit.diff_text}
         return bool(names and names & _edited_names(commit.diff_text).brought)
+
+    def names_taken_out(self, text: str, commits: Sequence[Commit]) -> set[str]:
+        """The names in the text that these commits brought into code, and that no code or test has today."""
+        families = prefixes(text)
+        names = (compound_names(text) | families) - self.repo.words_in_code - self._names_of_tests
+        found = set[str]()
+        for commit in commits if names else ():
+            # A diff does not tell code from documents, but those set a name in backticks.
+            lines = distinctive_lines(commit.diff_text, "+")
+            statements = (line for line in lines if "`" not in line and _STATEMENT.match(line))
+            if written := names.intersection(unbroken_words(" ".join(statements))):
+                found |= written & (_edited_names(commit.diff_text).brought | families)
+        return {
+            name
+            for name in found
+            if name not in families or not any(word.startswith(name) for word in self.repo.words_in_code)
+        }
 
     def lost_names(self, commits: Iterable[Commit], cache: Cache) -> Iterator[EditedNames]:
         """Of the names that each commit brought and dropped, those that are in no code today."""
