@@ -146,3 +146,45 @@ def test_a_small_file_that_loses_its_reason_keeps_its_address(repo):
     repo.commit("Tidy", {"shop/wait.py": "WAIT = 55\n"})
     repo.build()
     assert 'http-equiv="refresh"' in address.read_text()
+
+
+def test_the_reason_for_a_step_of_a_squash_is_not_the_decisions(repo):
+    repo.commit("Start", SHOP)
+    step = "The value is kept, because reading the registry is slow."
+    message = f"Use a queue instead of direct mail (#4)\n\n* Use a queue for mail\n\n{{}}* {{}}\n\n{step}"
+    queued = "".join(f"def queue_mail_{n}(queue):\n    queue.put({n})\n" for n in range(20))
+    own = "We queue letters because the relay drops bursts."
+    for subject, body, expected in (
+        ("Cache the locale", "", None),
+        ("Cache the locale of the mail queue's worker", "", None),
+        ("Cache the locale", f"{own}\n\n", own),
+    ):
+        repo.git("switch", "-q", "--detach", "main")
+        commit = repo.commit(message.format(body, subject), {"mail.py": queued})
+        reason = repo.corpus().knowledge.decision_of[commit].reason
+        assert (reason and reason.quote) == expected
+
+
+def test_a_small_fix_does_not_explain_all_the_tests_that_its_squash_wrote(repo):
+    repo.commit("Start", SHOP)
+    tests = "".join(f"def test_label_{n}():\n    assert label(USERS[{n}])\n\n\n" for n in range(40))
+    fixed = SHOP["mail.py"].replace("pause = 1", "pause = relay.burst_seconds")
+    message = (
+        "Pause longer (#4)\n\n* Pause longer\n\nWe pause because the relay drops bursts.\n\n* Cover the rest"
+    )
+    repo.commit(message, {"mail.py": fixed, "tests/test_shop.py": tests})
+    assert list(quoted(repo)) == [("mail.py", 2)]
+
+
+def test_a_paragraph_on_several_matters_marks_only_the_lines_that_it_speaks_of(repo):
+    guard = "def check_host(request):\n    return request.header('Host') in LOOPBACK\n"
+    rows = "".join(f"    page.column_{n} = {n}\n" for n in range(160))
+    message = (
+        "Serve the site\n\nThe Host header is checked because a stranger could otherwise read a "
+        "loopback server. Each page is compressed so that phones load it sooner."
+    )
+    repo.commit("Start", SHOP)
+    repo.commit(message, {"guard.py": guard, "table.py": f"def fill(page):\n{rows}"})
+    assert list(quoted(repo)) == [("guard.py", 1)]
+    answer = repo.build().why("table.py:5")
+    assert answer["status"] == "not_recorded" and "compressed" in answer["leads"][0]["quote"]

@@ -13,6 +13,7 @@ from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId
+from wikigen.reasons.passages import is_reason_of_a_step
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.markup import plain
 from wikigen.storage.cache import Cache
@@ -54,9 +55,9 @@ class DecisionCandidate:
         ]
 
     def _is_detail(self, item: Evidence) -> bool:
-        """Whether it is a comment that a large change wrote about something other than its subject."""
+        """Whether it is a step of a squash, or a large change's comment on something beside its subject."""
         if not item.traits.is_comment:
-            return False
+            return is_reason_of_a_step(item)
         subject = topic_terms(self.title)
         shared = subject & topic_terms(f"{item.title} {item.reason}")
         is_related = len(shared) >= max(min(_LEAST_SHARED, len(subject)), 1)

@@ -4,19 +4,23 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from wikigen.git.roles import role_of
 from wikigen.model.evidence import Evidence, Passage
 from wikigen.model.history import Commit, LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
 from wikigen.reasons.passages import genre_of, paragraphs_in, passages_of
-from wikigen.reasons.relevance import is_aside, is_housekeeping, paragraph_relevance
+from wikigen.reasons.relevance import is_aside, is_housekeeping, matters, paragraph_relevance, side_steps
 from wikigen.text.commit_subject import change_kind, is_revert, rearranges, removes
 from wikigen.text.resolver import possible_names
 from wikigen.text.tokens import code_terms, words
 
 _SIDE_ROLES = ("test", "doc", "example")
 _SIDE_FILE = 0.15  # Tests and documents that come with a change hardly make it a larger one.
+_LARGE_COMMIT, _MANY_TESTS, _TESTS_TO_A_LINE = 150, 100, 4  # lines written
+_FEW_PARAGRAPHS = 3  # with the subject
+_LEAST_SHARED = 2  # terms; among many lines, some share one by chance
 _WHOLE_CHANGE = re.compile(r"this (?:commit|patch|change|pr|cl|fixes|allows|makes|is|was)\b")
 
 
@@ -31,6 +35,8 @@ class PassageProfile:
     names: frozenset[str]  # the words that it sets or spells as code
     title_names: frozenset[str]
     features: dict[str, float]
+    is_of_a_step: bool = False  # It is from a commit of a squash, beside the change that the title names.
+    matters: tuple[frozenset[str], ...] = ()  # the terms of each, if its sentences tell of several
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -42,12 +48,19 @@ def claims_of(item: Evidence, least: float) -> Iterator[PassageProfile]:
     passages = [passage for passage in passages_of(item) if passage.gives_reason >= least]
     found = paragraphs_in(item.text, genre_of(item)) if passages and not item.spans else []
     relevance = paragraph_relevance(found) if found else []
+    steps = side_steps(found) if found else set()
+    # Whoever writes more paragraphs gives each matter its own.
+    is_packed = (
+        item.kind == "commit" and len({one.sentences[0].paragraph for one in found}) <= _FEW_PARAGRAPHS
+    )
     for passage in passages:
         quote, title = item.quote(passage), "" if item.traits.is_comment else item.title
         features = {"length": math.log(len(quote) / 100)}
         index = next((at for at, one in enumerate(found) if one.end > passage.start), None)
+        is_of_a_step, several = False, []
         if index is not None:
             own, said = found[index], " ".join(quote.lower().split())
+            is_of_a_step, several = own.part in steps, matters(own) if is_packed else []
             if own.part:
                 title = next(one for one in found if one.part == own.part).sentences[0].words
             features |= {
@@ -66,7 +79,15 @@ def claims_of(item: Evidence, least: float) -> Iterator[PassageProfile]:
                 f"title is a {change_kind(title)}": True,
             }
         yield PassageProfile(
-            item, passage, code_terms(quote), code_terms(title), names_in(quote), names_in(title), features
+            item,
+            passage,
+            code_terms(quote),
+            code_terms(title),
+            names_in(quote),
+            names_in(title),
+            features,
+            is_of_a_step,
+            tuple(map(code_terms, several)) if len(several) > 1 else (),
         )
 
 
@@ -81,6 +102,11 @@ class CommitProfile:
     def __init__(self, commit: Commit, entries: int) -> None:
         self.commit, self.size, self.features = commit, commit_size(commit), _commit_features(commit, entries)
         self.files = {one.today: one for one in reversed(commit.changes)}
+
+    @cached_property
+    def is_squash(self) -> bool:
+        message = self.commit.message
+        return "\n* " in message and any(one.part for one in paragraphs_in(message, "commit"))
 
 
 def _commit_features(commit: Commit, entries: int) -> dict[str, float]:
@@ -137,11 +163,28 @@ def through_commit(
             "behind the best match": math.log1p(max(best - shared, 0.0)),
             "of the best match": min(1.0, shared / best) if best else 0.0,
             "matches nothing anywhere": not best,
+            "may be of another matter": _may_be_of_another_matter(claim, whole, file, lines),
             "gone": claim.passage.gone,
             "outdated": item.standing == "outdated",
             "housekeeping of a side file": is_side and claim.features.get("housekeeping", 0.0),
         }
     )
+
+
+def _may_be_of_another_matter(
+    claim: PassageProfile, whole: CommitProfile, file: FileLines, lines: Lines
+) -> bool:
+    """Whether the commit did several things, and too few words tie the passage to these lines of it."""
+    if claim.matters and whole.size >= _LARGE_COMMIT:
+        near = lines.terms | lines.symbol_terms
+        if all(len(matter & near) < _LEAST_SHARED for matter in claim.matters):
+            return True
+    if claim.is_of_a_step and not (claim.terms | claim.topic) & lines.terms:
+        return True
+    # Beside a small fix, one step of a squash may write all the tests that a module never had.
+    change = whole.files.get(file.file.path) if file.file.role in _SIDE_ROLES else None
+    is_bulk = change and change.added > max(_MANY_TESTS, _TESTS_TO_A_LINE * whole.size)
+    return bool(is_bulk and len(claim.terms & lines.terms) < _LEAST_SHARED and whole.is_squash)
 
 
 def by_place(claim: PassageProfile, file: FileLines, lines: Lines) -> dict[str, float]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikigen.learned import LEAD
 from wikigen.model.evidence import Evidence, Passage
 from wikigen.reasons.passage_features import Genre, gives_reason
-from wikigen.reasons.relevance import paragraph_relevance
+from wikigen.reasons.relevance import SIDE_STEP, paragraph_relevance, side_steps
 from wikigen.text import tokens
 from wikigen.text.paragraphs import LONGEST, Paragraph, paragraphs
 from wikigen.text.sentences import sentences
@@ -54,6 +54,15 @@ def paragraphs_in(text: str, genre: Genre) -> list[Paragraph]:
     found = paragraphs(text, is_message=genre in ("commit", "changelog"))
     # In reStructuredText, the second of two colons only says that code follows.
     return [one._replace(end=one.end - 1) if text.endswith("::", 0, one.end) else one for one in found]
+
+
+def is_reason_of_a_step(item: Evidence) -> bool:
+    """Whether it is a squash, and its reason is that of a commit beside the change that its title names."""
+    if item.kind != "commit" or item.relevance > SIDE_STEP:
+        return False
+    found, start = paragraphs_in(item.text, "commit"), item.text.find(item.reason)
+    own = next((one for one in found if one.end > start), None)
+    return bool(own and own.part and own.part in side_steps(found))
 
 
 def genre_of(item: Evidence) -> Genre:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from wikigen.text.commit_subject import has_upkeep_type
+from wikigen.text.commit_subject import has_upkeep_type, without_reason
 from wikigen.text.paragraphs import Paragraph
 from wikigen.text.tokens import topic_terms
 
@@ -24,19 +24,26 @@ _HOUSEKEEPING = re.compile(
     r"|a) tests?\b(?! (?:function|item|module|file|class|suite|run))"
     r"|docs|docstrings?|changelog|mypy|pyright|type[ -]?check\w+|typing|typed|linter|typos?)\b"
 )
+_GOES_ON = re.compile(
+    r"(?:this|that|it|its|they|these|those|such|so|but|however|instead|now|we|i|therefore|thus|hence|then"
+    r"|otherwise|as a result|for example|to)\b"
+)
+_FEWEST_TERMS = 4  # A sentence with fewer is a remark on the one before it.
 _LATER_PARAGRAPH = (1.0, 1.0, 0.92, 0.85, 0.8)
-_OTHER_WORDS, _ASIDE_WEIGHT, _HOUSEKEEPING_WEIGHT, _OTHER_COMMIT = 0.88, 0.55, 0.6, 0.4
+_OTHER_WORDS, _ASIDE_WEIGHT, _HOUSEKEEPING_WEIGHT = 0.88, 0.55, 0.6
+SIDE_STEP = 0.4  # the most that a step of a squash bears on the whole
 
 
 def paragraph_relevance(found: Sequence[Paragraph]) -> list[float]:
     """From 0 to 1 for each paragraph. The first one says what the change is."""
     title = found[0].sentences[0].words
-    topic = topic_terms(title.rpartition("): ")[2])
+    topic, steps = _subject_terms(title), side_steps(found)
     weights, of_commit, place = [1.0], 1.0, 0
     for earlier, paragraph in pairwise(found):
         words, place = " ".join(sentence.words for sentence in paragraph.sentences), place + 1
         if paragraph.part != earlier.part:
-            of_commit, place = _of_squashed(words, topic, paragraph.part == 1), 0
+            is_step = paragraph.part in steps
+            of_commit, place = SIDE_STEP / 2 if has_upkeep_type(words) else SIDE_STEP if is_step else 1.0, 0
         weight = of_commit * _LATER_PARAGRAPH[min(place, len(_LATER_PARAGRAPH) - 1)]
         if not paragraph.answers_why:
             weight *= _ASIDE_WEIGHT if is_aside(words) else 1.0
@@ -46,6 +53,39 @@ def paragraph_relevance(found: Sequence[Paragraph]) -> list[float]:
     return weights
 
 
+def side_steps(found: Sequence[Paragraph]) -> set[int]:
+    """The commits of a squash, by number, that are steps beside the change that its title names."""
+    if not found[-1].part:
+        return set()
+    topic = _subject_terms(found[0].sentences[0].words)
+    subjects = {one.part: one.sentences[0].words for one in reversed(found) if one.part}
+    own = {part: _subject_terms(without_reason(one)) for part, one in subjects.items()}
+    upkeep = {part for part, one in subjects.items() if has_upkeep_type(one)}
+    # A step mostly has the feature's name and words of its own. The change itself adds few to the title.
+    main = {part for part in own if part not in upkeep and 2 * len(own[part] & topic) > len(own[part])}
+    # The title may have been reworded, so the first is the change unless only a later one has its words.
+    if not (main and topic.isdisjoint(own.get(1, ()))):
+        main |= {1} - upkeep
+    return subjects.keys() - main
+
+
+def matters(paragraph: Paragraph) -> list[str]:
+    """Its words, cut before each sentence that takes up nothing of those before it."""
+    found: list[str] = []
+    for sentence in paragraph.sentences:
+        words, terms = sentence.words, topic_terms(sentence.words)
+        goes_on = _GOES_ON.match(words) or sentence.paragraph != paragraph.sentences[0].paragraph  # as a list
+        if found and (goes_on or len(terms) < _FEWEST_TERMS or terms & topic_terms(found[-1])):
+            found[-1] += f" {words}"
+        else:
+            found.append(words)
+    return found
+
+
+def _subject_terms(subject: str) -> frozenset[str]:
+    return topic_terms(subject.rpartition("): ")[2])
+
+
 def is_aside(words: str) -> bool:
     return bool(_ASIDE.match(words.partition(". ")[0]))
 
@@ -53,10 +93,3 @@ def is_aside(words: str) -> bool:
 def is_housekeeping(words: str) -> bool:
     """Whether it speaks of tests, documents or types."""
     return bool(_HOUSEKEEPING.search(words))
-
-
-def _of_squashed(subject: str, topic: frozenset[str], is_first: bool) -> float:
-    if has_upkeep_type(subject):
-        return _OTHER_COMMIT / 2
-    own = topic_terms(subject.rpartition("): ")[2])
-    return 1.0 if is_first or 2 * len(own & topic) >= max(min(len(own), len(topic) + 1), 1) else _OTHER_COMMIT

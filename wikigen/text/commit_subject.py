@@ -197,6 +197,10 @@ def headline(title: str, capitalise: bool = True) -> str:
     return without_roles(title).replace("`", "") or title
 
 
+def without_reason(title: str) -> str:
+    return _ITS_REASON.split(title, maxsplit=1)[0]
+
+
 def is_vague(title: str) -> bool:
     """Whether it leaves open what was chosen, as "Improve route()" does."""
     return len(topic_terms(title.rpartition(": ")[2])) <= (3 if _VAGUE.match(title) else 0)
