@@ -75,6 +75,24 @@ def test_a_revert_by_number_takes_back_only_the_latest(repo):
     assert (evidence[old].standing, evidence[new].standing) == ("holds", "outdated")
 
 
+def test_a_revert_by_number_passes_over_a_late_mention(repo):
+    repo.commit("Start", {"db.py": "POOL = None\n"})
+    merged = repo.commit(POOL.format(" (#39)"), {"db.py": "POOL = 5\n"})
+    years_pass(repo, 2)
+    mention = repo.commit("Log slow orders, see #39", {"log.py": "SLOW = 2\n"})
+    repo.commit("Revert #39", {"db.py": "POOL = None\n"})
+    evidence = repo.corpus().knowledge.evidence
+    assert (evidence[merged].standing, evidence[mention].standing) == ("outdated", "holds")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"), [(" (#39)", ", see #39 and #40"), (", see #39 and #8", " (#39)")]
+)
+def test_a_number_in_passing_gives_no_decision_the_id_of_another_change(repo, earlier, later):
+    old, new = two_changes(repo, earlier, later)
+    assert new in repo.corpus(hidden_decisions=[f"decision-{old[:12]}"]).knowledge.decision_of
+
+
 def test_the_id_that_both_had_together_leads_to_the_decision(repo):
     old, new = two_changes(repo, " (#39)", " (#39)")
     decision = repo.corpus().knowledge.decision_of[new]
@@ -98,6 +116,15 @@ def test_a_thread_explains_nothing_from_years_before_it_was_opened(repo, is_name
     thread = shop.join()["acme/shop#31"]
     assert thread.explains == (new,) and "setup.py" not in thread.about
     assert (old, "acme/shop#31") not in shop.edges("MERGED_IN")
+
+
+def test_an_issue_that_stayed_open_for_years_explains_the_change_that_settled_it(repo):
+    shop = Shop(repo)
+    repo.commit("Log the wait, see #31", {"log.py": "WAITS = True\n"})
+    years_pass(repo, 2)
+    settled = shop.tweak("Wait longer (#31)")
+    shop.github.issue(31, "Charges time out", REASON)
+    assert shop.join()["acme/shop#31"].explains == (settled,)
 
 
 def test_a_refusal_is_no_alternative_to_a_change_from_years_before(repo):

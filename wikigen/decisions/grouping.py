@@ -92,6 +92,16 @@ def in_order_of_time(group: Iterable[Evidence], repo: RepoIndex) -> list[Evidenc
     return sorted(group, key=moment)
 
 
+def tickets_worked_on(message: Evidence) -> tuple[str, ...]:
+    """A ticket mentioned in passing is background. A commit works on its only ticket, or those it settles."""
+    references = message.references
+    return references.tickets if len(references.tickets) < 2 or _follows_up(message) else references.settles
+
+
+def _follows_up(message: Evidence) -> bool:
+    return bool(_FOLLOWS_UP.search(message.text.lower()))
+
+
 def _branches(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[list[str]]:
     for merge, branch in repo.branches.items():
         if merge in messages and len(branch) <= _TOPIC_BRANCH:
@@ -105,15 +115,10 @@ def _follow_ups(repo: RepoIndex, messages: Mapping[str, Evidence]) -> Iterator[l
     related: dict[tuple[str, ...], list[str]] = {}
     for commit, evidence in messages.items():
         references = evidence.references
-        follows = bool(
-            (references.commits or references.tickets) and _FOLLOWS_UP.search(evidence.text.lower())
-        )
-        if follows:
+        if (references.commits or references.tickets) and _follows_up(evidence):
             earlier = (repo.history.commit_named(prefix) for prefix in references.commits)
             yield [commit, *(other for other in earlier if other and other in messages)]
-        # A ticket mentioned in passing is background. A commit works on its only ticket, or those it settles.
-        is_task = follows or len(references.tickets) == 1
-        for ticket in references.tickets if is_task else references.settles:
+        for ticket in tickets_worked_on(evidence):
             related.setdefault((ticket,), []).append(commit)
         if len(evidence.title) >= _SPECIFIC_TITLE and evidence.reason:
             related.setdefault((headline(evidence.title), evidence.author or ""), []).append(commit)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wikigen.decisions.grouping import tickets_worked_on
 from wikigen.decisions.members import decision_id, founder
 from wikigen.model import grouped
 from wikigen.model.evidence import Decision, Evidence
@@ -36,4 +37,7 @@ def _older_uses(repo: RepoIndex, item: Evidence) -> Iterator[Evidence]:
     fewest = 2 if commit else 1  # A commit is itself among the uses.
     for ticket in (item.ref,) if not commit and item.traits.is_thread else item.references.tickets:
         if fewest <= len(uses.naming.get(ticket, ())) <= _MOST_USES and item.tells_of_a_change:
-            yield from uses.earlier_namesakes(ticket, commit.time if commit else seconds_of(item.date))
+            for use in uses.earlier_namesakes(ticket, commit.time if commit else seconds_of(item.date)):
+                # A number in passing has never joined two commits.
+                if not commit or all(ticket in tickets_worked_on(one) for one in (item, use)):
+                    yield use

@@ -174,7 +174,8 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
                     for ref in repo.messages[commit.id].references.tickets
                     if re.search(rf"\D{ticket[1]}$", ref)
                 ]
-                targets = [target for ref in refs for target in commits_of_ticket(repo, ref, commit.time)]
+                settled = {ref: repo.ticket_uses.settled_before(ref, commit.time) for ref in refs}
+                targets = [target for ref in refs for target in commits_of_ticket(repo, ref, settled[ref])]
             targets += [member for target in targets for member in repo.branches.get(target, ())]
             yield commit.id, [target for target in targets if repo.order[target] < repo.order[commit.id]]
         by_subject[commit.subject] = commit.id

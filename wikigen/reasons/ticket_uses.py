@@ -66,6 +66,12 @@ class TicketUses:
         is_later = predates(time, first) and (_merge(spell, ticket) or self._spans_restart(time, first))
         return [] if is_later or self._spans_restart(last, time) else spell
 
+    def settled_before(self, ticket: str, time: int) -> int:
+        """When the ticket was last merged or closed, whoever mentioned it since; else `time` itself."""
+        settlers = (item for item in self.naming.get(ticket, ()) if ticket in item.references.settles)
+        last = max((one for one in map(self._time, settlers) if one < time), default=time)
+        return time if self._spans_restart(last, time) else last
+
     def earlier_namesakes(self, ticket: str, time: int) -> list[Evidence]:
         """The messages from before that time that mean another ticket by the same ref."""
         meant = {item.id for item in self.meant_at(ticket, time)}
@@ -77,7 +83,10 @@ class TicketUses:
         for spell in self.spells(ticket):
             # An issue may be opened again, and any thread may be recalled, years after it was settled.
             is_recalled = tickets and not _merge(spell, ticket)
-            if is_recalled and not self._spans_restart(self._time(tickets[-1][-1]), self._time(spell[0])):
+            # It may also wait for years after its first mention. `opened` keeps out what is older than it.
+            is_waiting = tickets and opened and not _settles(tickets[-1], ticket)
+            is_same = is_recalled or is_waiting
+            if is_same and not self._spans_restart(self._time(tickets[-1][-1]), self._time(spell[0])):
                 tickets[-1] += spell
             else:
                 tickets.append([*spell])
@@ -95,7 +104,7 @@ class TicketUses:
                 yield spell
                 spell, settler = [], None
             spell.append(item)
-            if ticket in item.references.merges or ticket in item.references.closes:
+            if ticket in item.references.settles:
                 settler = item
         yield spell
 
@@ -136,6 +145,10 @@ class TicketUses:
 
 def _merge(spell: Spell, ticket: str) -> bool:
     return any(ticket in item.references.merges for item in spell)
+
+
+def _settles(spell: Spell, ticket: str) -> bool:
+    return any(ticket in item.references.settles for item in spell)
 
 
 def _is_backport(later: Evidence, earlier: Evidence) -> bool:

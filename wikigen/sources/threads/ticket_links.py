@@ -49,7 +49,6 @@ class TicketLinks:
         self.commented: dict[str, list[Comment]] = defaultdict(list)  # the code comments that point to it
         self.linking: dict[str, list[str]] = defaultdict(list)  # by address: the commits that give it
         self._in_passing: set[str] = set()
-        self._of_namesakes: dict[str, set[str]] = {}
         self._read_repository()
         pulls = {name: item for name, item in self.tickets.items() if item.thread.kind == "pull_request"}
         self.merged = {name: self._merged_by(name, item) for name, item in pulls.items()}
@@ -138,6 +137,7 @@ class TicketLinks:
         return next((place for place, _ in (merges or (namesakes if ours else places)).most_common(1)), ours)
 
     def _read_repository(self) -> None:
+        namesakes = set(self._namesakes())
         for commit, message in self._repo.messages.items():
             found = message.references
             if self._forge.tracker_keys and self._commits[commit].speaks:
@@ -145,7 +145,7 @@ class TicketLinks:
                 found = references_in(self._commits[commit].message[:MAX_CHARACTERS], self._forge)
             names = {ref: self.name_of(ref) for ref in found.tickets}
             for ref, name in names.items():
-                if commit in self._meaning_another(ref, name):
+                if (ref, commit) in namesakes:
                     continue
                 index = (
                     self.merging
@@ -168,13 +168,12 @@ class TicketLinks:
                 if name not in self.tickets or not predates(self._written(comment), self._opened(name)):
                     self.commented[name].append(comment)
 
-    def _meaning_another(self, ref: str, name: str) -> set[str]:
-        """The commits that have this ticket's number, but from before or after the numbers began again."""
+    def _namesakes(self) -> Iterator[tuple[str, str]]:
+        """Each ref, with the commits that have it from before or after the numbers began again."""
         uses = self._repo.ticket_uses
-        if ref not in self._of_namesakes:
-            own = {item.id for item in uses.of_thread(ref, self._opened(name))}
-            self._of_namesakes[ref] = {item.id for item in uses.naming.get(ref, ())} - own
-        return self._of_namesakes[ref]
+        for ref, naming in uses.naming.items():
+            own = {item.id for item in uses.of_thread(ref, self._opened(self.name_of(ref)))}
+            yield from ((ref, item.id) for item in naming if item.id not in own)
 
     def _opened(self, name: str) -> int:
         return int(self.tickets[name].time) if name in self.tickets else 0
