@@ -47,6 +47,11 @@ def project_title(snapshot: Snapshot) -> str:
     return next((name for name in names if name and not _SAYS_NOTHING.fullmatch(name)), snapshot.name)
 
 
+def is_name(title: str) -> bool:
+    """Whether it is a few plain words."""
+    return bool(_NAME.fullmatch(title))
+
+
 def package_names(files: Mapping[str, SourceFile], folder: str = "") -> Iterator[str]:
     """The names under which a folder's manifests publish it."""
     module = files.get(posixpath.join(folder, "go.mod"))
@@ -71,5 +76,5 @@ def _readme_titles(files: Mapping[str, SourceFile]) -> Iterator[str]:
             heading = _ONLY_A_LOGO.sub(r"\1", found[found.lastindex or 0])
             # Badges, emoji and a motto after a colon are no part of the name.
             words = re.sub(r"<[^>]*>|\[?!\[.*|[*`]|:\w+:|: .*", "", heading).strip()
-            if _NAME.fullmatch(words) and not _NO_TITLE.fullmatch(words):
+            if is_name(words) and not _NO_TITLE.fullmatch(words):
                 yield words

@@ -19,6 +19,7 @@ from wikigen.answer.lookup import hit_json, lookup
 from wikigen.answer.targets import resolve_target
 from wikigen.api import WikiReader
 from wikigen.errors import UsageError, WikigenError
+from wikigen.git.project_name import is_name
 from wikigen.model.addresses import twin_address
 from wikigen.model.answers import Question
 from wikigen.model.ids import is_inside
@@ -175,7 +176,9 @@ class _Tools:
 
 
 def make_server(reader: WikiReader) -> MCPServer[Any]:
-    instructions = _INSTRUCTIONS.format(name=reader.store().catalog.title)
+    catalog = reader.store().catalog
+    # The repository chooses its title, and an agent takes these words as instructions.
+    instructions = _INSTRUCTIONS.format(name=catalog.title if is_name(catalog.title) else catalog.name)
     server: MCPServer[Any] = MCPServer(
         "wikigen", instructions=instructions, version=_version(), log_level="WARNING"
     )
