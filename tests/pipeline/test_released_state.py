@@ -49,9 +49,8 @@ def test_the_whole_folder_of_the_first_release(repo):
     [released] = (repo.wiki / "generations").iterdir()
     reason = json.loads((fixture / "expected.json").read_text())["reasons"]["pay.py:2"]
     assert reason in wikigen.Wiki(repo.wiki).why("pay.py:2")["answer"]
-    assert wikigen.Wiki(repo.wiki).check()[
-        "broken"
-    ]  # Its site is missing, and nothing else is held against it.
+    # Its site is missing, and nothing else is held against it.
+    assert wikigen.Wiki(repo.wiki).check()["broken"]
     gc.collect()  # That ends the reader's lease.
 
     repo.build()
