@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import wikigen
-from tests.reasons.test_standing import FOLDER, overridden
 from tests.support.models import Failure, ScriptedModel, Stop
 from tests.support.repos import Repo
 from tests.support.sample import ADR, files_of, published
@@ -102,15 +101,6 @@ def status(corpus):
 def contrary(call):
     """It believes the faint reason alone."""
     return (YES if FAINT in call.prompt else NO) if call.is_doubt else None
-
-
-def test_no_verdict_brings_back_a_passage_that_names_what_was_replaced(repo, tmp_path, monkeypatch):
-    monkeypatch.setattr(doubts, "MOST_STANDINGS", 0)
-    overridden(repo, "`SHOP_HOME`", "SHOP_HOME", {"dirs.py": FOLDER.format("MOVED_HOME")})
-    with ScriptedModel(lambda call: YES if "SHOP_HOME" in call.prompt else NO) as model:
-        settings, kept = user_settings(model.settings()), KeptFolder(tmp_path / "kept")
-        (corpus, _), _ = judge_doubts(repo.corpus(), settings, kept, False, lambda _: None)
-    assert model.calls and not marked(corpus, "dirs.py")
 
 
 def test_the_gutter_the_pages_why_and_ask_agree_with_the_verdicts(shop, tmp_path):

@@ -131,27 +131,25 @@ def overridden(repo, named, written, today):
 
 
 @pytest.mark.parametrize(("named", "written"), [("`SHOP_*`", "SHOP_{kind}"), ("`SHOP_HOME`", "SHOP_HOME")])
-def test_a_reason_that_names_what_was_replaced_is_not_stated(repo, named, written):
+def test_only_the_passage_that_names_what_was_replaced_has_a_caution(repo, named, written):
     today = {"dirs.py": FOLDER.format("MOVED_{kind}"), "CHANGELOG.md": f"## 1.0\n\n- Read {named}\n"}
     first = overridden(repo, named, written, today)
-    corpus = repo.corpus()
-    assert "another drive" in corpus.knowledge.decision_of[first].reason.quote
-    assert not any("SHOP_" in quote for mark in corpus.marks.get("dirs.py", ()) for _, quote in mark.reasons)
-    wiki = repo.build()
-    for answer in (wiki.why("dirs.py::folder"), wiki.ask("Why does folder read the environment first?")):
-        assert not any("SHOP_" in citation["quote"] for citation in answer["citations"][:1])
+    item = repo.corpus().knowledge.evidence[first]
+    cautions = {"SHOP_" in item.quote(one): item.cite(item.quote(one)).caution for one in item.passages[-2:]}
+    assert cautions == {True: CODE_HAS_CHANGED, False: ""}
 
 
-def test_a_decision_whose_only_reason_names_what_was_replaced_says_so(repo):
+def test_a_reason_that_names_what_was_replaced_is_stated_with_a_caution(repo):
     repo.commit("Start", {"dirs.py": "def folder(kind):\n    return registry.folder(kind)\n"})
     message = (
         "Use the environment instead of the registry\n\nWe read `SHOP_*` because the registry is locked."
     )
     first = repo.commit(message, {"dirs.py": FOLDER.format("SHOP_{kind}")})
     repo.commit("Tidy a variable", {"dirs.py": FOLDER.format("MOVED_{kind}")})
-    assert repo.corpus().knowledge.evidence[first].standing == "code gone"
-    assert repo.build().why("dirs.py::folder")["status"] == "not_recorded"
-    assert CODE_HAS_CHANGED in (repo.wiki / f"site/decisions/decision-{first[:12]}.md").read_text()
+    answer = repo.build().why("dirs.py::folder")
+    assert CODE_HAS_CHANGED in answer["answer"].lower() and answer["citations"][0]["standing"] == "unknown"
+    for page in (f"decisions/decision-{first[:12]}.md", "source/dirs.py.html"):
+        assert CODE_HAS_CHANGED in (repo.wiki / "site" / page).read_text()
 
 
 @pytest.mark.parametrize(
@@ -165,13 +163,13 @@ def test_a_decision_whose_only_reason_names_what_was_replaced_says_so(repo):
 def test_a_name_that_is_put_together_at_run_time_is_not_replaced(repo, today):
     first = overridden(repo, "`SHOP_*`, such as `SHOP_CACHE`,", "SHOP_{kind}", today)
     item = repo.corpus().knowledge.evidence[first]
-    assert item.standing == "holds" and [one.is_contradicted for one in item.passages[-2:]] == [False, False]
+    assert item.passages and not item.is_overtaken(item.text)
 
 
-def test_a_replaced_name_in_an_afterthought_leaves_the_reason_standing(repo):
+def test_a_replaced_name_in_an_afterthought_needs_no_caution(repo):
     repo.commit("Start", {"dirs.py": "def folder(kind):\n    return registry.folder(kind)\n"})
     reason = "We read the environment because the registry is locked. Users asked for it. It is `SHOP_HOME`."
     first = repo.commit(f"Override folders\n\n{reason}", {"dirs.py": FOLDER.format("SHOP_HOME")})
     repo.commit("Tidy a variable", {"dirs.py": FOLDER.format("MOVED_HOME")})
     item = repo.corpus().knowledge.evidence[first]
-    assert item.passages[-1].gone and item.standing == "holds"
+    assert item.passages[-1].gone and not item.is_overtaken(item.text)

@@ -108,8 +108,7 @@ def may_come_first(found: Retrieval, candidate: AnswerCandidate) -> bool:
         return False
     if _ignores_the_removal(found, candidate):
         return False
-    is_gone = candidate.passage.is_contradicted or candidate.passage.gone >= _MOSTLY_GONE
-    if is_gone and not candidate.tells_of_removal:
+    if candidate.passage.gone >= _MOSTLY_GONE and not candidate.tells_of_removal:
         return False
     # Without vectors only words tell of a fit, and a small repository has no rivals to show a poor one.
     is_one_script = is_unspaced(candidate.quote) == is_unspaced(found.query.text)

@@ -135,7 +135,7 @@ def _statement(cited: Sequence[Finding], fact: list[int]) -> Line:
     item = cited[fact[0]].evidence
     credit = ", ".join(filter(None, [source_name(item), item.author, item.date]))
     caution = "From a proposal that was turned down: " if item.rejected else ""
-    if item.code_has_changed:
+    if item.is_overtaken(cited[fact[0]].quote):
         caution = f"{CODE_HAS_CHANGED.capitalize()}, so it may no longer hold: "
     words = f"{caution}“{flowing(cited[fact[0]].quote)}” ({credit}) "
     return Line((words, *(position + 1 for position in fact)), only_quotes=not caution)
@@ -155,7 +155,7 @@ def citation_of(finding: Finding, is_stated: bool = False) -> Citation:
     item, citation = finding.evidence, finding.evidence.cite(finding.quote)
     if item.standing != "holds":
         return replace(citation, title=f"{item.title} ({_fate(item)})")
-    return replace(citation, standing="holds") if is_stated and not item.code_has_changed else citation
+    return replace(citation, standing="holds") if is_stated and not citation.caution else citation
 
 
 def _fate(item: Evidence) -> str:

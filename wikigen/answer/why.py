@@ -32,7 +32,7 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
     says_two = len(stated) > 1 and not stated[1].overlaps(stated[0])
     findings = [*shown, *history, *gathered.reverted(), *records]
     answer = answered(store.catalog, findings, limit, spoken=1 + says_two)
-    holding = {(one.evidence.ref, one.quote) for one in stated if not one.evidence.code_has_changed}
+    holding = {(one.evidence.ref, one.quote) for one in stated if not one.evidence.is_overtaken(one.quote)}
     cited = tuple(
         replace(one, standing="holds") if (one.ref, one.quote) in holding else one for one in answer.citations
     )

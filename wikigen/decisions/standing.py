@@ -50,8 +50,8 @@ class StandingCheck:
         return "accepted" if chance >= ACCEPTED else "unknown", chance, best.standing == "holds"
 
     def checked(self, item: Evidence) -> Evidence:
-        """A reason holds while the names that it speaks of do, and outlives its lines if its subject does."""
-        has_lost_names = any(passage.gone for passage in item.passages)
+        """A reason outlives a rewrite of its lines only if their names and subject do."""
+        has_lost_names = any(passage.gone for passage in item.passages) and item.kind != "note"
         if not ((item.reason or has_lost_names) and item.standing == "holds" and item.tells_of_a_change):
             return item
         commits = (self._repo.history.commits.get(commit) for commit in item.explains)
@@ -64,7 +64,7 @@ class StandingCheck:
         return replace(item, is_contradicted=model("standing").probability(features) < _GONE)
 
     def _with_replaced_names(self, item: Evidence, work: Sequence[Commit]) -> Evidence:
-        """Its lines may all remain, with another name in them. Its other passages may still be true."""
+        """A reason mostly outlives the renaming of what it speaks of, so it is stated, with a caution."""
 
         def names_replaced(text: str) -> bool:
             taken_out = self._remains.names_taken_out(text, work)
@@ -77,11 +77,10 @@ class StandingCheck:
             return naming[0] or 2 * sum(naming) >= len(naming)
 
         passages = tuple(
-            replace(one, is_contradicted=True) if one.gone and names_replaced(item.quote(one)) else one
+            replace(one, code_has_changed=True) if one.gone and names_replaced(item.quote(one)) else one
             for one in item.passages
         )
-        is_contradicted = names_replaced(item.reason) or names_replaced(item.headline or item.title)
-        return replace(item, passages=passages, is_contradicted=is_contradicted)
+        return replace(item, passages=passages, code_has_changed=names_replaced(item.headline or item.title))
 
     @cached_property
     def _words_in_prose(self) -> frozenset[str]:

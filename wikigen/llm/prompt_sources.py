@@ -100,7 +100,7 @@ def from_evidence(item: Evidence, note: str = "", quote: str = "", outdated: boo
     title = "" if title in item.text else title
     if item.kind == "note" and item.target:  # Its title has a line number.
         where, title = f"the team's own note on {item.target.node}, which overrules other sources", ""
-    fate = CODE_HAS_CHANGED if item.code_has_changed else item.fate
+    fate = item.fate or (CODE_HAS_CHANGED if item.is_overtaken(quote or item.reason) else "")
     label = _label([where, title[:120], *credit, fate, note])
     text = _around(item.text, quote or item.reason)
     is_past, length = outdated or bool(item.fate), len(item.text.strip())

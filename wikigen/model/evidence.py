@@ -86,7 +86,7 @@ class Passage(msgspec.Struct, frozen=True, gc=False):
     gives_reason: float  # a probability
     gone: float = 0.0  # the share of the names in it that were code and are no longer in the repository
     best_match: float = 0.0  # how well it matches the lines of its commit that it matches best
-    is_contradicted: bool = False  # It names something that its commits brought, and that has been replaced.
+    code_has_changed: bool = False  # It names something that its commits brought, and that has been replaced.
 
 
 class Evidence(msgspec.Struct, frozen=True, gc=False):
@@ -122,7 +122,8 @@ class Evidence(msgspec.Struct, frozen=True, gc=False):
     target: Target | None = None  # the code that its author wrote it for, as in a note; where that is today
     retracted_on: tuple[Span, ...] = ()  # where a note says that it is not the reason
     shares_number: bool = False  # It is of a merge request, and an issue has or may get the same number.
-    code_has_changed: bool = False  # A value in its `target` has changed since it was last edited.
+    # A value in its `target` has changed since it was last edited, or a name in its title has been replaced.
+    code_has_changed: bool = False
     other_refs: tuple[str, ...] = ()  # its `ref` before its repository or channel was renamed
 
     @property
@@ -160,6 +161,11 @@ class Evidence(msgspec.Struct, frozen=True, gc=False):
             for span in self.retracted_on
         )
 
+    def is_overtaken(self, quote: str) -> bool:
+        """Whether these words of it are shown with the caution that the code has changed since."""
+        overtaken = (self.quote(passage) for passage in self.passages if passage.code_has_changed)
+        return self.code_has_changed or any(quote and (quote in one or one in quote) for one in overtaken)
+
     def cite(self, quote: str) -> Citation:
         """A citation of `quote`, a substring of `text`, with the lines narrowed to it."""
         lines, offset = self.lines, self.text.find(quote)
@@ -167,7 +173,7 @@ class Evidence(msgspec.Struct, frozen=True, gc=False):
             first = lines[0] + self.text.count("\n", 0, offset)
             lines = (first, first + quote.count("\n"))
         kind = self.traits.cited_as
-        title = f"{self.title} ({CODE_HAS_CHANGED})" if self.code_has_changed else self.title
+        title = f"{self.title} ({CODE_HAS_CHANGED})" if self.is_overtaken(quote) else self.title
         citation = Citation(
             kind, self.ref, title, quote, lines, self.commit, self.author, self.date, self.url
         )

@@ -152,12 +152,8 @@ def confidence(candidate: LineCandidate) -> float:
     together = model("line").probability(judgements(candidate, claim.passage.gives_reason, is_about, holds))
     # The first bound lets unlikely passages be skipped. What was reverted or turned down is at best a lead.
     most = UNPLACED if features.get("may be of another matter") else 1.0
-    most = most if stands(claim.evidence, claim.passage) else 2 * LEAD
+    most = most if claim.evidence.standing == "holds" else 2 * LEAD
     return min(together, 2 * claim.passage.gives_reason, most)
-
-
-def stands(item: Evidence, passage: Passage) -> bool:
-    return item.standing == "holds" and not passage.is_contradicted
 
 
 def judgements(candidate: LineCandidate, gives_reason: float, is_about: float, holds: float) -> Features:

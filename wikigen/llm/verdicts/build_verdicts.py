@@ -15,7 +15,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.reasons.file_lines import FileLines
 from wikigen.reasons.gutter import judged_files, marks_of
-from wikigen.reasons.line_reasons import LineReason, stands, with_verdicts
+from wikigen.reasons.line_reasons import LineReason, with_verdicts
 from wikigen.storage.kept import KeptFolder
 
 if TYPE_CHECKING:
@@ -47,10 +47,9 @@ def judge_doubts(
 
 
 def _is_open(file: FileLines, reason: LineReason) -> bool:
-    """No verdict brings back what was reverted, replaced or turned down. A document has no code to judge by,
+    """No verdict brings back what was reverted or turned down. A document has no code to judge by,
     and a team's note is not the model's to judge."""
-    item = reason.evidence
-    return stands(item, reason.passage) and item.kind != "note" and file.file.role != "doc"
+    return reason.evidence.standing == "holds" and reason.evidence.kind != "note" and file.file.role != "doc"
 
 
 def _with_ties(
