@@ -29,6 +29,7 @@ _MOST_FAMILIES = 4
 _MOST_COVERED = 0.7  # of a module's lines; with more in other topics it needs none of its own
 _FEWEST_FUNCTIONS = 15  # A smaller product is read sooner than its topics would be.
 _MOST_OVERLAP = 0.6  # of a topic's lines, with one that is there already
+_LEAST_ADDED = 0.1  # of the product's lines
 _MOST_FLOWS_TRIED = 3
 _FEWEST_WALKED = 15  # lines of its own code
 _FEWEST_UNDECLARED = 5  # members, where neither a heading nor a table names it
@@ -52,6 +53,7 @@ class _TopicFinder:
         self._product = product
         self._manual = read_manual(product.corpus, {symbol.path for symbol in product.symbols.values()})
         self._log = ChangeLog(product)
+        self._lines = product.lines_in(product.symbols)
         self.members: dict[str, Mapping[str, float]] = {}  # by slug
         self._topics: list[Topic] = []
         self._taken: set[str] = set()  # functions that do the work of a topic
@@ -90,7 +92,7 @@ class _TopicFinder:
         return [*self._topics[: bool(entry)], *rest]
 
     def _room(self) -> int:
-        return _LEAST_ROOM + math.isqrt(self._product.lines_in(self._product.symbols)) // 6
+        return _LEAST_ROOM + math.isqrt(self._lines) // 6
 
     def _add_words(self, shaped: Sequence[TopicCandidate], room: int) -> None:
         product, topics = self._product, self._topics
@@ -244,7 +246,9 @@ class _TopicFinder:
         # An action is a topic beside the much wider one of its noun.
         if (candidate.verb and 3 * own < other) or self._stands_out(candidate, earlier):
             return False
-        return shared > _MOST_OVERLAP * own or (shared > _MOST_OVERLAP * other and own < 2 * other)
+        # A wider word stays for the code that it adds, however the narrower topic grows.
+        adds_little = own < 2 * other and own - shared < _LEAST_ADDED * self._lines
+        return shared > _MOST_OVERLAP * own or (shared > _MOST_OVERLAP * other and adds_little)
 
 
 def _members_of(flow: MainFlow) -> dict[str, float]:

@@ -14,6 +14,7 @@ from wikigen.topics.vocabulary import is_generic, name_terms
 _FEWEST_HEIRS = 3
 _FEWEST_FOLDERS = 4
 _MOST_ENTANGLED = 0.3  # the share of a family's folders that use another of them
+_LARGEST_SHARE = 0.7  # of the product's lines; a folder with more is the product itself
 _MOST_HUBS = 3
 _SMALLEST_MEMBER = 8  # lines, on average
 
@@ -83,8 +84,7 @@ def _by_folder(product: ProductCode) -> Iterator[Family]:
     for folder, inner in children.items():
         terms = name_terms(posixpath.basename(folder))
         is_vague = all(map(is_generic, terms)) and not {"provid", "helper", "store"}.intersection(terms)
-        is_whole = 10 * sum(map(len, inner.values())) > 7 * len(product.by_path)
-        if len(inner) < _FEWEST_FOLDERS or is_vague or is_whole:
+        if len(inner) < _FEWEST_FOLDERS or is_vague or _is_whole(product, folder):
             continue
         owners = {path: name for name, paths in inner.items() for path in paths}
         entangled = {
@@ -97,6 +97,14 @@ def _by_folder(product: ProductCode) -> Iterator[Family]:
         is_ample = product.lines_in(code_of(product, family)) >= _SMALLEST_MEMBER * len(heads)
         if len(entangled) <= _MOST_ENTANGLED * len(inner) and is_ample:
             yield family
+
+
+def _is_whole(product: ProductCode, folder: str) -> bool:
+    """Its loose files count, since a family's topic takes them in and displaces the topics within."""
+    if name_terms(posixpath.basename(folder)) == name_terms(product.title):
+        return True
+    nodes = (node for path in product.by_folder[f"{folder}/"] for node in product.by_path[path])
+    return product.lines_in(nodes) > _LARGEST_SHARE * product.lines_in(product.symbols)
 
 
 def _head(product: ProductCode, name: str, paths: set[str]) -> str:
