@@ -1,10 +1,12 @@
 """The Markdown that a build writes for a CI job's summary."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
 
+from tests.support.repos import cli
 from wikigen.cli.job_summary import Contents, append_summary, contents_of
 from wikigen.model.changes import LoggedChange
 from wikigen.model.evidence import Citation, Decision, Evidence
@@ -29,8 +31,9 @@ def sections(tmp_path):
 def night(before, after, evidence=(), touched="other.py"):
     """Two builds with these decisions, and one routine commit between them."""
     change = LoggedChange(NEW, "Tidy", "Author", "2024-05-02", 0, (touched,), None, "routine", 0)
+    news = {"changes": [change], "evidence": {one.id: one for one in evidence}}
     return Contents(OLD, "2024-05-01", frozenset({OLD}), before), Contents(
-        NEW, "2024-05-02", frozenset({OLD, NEW}), after, {}, [change], {one.id: one for one in evidence}
+        NEW, "2024-05-02", frozenset({OLD, NEW}), after, **news
     )
 
 
@@ -99,3 +102,43 @@ def test_mined_text_mentions_nobody_and_is_no_markup(tmp_path):
     [entry] = [line for line in (tmp_path / "summary.md").read_text().splitlines() if line.startswith("- ")]
     assert entry.startswith("- Ask `@team` about `#12` ")
     assert " <img" not in entry
+
+
+def test_releases_are_announced_and_new_code_stands_apart_from_badges(repo, sections):
+    repo.commit("Start", {"pay.py": "def charge():\n    pass\n", "README.md": "# Shop\n"})
+    repo.git("tag", "v1.0")
+    repo.build()
+    before = contents_of(repo.wiki)
+    repo.git("tag", "v1.0.1")  # A tag may come after the build of its commit.
+    repo.commit("Add a chat badge", {"README.md": "# Shop\n\nChat with us.\n"})
+    repo.commit("Add payment by voucher", {"voucher.py": "def redeem():\n    pass\n"})
+    repo.commit("fix: add a missing return", {"pay.py": "def charge():\n    return 1\n"})
+    repo.git("tag", "v1.1")
+    repo.build()
+    found = sections(before, contents_of(repo.wiki, before))
+    assert found["New releases"] == ["v1.1", "v1.0.1"]
+    headings = ("Additions to the code", "Other changes", "Docs, tests and tooling")
+    assert [[entry.partition(" (")[0] for entry in found[heading]] for heading in headings] == [
+        ["Add payment by voucher"],
+        ["fix: add a missing return"],
+        ["Add a chat badge"],
+    ]
+
+
+def test_a_repair_is_not_told_as_nothing(repo, tmp_path):
+    repo.commit("Start", {"pay.py": "def charge():\n    pass\n"})
+    repo.build()
+    wiki, file = shutil.copytree(repo.wiki, tmp_path / "copy"), tmp_path / "summary.md"
+
+    def headline():
+        file.write_text("")
+        assert (
+            cli("build", repo.path, "--wiki", wiki, "--embedder", "none", "--summary", file).returncode == 0
+        )
+        return file.read_text().split("\n")[2]
+
+    assert headline() == "Nothing has changed."
+    (wiki / "site/index.html").write_text("<html>")
+    assert headline().endswith("was damaged or missing, and has been restored.")
+    next(wiki.glob("generations/*/catalog.sqlite")).write_text("damaged")
+    assert re.fullmatch(r"It has .*\. Damage was repaired\. See the warnings\.", headline())

@@ -141,3 +141,15 @@ def test_a_build_without_checksums_is_checked_by_its_links(site):
     [checksums] = site.parent.glob("generations/*/checksums.json")
     checksums.unlink()
     assert broken(site) == []
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_page_that_was_cut_is_named_as_damaged(site, is_linked):
+    assert "damaged" not in wikigen.Wiki(site.parent).check()
+    [own] = site.parent.glob(f"generations/*/site/{CART}")
+    for file in (site / CART, own) if is_linked else (site / CART,):
+        file.write_bytes(file.read_bytes()[:500])
+    report = wikigen.Wiki(site.parent).check()
+    assert report["broken"] and report["damaged"] == [str(site / CART)]
+    done = cli("check", "--wiki", site.parent)
+    assert f"{CART} is damaged; run `wikigen build` again" in " ".join(done.stdout.split())

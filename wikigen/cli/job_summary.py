@@ -9,7 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from wikigen.cli.output import RESTORED
 from wikigen.errors import WikigenError
+from wikigen.model import REPAIRED
 from wikigen.model.addresses import twin_address
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.changes import HEADINGS, LoggedChange, by_consequence
@@ -20,8 +22,10 @@ from wikigen.pages.phrases import count
 from wikigen.render.inert_markdown import inert_text
 from wikigen.storage.catalog import Catalog
 from wikigen.storage.wiki_folder import WikiFolder
+from wikigen.text.commit_subject import change_kind, says_it_adds
 
 _MOST_LISTED = 20
+_ADDITIONS, _BESIDE = "Additions to the code", "Docs, tests and tooling"
 # Where links lead, and the numbers of lines. One new line in a changelog moves them on most pages.
 _PLACES = re.compile(rb"(?::\d+(?:-\d+)?`|line \d+)?\]\([^\s()]*\)")
 # The titles of these kinds of pages do not say what they are, and may be the same.
@@ -40,10 +44,13 @@ class Contents:
     commits: frozenset[str] = frozenset()
     decisions: list[Decision] = field(default_factory=list)
     pages: dict[str, _PageState] = field(default_factory=dict)  # by id
+    releases: tuple[str, ...] = ()  # the oldest first
     # The rest is read only where there is a build before to compare with.
     changes: list[LoggedChange] = field(default_factory=list)  # those that it did not have
     evidence: dict[str, Evidence] = field(default_factory=dict)  # of the decisions whose ids it did not have
     renames: dict[str, str] = field(default_factory=dict)  # today's paths of its ADRs
+    beside_product: frozenset[str] = frozenset()  # the paths of those changes that are not the product's
+    modules: frozenset[str] = frozenset()  # those that are its code
 
 
 def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
@@ -55,14 +62,20 @@ def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
             catalog = build.catalog
             pages = {page.id: _state(page, build.generation.markdown) for page in catalog.pages.all()}
             commits, decisions = frozenset(catalog.commits.keys()), catalog.decisions.all()
-            contents = Contents(catalog.commit, _date(catalog), commits, decisions, pages)
+            releases = tuple(one.name for one in catalog.releases)
+            contents = Contents(catalog.commit, _date(catalog), commits, decisions, pages, releases)
             if not (before and before.commit):
                 return contents
             known = {one.id for one in before.decisions}
             members = (key for one in decisions if one.id not in known for key in one.evidence)
+            changes = list(catalog.changes.many(sorted(commits - before.commits)).values())
+            paths = {path for change in changes for path in change.paths}
+            beside = frozenset(path for path in paths if catalog.roles.get(path, "product") != "product")
             return replace(
                 contents,
-                changes=list(catalog.changes.many(sorted(commits - before.commits)).values()),
+                changes=changes,
+                beside_product=beside,
+                modules=frozenset(catalog.symbols.many(sorted(paths - beside))),
                 evidence=catalog.evidence.many(members),
                 renames=catalog.renames.many(one.id for one in before.decisions if one.origin == "adr"),
             )
@@ -176,29 +189,47 @@ def _status(decision: Decision) -> str:
     return decision.status if decision.origin == "adr" else "in force"
 
 
-def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
-    comparison = _Comparison(before, after)
+def _commits(after: Contents) -> dict[str, list[str]]:
+    """By heading. Most commits have no grave consequence, so those go by what they touch."""
+    groups = by_consequence(after.changes)
+    others = groups.pop("other", [])
+    found = {HEADINGS[consequence]: changes for consequence, changes in groups.items()}
+    found |= {_ADDITIONS: [], HEADINGS["other"]: [], _BESIDE: []}
+    for change in others:
+        adds = says_it_adds(change.subject) and change_kind(change.subject) in ("change", "choice")
+        adds = adds and not after.modules.isdisjoint(change.paths)
+        is_beside = after.beside_product.issuperset(change.paths)
+        found[_BESIDE if is_beside else _ADDITIONS if adds else HEADINGS["other"]].append(change)
+    return {
+        heading: [f"{change.subject} ({change.commit[:SHORT_COMMIT]})" for change in changes]
+        for heading, changes in found.items()
+    }
+
+
+def append_summary(
+    file: Path, before: Contents, after: Contents, warnings: list[str], is_restored: bool = False
+) -> None:
+    comparison, released = _Comparison(before, after), set(before.releases)
+    is_repaired = any(warning.startswith(REPAIRED) for warning in warnings)
+    repair = RESTORED if is_restored else f"{REPAIRED}See the warnings." if is_repaired else ""
     sections = {
-        **{
-            HEADINGS[consequence]: [
-                f"{change.subject} ({change.commit[:SHORT_COMMIT]})" for change in changes
-            ]
-            for consequence, changes in by_consequence(after.changes).items()
-        },
+        "New releases": [name for name in reversed(after.releases) if name not in released],
+        **_commits(after),
         "New decisions": [one.title for one in comparison.new_decisions()],
         "Decisions with a new status": list(comparison.new_statuses()),
         **comparison.pages(),
     }
     if not before.commit:
         size = f"{count(len(after.pages), 'page')} and {count(len(after.decisions), 'decision')}"
-        headline, sections = f"The first build: {size}.", {}
+        headline, sections = f"It has {size}." if repair else f"The first build: {size}.", {}
     elif before.commit == after.commit and not any(sections.values()):
-        headline = "Nothing has changed."
+        headline = "The repository has not changed." if repair else "Nothing has changed."
     else:
         commits = count(len(after.commits - before.commits), "new commit")
         headline = f"{commits} since {before.commit[:SHORT_COMMIT]}."
         if gone := before.commits - after.commits:
             headline += f" The wiki no longer has {count(len(gone), 'commit')} that the last build had."
+    headline = f"{headline} {repair}".rstrip()
     lists = "".join(_listed(title, entries) for title, entries in (sections | {"Warnings": warnings}).items())
     try:
         with file.open("a", encoding="utf-8") as stream:

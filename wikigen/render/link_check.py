@@ -18,7 +18,7 @@ from wikigen.model.addresses import commits_page, page_address, source_address
 from wikigen.render.markup import visible
 from wikigen.render.views.search_index import FOLDER as SEARCH_FOLDER
 from wikigen.storage.catalog import Catalog
-from wikigen.storage.checksums import damaged_parts
+from wikigen.storage.checksums import checksum, damaged_parts
 from wikigen.storage.wiki_folder import Generation
 
 # An HTML parser takes minutes over a large site. Mined text has no "<", so these find only real tags.
@@ -46,10 +46,26 @@ def check_build(site: Path, generation: Generation, catalog: Catalog) -> dict[st
     # Broken links say more about a damaged site than its checksum does, but only a sound catalog finds them.
     if set(damaged) <= {generation.site}:
         report = _check_site(site, catalog)
+        # `site` is a copy of the build's own, and may have been damaged alone.
+        if damaged or (report["broken"] and checksum(site) != checksum(generation.site)):
+            report["damaged"] = _cut_files(site, generation.site) or [str(site)]
         if report["broken"] or not damaged:
             return report
     names, verb = ", ".join(map(str, damaged)), "is" if len(damaged) == 1 else "are"
     raise WikigenError(f"{names} {verb} damaged; run `wikigen build` again.")
+
+
+def _cut_files(site: Path, published: Path) -> list[str]:
+    """The pages that break off, and the files that are shorter than the build's own copy."""
+
+    def is_cut(file: Path) -> bool:
+        own = published / file.relative_to(site)
+        if not own.is_file():
+            return False
+        is_open = file.suffix == ".html" and b"</html>" not in file.read_bytes()
+        return is_open or file.stat().st_size < own.stat().st_size
+
+    return [str(file) for file in sorted(site.rglob("*")) if file.is_file() and is_cut(file)]
 
 
 def _check_site(site: Path, catalog: Catalog) -> dict[str, Any]:
