@@ -14,6 +14,7 @@ from wikigen.model.walk import walk
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said, standing_of
 from wikigen.pages.diagrams import supersession
+from wikigen.pages.former_decisions import MOST_FORMER, former_decision_ids
 from wikigen.pages.linker import title_of
 from wikigen.pages.phrases import code, count, first_items, lines, listed, say, sentence, with_rest, words_of
 from wikigen.reasons.passages import opening
@@ -35,7 +36,8 @@ def with_paged_decisions(corpus: Corpus) -> Corpus:
     paged = successors.keys() - mined[room:]
     paged.update(*walk(paged, lambda level: ((later, one) for one in level if (later := successors[one]))))
     shown = [one for one in decisions if one.id in paged]
-    return replace(corpus, knowledge=replace(corpus.knowledge, decisions=shown))
+    former = [*corpus.knowledge.explained_ids, *mined[room : room + MOST_FORMER]]
+    return replace(corpus, knowledge=replace(corpus.knowledge, decisions=shown, explained_ids=former))
 
 
 def decision_page(context: PageContext, decision: Decision) -> Page:
@@ -160,7 +162,7 @@ def timeline_page(context: PageContext) -> Page:
     }
     taken = {name for decision in context.decisions.values() for name in (decision.id, *decision.aliases)}
     taken.update(page.removeprefix("decision:") for page in context.former_prose)
-    former = (name for name in context.corpus.knowledge.explained_ids if name not in taken)
+    former = (name for name in former_decision_ids(context.corpus) if name not in taken)
     aliases = [page_address(f"decision:{name}") for name in former]
     return context.page("decisions", "Decisions", offer, content, aliases=aliases)
 
