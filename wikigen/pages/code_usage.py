@@ -13,6 +13,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.graph import CODE_LABELS, Edge, Graph
 from wikigen.model.history import Commit
 from wikigen.model.walk import walk
+from wikigen.pages.deprecation import deprecated_code
 from wikigen.topics.vocabulary import all_terms
 
 Key = TypeVar("Key", str, tuple[str, str])
@@ -86,6 +87,10 @@ class CodeUsage:
                 if outer.label == "Function" and outer.holds(symbol):
                     found[symbol.id] = outer.id
         return found
+
+    @cached_property
+    def deprecated(self) -> set[str]:
+        return deprecated_code(self._corpus, self.product)
 
     def is_bare(self, path: str) -> bool:
         """Whether a module is short and defines nothing."""

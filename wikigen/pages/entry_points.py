@@ -3,7 +3,7 @@
 import math
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from wikigen.model.addresses import page_address
@@ -33,6 +33,7 @@ _DEPLOYMENT = re.compile(
 _ASIDE = re.compile(r"(^|/)(fuzz\w*|migrations|adapters?)/")
 
 _PROGRAM_FILE = re.compile(r"(?i)(^|/)(bin|cmd|cli|exe|(__)?main(__)?|program|app|server|run|manage)[/.]")
+_EXPORTING_BY_NAME = ("Python", "JavaScript", "TypeScript")
 _OFFERED = "The library's users call it, and it sets much of the rest going"
 _ASSEMBLED = "Much of the library's work starts here"
 _PROGRAM = "A program starts here"
@@ -51,7 +52,8 @@ def find_entries(context: PageContext) -> list[EntryPoint]:
     merits: dict[str, float] = {}
     for path in structure.product:
         for symbol in context.corpus.code.by_path[path]:
-            if structure.is_outer(symbol) and (found := _role(context, symbol)):
+            found = _role(context, symbol) if structure.is_outer(symbol) else None
+            if found and symbol.id not in structure.deprecated:
                 roles[symbol.id], bonus = found
                 reach = structure.reach(symbol.id) + len(structure.uses[path])
                 weight = (bonus + math.log1p(reach)) * (0.5 + context.outline.importance[path])
@@ -70,6 +72,8 @@ def find_entries(context: PageContext) -> list[EntryPoint]:
         offered = _offered(context)
         most = max((structure.reach(entry.node) for entry in offered), default=0)
         entries = [entry for entry in entries if 3 * structure.reach(entry.node) >= most] or offered
+    elif not context.application.exists and all(entry.role == _PROGRAM for entry in entries):
+        entries[1:1] = _exported_beside(context, entries)
     return (entries or [EntryPoint(node, roles[node]) for node in chosen])[:_MOST_ENTRIES]
 
 
@@ -160,7 +164,9 @@ def _role(context: PageContext, symbol: Symbol) -> tuple[str, float] | None:
             return role, 3.0
     elif _is_factory(context, symbol):
         return "It builds the application that a server runs", 3.0
-    elif (role := protocol_role(symbol)) and not _is_never_instantiated(context, symbol):
+    elif (role := protocol_role(symbol)) and not (
+        _is_never_instantiated(context, symbol) or _is_inner_layer(context, symbol)
+    ):
         return role, 3.0
     return (_PROGRAM, 1.0 + (symbol.is_definition)) if symbol.entry_point else None
 
@@ -183,6 +189,26 @@ def _is_never_instantiated(context: PageContext, symbol: Symbol) -> bool:
     return all(edge.source.startswith(f"{symbol.parent}.") for edge in edges)
 
 
+def _is_inner_layer(context: PageContext, symbol: Symbol) -> bool:
+    """A private class, or middleware that a library puts in place by itself and does not offer."""
+    owner = context.symbols.get(symbol.parent or "")
+    if not owner or owner.label != "Class" or owner.api or context.application.exists:
+        return False
+    made_by = (node for node in (owner.id, f"{owner.id}.__init__") if node in context.symbols)
+    is_applied = any(map(context.structure.outside_users, made_by))
+    return owner.name.startswith("_") or (is_applied and "middleware" in owner.id.lower())
+
+
+def _exported_beside(context: PageContext, programs: Sequence[EntryPoint]) -> list[EntryPoint]:
+    """What a command calls and its package exports too. In Go or Java, a public name does not show that."""
+    first = context.symbols[programs[0].node]
+    if first.language not in _EXPORTING_BY_NAME:
+        return []
+    called = context.structure.called_from(first.id)
+    offered = _offered(context, {entry.node for entry in programs})
+    return [entry for entry in offered if entry.node in called and context.symbols[entry.node].api][:2]
+
+
 def _one_of_each(context: PageContext, nodes: list[str], roles: dict[str, str]) -> list[str]:
     """One entry of a file, and few of one kind: a project may have fifty scripts."""
     chosen: dict[str, str] = {}
@@ -192,7 +218,7 @@ def _one_of_each(context: PageContext, nodes: list[str], roles: dict[str, str]) 
     return list(chosen.values())
 
 
-def _offered(context: PageContext) -> list[EntryPoint]:
+def _offered(context: PageContext, listed_already: Container[str] = ()) -> list[EntryPoint]:
     """A library's entry points: the public functions that reach most of its code."""
     structure = context.structure
     callers = [context.symbols[node] for node in structure.calls if context.symbols[node].label == "Function"]
@@ -203,9 +229,11 @@ def _offered(context: PageContext) -> list[EntryPoint]:
         node: structure.reach(node) * (1 + math.log1p(len(structure.tested_by.get(node, ()))))
         for node in context.by_importance(offered)[:_MOST_OFFERED_TRIED]
         if not _is_aside(context, context.symbols[node].path)
+        and node not in listed_already
+        and node not in structure.deprecated
     }
     least = max(max(merits.values(), default=0) / 3, _LEAST_REACH)
-    main = main_call(context)
+    main = [entry for entry in main_call(context) if entry.node not in listed_already]
     nodes = [*(entry.node for entry in main), *(n for n in ranked(merits) if merits[n] >= least)]
     if main and main[0].role == _ASSEMBLED:  # What such a library exports by name is mostly its helpers.
         rivals = (n for n in nodes if n != nodes[0] and 2 * structure.reach(n) > structure.reach(nodes[0]))

@@ -130,11 +130,14 @@ def symbol_item(context: PageContext, symbol: Symbol) -> Item:
         if len(outside) > 4 or len(inside) > 3
         else None,
         sentence("Through its users:", context.names(context.by_importance(further), 20)),
-        sentence("Tests:", context.names(tests, 10)) if len(tests) > 2 else None,
+        sentence("Tests that name it:", context.names(tests, 10)) if len(tests) > 2 else None,
     )
     places = len(users) + len(further)
     counts = [count(places, "place") + (" within two steps" if further else "")] if places else []
-    reached = " and ".join([*counts, count(len(tests), "test")] if tests else counts)
+    # More tests may run it through a fixture, a setting or an import by a string.
+    if tests:
+        counts.append(f"at least {count(len(tests), 'place')} in the tests")
+    reached = ", and ".join(counts)
     signature = " ".join(symbol.signature.split())
     signature = signature if len(signature) <= _LONGEST_SIGNATURE else signature[:_LONGEST_SIGNATURE] + "…"
     return Item(

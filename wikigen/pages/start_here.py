@@ -40,7 +40,9 @@ def start_page(context: PageContext, entries: Sequence[EntryPoint]) -> Page:
         steps.append(
             replace(step, quote=None) if said(step.quote) in [said(old.quote) for old in steps] else step
         )
-    decisions = key_decisions(context, _DECISIONS)
+    # That nothing is known to have undone a decision does not show that it holds.
+    ranking = key_decisions(context, len(context.decisions))
+    decisions = [one for one in ranking if one.status == "accepted"][:_DECISIONS]
     topics = [topic_item(context, topic) for topic in context.outline.topics]
     opening = f"{count(len(topics), 'topic')}, a" if topics else "A"
     offers = [
@@ -106,6 +108,9 @@ def _path(context: PageContext, entries: Sequence[EntryPoint], flow: Mapping[str
         path = context.symbols[node].path
         nearness[path] = max(nearness[path], 0.8**distance if distance else 2)
 
+    deprecated = {context.symbols[node].path for node in structure.deprecated}
+    retiring = {path for path in deprecated if _is_retiring(context, path)}
+
     def merit(path: str) -> float:
         pulls = (_pull(context, old, path) * 0.9**age for age, old in enumerate(reversed(read)))
         pull = 0.3 + max(pulls, default=0) + 2 * nearness[path] + (path in others)
@@ -117,6 +122,7 @@ def _path(context: PageContext, entries: Sequence[EntryPoint], flow: Mapping[str
             * pull
             * variety
             * (0.35 if is_utility(path) or is_tool(path, context.root) else 1)
+            * (0.1 if path in retiring else 1)
         )
 
     left = {path for path in context.outline.modules if structure.definitions(path) or path in others} - set(
@@ -128,6 +134,13 @@ def _path(context: PageContext, entries: Sequence[EntryPoint], flow: Mapping[str
         read.append(best)
         nodes.append(others.get(best, best))
     return nodes
+
+
+def _is_retiring(context: PageContext, path: str) -> bool:
+    """Whether the module is deprecated, or all that other modules use of it."""
+    structure = context.structure
+    used = [one.id for one in structure.definitions(path) if structure.outside_users(one.id)]
+    return structure.deprecated.issuperset(used or [path])
 
 
 def _pull(context: PageContext, read: str, unread: str) -> float:

@@ -12,7 +12,7 @@ from pathspec import GitIgnoreSpec
 from wikigen.code.application.schema import in_migrations_folder
 from wikigen.config import Settings
 from wikigen.errors import UsageError
-from wikigen.model import Staged, distinct
+from wikigen.model import Staged, distinct, grouped
 from wikigen.model.addresses import anchor_of
 from wikigen.model.corpus import Corpus
 from wikigen.model.pages import Subsystem
@@ -45,6 +45,7 @@ _LARGEST_SHARE = 0.36  # of the product's lines; a folder that holds more is div
 _SMALLEST_SHARE = 0.012
 _SMALLEST_LEADER = 0.02
 _MOST_LEADERS = 14
+_MOST_SMALL_FOLDERS = 3
 _DEEPEST = 30  # folders
 _FEWEST_TO_DIVIDE = 8  # modules
 _LONGEST_COUNTED = 1000  # lines of one module
@@ -286,12 +287,27 @@ class _Finder:
             (clusters[home] if home else rest).extend(paths)
         for name, cluster in clusters.items():
             yield _Group(sorted(cluster), folder, name=name)
+        for inner in self._whole_folders(rest, modules, folder):
+            rest = [path for path in rest if path not in inner.modules]
+            yield inner
         if len(rest) == 1:
             yield _Group(rest, folder, name=stem_of(rest[0]))
         elif rest:
             place = posixpath.basename(folder)
             name = f"other {place} modules" if place and place not in _CONTAINERS else "other modules"
             yield _Group(sorted(rest), folder, name=name, assorted_as=name)
+
+    def _whole_folders(self, strays: list[str], modules: list[str], folder: str) -> list[_Group]:
+        """The largest few of the small folders whose code has joined no cluster. Each has a name."""
+        start, left = len(folder) + bool(folder), set(strays)
+        inner = grouped((path[: path.index("/", start)], path) for path in modules if "/" in path[start:])
+        found = []
+        for child, paths in inner.items():
+            code = [path for path in paths if not self._structure.is_bare(path)]
+            if len(code) > 1 and left.issuperset(code):
+                own, whole = sorted(left.intersection(paths)), left.issuperset(paths)
+                found.append(_Group(own, child, whole, "" if whole else posixpath.basename(child)))
+        return sorted(found, key=lambda one: (-self._share(one.modules), one.folder))[:_MOST_SMALL_FOLDERS]
 
     def _related(self, paths: list[str], leaders: Mapping[str, list[str]]) -> list[str]:
         """Those that it uses or is used by, and one that it mostly changes with, far more than with others.
