@@ -139,6 +139,7 @@ def test_a_repair_is_not_told_as_nothing(repo, tmp_path):
 
     assert headline() == "Nothing has changed."
     (wiki / "site/index.html").write_text("<html>")
-    assert headline().endswith("was damaged or missing, and has been restored.")
+    assert headline() == "The repository has not changed. Damage was repaired. See the warnings."
+    assert "has been restored" in file.read_text()
     next(wiki.glob("generations/*/catalog.sqlite")).write_text("damaged")
     assert re.fullmatch(r"It has .*\. Damage was repaired\. See the warnings\.", headline())

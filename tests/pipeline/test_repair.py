@@ -29,7 +29,7 @@ def test_a_zeroed_file_is_repaired_even_under_strict(built_shop, tmp_path, patte
     [file] = wiki.glob(pattern)
     zero_part_of(file)
     report = wikigen.build(built_shop.path, wiki, embedder="none", strict=True)
-    assert report["changed"] == bool(report["warnings"]) == is_rebuilt
+    assert report["changed"] == is_rebuilt and len(report["warnings"]) == 1
     assert published(wiki) == published(built_shop.wiki)
     assert wikigen.Wiki(wiki).why(PAUSE_LINE) == built_shop.opened.why(PAUSE_LINE)
     assert wikigen.Wiki(wiki).export() == built_shop.opened.export()

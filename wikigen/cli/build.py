@@ -1,6 +1,5 @@
 """`build` and `check`."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wikigen.cli.options import DEFAULT_WIKI, BuiltWikiOption, JsonOption, LlmOption, LlmUrlOption, WikiOption
-from wikigen.cli.output import RESTORED, print_json, say, tell
+from wikigen.cli.output import print_json, say, tell
 from wikigen.cli.progress import StageDisplay
 from wikigen.cli.serve import HostOption, PortOption
 from wikigen.cli.serve import serve as run_server
@@ -94,7 +93,6 @@ def build(
         from wikigen.cli.job_summary import append_summary, contents_of
 
         before = contents_of(wiki)
-    site = _identity(wiki / "site")
     with (
         disk_errors(wiki),
         StageDisplay() as display,
@@ -102,16 +100,12 @@ def build(
         reporting_to(display.detail),
     ):
         report = run_build(repo, wiki, rev, settings, display, strict=strict, dry_run=dry_run)
-    # A build that has nothing to write replaces the site only where that is not as it was published.
-    is_restored = not (dry_run or report["changed"]) and _identity(wiki / "site") != site
-    if is_restored:
-        tell(RESTORED)
     for warning in report["warnings"][:_MOST_WARNINGS]:
         tell(f"Warning: {warning}")
     if unlisted := report["warnings"][_MOST_WARNINGS:]:
         tell(f"And {count(len(unlisted), 'more warning')}; --json lists them all.")
     if summary and not dry_run:
-        append_summary(summary, before, contents_of(wiki, before), report["warnings"], is_restored)
+        append_summary(summary, before, contents_of(wiki, before), report["warnings"])
     if as_json:
         print_json(report)
     elif dry_run:
@@ -121,10 +115,6 @@ def build(
     if serve and not dry_run:
         sys.stdout.flush()
         run_server(wiki, host, port, llm=llm, llm_url=llm_url)
-
-
-def _identity(folder: Path) -> int | None:
-    return folder.stat().st_ino if os.path.isdir(folder) else None
 
 
 def _print_outcome(report: dict[str, Any], wiki: Path, suggest_next: bool) -> None:

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from wikigen.cli.output import RESTORED
 from wikigen.errors import WikigenError
 from wikigen.model import REPAIRED
 from wikigen.model.addresses import twin_address
@@ -206,12 +205,10 @@ def _commits(after: Contents) -> dict[str, list[str]]:
     }
 
 
-def append_summary(
-    file: Path, before: Contents, after: Contents, warnings: list[str], is_restored: bool = False
-) -> None:
+def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
     comparison, released = _Comparison(before, after), set(before.releases)
     is_repaired = any(warning.startswith(REPAIRED) for warning in warnings)
-    repair = RESTORED if is_restored else f"{REPAIRED}See the warnings." if is_repaired else ""
+    repair = f"{REPAIRED}See the warnings." if is_repaired else ""
     sections = {
         "New releases": [name for name in reversed(after.releases) if name not in released],
         **_commits(after),

@@ -11,8 +11,6 @@ from wikigen.errors import WikigenError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-RESTORED = "The site or its Markdown was damaged or missing, and has been restored."
-
 
 def inert(text: str) -> str:
     """Control characters as visible escapes."""

@@ -156,7 +156,7 @@ def _unchanged(job: Job) -> dict[str, Any] | None:
         return None
     warnings = job.warnings + [one for one in manifest.report["warnings"] if not one.startswith(REPAIRED)]
     fail_if_strict(job, warnings)
-    restore_public(job.folder, last)
+    warnings += restore_public(job.folder, last)
     job.folder.clear_earlier()
     return manifest.report | {"warnings": warnings, "changed": False}
 

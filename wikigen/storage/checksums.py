@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from wikigen.model import REPAIRED
 from wikigen.storage.wiki_folder import Generation, WikiFolder
 
 _FILE = "checksums.json"
@@ -67,12 +68,17 @@ def damaged_parts(generation: Generation) -> list[Path]:
     return [path for path, part in parts.items() if not _matches(path, part)]
 
 
-def restore_public(folder: WikiFolder, generation: Generation) -> None:
-    """Bring `site/` and `markdown/` back in step, after a kill or after somebody changed or moved them."""
+def restore_public(folder: WikiFolder, generation: Generation) -> list[str]:
+    """Bring `site/` and `markdown/` back in step with the build, and give the warnings."""
+    if folder.was_interrupted():
+        folder.publish_again(generation)
+        return []
     parts = _read(generation)
     names = (generation.site.name, generation.markdown.name)
-    if folder.was_interrupted() or not all(_matches(folder.path / name, parts[name]) for name in names):
-        folder.publish_again(generation)
+    if all(_matches(folder.path / name, parts[name]) for name in names):
+        return []
+    folder.publish_again(generation)
+    return [REPAIRED + "The site or its Markdown was changed or missing, and has been restored."]
 
 
 def _read(generation: Generation) -> dict[str, _Part]:
