@@ -1,6 +1,14 @@
 import pytest
 
-from wikigen.text.commit_subject import change_kind, chosen_terms, dropped_terms, headline
+from wikigen.text.commit_subject import (
+    change_kind,
+    chosen_terms,
+    dropped_terms,
+    has_upkeep_type,
+    headline,
+    removes,
+    says_it_adds,
+)
 
 
 @pytest.mark.parametrize(
@@ -63,3 +71,17 @@ def test_headline(title, shown):
 )
 def test_what_one_title_drops_another_chose(title):
     assert dropped_terms(title) == chosen_terms("Use Kafka for the queue") == {"kafka"}
+
+
+@pytest.mark.parametrize("emoji", ["✨ ", "♻️ ", "🧑‍💻", ":sparkles: ", "⬆️ 🔒 "])
+def test_an_emoji_does_not_hide_the_type(emoji):
+    assert (
+        headline(f"{emoji}feat: add an export") == headline(f"feat: {emoji}add an export") == "Add an export"
+    )
+    assert change_kind(f"{emoji}fix: an empty cart") == "repair"
+    assert has_upkeep_type(f"{emoji}docs: the cache") and says_it_adds(f"{emoji}feat: an export")
+    assert removes(f"{emoji}Remove the fax")
+
+
+def test_a_role_is_not_an_emoji():
+    assert headline(":func:`send` takes a list") == "send takes a list"

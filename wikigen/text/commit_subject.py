@@ -9,12 +9,17 @@ from wikigen.text.tokens import is_unspaced, topic_terms
 
 ChangeKind = Literal["chore", "upkeep", "repair", "change", "choice"]
 
+# Gitmoji puts a picture first, as itself or by its name.
+_EMOJI = r"(?:(?:[\u2139\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d]*|:[a-z][a-z\d_+-]+:(?![\w`])) *)"
 _TYPE = re.compile(
-    r"(feat|feature|fix|bugfix|perf|refactor|chore|docs?|style|tests?|testing|ci|build|internal|minor|typing)"
-    r"(?:\(([^)]{1,40})\))?!?[:：] *",
+    rf"{_EMOJI}*(feat|feature|fix|bugfix|perf|refactor|chore|docs?|style|tests?|testing|ci|build|internal|minor|typing)"
+    rf"(?:\(([^)]{{1,40}})\))?!?[:：] *{_EMOJI}*",
     re.IGNORECASE,
 )
-_ADDS = re.compile(r"(?i)^(?:[^:]{0,30}: *)?(?:add|implement|introduc|support|new|initial|allow|creat)|^feat")
+_ADDS = re.compile(
+    rf"(?i)^{_EMOJI}*(?:feat|(?:[^:]{{0,30}}: *)?{_EMOJI}*"
+    r"(?:add|implement|introduc|support|new|initial|allow|creat))"
+)
 _UPKEEP_TYPES = ("chore", "doc", "docs", "test", "tests", "testing", "ci", "minor", "typing", "types", "deps")
 _TICKETS = re.compile(
     r"(?: ?\((?:(?:fix(?:es)?|closes) )?[#!]\d+\))+$|[.,;]? +(?:this )?(?:fix(?:es)?|closes|refs) #\d+$", re.I
@@ -63,9 +68,10 @@ _CHORE = re.compile(
 _REARRANGES = re.compile(
     r"(?i)(?:^|: |\band )(?:mov|renam|(?:re)?factor|extract|split|reorgani[sz]|inlin|simplif)"
 )
-_REMOVES = re.compile(r"(?i)(?:\S+: )?(?:remov|drop|delet|get rid|retir)")
+_REMOVES = re.compile(rf"(?i){_EMOJI}*(?:\S+: )?{_EMOJI}*(?:remov|drop|delet|get rid|retir)")
 _WITHDRAWS = re.compile(r"(?i)\b(?:remov|drop|deprecat|revert|no longer)")
-_REVERT = re.compile(r"(?i)(?:\w+:? )?revert")
+_REVERT = re.compile(rf"(?i){_EMOJI}*(?:\w+:? )?revert")
+_DOCUMENTS = re.compile(r"(?i)\b(?:docs?|document(?:ation)?|readme)\b")
 _UPKEEP = re.compile(
     r"""(?x) \b(?:docs?|docstrings?|documentation|documented|readme|comments?|examples?|tutorial|changelog)\b
     | \b(?:typing|type[ -](?:hints?|annotations?|ignores?)|annotat\w+|typevars?|paramspec|overloads?|mypy
@@ -119,7 +125,8 @@ _VAGUE = re.compile(
     re.IGNORECASE,
 )
 _MARKS = re.compile(
-    r"^(?:\[(?:svn r\d+|[\w -]{2,12})\]:? *|(?:important|note|breaking(?: change)?): *|[*-] +)+", re.I
+    rf"^(?:{_EMOJI}|\[(?:svn r\d+|[\w -]{{2,12}})\]:? *|(?:important|note|breaking(?: change)?): *|[*-] +)+",
+    re.IGNORECASE,
 )
 _ITS_REASON = re.compile(
     r"(?:,| [-–—]{1,2}|;) (?=(?:they|it|this|which|as|so|since)\b)"
@@ -127,6 +134,7 @@ _ITS_REASON = re.compile(
     r"|since"
     r"|to (?:avoid|prevent|not|ensure|make|reduce|allow|help)) |[，,](?=因为|以便|避免|为了)"
 )
+_HAS_AIM = re.compile(r"(?i)\b(?:to|for|so|as|which|avoid\w*|prevent\w*|reduc\w+|speed\w*)\b")
 _PAUSE = re.compile(r", | \(")
 _BREAKS_OFF = re.compile(
     r"(?:…|\.\.\.|[,;:]| (?:an?|the|and|or|but|of|that|which|because|when|if|is|are)"
@@ -161,6 +169,15 @@ def has_upkeep_type(title: str) -> bool:
 def says_formatting(title: str, *, loosely: bool) -> bool:
     words = title.lower()
     return bool(_FORMATTING.search(words) or (_TIDYING if loosely else _RESTYLING).search(words))
+
+
+def says_documentation(title: str) -> bool:
+    return bool(_DOCUMENTS.search(title))
+
+
+def may_state_aim(title: str) -> bool:
+    """Whether it may say what the change is for, and not only what was done."""
+    return bool(_HAS_AIM.search(title))
 
 
 def rearranges(title: str) -> bool:
