@@ -13,7 +13,7 @@ from wikigen.answer.targets import resolve_target
 from wikigen.answer.why import explain
 from wikigen.config import user_settings
 from wikigen.git.forge import forge_of
-from wikigen.history.changed_symbols import symbols_changed
+from wikigen.history.changed_symbols import symbols_of_commits
 from wikigen.storage.catalog import Catalog, write_catalog
 
 QUEUE = '''
@@ -251,7 +251,7 @@ def test_an_empty_file_leads_to_the_commit_that_added_it(repo):
 
 def test_each_commit_is_tied_to_the_symbols_that_it_changed(project):
     corpus = project.repo.corpus()
-    changed = symbols_changed(corpus.history, corpus.code)
+    changed = symbols_of_commits(corpus.history, corpus.code).changed
     assert [changed[project.sort], changed[project.lock]] == [("jobs.py::take",), ("jobs.py::run",)]
     assert project.large not in changed
 

@@ -136,6 +136,7 @@ class Signals:
         surviving = sum(repo.surviving[commit.id] for commit in work)
         has_manifest = any(_is_manifest(change.path) for change in changes)
         changed = {node for commit in work for node in repo.symbols_changed.get(commit.id, ())}
+        heirs = {node for commit in work for node in repo.symbols.heirs.get(commit.id, ())}
         titled = sum(repo.product_lines(one) for one in work if one.id in candidate.titled.explains)
         return {
             "no product code": not product,
@@ -149,7 +150,7 @@ class Signals:
             "new classes": _scaled(sum(symbol.label == "Class" for symbol in founded)),
             "new api": _scaled(sum(symbol.api for symbol in founded)),
             "reach of what it founded": self._reach.of(symbol.id for symbol in founded),
-            "reach": self._reach.of(changed),
+            "reach": self._reach.of(changed | heirs),
             "migration": any(map(_is_migration, paths)),
             "data model": any(map(_is_model, paths)),
             "tables": any(one.id in self._tables_made or _changes_tables(one.diff_text) for one in work),

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from wikigen.git.roles import role_of
-from wikigen.history.changed_symbols import symbols_changed
+from wikigen.history.changed_symbols import SymbolsOfCommits, symbols_of_commits
 from wikigen.model import distinct, grouped
 from wikigen.model.code import CodeGraph
 from wikigen.model.evidence import Evidence, References
@@ -38,8 +38,12 @@ class RepoIndex:
         return Resolver.of(self.snapshot, self.code, self.history.renames)
 
     @cached_property
+    def symbols(self) -> SymbolsOfCommits:
+        return symbols_of_commits(self.history, self.code)
+
+    @property
     def symbols_changed(self) -> dict[str, tuple[str, ...]]:
-        return symbols_changed(self.history, self.code)
+        return self.symbols.changed
 
     @cached_property
     def order(self) -> dict[str, int]:
