@@ -188,3 +188,40 @@ def test_a_paragraph_on_several_matters_marks_only_the_lines_that_it_speaks_of(r
     assert list(quoted(repo)) == [("guard.py", 1)]
     answer = repo.build().why("table.py:5")
     assert answer["status"] == "not_recorded" and "compressed" in answer["leads"][0]["quote"]
+
+
+def test_the_reason_for_removing_something_is_not_that_of_the_lines_that_are_left(repo):
+    repo.commit("Start", SHOP)
+    test = "def test_override():\n    headers = [('Server', 'other')]\n    assert get(headers)\n"
+    why = "We do not care about the date header, so there is no need for this test of headers anymore."
+    for step, expected in (("Skip the date in the test of headers", True), ("Remove the date test", False)):
+        repo.git("switch", "-q", "--detach", "main")
+        message = f"Allow other response headers (#3)\n\n* Allow other headers\n\n* {step}\n\n{why}"
+        repo.commit(message, {"tests/test_headers.py": test})
+        assert (why in quoted(repo).values()) == expected
+
+
+def test_the_reason_for_one_of_two_options_is_a_lead_for_the_other(repo):
+    repo.commit("Start", SHOP)
+    options = "".join(f"option(\n    '--no-{one}-header',\n    flag=True,\n)\n" for one in ("server", "date"))
+    message = (
+        "Support disabling the Server and Date headers (#8)\n\n* Support disabling the Server header\n\n"
+        "The Server header has a flag because it tells attackers our version.\n\n"
+        "* Support disabling the Date header"
+    )
+    repo.commit(message, {"options.py": options})
+    assert [(mark.start, mark.end) for mark in repo.corpus().marks["options.py"]] == [(1, 3)]
+    answer = repo.build().why("options.py:6")
+    assert answer["status"] == "not_recorded" and "attackers" in answer["leads"][0]["quote"]
+
+
+def test_an_edited_line_that_moves_to_another_test_file_leaves_its_reason_behind(repo):
+    line = "    server = {}(config=config, sockets=sockets)\n"
+    test = "def test_run(config, sockets):\n{}    assert fetch(config.port)\n"
+    repo.commit("Start", SHOP | {"tests/test_run.py": test.format(line.format("CustomServer"))})
+    message = "Skip signal handlers in threads\n\nWe skip them because a server in a thread would crash."
+    repo.commit(message, {"tests/test_run.py": test.format(line.format("Server"))})
+    assert list(quoted(repo)) == [("tests/test_run.py", 2)]
+    helper = f"async def run_server(config, sockets):\n{line.format('Server')}    await server.serve()\n"
+    repo.commit("Test without threads", {"tests/test_run.py": test.format(""), "tests/utils.py": helper})
+    assert quoted(repo) == {}

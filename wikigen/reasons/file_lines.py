@@ -1,5 +1,6 @@
 """Today's lines of one file, as the terms and names that a passage may share with them."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -34,6 +35,18 @@ class FileLines:
             return []
         numbered = enumerate(self.lines[start - 1 : end], start)
         return [number for number, line in numbered if number not in self._asides and not _NO_CODE(line)]
+
+    def statements(self, start: int, end: int) -> list[list[int]]:
+        """The lines of code, cut before each that is indented no deeper than all those before it."""
+        found: list[list[int]] = []
+        least = math.inf
+        for number in self.code(start, end):
+            line = self.lines[number - 1]
+            if (depth := len(line) - len(line.lstrip())) <= least:
+                least = depth
+                found.append([])
+            found[-1].append(number)
+        return found
 
     def terms(self, numbers: Iterable[int]) -> frozenset[str]:
         """Without those that are all over the file."""

@@ -11,7 +11,14 @@ from wikigen.model.evidence import Evidence, Passage
 from wikigen.model.history import Commit, LineRun
 from wikigen.reasons.file_lines import FileLines, Lines
 from wikigen.reasons.passages import genre_of, paragraphs_in, passages_of
-from wikigen.reasons.relevance import is_aside, is_housekeeping, matters, paragraph_relevance, side_steps
+from wikigen.reasons.relevance import (
+    divided_subjects,
+    is_aside,
+    is_housekeeping,
+    matters,
+    paragraph_relevance,
+    side_steps,
+)
 from wikigen.text.commit_subject import change_kind, is_revert, rearranges, removes
 from wikigen.text.resolver import possible_names
 from wikigen.text.tokens import code_terms, words
@@ -37,6 +44,9 @@ class PassageProfile:
     features: dict[str, float]
     is_of_a_step: bool = False  # It is from a commit of a squash, beside the change that the title names.
     matters: tuple[frozenset[str], ...] = ()  # the terms of each, if its sentences tell of several
+    is_of_a_removal: bool = False  # Its step took something out, of which the squash may have no trace.
+    # Where the title names several things and each has its step: the terms of its own, and of the others'.
+    subjects: tuple[frozenset[str], frozenset[str]] | None = None
 
 
 def names_in(text: str) -> frozenset[str]:
@@ -57,12 +67,13 @@ def claims_of(item: Evidence, least: float) -> Iterator[PassageProfile]:
         quote, title = item.quote(passage), "" if item.traits.is_comment else item.title
         features = {"length": math.log(len(quote) / 100)}
         index = next((at for at, one in enumerate(found) if one.end > passage.start), None)
-        is_of_a_step, several = False, []
+        is_of_a_step, several, subjects = False, [], None
         if index is not None:
             own, said = found[index], " ".join(quote.lower().split())
             is_of_a_step, several = own.part in steps, matters(own) if is_packed else []
             if own.part:
                 title = next(one for one in found if one.part == own.part).sentences[0].words
+                subjects = divided_subjects(found, own.part)
             features |= {
                 "relevance": relevance[index],
                 "subject": index == 0 and item.kind == "commit",
@@ -88,6 +99,8 @@ def claims_of(item: Evidence, least: float) -> Iterator[PassageProfile]:
             features,
             is_of_a_step,
             tuple(map(code_terms, several)) if len(several) > 1 else (),
+            is_of_a_step and (removes(title) or is_revert(title)),
+            subjects,
         )
 
 
@@ -163,7 +176,7 @@ def through_commit(
             "behind the best match": math.log1p(max(best - shared, 0.0)),
             "of the best match": min(1.0, shared / best) if best else 0.0,
             "matches nothing anywhere": not best,
-            "may be of another matter": _may_be_of_another_matter(claim, whole, file, lines),
+            "may be of another matter": _may_be_of_another_matter(claim, whole, run, file, lines),
             "gone": claim.passage.gone,
             "outdated": item.standing == "outdated",
             "housekeeping of a side file": is_side and claim.features.get("housekeeping", 0.0),
@@ -172,14 +185,22 @@ def through_commit(
 
 
 def _may_be_of_another_matter(
-    claim: PassageProfile, whole: CommitProfile, file: FileLines, lines: Lines
+    claim: PassageProfile, whole: CommitProfile, run: LineRun, file: FileLines, lines: Lines
 ) -> bool:
     """Whether the commit did several things, and too few words tie the passage to these lines of it."""
     if claim.matters and whole.size >= _LARGE_COMMIT:
         near = lines.terms | lines.symbol_terms
         if all(len(matter & near) < _LEAST_SHARED for matter in claim.matters):
             return True
-    if claim.is_of_a_step and not (claim.terms | claim.topic) & lines.terms:
+    if claim.is_of_a_removal or (claim.is_of_a_step and not (claim.terms | claim.topic) & lines.terms):
+        return True
+    # A line that it only edited, and that went on to another test file, has left the test that it was for.
+    is_carried_off = file.file.role in _SIDE_ROLES and file.file.path not in whole.files
+    if (
+        is_carried_off
+        and run.commits[0] != whole.commit.id
+        and len(claim.terms & lines.terms) < _LEAST_SHARED
+    ):
         return True
     # Beside a small fix, one step of a squash may write all the tests that a module never had.
     change = whole.files.get(file.file.path) if file.file.role in _SIDE_ROLES else None

@@ -9,7 +9,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import msgspec
@@ -26,6 +26,7 @@ from wikigen.reasons.line_features import (
     match,
     through_commit,
 )
+from wikigen.text.tokens import code_terms
 
 LONGEST_SPAN = 20  # The comment on more lines than this is marked where it is written.
 _MOST_CLAIMS = 12  # of one commit, for one run of lines
@@ -81,10 +82,9 @@ class LineJudge:
             self._claims, self._of_commits = {}, {}
         placed = list(placed)
         found = [
-            LineReason(
-                one.claim.evidence, one.claim.passage, one.start, one.end, one.through, confidence(one)
-            )
+            reason
             for one in self.candidates(file, runs, [item for item in placed if not item.target])
+            for reason in _judged(one, file)
         ]
         found += [
             LineReason(item, item.passages[0], span.start, span.end, None, item.strength)
@@ -154,6 +154,26 @@ def confidence(candidate: LineCandidate) -> float:
     most = UNPLACED if features.get("may be of another matter") else 1.0
     most = most if claim.evidence.standing == "holds" else 2 * LEAD
     return min(together, 2 * claim.passage.gives_reason, most)
+
+
+def _judged(candidate: LineCandidate, file: FileLines) -> Iterator[LineReason]:
+    """Steps of a squash may write neighbouring lines. For those of another step, a passage is a lead."""
+    claim, start, end, through, _ = candidate
+    whole = LineReason(claim.evidence, claim.passage, start, end, through, confidence(candidate))
+    if not claim.subjects or whole.confidence <= UNPLACED:
+        yield whole
+        return
+    own, others = claim.subjects
+
+    def is_of_another(numbers: list[int]) -> bool:
+        terms = code_terms(file.text_of(numbers))
+        return terms.isdisjoint(own) and not terms.isdisjoint(others)
+
+    for is_lead, statements in groupby(file.statements(start, end), is_of_another):
+        numbers = list(chain.from_iterable(statements))
+        yield replace(
+            whole, start=numbers[0], end=numbers[-1], confidence=UNPLACED if is_lead else whole.confidence
+        )
 
 
 def judgements(candidate: LineCandidate, gives_reason: float, is_about: float, holds: float) -> Features:

@@ -58,7 +58,7 @@ def side_steps(found: Sequence[Paragraph]) -> set[int]:
     if not found[-1].part:
         return set()
     topic = _subject_terms(found[0].sentences[0].words)
-    subjects = {one.part: one.sentences[0].words for one in reversed(found) if one.part}
+    subjects = _step_subjects(found)
     own = {part: _subject_terms(without_reason(one)) for part, one in subjects.items()}
     upkeep = {part for part, one in subjects.items() if has_upkeep_type(one)}
     # A step mostly has the feature's name and words of its own. The change itself adds few to the title.
@@ -67,6 +67,24 @@ def side_steps(found: Sequence[Paragraph]) -> set[int]:
     if not (main and topic.isdisjoint(own.get(1, ()))):
         main |= {1} - upkeep
     return subjects.keys() - main
+
+
+def divided_subjects(found: Sequence[Paragraph], part: int) -> tuple[frozenset[str], frozenset[str]] | None:
+    """Under "Hide the Server and Date headers" with a step for each: "server" for this one, and "date"."""
+    title = found[0].sentences[0].words
+    if " and " not in title:
+        return None
+    topic = _subject_terms(title)
+    named = {step: _subject_terms(subject) & topic for step, subject in _step_subjects(found).items()}
+    own = named.pop(part)
+    # Steps that share nothing may be a feature and its helper, whose lines the feature's reason explains.
+    siblings = [terms for terms in named.values() if terms & own and own - terms and terms - own]
+    others = frozenset[str]().union(*siblings)
+    return (own - others, others - own) if siblings and own - others else None
+
+
+def _step_subjects(found: Sequence[Paragraph]) -> dict[int, str]:
+    return {one.part: one.sentences[0].words for one in reversed(found) if one.part}
 
 
 def matters(paragraph: Paragraph) -> list[str]:
