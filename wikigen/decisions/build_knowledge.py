@@ -12,6 +12,7 @@ from wikigen.decisions.from_evidence import DecisionMiner, with_successors
 from wikigen.decisions.grouping import group_evidence
 from wikigen.decisions.hiding import without_hidden
 from wikigen.decisions.importance import Reach, Signals
+from wikigen.decisions.manual_leads import with_leads
 from wikigen.decisions.members import decision_id, founder
 from wikigen.decisions.namesakes import former_ids, with_former_ids
 from wikigen.decisions.standing import StandingCheck
@@ -101,6 +102,7 @@ def find_decisions(
     ranked = with_former_ids(_own_aliases(_ranked([*recorded, *mined])), former)
     visible, unmatched = without_hidden(ranked, evidence, hidden)
     decisions = with_alternatives(with_successors(visible.decisions), visible.evidence, discussions)
+    decisions = with_leads(decisions, visible.evidence)
     commits = frozenset(
         key for key in evidence if key not in visible.evidence and key in repo.history.commits
     )

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,11 +14,19 @@ from wikigen.model import grouped
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.model.ids import NodeId
+from wikigen.reasons.cues import english_cues, foreign_cues
 from wikigen.reasons.passages import is_reason_of_a_step
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.sources.markup import plain
 from wikigen.storage.cache import Cache
-from wikigen.text.commit_subject import ChangeKind, change_kind, headline, is_fragment, is_vague
+from wikigen.text.commit_subject import (
+    ChangeKind,
+    change_kind,
+    headline,
+    is_fragment,
+    is_vague,
+    may_state_aim,
+)
 from wikigen.text.sentences import sentences
 from wikigen.text.tokens import topic_terms
 from wikigen.tracking import track
@@ -27,6 +36,7 @@ _SMALL_CHANGE = 30  # lines; a comment among so few speaks of them all
 _LEAST_SHARED = 2  # terms, between a title and a comment that speaks of it
 _LONG_COMMENT = 25  # words
 _LONGEST_TITLE = 140
+_SAME_SPELLING = 0.8
 _COMMENT_MARKS = re.compile(r"^/\*+|\n\s*(?://[/!]?|#:?|\*/?)|</?\w+>")
 _ROLE = re.compile(r"\{[a-z]+\}(?=\w)")  # MyST writes {func}`name`
 _CLAUSE_END = re.compile(r"[,;:.] | \(| [-–—]+ | (?:so|because|which|and|but|when|by|to) ")
@@ -40,6 +50,7 @@ class DecisionCandidate:
     titled: Evidence  # the member that its title is taken from
     title: str
     kind: ChangeKind = "change"
+    side_comments: tuple[str, ...] = ()  # the ids of its comments in tests and examples
 
     @property
     def best(self) -> Evidence:
@@ -51,8 +62,19 @@ class DecisionCandidate:
         return [
             item
             for item in self.reasons or [self.titled]
-            if item.reason and item.no_longer_holds == self.best.no_longer_holds and not self._is_detail(item)
+            if item.reason and item.no_longer_holds == self.best.no_longer_holds
+            if not (item.id in self.side_comments or self._is_detail(item) or self._repeats_title(item))
         ]
+
+    def _repeats_title(self, item: Evidence) -> bool:
+        """Whether its reason is the title again, but for spelling, and only says what was done."""
+        said, own = topic_terms(self.title), topic_terms(item.reason)
+        more = list(own - said)
+        if len(more) > 1 or (more and not get_close_matches(more[0], said, 1, _SAME_SPELLING)):
+            return False
+        words = " ".join(item.reason.lower().split())
+        explains = {*english_cues(words)} - {"benefit", "weighing"} or foreign_cues(words)
+        return not (explains or may_state_aim(words))
 
     def _is_detail(self, item: Evidence) -> bool:
         """Whether it is a step of a squash, or a large change's comment on something beside its subject."""
@@ -136,7 +158,13 @@ def _candidates(
             group[read.titled],
             read.title,
             read.kind,
+            tuple([item.id for item in group if _is_side_comment(repo, item)]),
         )
+
+
+def _is_side_comment(repo: RepoIndex, item: Evidence) -> bool:
+    """It tells why a test or an example is set up as it is, and not why the product is."""
+    return item.traits.is_comment and repo.snapshot.files[item.ref].role in ("test", "example")
 
 
 def _work(repo: RepoIndex, group: Sequence[Evidence]) -> tuple[Commit, ...]:

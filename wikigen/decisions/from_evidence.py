@@ -26,6 +26,7 @@ from wikigen.model.evidence import Citation, Decision, Evidence, Part
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import opening
 from wikigen.reasons.repo_index import MAX_ABOUT, RepoIndex
+from wikigen.sources.documents import asks_why
 from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import is_revert
 from wikigen.tracking import track
@@ -169,6 +170,8 @@ def _part(group: Sequence[Evidence], part: Part) -> Citation | None:
 
 
 def _choice(titled: Evidence, best: Evidence) -> Citation | None:
+    if titled.traits.is_document and asks_why(titled.headline):
+        return None  # The heading names the choice, and the text opens with its background or its reason.
     words = subject_of(titled) if titled.kind == "commit" else opening(titled.text)
     is_repeat = best.reason and (words in best.reason or (titled is best and best.reason in words))
     return titled.cite(words) if words and not is_repeat else None

@@ -210,6 +210,7 @@ class Decision:
     numbers: tuple[int, ...] = ()  # that an ADR goes by
     chance: float | None = None  # the probability that it holds, where no record or rule settles its status
     is_contradicted: bool = False  # a language model found that today's code speaks against it
+    lead: Citation | None = None  # where it has no reason: a section of a document that may give one
 
     @property
     def standing(self) -> Standing:

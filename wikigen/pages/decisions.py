@@ -68,6 +68,7 @@ def decision_page(context: PageContext, decision: Decision) -> Page:
         "rejected": topic("rejected", *decision.rejected_options),
         "consequences": topic("consequences", decision.consequences),
         "standing": topic("standing", decision.reversal),
+        "lead": topic("lead", decision.lead),
     }
     record = decision.id if decision.id in context.corpus.snapshot.files else None
     is_worded = decision.raw_status and not decision.raw_status.strip(" .*").lower().startswith(
@@ -225,12 +226,15 @@ def _warning(context: PageContext, decision: Decision) -> Text:
 
 
 def _affected(context: PageContext, decision: Decision) -> list[Item]:
-    by_file: dict[str, list[str]] = defaultdict(list)
+    """Overloads, and the definitions in the branches of a condition, have one name and are listed once."""
+    by_file: dict[str, dict[str, str]] = defaultdict(dict)
     for node, path in zip(decision.affects, context.paths_of(decision), strict=True):
-        by_file[path] += [] if node == path else [node]
+        names = by_file[path]
+        if node != path:
+            names.setdefault(context.symbols[node].qualified_name, node)
     items = [
-        Item(say(context.linker.file(path)), lines(context.names(nodes, 6)))
-        for path, nodes in by_file.items()
+        Item(say(context.linker.file(path)), lines(context.names(list(names.values()), 6)))
+        for path, names in by_file.items()
     ]
     return first_items(items, _MOST_FILES, "file")
 

@@ -12,6 +12,7 @@ from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
 from wikigen.reasons.repo_index import MAX_ABOUT, MAX_BRANCH, RepoIndex
 from wikigen.reasons.ticket_uses import seconds_of
+from wikigen.text.commit_subject import says_documentation
 
 _MAX_COMMITS_OF_TICKET = 8
 _FOCUSED_LINES = (
@@ -83,7 +84,7 @@ def commits_of_ticket(repo: RepoIndex, ticket: str, time: int) -> list[str]:
 def _explained(repo: RepoIndex, item: Evidence, entries: Counter[str]) -> tuple[str, ...]:
     if item.traits.is_comment or item.traits.is_document:
         writers = _writers(repo, item)[:1] if item.reason else ()
-        return tuple(commit for commit in writers if _is_focused(repo, repo.history.commits[commit]))
+        return tuple(commit for commit in writers if _speaks_for(repo, item, repo.history.commits[commit]))
     named = repo.commits_named(item.references.commits)
     if item.traits.is_record:
         return named if item.kind == "postmortem" and item.part == "choice" else ()
@@ -106,7 +107,10 @@ def _code_commits_near(repo: RepoIndex, commit: str) -> tuple[str, ...]:
     return tuple(one for one in branch if len(branch) <= _FOCUSED_BRANCH and repo.code_changes(commits[one]))
 
 
-def _is_focused(repo: RepoIndex, commit: Commit) -> bool:
+def _speaks_for(repo: RepoIndex, item: Evidence, commit: Commit) -> bool:
+    """A new page of a manual does not explain the configuration that was changed to publish it."""
+    if item.traits.is_document and says_documentation(commit.subject) and not repo.product_lines(commit):
+        return False
     changes = repo.code_changes(commit)
     return bool(changes) and sum(change.added for change in changes) <= _FOCUSED_LINES
 

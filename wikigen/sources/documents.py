@@ -66,8 +66,15 @@ def document_title(file: SourceFile, sections: Sequence[Section]) -> str:
         return shortened(plain(declared[1].strip().strip("\"'")))
     headed = [section for section in sections if section.title]
     if headed and all(section.level >= headed[0].level for section in headed):
-        return shortened(headed[0].title)
+        # A site generator may supply the title. The page then opens with prose, and its headings are parts.
+        is_one_of_several = headed[0].level > 1 and any(one.level == headed[0].level for one in headed[1:])
+        if not (is_one_of_several and not sections[0].title and opening(sections[0].body)):
+            return shortened(headed[0].title)
     return posixpath.basename(file.path)
+
+
+def asks_why(heading: str) -> bool:
+    return bool(_ASKS_WHY.search(heading))
 
 
 def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evidence]:
@@ -76,7 +83,7 @@ def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evi
     is_about_project = bool(_ABOUT_PROJECT.search(file.path))
     for section in split_at_labels(sections, _QUESTION):
         argues = is_design or bool(_DESIGN.search(" ".join((*section.trail, section.title))))
-        answers = bool(_ASKS_WHY.search(section.title) or _GIVES_REASONS.search(section.title))
+        answers = bool(asks_why(section.title) or _GIVES_REASONS.search(section.title))
         explains = argues or _EXPLANATORY.search(f"{file.path} {title} {section.title}")
         for index, evidence in enumerate(
             section_evidence(file.path, "design" if explains else "doc", title, section)
