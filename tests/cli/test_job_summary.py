@@ -3,6 +3,7 @@
 import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -143,3 +144,19 @@ def test_a_repair_is_not_told_as_nothing(repo, tmp_path):
     assert "has been restored" in file.read_text()
     next(wiki.glob("generations/*/catalog.sqlite")).write_text("damaged")
     assert re.fullmatch(r"It has .*\. Damage was repaired\. See the warnings\.", headline())
+
+
+def test_removing_a_test_is_no_change_to_the_code(repo, sections):
+    repo.commit("Start", {"pay.py": "def charge():\n    pass\n", "tests/test_fax.py": "import pay\n"})
+    repo.build()
+    before = contents_of(repo.wiki)
+    repo.commit("Stop checking the fax", {"tests/test_fax.py": None})
+    repo.build()
+    assert len(sections(before, contents_of(repo.wiki, before))["Docs, tests and tooling"]) == 1
+
+
+def test_a_wiki_of_the_first_release_is_compared_with_though_it_lists_no_releases(tmp_path, sections):
+    shutil.unpack_archive(Path(__file__).parents[1] / "pipeline/released-folder.zip", tmp_path / "wiki")
+    before = contents_of(tmp_path / "wiki")
+    assert before.commit and before.pages
+    assert "New releases" not in sections(before, replace(before, releases=("v1.0",)))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikigen.errors import WikigenError
+from wikigen.git.roles import role_of
 from wikigen.model import REPAIRED
 from wikigen.model.addresses import twin_address
 from wikigen.model.cards import SHORT_COMMIT
@@ -43,7 +44,7 @@ class Contents:
     commits: frozenset[str] = frozenset()
     decisions: list[Decision] = field(default_factory=list)
     pages: dict[str, _PageState] = field(default_factory=dict)  # by id
-    releases: tuple[str, ...] = ()  # the oldest first
+    releases: tuple[str, ...] | None = None  # the oldest first; None if the wiki did not list them
     # The rest is read only where there is a build before to compare with.
     changes: list[LoggedChange] = field(default_factory=list)  # those that it did not have
     evidence: dict[str, Evidence] = field(default_factory=dict)  # of the decisions whose ids it did not have
@@ -61,15 +62,16 @@ def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
             catalog = build.catalog
             pages = {page.id: _state(page, build.generation.markdown) for page in catalog.pages.all()}
             commits, decisions = frozenset(catalog.commits.keys()), catalog.decisions.all()
-            releases = tuple(one.name for one in catalog.releases)
-            contents = Contents(catalog.commit, _date(catalog), commits, decisions, pages, releases)
+            contents = Contents(catalog.commit, _date(catalog), commits, decisions, pages, _releases(catalog))
             if not (before and before.commit):
                 return contents
             known = {one.id for one in before.decisions}
             members = (key for one in decisions if one.id not in known for key in one.evidence)
             changes = list(catalog.changes.many(sorted(commits - before.commits)).values())
             paths = {path for change in changes for path in change.paths}
-            beside = frozenset(path for path in paths if catalog.roles.get(path, "product") != "product")
+            beside = frozenset(
+                path for path in paths if (catalog.roles.get(path) or role_of(path)) != "product"
+            )
             return replace(
                 contents,
                 changes=changes,
@@ -80,6 +82,13 @@ def contents_of(wiki: Path, before: Contents | None = None) -> Contents:
             )
     except (WikigenError, OSError, ValueError):
         return Contents()
+
+
+def _releases(catalog: Catalog) -> tuple[str, ...] | None:
+    try:
+        return tuple(one.name for one in catalog.releases)
+    except WikigenError:  # The first release of wikigen kept none.
+        return None
 
 
 def _date(catalog: Catalog) -> str:
@@ -115,6 +124,12 @@ class _Comparison:
             for key in (*one.aliases, one.id)  # Its own id comes last, and so wins.
             if key in by_id
         }
+
+    def new_releases(self) -> list[str]:
+        if self._before.releases is None:
+            return []
+        known = set(self._before.releases)
+        return [name for name in reversed(self._after.releases or ()) if name not in known]
 
     def new_decisions(self) -> list[Decision]:
         return [one for one in self._after.decisions if one.id not in self._earlier and self._is_recent(one)]
@@ -206,11 +221,11 @@ def _commits(after: Contents) -> dict[str, list[str]]:
 
 
 def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
-    comparison, released = _Comparison(before, after), set(before.releases)
+    comparison = _Comparison(before, after)
     is_repaired = any(warning.startswith(REPAIRED) for warning in warnings)
     repair = f"{REPAIRED}See the warnings." if is_repaired else ""
     sections = {
-        "New releases": [name for name in reversed(after.releases) if name not in released],
+        "New releases": comparison.new_releases(),
         **_commits(after),
         "New decisions": [one.title for one in comparison.new_decisions()],
         "Decisions with a new status": list(comparison.new_statuses()),
