@@ -53,7 +53,6 @@ class _TopicFinder:
         self._product = product
         self._manual = read_manual(product.corpus, {symbol.path for symbol in product.symbols.values()})
         self._log = ChangeLog(product)
-        self._lines = product.lines_in(product.symbols)
         self.members: dict[str, Mapping[str, float]] = {}  # by slug
         self._topics: list[Topic] = []
         self._taken: set[str] = set()  # functions that do the work of a topic
@@ -92,7 +91,7 @@ class _TopicFinder:
         return [*self._topics[: bool(entry)], *rest]
 
     def _room(self) -> int:
-        return _LEAST_ROOM + math.isqrt(self._lines) // 6
+        return _LEAST_ROOM + math.isqrt(self._product.total_lines) // 6
 
     def _add_words(self, shaped: Sequence[TopicCandidate], room: int) -> None:
         product, topics = self._product, self._topics
@@ -247,7 +246,7 @@ class _TopicFinder:
         if (candidate.verb and 3 * own < other) or self._stands_out(candidate, earlier):
             return False
         # A wider word stays for the code that it adds, however the narrower topic grows.
-        adds_little = own < 2 * other and own - shared < _LEAST_ADDED * self._lines
+        adds_little = own < 2 * other and own - shared < _LEAST_ADDED * self._product.total_lines
         return shared > _MOST_OVERLAP * own or (shared > _MOST_OVERLAP * other and adds_little)
 
 

@@ -108,7 +108,7 @@ def find_candidates(
         (candidate.headings if kind == "heading" else candidate.forms).append(form)
         if kind == "action":
             candidate.verb = candidate.verb or term_of(form.partition(" ")[0])
-    own_name, whole = all_terms(product.title), product.lines_in(product.symbols)
+    own_name, whole = all_terms(product.title), product.total_lines
     headings = grouped(
         (term, section) for section in manual if not section.is_local for term in section.terms
     )

@@ -49,7 +49,7 @@ def _most_used(product: ProductCode) -> str:
 
     sizes = {node: _lines_reached(product, node) for node in tried}
     # A function that leads to little of the library is no way through it, however often it is called.
-    least = _LEAST_SHARE * product.lines_in(product.symbols)
+    least = _LEAST_SHARE * product.total_lines
     merits = {
         node: math.sqrt(size) * math.log(2 + tests[node]) for node, size in sizes.items() if size >= least
     }
@@ -62,7 +62,7 @@ def _widest(product: ProductCode) -> str:
     tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
     sizes = {node: _lines_reached(product, node) for node in tried}
     widest = max(sizes, key=lambda node: (sizes[node], node), default="")
-    return widest if widest and sizes[widest] >= 2 * _LEAST_SHARE * product.lines_in(product.symbols) else ""
+    return widest if widest and sizes[widest] >= 2 * _LEAST_SHARE * product.total_lines else ""
 
 
 def _lines_reached(product: ProductCode, node: str) -> int:

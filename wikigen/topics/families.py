@@ -104,7 +104,7 @@ def _is_whole(product: ProductCode, folder: str) -> bool:
     if name_terms(posixpath.basename(folder)) == name_terms(product.title):
         return True
     nodes = (node for path in product.by_folder[f"{folder}/"] for node in product.by_path[path])
-    return product.lines_in(nodes) > _LARGEST_SHARE * product.lines_in(product.symbols)
+    return product.lines_in(nodes) > _LARGEST_SHARE * product.total_lines
 
 
 def _head(product: ProductCode, name: str, paths: set[str]) -> str:

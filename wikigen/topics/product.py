@@ -121,6 +121,10 @@ class ProductCode:
         """A class counts where none of its methods could."""
         return sum(map(self.size, filterfalse(self.methods.__contains__, nodes)))
 
+    @cached_property
+    def total_lines(self) -> int:
+        return self.lines_in(self.symbols)
+
     def members(self, key: TopicKey) -> dict[str, float]:
         """What has the words in its name, or in that of its class, file or folder. Both give 1."""
         found = {}
