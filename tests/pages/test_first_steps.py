@@ -50,6 +50,9 @@ def test_deprecated_is_what_says_so_of_all_of_itself(repo):
         "old.py": f"import warnings\n{WARNING}\n\ndef inside():\n    pass\n",
         "some.py": f"def partly(flag):\n    if flag:\n        {WARNING}\n\n@deprecated\ndef marked():\n"
         '    pass\n\n\ndef tidy():\n    """Removes deprecated keys."""\n',
+        "loud.py": 'A = 1\n\n\ndef shout():\n    """DEPRECATED: use say."""\n',
+        "slow.py": 'def f(a):\n    warn("Slow.")\n    if a:\n        warn("Old.", DeprecationWarning)\n',
+        "Row.java": "public class Row {\n@Deprecated public void old() {}\npublic void add() {}\n}\n",
         "lib.go": "package lib\n\n// Sums.\n//\n// Deprecated: use New.\nfunc Old() {}\n\nfunc New() {}\n",
         "Sum.java": "public class Sum {\n@Deprecated\npublic void old() {}\npublic void add() {}\n}\n",
     }
@@ -58,6 +61,8 @@ def test_deprecated_is_what_says_so_of_all_of_itself(repo):
         "old.py",
         "old.py::inside",
         "some.py::marked",
+        "loud.py::shout",
+        "Row.java::Row.old",
         "lib.go::Old",
         "Sum.java::Sum.old",
     }

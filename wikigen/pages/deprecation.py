@@ -9,7 +9,9 @@ from wikigen.model.corpus import Corpus
 _IN_DOC = re.compile(r"\A\W*(?i:deprecated)\b|^\s*(?:Deprecated:|@deprecated\b)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"\s*(?:@|#\[)")
 _MARK = re.compile(r"\s*(?:@(?:\w+\.)*|#\[)[Dd]eprecated\b")
-_WARNING = r"(?m)^{indent}(?:warnings\.)?warn\((?:.*\n){{0,5}}?.*DeprecationWarning"
+_LONE_MARK = re.compile(_MARK.pattern + r"(?:\(.*\))?\]?\s*$")
+# A line that ends in a bracket has ended the call, so what follows is another warning.
+_WARNING = r"(?m)^{indent}(?:warnings\.)?warn\((?:.*(?<!\))\n){{0,5}}?.*DeprecationWarning"
 
 
 def deprecated_code(corpus: Corpus, paths: Iterable[str]) -> set[str]:
@@ -17,7 +19,7 @@ def deprecated_code(corpus: Corpus, paths: Iterable[str]) -> set[str]:
     found: set[str] = set()
     for path in paths:
         text = corpus.snapshot.files[path].text
-        if "eprecat" not in text:
+        if "deprecat" not in text.lower():
             continue
         lines, symbols = text.split("\n"), corpus.code.by_path[path]
         marked = {one.id for one in symbols if _is_marked(one, lines)}
@@ -38,7 +40,7 @@ def _is_marked(symbol: Symbol, lines: Sequence[str]) -> bool:
             return True
         if not _ATTRIBUTE.match(line):
             break
-    if symbol.start > 1 and _MARK.match(lines[symbol.start - 2]):
+    if symbol.start > 1 and _LONE_MARK.match(lines[symbol.start - 2]):
         return True
     if symbol.language != "Python" or not own:
         return False
