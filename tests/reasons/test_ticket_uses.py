@@ -1,6 +1,7 @@
 """A fork counts its tickets from 1 again, so one number may mean two things."""
 
 from datetime import timedelta
+from itertools import count
 
 import pytest
 
@@ -8,6 +9,9 @@ from tests.sources.threads.support import REASON, Shop
 from wikigen.config import Settings
 from wikigen.llm.former_pages import former_pages
 from wikigen.model.addresses import page_address
+from wikigen.model.evidence import Evidence, References
+from wikigen.model.history import Commit
+from wikigen.reasons.ticket_uses import TicketUses
 
 POOL = (
     "Use a pool of connections instead of one for each order{}\n\nWe pool them because a handshake is slow."
@@ -48,6 +52,21 @@ def test_where_the_numbers_began_again_even_a_mention_is_of_another_ticket(repo)
     for number in (1, 2, 3):
         repo.commit(f"Greet the visitor (#{number})", {"greet.py": f"GREETED = {number}\n"})
     assert old not in repo.corpus().knowledge.decision_of[new].evidence
+
+
+def test_a_few_mistyped_numbers_among_many_are_no_new_beginning():
+    def is_parted(others):
+        days = [(0, n) for n in (1, 2, 3)] + [(800, 1), (802, 2), (804, 3)]
+        days += [(801, 100 + n) for n in range(others)]
+        said = [(day, References(tickets=(f"#{n}",), merges=(f"#{n}",))) for day, n in days]
+        said += [(day, References(tickets=("#39",))) for day in (0, 805)]
+        messages, commits = {}, {}
+        for key, (day, references) in zip(map(str, count()), said, strict=False):
+            messages[key] = Evidence(key, "commit", key, "Merge a branch", "", references=references)
+            commits[key] = Commit(key, (), "Author", None, (day + 1) * 24 * 3600, "Merge a branch")
+        return len(TicketUses(messages, commits).spells("#39")) == 2
+
+    assert is_parted(10) and not is_parted(200)
 
 
 def test_a_late_backport_stays_with_its_original(repo):

@@ -15,6 +15,7 @@ _YEAR = 365 * _DAY
 # How long one change may take to land. Some teams end the subject of each of its commits with `(#12)`.
 _LONGEST_MERGE = 60 * _DAY
 _FEWEST_REUSED = 3  # Fewer numbers that were merged twice may have been mistyped.
+_LEAST_REUSED = 0.05  # of the merges of their time; fewer are slips, or came with another project's history
 
 Spell = list[Evidence]  # the messages that mean one ticket by its number, in order of time
 
@@ -136,6 +137,13 @@ class TicketUses:
             if self._time(new) - self._time(old) > _YEAR and not _is_backport(new, old)
         ]
         if len(twice) < _FEWEST_REUSED:
+            return None
+        # The later ones are left out, since a new count soon passes the old one and a slip may come any time.
+        again = sorted(new for _, new in twice)[: max(_FEWEST_REUSED, len(twice) // 2)]
+        merges = (
+            one for ticket, naming in self.naming.items() for one in naming if ticket in one.references.merges
+        )
+        if len(again) < _LEAST_REUSED * sum(again[0] <= self._time(one) <= again[-1] for one in merges):
             return None
         return max(old for old, _ in twice), min(new for _, new in twice)
 
