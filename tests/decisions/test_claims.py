@@ -34,6 +34,14 @@ def test_a_function_that_moved_keeps_the_commits_that_changed_it(repo):
     assert changed[edit] == ("runner.py::run_main",) and "runner.py::run_main" in changed[first]
 
 
+def test_a_function_with_a_new_decorator_keeps_the_commits_that_removed_its_lines(repo):
+    repo.commit("Start", {"main.py": LATER.replace(":\n", ":\n    main.lock_everything()\n")})
+    removal = repo.commit("Drop the lock", {"main.py": LATER})
+    repo.commit("Trace it", {"main.py": f"@traced\n{LATER}"})
+    corpus = repo.corpus()
+    assert symbols_of_commits(corpus.history, corpus.code).changed[removal] == ("main.py::run_main",)
+
+
 def test_a_name_that_is_defined_twice_is_listed_once(repo):
     twice = "if OLD:\n    def send(a):\n        return a\nelse:\n    def send(a):\n        return [a]\n"
     repo.commit("Start", {"main.py": "A = 1\n"})
@@ -74,11 +82,13 @@ def test_a_new_page_of_the_manual_is_no_decision_and_explains_no_configuration(r
         "## Hook Architecture\n\nHooks run in a task.\n\n## Usage\n\nName them in the settings.\n"
     )
     files = {"docs/hooks.md": page, "mkdocs.yml": "nav:\n  - index.md\n  - hooks.md\n"}
-    repo.commit("docs: add hooks page", files)
+    commit = repo.commit("docs: add hooks page", files)
     corpus = repo.corpus()
     top = corpus.knowledge.evidence["docs/hooks.md#top"]
     assert top.reason and (top.title, top.explains) == ("hooks.md", ())
     assert not corpus.knowledge.decisions and not corpus.marks
+    # The first release made a decision of the two, and its address must still lead somewhere.
+    assert f"decision-{commit[:12]}" in corpus.knowledge.explained_ids
 
 
 def test_the_background_under_a_heading_that_asks_why_is_not_what_was_chosen(repo):

@@ -1,4 +1,4 @@
-"""The ids that decisions had while every use of a ticket's number counted as one ticket."""
+"""The ids that decisions had while their evidence was joined with older changes that now stand apart."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,13 +9,16 @@ from wikigen.model import grouped
 from wikigen.model.evidence import Decision, Evidence
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.reasons.ticket_uses import seconds_of
+from wikigen.reasons.ties import focused_writers
 
 _MOST_USES = 16  # A number that more commits have has never joined them.
 
 
 def former_ids(repo: RepoIndex, groups: Sequence[Sequence[Evidence]]) -> dict[str, list[str]]:
-    """By evidence: the ids of the older changes that have its number. The oldest named the decision."""
+    """By evidence: the ids of the older changes that have its number, or that only published its page."""
     pairs = [(item.id, use.id) for group in groups for item in group for use in _older_uses(repo, item)]
+    untied = (item for group in groups for item in group if item.traits.is_document and not item.explains)
+    pairs += [(item.id, commit.id) for item in untied for commit in focused_writers(repo, item)]
     older = {commit for _, commit in pairs}
     ids = {item.id: decision_id(founder(group)) for group in groups for item in group if item.id in older}
     return grouped((key, ids[commit]) for key, commit in pairs if commit in ids)

@@ -1,6 +1,7 @@
 """Which of today's classes and functions each commit changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import median_high
 from typing import NamedTuple
 
 from wikigen.model import grouped
@@ -64,13 +65,19 @@ def _changers(
             written[commit] = written.get(commit, 0) + lines
         for commit in run.touched + run.former:
             near[commit] = near.get(commit, 0) + 1
-    first = runs[0][0]
-    born = order.get(first.commits[0], 0) if first.commits and not first.older else 0
+    born = _birth(runs, order)
     enough = _LEAST_TAKEN_OVER * sum(lines for _, lines in runs)
     for commit in written | near:
         lines, existed = written.get(commit, 0), order.get(commit, 0) >= born
         counts = (lines or existed) if commit in of_file else ((lines and existed) or lines >= enough)
         yield commit, lines + _FORMER_WEIGHT * near.get(commit, 0) if counts else 0.0
+
+
+def _birth(runs: Sequence[tuple[LineRun, int]], order: Mapping[str, int]) -> int:
+    """A symbol is as old as its first line or, since that may be a new decorator, as most of its lines."""
+    origins = [order.get(run.commits[0], 0) if run.commits and not run.older else 0 for run, _ in runs]
+    of_lines = (origin for origin, (_, lines) in zip(origins, runs, strict=True) for _ in range(lines))
+    return min(origins[0], median_high(of_lines))
 
 
 def _holders(symbols: list[Symbol]) -> list[str]:

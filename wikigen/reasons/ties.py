@@ -83,8 +83,7 @@ def commits_of_ticket(repo: RepoIndex, ticket: str, time: int) -> list[str]:
 
 def _explained(repo: RepoIndex, item: Evidence, entries: Counter[str]) -> tuple[str, ...]:
     if item.traits.is_comment or item.traits.is_document:
-        writers = _writers(repo, item)[:1] if item.reason else ()
-        return tuple(commit for commit in writers if _speaks_for(repo, item, repo.history.commits[commit]))
+        return tuple(one.id for one in focused_writers(repo, item) if not _only_publishes(repo, one, item))
     named = repo.commits_named(item.references.commits)
     if item.traits.is_record:
         return named if item.kind == "postmortem" and item.part == "choice" else ()
@@ -107,10 +106,18 @@ def _code_commits_near(repo: RepoIndex, commit: str) -> tuple[str, ...]:
     return tuple(one for one in branch if len(branch) <= _FOCUSED_BRANCH and repo.code_changes(commits[one]))
 
 
-def _speaks_for(repo: RepoIndex, item: Evidence, commit: Commit) -> bool:
+def focused_writers(repo: RepoIndex, item: Evidence) -> list[Commit]:
+    """The commit that first wrote the reason in a comment or a document, if it changed only a little code."""
+    writers = (repo.history.commits[key] for key in _writers(repo, item)[:1]) if item.reason else ()
+    return [commit for commit in writers if _is_focused(repo, commit)]
+
+
+def _only_publishes(repo: RepoIndex, commit: Commit, item: Evidence) -> bool:
     """A new page of a manual does not explain the configuration that was changed to publish it."""
-    if item.traits.is_document and says_documentation(commit.subject) and not repo.product_lines(commit):
-        return False
+    return item.traits.is_document and says_documentation(commit.subject) and not repo.product_lines(commit)
+
+
+def _is_focused(repo: RepoIndex, commit: Commit) -> bool:
     changes = repo.code_changes(commit)
     return bool(changes) and sum(change.added for change in changes) <= _FOCUSED_LINES
 
