@@ -33,6 +33,7 @@ def night(before, after, evidence=(), touched="other.py"):
     """Two builds with these decisions, and one routine commit between them."""
     change = LoggedChange(NEW, "Tidy", "Author", "2024-05-02", 0, (touched,), None, "routine", 0)
     news = {"changes": [change], "evidence": {one.id: one for one in evidence}}
+    news["beside_product"] = frozenset({touched})  # So the commit itself is under no heading.
     return Contents(OLD, "2024-05-01", frozenset({OLD}), before), Contents(
         NEW, "2024-05-02", frozenset({OLD, NEW}), after, **news
     )
@@ -160,3 +161,24 @@ def test_a_wiki_of_the_first_release_is_compared_with_though_it_lists_no_release
     before = contents_of(tmp_path / "wiki")
     assert before.commit and before.pages
     assert "New releases" not in sections(before, replace(before, releases=("v1.0",)))
+
+
+def test_every_new_commit_is_listed_or_counted(repo, sections, tmp_path):
+    flow = ".github/workflows/greet.yaml"
+    repo.commit("Start", {"pay.py": "def charge():\n    pass\n", "go.sum": "a\n"})
+    repo.build()
+    before = contents_of(repo.wiki)
+    repo.commit("fix: linting issues", {"pay.py": "def charge():\n    return None\n"})
+    repo.commit("chore: update dependencies", {"go.sum": "b\n"})
+    repo.commit("Greet newcomers", {flow: "on: issues\n"})
+    repo.commit("Stop greeting", {flow: None})
+    repo.commit("Give the shell a debugger", {"flake.nix": "{ }\n"})
+    repo.commit("chore: update dependencies", {"requirements.txt": "wire==2\n"})
+    repo.build()
+    found = sections(before, contents_of(repo.wiki, before))
+    assert [entry.partition(" (")[0] for entry in found["Routine changes to the product"]] == [
+        "fix: linting issues"
+    ]
+    assert len(found["Docs, tests and tooling"]) == 3 and "Other changes" not in found
+    left_out = "Not listed: 1 routine commit outside the product's code, and 1 commit with no change"
+    assert left_out in (tmp_path / "summary.md").read_text()

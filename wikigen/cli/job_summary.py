@@ -26,6 +26,7 @@ from wikigen.text.commit_subject import change_kind, says_it_adds
 
 _MOST_LISTED = 20
 _ADDITIONS, _BESIDE = "Additions to the code", "Docs, tests and tooling"
+_ROUTINE = "Routine changes to the product"
 # Where links lead, and the numbers of lines. One new line in a changelog moves them on most pages.
 _PLACES = re.compile(rb"(?::\d+(?:-\d+)?`|line \d+)?\]\([^\s()]*\)")
 # The titles of these kinds of pages do not say what they are, and may be the same.
@@ -208,16 +209,35 @@ def _commits(after: Contents) -> dict[str, list[str]]:
     groups = by_consequence(after.changes)
     others = groups.pop("other", [])
     found = {HEADINGS[consequence]: changes for consequence, changes in groups.items()}
-    found |= {_ADDITIONS: [], HEADINGS["other"]: [], _BESIDE: []}
+    found |= {_ADDITIONS: [], HEADINGS["other"]: [], _ROUTINE: [], _BESIDE: []}
     for change in others:
         adds = says_it_adds(change.subject) and change_kind(change.subject) in ("change", "choice")
         adds = adds and not after.modules.isdisjoint(change.paths)
         is_beside = after.beside_product.issuperset(change.paths)
         found[_BESIDE if is_beside else _ADDITIONS if adds else HEADINGS["other"]].append(change)
+    found[_ROUTINE] = [
+        change
+        for change in sorted(after.changes, key=lambda one: (-one.weight, -one.time, one.commit))
+        if change.consequence == "routine" and not after.beside_product.issuperset(change.paths)
+    ]
     return {
         heading: [f"{change.subject} ({change.commit[:SHORT_COMMIT]})" for change in changes]
         for heading, changes in found.items()
     }
+
+
+def _left_out(before: Contents, after: Contents) -> str:
+    """A sentence on the new commits that are under no heading."""
+    routine = sum(
+        change.consequence == "routine" and after.beside_product.issuperset(change.paths)
+        for change in after.changes
+    )
+    empty = len(after.commits - before.commits) - len(after.changes)
+    kinds = [
+        f"{count(routine, 'routine commit')} outside the product's code" if routine else "",
+        f"{count(empty, 'commit')} with no change to read (merges, lock files and the like)" if empty else "",
+    ]
+    return f" Not listed: {', and '.join(filter(None, kinds))}." if routine or empty else ""
 
 
 def append_summary(file: Path, before: Contents, after: Contents, warnings: list[str]) -> None:
@@ -238,7 +258,7 @@ def append_summary(file: Path, before: Contents, after: Contents, warnings: list
         headline = "The repository has not changed." if repair else "Nothing has changed."
     else:
         commits = count(len(after.commits - before.commits), "new commit")
-        headline = f"{commits} since {before.commit[:SHORT_COMMIT]}."
+        headline = f"{commits} since {before.commit[:SHORT_COMMIT]}.{_left_out(before, after)}"
         if gone := before.commits - after.commits:
             headline += f" The wiki no longer has {count(len(gone), 'commit')} that the last build had."
     headline = f"{headline} {repair}".rstrip()

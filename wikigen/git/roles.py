@@ -55,6 +55,9 @@ _SUPPORT = re.compile(
     r"(^|/)\.[^/]+|\.(json|jsonc|ya?ml|toml|ini|cfg|conf|xml|txt|csv|in|mod|gradle|gradle\.kts|properties)$"
     r"|(^|/)(Makefile|Dockerfile|Gemfile|Rakefile|[Jj]ustfile|setup\.py|noxfile\.py|[\w.-]+\.config\.[cm]?[jt]s)$"
     r"|(^|/)Package(@[\w.-]+)?\.swift$"
+    r"|(^|/)((flake|shell|devenv)\.nix|GNUmakefile|(Container|Earth|Jenkins|Pip|Proc|Tilt)file|CODEOWNERS"
+    r"|(gradlew|mvnw)(\.bat|\.cmd)?|go\.work|(BUILD|MODULE|WORKSPACE)\.bazel|[\w.-]+\.(mk|[Dd]ockerfile)"
+    r"|Dockerfile\.(dev|prod|test|ci|debug|release|alpine))$"
 )
 _README = re.compile(r"(^|/)readme(\.(md|mdx|markdown|rst|adoc|txt))?$", re.IGNORECASE)
 _BUNDLE_ENDINGS = (".js", ".mjs", ".cjs", ".css")
