@@ -101,3 +101,28 @@ def test_the_factory_is_an_entry_point_and_middleware_only_once_it_is_used(repo)
 def test_a_handler_is_promised_only_where_it_is_known(repo):
     repo.commit("Start", {"shop/app.py": FACTORY})
     assert "2 routes, 1 of them with a known handler." in Written(repo).text("overview")
+
+
+def test_reads_alone_are_not_given_as_all_that_a_route_does(repo):
+    app = """
+        from flask import Flask
+        from flask_sqlalchemy import SQLAlchemy
+
+        app = Flask(__name__)
+        db = SQLAlchemy(app)
+
+
+        class Bill(db.Model):
+            id = db.Column(db.Integer, primary_key=True)
+
+
+        @app.route("/bill", methods=["GET", "POST"])
+        def edit(form):
+            form.fill(Bill.query.first())
+        """
+    repo.commit("Start", {"app.py": app})
+    pages = Written(repo)
+    get, post = (line for line in pages.text("routes").splitlines() if "`/bill`" in line)
+    assert get.endswith("| reads `bill` |") and post.endswith("| reads `bill`; may write too |")
+    for page in ("routes", "table:bill"):
+        assert "Not every read and write can be traced" in pages.text(page)

@@ -15,7 +15,7 @@ from wikigen.model.pages import Box, Diagram, Item, Link, Page, Row, Text
 from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import MAIN_PAGES, PageContext, said
-from wikigen.pages.part_lists import reason_of, unresolved_note
+from wikigen.pages.part_lists import UNTRACED, reason_of, unresolved_note
 from wikigen.pages.phrases import code, count, first_items, joined, lines, listed, say, sentence, words_of
 
 _MOST_BOXES = 14
@@ -99,6 +99,7 @@ class DataModel:
                 "A write can start from",
                 listed([context.linker.part(each) for each in self._entries.get(table.id, ())], 12),
             ),
+            "limits": UNTRACED,
             "readers": self._by_file(table, "READS"),
             "history": self._history(table),
         }

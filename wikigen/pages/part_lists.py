@@ -24,6 +24,11 @@ _MOST_GUARDS = 20
 _LEAST_COMMON = 4
 _LEAST_GROUP = 3
 _LARGEST_GROUP = 25
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+UNTRACED = (
+    "Not every read and write can be traced: a change to an object that is already loaded, for one, "
+    "may be missed."
+)
 
 
 def routes_page(context: PageContext) -> Page:
@@ -55,6 +60,7 @@ def routes_page(context: PageContext) -> Page:
         "facts": lines(count(len(routes), "route"), frameworks),
         "common": sentence("Unless it says otherwise, each route passes through", _guards(common)),
         "sections": sections,
+        "limits": UNTRACED if context.application.parts.tables else "",
         "filters": {"method": [(each, each) for each in sorted({route.method for route in routes})]},
         "unresolved": unresolved_note(context, "Route", "declare a route whose path"),
     }
@@ -265,4 +271,7 @@ def _tables(context: PageContext, entry: ApplicationPart) -> Text:
         for verb, tables in (("writes ", written), ("reads ", read))
         if tables
     ]
+    # Such an entry is there to change something, so reads alone are seldom the whole story.
+    if read and not written and not (isinstance(entry, Route) and entry.method in _SAFE_METHODS):
+        told.append(say("may write too"))
     return joined(told, "; ")
