@@ -4,6 +4,7 @@ Any page can have one. Add its `PageInput` to `plan_articles`, and show `context
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 from wikigen.code.languages import dialect_of
@@ -108,7 +109,9 @@ class _ArticlePlanner:
             self._reasons(self._decisions_on(modules)),
             self._top_levels(modules),
         ]
-        return self._article(f"subsystem:{part.slug}", part.name, kinds, modules)
+        article = self._article(f"subsystem:{part.slug}", part.name, kinds, modules)
+        # The slug may keep a former name, by which kept prose calls the part.
+        return article and replace(article, names=article.names | names_of(part.slug.split("-")))
 
     def _article(
         self, page: str, subject: str, kinds: Sequence[Sequence[PromptSource]], basis: Iterable[str]

@@ -113,7 +113,7 @@ def plan_inputs(corpus: Corpus, graph: Graph, outline: Outline) -> list[list[Pag
             "subsystem",
             part.name,
             (),
-            names_of(part.name.split()),
+            names_of([*part.name.split(), *part.slug.split("-")]),  # The slug may keep a former name.
             members(part.modules),
         )
         for part in outline.subsystems

@@ -107,7 +107,7 @@ def architecture_page(context: PageContext, entries: Sequence[EntryPoint], parts
         "parts": parts,
         "entries": entry_items(context, entries),
         "flows": list(flows)[:_MOST_FLOWS],
-        "externals": sentence("From outside, the product mostly uses", externals_of(context, product)),
+        "externals": sentence("From outside, the product uses", externals_of(context, product)),
         "apart": _apart(context),
     }
     names = listed([part.name for part in context.outline.subsystems], 15)

@@ -13,6 +13,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.graph import CODE_LABELS, Edge, Graph
 from wikigen.model.history import Commit
 from wikigen.model.walk import walk
+from wikigen.pages.dependencies import ImpliedEdges, runtime_externals
 from wikigen.pages.deprecation import deprecated_code
 from wikigen.topics.vocabulary import all_terms
 
@@ -52,12 +53,17 @@ class CodeUsage:
         self.uses: dict[str, dict[str, float]] = defaultdict(dict)  # between modules, with weights
         self.used_by: dict[str, dict[str, float]] = defaultdict(dict)
         self.crossings: dict[tuple[str, str], list[Edge]] = defaultdict(list)  # by the two modules
+        # Like `uses` and `used_by`, but with the implied edges, which still tell what belongs together.
+        self.ties_from: dict[str, dict[str, float]] = defaultdict(dict)
+        self.ties_to: dict[str, dict[str, float]] = defaultdict(dict)
+        self._implied = ImpliedEdges(corpus)
         for edge in graph.edges_typed(DEPENDS):
             if edge.source in symbols and self.is_product(edge.target) and edge.source != edge.target:
                 self._add(edge, symbols[edge.source].path, symbols[edge.target].path)
         self._reaches: dict[str, int] = {}
         self._users: dict[str, list[str]] = {}
         self._definitions: dict[str, list[Symbol]] = {}
+        self._externals: dict[str, list[str]] = {}
 
     def is_product(self, node: str) -> bool:
         return node in self.symbols and self.symbols[node].path in self.product and node not in self.tests
@@ -101,13 +107,24 @@ class CodeUsage:
 
     def users(self, node: str) -> list[str]:
         if node not in self._users:
-            users = (self.outermost(edge.source) for edge in self.edges_to.get(node, ()))
+            edges = filterfalse(self._implied.__contains__, self.edges_to.get(node, ()))
+            users = (self.outermost(edge.source) for edge in edges)
             self._users[node] = [user for user in dict.fromkeys(users) if user != node]
         return self._users[node]
+
+    def implementers(self, node: str) -> list[str]:
+        """The types that satisfy an interface without naming it. They are not among its users."""
+        edges = self.edges_to.get(node, ())
+        return [edge.source for edge in edges if edge.type == "INHERITS_FROM" and edge in self._implied]
 
     def outside_users(self, node: str) -> list[str]:
         path = self.symbols[node].path
         return [user for user in self.users(node) if self.symbols[user].path != path]
+
+    def externals(self, path: str) -> list[str]:
+        if path not in self._externals:
+            self._externals[path] = runtime_externals(self._corpus, path)
+        return self._externals[path]
 
     def reach(self, node: str) -> int:
         """How many functions a call of this one leads to, up to a limit."""
@@ -171,8 +188,8 @@ class CodeUsage:
 
     def importance(self) -> dict[str, float]:
         """Of modules and symbols, from 0 to 1: how much is built on them, and how much they hold."""
-        users = _scaled({path: sum(min(w, 3) for w in self.used_by[path].values()) for path in self.product})
-        uses = _scaled({path: sum(min(w, 3) for w in self.uses[path].values()) for path in self.product})
+        users = _scaled({path: sum(min(w, 3) for w in self.ties_to[path].values()) for path in self.product})
+        uses = _scaled({path: sum(min(w, 3) for w in self.ties_from[path].values()) for path in self.product})
         sizes = _scaled({path: min(self.size(path), 1500) / 40 for path in self.product})
         changes = _scaled({path: len(self.commits[path]) / 3 for path in self.product})
         scores = {
@@ -192,8 +209,8 @@ class CodeUsage:
         return {node: round(score, 3) for node, score in scores.items()}
 
     def _demand(self, symbol: Symbol) -> float:
-        inside = len(self.edges_to.get(symbol.id, ()))
-        modules = {self.symbols[user].path for user in self.outside_users(symbol.id)}
+        edges = self.edges_to.get(symbol.id, ())
+        inside, modules = len(edges), {self.symbols[edge.source].path for edge in edges} - {symbol.path}
         tests = len(self.tested_by.get(symbol.id, ()))
         return (
             2 * len(modules) + math.sqrt(inside) + math.sqrt(tests) + len(self.calls.get(symbol.id, ())) / 2
@@ -215,6 +232,9 @@ class CodeUsage:
                 for path in {source, target}:
                     self.inheritance[path].append(edge)
             if source != target:
+                weight = self.ties_from[source].get(target, 0) + _WEIGHTS[edge.type]
+                self.ties_from[source][target] = self.ties_to[target][source] = weight
+            if source != target and edge not in self._implied:
                 weight = self.uses[source].get(target, 0) + _WEIGHTS[edge.type]
                 self.uses[source][target] = self.used_by[target][source] = weight
                 if edge.type != "IMPORTS":

@@ -40,6 +40,7 @@ from wikigen.pages.model_prose import paragraphs, quoted_once
 from wikigen.pages.offers import offer_of
 from wikigen.pages.phrases import code, count, joined, lines, listed, say, sentence, words_of
 from wikigen.pages.quotes import BRIEF, FileExcerpt, Quoter
+from wikigen.pages.shared_headers import shared_headers
 from wikigen.pages.subsystems import stem_of
 from wikigen.storage.cache import Cache
 from wikigen.text.resolver import INDEX_FILES
@@ -197,7 +198,8 @@ class PageContext:
 
     def purpose(self, path: str, brief: bool = False) -> FileExcerpt | None:
         """The module's doc, the documents' sentence on it, or the doc of a symbol that stands for it."""
-        if own := self._doc(path, brief) or self._mentions.get(path):
+        doc = None if path in self._shared_headers else self._doc(path, brief)
+        if own := doc or self._mentions.get(path):
             return own
         candidates = []
         for symbol in self.main_symbols(path, 4):
@@ -216,7 +218,13 @@ class PageContext:
             for path in self.outline.packages.get(inner, ()):
                 stem = posixpath.basename(path).partition(".")[0]
                 is_index = stem in (*INDEX_FILES, "doc", "main", "package-info", posixpath.basename(folder))
-                if is_index and path not in self.structure.tests and (doc := self._doc(path, brief)):
+                is_own = all(other.startswith(folder) for other in self._shared_headers.get(path, ()))
+                if (
+                    is_index
+                    and is_own
+                    and path not in self.structure.tests
+                    and (doc := self._doc(path, brief))
+                ):
                     return doc
         if f"{folder}.rs" in self.symbols and (doc := self._doc(f"{folder}.rs", brief)):
             return doc
@@ -234,6 +242,10 @@ class PageContext:
             if one.lines and "/" not in one.ref.removeprefix(f"{self.root}/")
             if is_readme(one.ref) and one.traits.is_document
         ]
+
+    @cached_property
+    def _shared_headers(self) -> dict[str, list[str]]:
+        return shared_headers(self.symbols[path] for path in self.structure.product)
 
     @cached_property
     def _mentions(self) -> dict[str, FileExcerpt]:

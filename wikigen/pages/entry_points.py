@@ -55,7 +55,7 @@ def find_entries(context: PageContext) -> list[EntryPoint]:
             found = _role(context, symbol) if structure.is_outer(symbol) else None
             if found and symbol.id not in structure.deprecated:
                 roles[symbol.id], bonus = found
-                reach = structure.reach(symbol.id) + len(structure.uses[path])
+                reach = structure.reach(symbol.id) + len(structure.ties_from[path])
                 weight = (bonus + math.log1p(reach)) * (0.5 + context.outline.importance[path])
                 merits[symbol.id] = weight * (0.2 if _is_aside(context, path) else 1)
     chosen = _one_of_each(context, ranked(merits), roles)

@@ -94,7 +94,7 @@ def module_page(context: PageContext, path: str) -> Page:
         "other_symbols": sentence("Also defined here:", context.names(others, _MOST_NAMED)),
         "constants": sentence("Constants:", context.names(context.constants(path), _MOST_CONSTANTS)),
         "hierarchies": hierarchies(context, [path], 1),
-        "impact": _impact(context, path, users),
+        "impact": joined([_impact(context, path, users), _implementing(context, path)], " "),
         "users": [_crossing(context, user, path, user) for user in users[:_MOST_ROWS]],
         "other_users": sentence("Also used by", context.names(users[_MOST_ROWS:], _MOST_NAMED)),
         "uses": sentence("It uses", context.names(ranked(structure.uses[path]), 20)),
@@ -120,9 +120,11 @@ def symbol_item(context: PageContext, symbol: Symbol) -> Item:
     inside = context.by_importance(set(users) - set(outside))
     further = {other for user in users for other in structure.users(user)} - {symbol.id, *users}
     tests = list(dict.fromkeys(structure.tested_by.get(symbol.id, ())))
+    implementers = structure.implementers(symbol.id)
     reach = [
         sentence("Used elsewhere by", context.names(outside, 4)),
         sentence("Used here by", context.names(inside, 3)),
+        sentence("Implemented in", context.names(distinct(context.symbols[n].path for n in implementers), 3)),
         sentence("Tested by", context.names(tests, 2)),
     ]
     folded = lines(
@@ -132,7 +134,7 @@ def symbol_item(context: PageContext, symbol: Symbol) -> Item:
         sentence("Through its users:", context.names(context.by_importance(further), 20)),
         sentence("Tests that name it:", context.names(tests, 10)) if len(tests) > 2 else None,
     )
-    places = len(users) + len(further)
+    places = len({*users, *further, *implementers})
     counts = [count(places, "place") + (" within two steps" if further else "")] if places else []
     # More tests may run it through a fixture, a setting or an import by a string.
     if tests:
@@ -176,7 +178,7 @@ def tests_of(context: PageContext, paths: Sequence[str]) -> list[Item]:
 
 
 def externals_of(context: PageContext, paths: Sequence[str]) -> Text:
-    names = Counter(name for path in paths for name in context.corpus.code.externals.get(path, ()))
+    names = Counter(name for path in paths for name in context.structure.externals(path))
     return listed([code(name) for name in ranked(names) if not name.startswith(("_", "typing_"))], 12)
 
 
@@ -277,6 +279,13 @@ def _impact(context: PageContext, path: str, users: Sequence[str]) -> Text:
     )
 
 
+def _implementing(context: PageContext, path: str) -> Text:
+    structure = context.structure
+    types = (node for one in structure.definitions(path) for node in structure.implementers(one.id))
+    paths = distinct(context.symbols[node].path for node in types)
+    return sentence("Its interfaces are implemented in", context.names(paths, _MOST_ROWS))
+
+
 def _crossing(context: PageContext, source: str, target: str, shown: str) -> Item:
     used = Counter(edge.target for edge in context.structure.crossings.get((source, target), ()))
     return Item(
@@ -286,7 +295,7 @@ def _crossing(context: PageContext, source: str, target: str, shown: str) -> Ite
 
 
 def _companions(context: PageContext, path: str) -> list[Item]:
-    linked = {*context.structure.uses[path], *context.structure.used_by[path]}
+    linked = {*context.structure.ties_from[path], *context.structure.ties_to[path]}
     return [
         Item(
             say(context.linker.file(other)),

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from wikigen.code.application.schema import in_migrations_folder
 from wikigen.model import distinct, grouped
+from wikigen.model.ids import NodeId
 from wikigen.model.pages import Link, Text
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.phrases import count, joined, listed, say, sentence
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from wikigen.pages.context import PageContext
 
 _MOST_NAMED = 3
+_MOST_DEFINED = 4
+_FOR_TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:test|mock|fake)|test/")
 _MIGRATION = re.compile(
     r"\(migrations\.Migration\)|\bdown_revision\b|(?:extends|:) Migration\b|\bMigrationInterface\b"
     r"|(?i:\b(?:create|alter|drop|add)[ _]?(?:table|column|index)\b)"
@@ -93,11 +96,23 @@ def _offered(context: "PageContext", paths: Sequence[str], by_part: bool) -> Tex
         return joined([say("Offers ", names, " to the library's users."), sentence("Used by", takers)], " ")
     if demand:
         wanted = sorted(ranked(demand), key=lambda node: context.symbols[node].name.startswith("_"))
-        # Several modules may each have an `add`, which is named once.
-        named = [group[0] for group in grouped((context.symbols[n].name, n) for n in wanted).values()]
-        return say("Offers ", context.names(named, _MOST_NAMED), " to ", takers, ".")
+        return say("Offers ", context.names(_each_name_once(wanted), _MOST_NAMED), " to ", takers, ".")
     starts = [symbol.id for symbol in definitions if symbol.entry_point]
     return sentence("Starts a program, at", context.names(starts, _MOST_NAMED))
+
+
+def _each_name_once(nodes: Iterable[str]) -> list[str]:
+    """Several modules may each have an `add`."""
+    by_name = grouped((NodeId.parse(node).qualified_name.rpartition(".")[2], node) for node in nodes)
+    return [namesakes[0] for namesakes in by_name.values()]
+
+
+def _helps_tests(context: "PageContext", path: str) -> bool:
+    """Its name must say so too, since the product may load a module by a string."""
+    structure = context.structure
+    return bool(
+        _FOR_TESTS.search(path) and structure.test_files.get(path) and not structure.used_by.get(path)
+    )
 
 
 def _owner(context: "PageContext", node: str) -> str:
@@ -112,18 +127,27 @@ def _owner(context: "PageContext", node: str) -> str:
 def _contents(context: "PageContext", paths: Sequence[str]) -> Text:
     """No other module is seen to use a name from these, so only their contents can speak."""
     structure, inside = context.structure, set(paths)
-    defined = context.by_importance(node for path in paths for node in context.top_symbols(path))
-    constants = [node for path in paths for node in context.constants(path)]
-    users = distinct(user for path in paths for user in ranked(structure.used_by.get(path, {})))
+    # A helper of the tests says nothing of the modules that it lies among.
+    described = [path for path in paths if not _helps_tests(context, path)]
+    if not any(context.top_symbols(path) or context.constants(path) for path in described):
+        described = list(paths)
+    defined = context.by_importance(node for path in described for node in context.top_symbols(path))
+    # Files for different builds may each set the same constant.
+    constants = _each_name_once(node for path in described for node in context.constants(path))
+    # Only those who import what is named count as its importers.
+    named = distinct(NodeId.parse(node).path for node in (defined or constants)[:_MOST_DEFINED]) or paths
+    users = distinct(user for path in named for user in ranked(structure.used_by.get(path, {})))
     used = distinct(other for path in paths for other in ranked(structure.uses.get(path, {})))
     importers = context.names([user for user in users if user not in inside], _MOST_NAMED)
     imported = context.names([other for other in used if other not in inside], _MOST_NAMED)
     if defined or constants:
-        what = say("Defines " if defined else "Sets ", context.names(defined or constants, 4))
+        what = say("Defines " if defined else "Sets ", context.names(defined or constants, _MOST_DEFINED))
     elif imported:
         what = say("Has only top-level code, which uses ", imported)
     elif any(context.corpus.snapshot.files[path].text.strip() for path in paths):
         what = say("Has only top-level code")
     else:
         return say("Is empty.")
+    if not importers and all(_helps_tests(context, path) for path in named):
+        importers = say("tests")
     return say(what, say("; imported by ", importers) if importers else "", ".")

@@ -110,6 +110,10 @@ def find_subsystems(
     # An address does not follow the manifest's or the README's title, so that editing those breaks no link.
     fixed = _names(groups, root, settings.title or posixpath.basename(root) or corpus.snapshot.name)
     shown = _names([replace(group, name=group.assorted_as or group.name) for group in groups], root, title)
+    shown[len(named) :] = (
+        _as_path(group, name) if shown.count(name) > 1 else name
+        for group, name in zip(found, shown[len(named) :], strict=True)
+    )
     for group, name, in_address in zip(groups, shown, fixed, strict=True):
         slug = anchor_of(in_address.replace("/", " ").replace(".", " "))
         slugs[slug] += 1
@@ -178,6 +182,22 @@ def _names(groups: Sequence[_Group], root: str, title: str) -> list[str]:
     return names
 
 
+def _as_path(group: _Group, name: str) -> str:
+    """Tells a folder from a module of the same name beside it."""
+    if group.whole and not group.name:
+        return f"{name}/"
+    return posixpath.basename(group.modules[0]) if len(group.modules) == 1 else f"{name} (top level)"
+
+
+def _all_of(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _other_modules(folder: str) -> str:
+    place = posixpath.basename(folder)
+    return f"other {place} modules" if place and place not in _CONTAINERS else "other modules"
+
+
 class _Finder:
     def __init__(self, corpus: Corpus, structure: CodeUsage, importance: Mapping[str, float]) -> None:
         self._corpus, self._structure, self._importance = corpus, structure, importance
@@ -207,6 +227,11 @@ class _Finder:
             yield _Group(rest, next(iter(small)), whole=True)
         elif parts and folder and 0 < len(rest) <= 3:
             yield self._few(rest, folder)
+        elif parts and small and all(map(self._structure.is_bare, loose)):
+            # Small folders that are left over are not the core of anything.
+            names = [posixpath.basename(child) for child in small]
+            is_few = 1 < len(names) <= _MOST_SMALL_FOLDERS
+            yield _Group(rest, folder, assorted_as=_all_of(names) if is_few else _other_modules(folder))
         elif rest:
             yield _Group(rest, folder, whole=not parts)
 
@@ -214,14 +239,13 @@ class _Finder:
         """They go by the largest if the others work with it, and else by all their names."""
         largest, *others = sorted(modules, key=lambda path: -self._lines[path])
         others = [path for path in others if not self._structure.is_bare(path)]
-        *firsts, last = distinct(map(stem_of, [largest, *others]))
-        is_one = not firsts or all(self._are_linked([path], [largest]) for path in others)
-        names = "" if is_one else f"{', '.join(firsts)} and {last}"
-        return _Group(modules, folder, name=stem_of(largest), assorted_as=names)
+        stems = distinct(map(stem_of, [largest, *others]))
+        is_one = len(stems) == 1 or all(self._are_linked([path], [largest]) for path in others)
+        return _Group(modules, folder, name=stem_of(largest), assorted_as="" if is_one else _all_of(stems))
 
     def _are_linked(self, some: list[str], others: list[str]) -> bool:
-        uses = self._structure.uses
-        return any(other in uses[one] or one in uses[other] for one in some for other in others)
+        ties = self._structure.ties_from
+        return any(other in ties[one] or one in ties[other] for one in some for other in others)
 
     def _share(self, modules: list[str]) -> float:
         return sum(self._lines[path] for path in modules) / self._total
@@ -281,7 +305,7 @@ class _Finder:
         rest: list[str] = []
         for paths in strays:
             # A helper that only one cluster uses belongs to it.
-            users = {user for path in paths for user in self._structure.used_by[path]} - set(paths)
+            users = {user for path in paths for user in self._structure.ties_to[path]} - set(paths)
             homes = {cluster_of.get(user) for user in users}
             home = homes.pop() if len(homes) == 1 else None
             (clusters[home] if home else rest).extend(paths)
@@ -293,8 +317,7 @@ class _Finder:
         if len(rest) == 1:
             yield _Group(rest, folder, name=stem_of(rest[0]))
         elif rest:
-            place = posixpath.basename(folder)
-            name = f"other {place} modules" if place and place not in _CONTAINERS else "other modules"
+            name = _other_modules(folder)
             yield _Group(sorted(rest), folder, name=name, assorted_as=name)
 
     def _whole_folders(self, strays: list[str], modules: list[str], folder: str) -> list[_Group]:
@@ -327,7 +350,8 @@ class _Finder:
         ties: Ties = {path: defaultdict(float) for path in modules}
         for path in modules:
             changes = max(len(self._structure.commits[path]), 1)
-            weights = [(other, math.log1p(weight)) for other, weight in self._structure.uses[path].items()]
+            tied = self._structure.ties_from[path]
+            weights = [(other, math.log1p(weight)) for other, weight in tied.items()]
             together = self._corpus.history.changes_with.get(path, ())
             for other, weight in weights + [
                 (other, 2 * min(1, times / changes)) for other, times in together

@@ -32,7 +32,7 @@ def plan_topics(context: PageContext) -> Staged[Topics]:
         context.outline.title,
         context.application.exists,
         context.outline.importance,
-        structure.uses,
+        structure.ties_from,
         structure.users,
         set(filter(is_utility, paths)),
     )
