@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
+from wikigen.decisions.removals import DEFINITION, Suspects, confirmed_removals
 from wikigen.git.repository import Repository, neutral_environment, path_text
 from wikigen.model import Staged
 from wikigen.model.cards import SHORT_COMMIT
@@ -27,12 +28,10 @@ _MAX_DECISIONS = 15
 _MAX_FILES = 2
 _MAX_FILE_BYTES = 200_000
 _SECONDS_A_COMMIT = 30
+# To tell a removal from a move takes the whole diff. It is read only for decisions that may get a page.
+_MAX_CHECKED = 300
+_MAX_LINES_CHECKED = 10_000
 _RAW_CHANGE = re.compile(rb":\d+ \d+ (\w+) (\w+) (?:R\d*\0([^\0]*)|\w+)\0([^\0]*)\0")
-_DEFINITION = re.compile(
-    r"^([-+])\s*(?:(?:export|default|pub(?:\(\w+\))?|public|private|abstract|async|static)\s+)*"
-    r"(?:def|class|fn|func(?: \([^)]*\))?|function|fun|struct|trait|interface|enum)\s+(\w+) ?[(:<{]",
-    re.MULTILINE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +54,42 @@ def with_methods(
     )
     alive = {symbol.name for symbol in repo.code.symbols.values()}
 
-    def completed(decision: Decision) -> Decision:
+    def parsed(decision: Decision) -> Methods:
         commits = work[decision.id]
-        parsed = methods.get(commits[0].id, Methods()) if commits else Methods()
-        signed = [found for commit in commits for found in _DEFINITION.findall(commit.diff_text)]
-        # What has gone from one place and is defined in another was moved.
-        moved = {name for sign, name in signed if sign == "+"}
-        removed = (*parsed.removed, *(name for sign, name in signed if sign == "-"))
-        gone = {name.rpartition(".")[2]: name for name in reversed(removed) if not name.startswith("test")}
-        replaced = (*decision.replaced, *sorted(gone[last] for last in set(gone) - alive - moved))
-        return replace(decision, changed_methods=parsed.changed[:MAX_ABOUT], replaced=replaced[:MAX_ABOUT])
+        return methods.get(commits[0].id, Methods()) if commits else Methods()
 
-    return list(map(completed, decisions)), warnings
+    suspects = {
+        decision.id: found
+        for decision in decisions[:_MAX_CHECKED]
+        if (found := _suspects(decision, work[decision.id], parsed(decision), alive, repo))
+    }
+    removed = confirmed_removals(suspects, repository, cache)
+    return [
+        replace(
+            one, changed_methods=parsed(one).changed[:MAX_ABOUT], replaced=removed.get(one.id, ())[:MAX_ABOUT]
+        )
+        for one in decisions
+    ], warnings
+
+
+def _suspects(
+    decision: Decision, commits: Sequence[Commit], parsed: Methods, alive: set[str], repo: RepoIndex
+) -> Suspects | None:
+    """The files and definitions that the commits took out and that exist nowhere today."""
+    signed = [found for commit in commits for found in DEFINITION.findall(commit.diff_text)]
+    moved = {name for sign, name in signed if sign == "+"}
+    removed = (*parsed.removed, *(name for sign, name in signed if sign == "-"))
+    gone = {name.rpartition(".")[2]: name for name in reversed(removed) if not name.startswith("test")}
+    names = tuple(sorted(gone[last] for last in set(gone) - alive - moved))
+    files = tuple(path for path in decision.replaced if path not in repo.snapshot.files)
+    if not (names or files):
+        return None
+    # A commit that only moves code is among these, since it may be where the code went.
+    every = [one for key in decision.evidence if (one := repo.history.commits.get(key)) and one.changes]
+    if sum(change.added + change.removed for one in every for change in one.changes) > _MAX_LINES_CHECKED:
+        return None
+    paths = {change.path for one in every for change in repo.code_changes(one)}
+    return Suspects(tuple(one.id for one in every), tuple(sorted(paths)), files, names)
 
 
 def _largest_first(decision: Decision, repo: RepoIndex) -> list[Commit]:
@@ -116,8 +139,9 @@ def _methods_of(repository: Repository, commit: str, paths: Sequence[str]) -> tu
         file = ModifiedFile(_change(repository, old.decode(), new.decode(), old_path or path, path))
         if file.language_supported and len(file.content or file.content_before or b"") < _MAX_FILE_BYTES:
             after = {method.name for method in file.methods}
-            changed += sorted({method.name for method in file.changed_methods})
-            removed += sorted({method.name for method in file.methods_before} - after)
+            source = f"{file.source_code_before}\n{file.source_code}"
+            changed += _written({method.name for method in file.changed_methods}, source)
+            removed += _written({method.name for method in file.methods_before} - after, source)
     return _named(changed), _named(removed)
 
 
@@ -144,6 +168,11 @@ class _Blob:
     @property
     def data_stream(self) -> io.BytesIO:
         return io.BytesIO(self.content)
+
+
+def _written(names: Iterable[str], source: str) -> list[str]:
+    """The parser makes up a label for a closure, in another way for each language. No file has that."""
+    return sorted(name for name in names if all(part in source for part in re.split(r"::|\.", name)))
 
 
 def _named(names: Iterable[str]) -> list[str]:
