@@ -77,6 +77,20 @@ def test_a_description_is_the_text_that_belongs_to_the_setting():
     }
 
 
+def test_a_description_goes_on_over_wrapped_lines():
+    files = {
+        ".env.example": "ROOT=\nCAPTCHA=\nPORT=\n",
+        "README.md": "## ROOT\n\nIt is served at the root (e.g:\n*/shop*), unless set.\n**Default:** none\n\n"
+        "## CAPTCHA\n\nTo keep bots out, set\n`CAPTCHA = True`.\n- Default: off\n\n"
+        "## Others\n\n- `PORT`: The port on which\n  the server listens.\n  - Default: 80\n",
+    }
+    assert {each.name: each.description for each in mapped(files).settings} == {
+        "ROOT": "It is served at the root (e.g: */shop*), unless set.",
+        "CAPTCHA": "To keep bots out, set `CAPTCHA = True`.",
+        "PORT": "The port on which the server listens.",
+    }
+
+
 def test_jobs_of_one_name_in_two_modules():
     task = "from celery import shared_task\n@shared_task\ndef clean(): ...\n"
     beat = "BEAT = {'x': {'task': 'mail.tasks.clean', 'schedule': 60}}"

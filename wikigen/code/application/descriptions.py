@@ -12,16 +12,18 @@ from wikigen.text.sentences import blank_markers, sentences
 _MAX_LENGTH = 240
 _MIN_WORDS = 3
 _NAME = rf"[`*]*(?P<name>{VARIABLE.pattern})[`*]*"
+# A line that opens with markup goes on with a sentence that is unfinished, unless it begins a block.
+_WRAPPED = r"(?:\n[^\n.#|`*-].*|(?<![.!?])\n(?!```|[*-]+\s|\*\*[^*\n]+(?::|\*\*:))(?:[`*-]|\.[BI] ).*)*"
 # A row of a table, an item of a list, a heading with its paragraph, or an entry of a manual page.
 _DOCUMENTED = [
     re.compile(rf"^\|? *{_NAME} *\|(?P<cells>.+)$", re.MULTILINE),
-    re.compile(rf"^ *[-*] +{_NAME} *[:–—-] +(?P<text>.+)$", re.MULTILINE),
-    re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+(?:\n[^\n.#|`*-].*)*)", re.MULTILINE),
+    re.compile(rf"^ *[-*] +{_NAME} *[:–—-] +(?P<text>.+(?:\n +(?![-*+] |```|\d+\. )\S.*)*)", re.MULTILINE),
+    re.compile(rf"^(?:#+|\.B) +{_NAME}\n+(?P<text>[A-Z].+{_WRAPPED})", re.MULTILINE),
 ]
 _DECORATION = re.compile(r"^[\s/*|]*(?:[-=]{4,})?|\*/\s*$", re.MULTILINE)
 _DISABLED = re.compile(rf"^\s*{VARIABLE.pattern} =(?: .*)?$", re.MULTILINE)
 _VALUE = re.compile(r"^\s*`[^`]*`\s*$")  # a cell that holds a default
-_ROFF = re.compile(r"\\(?:f[BIRP]|&|(?=-))")
+_ROFF = re.compile(r"\\(?:f[BIRP]|&|(?=-))|(?<=\n)\.[BI] ")
 _DOCUMENT = re.compile(r"\.(mdx?|[1-8])$")
 _HISTORY = re.compile(r"change|release|history|news", re.IGNORECASE)
 
