@@ -17,6 +17,7 @@ from wikigen.model.ids import NodeId
 from wikigen.reasons.cues import english_cues, foreign_cues
 from wikigen.reasons.passages import is_reason_of_a_step
 from wikigen.reasons.repo_index import RepoIndex
+from wikigen.sources.documents import tells_of_the_name
 from wikigen.sources.markup import plain
 from wikigen.storage.cache import Cache
 from wikigen.text.commit_subject import (
@@ -215,7 +216,7 @@ def _read(account: _Account) -> _Reading | None:
         title = _first_sentence(best.reason)
     kind = change_kind(titled.title if titled.kind == "commit" else title)
     is_chore = kind == "chore" and not titled.traits.is_document and titled.kind != "postmortem"
-    if is_chore or is_fragment(title):
+    if is_chore or is_fragment(title) or (titled.traits.is_document and tells_of_the_name(title)):
         return None
     places = {item.id: place for place, item in enumerate(group)}
     return _Reading(tuple(places[item.id] for item in reasons), places[titled.id], title, kind)

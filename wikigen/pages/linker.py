@@ -36,13 +36,14 @@ _WEB = re.compile(r"https?://[^\s<>\"'`]+")
 _TOKEN = re.compile(
     r"""(?P<fence>^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$)
     | (?P<open>\[?(?::[a-z:]{2,20}:|(?<![\w$/])\{[a-z:]{2,20}\})?(?P<ticks>`{1,2}))(?P<code>[^`]{1,300})
-      (?P<close>(?P=ticks)_{0,2}(?:\](?:\([^\s()]{1,300}\)|\[[^\s\]]{0,80}\])?)?)
-    | \[(?P<label>[^\[\]`]{1,200})\]\((?P<target>[^\s()]{1,500})\)
+      (?P<close>(?P=ticks)_{0,2}(?:\](?:\((?:[^\s()]|\([^\s()]{0,80}\)){1,300}\)|\[[^\s\]]{0,80}\])?)?)
+    | \[(?P<label>[^\[\]`]{1,200})\]\((?P<target>(?:[^\s()]|\([^\s()]{0,80}\)){1,500})\)
     | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
     | (?<![\w*])\*\*(?P<strong>[^\s*][^*]{0,200})\*\*(?![\w*])
     | (?<![\w*])(?P<sign>[*_])(?P<stressed>(?:\*\*)?[^\s*_][^*_\n]{0,100}(?<!\s)(?:\*\*)?)(?P=sign)(?![\w*])
     | \{@link[ ](?P<linked>[^\s{}]{1,300})(?P<caption>[^{}]{0,200})\}
-    | (?P<url>https?://[^\s<>"'`]{0,500}[^\s<>"'`.,;:!?)\]}])
+    | (?P<url>https?://(?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`()]){0,500}
+      (?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`.,;:!?()\]}]))
     | (?<![\w./@-])(?P<adr>ADR[- ]?[0-9]{1,4})\b
     | (?<![\w./@$-])(?![A-Za-z][a-z]*+(?![\w$(]|[./:-]++\w))  # a plain word is no name
       (?P<word>[\w$]{1,80}(?:(?:[./-]|::)[\w$]{1,80}){0,12}(?:\(\))?)(?![\w$])
@@ -153,7 +154,7 @@ class Linker:
         if _COMMIT.fullmatch(name):
             commit = self._corpus.history.commit_named(name)
             return commit_address(commit) if commit else ""
-        if "/" in name and name.rstrip("/") in self._outline.packages:
+        if "/" in name and name.strip("/") and name.rstrip("/") in self._outline.packages:
             return self.package(name.rstrip("/")).address
         nearby = self.resolver.symbols(name, near) if near in self._corpus.code.by_path else []
         nodes = (

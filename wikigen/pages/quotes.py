@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from typing import Literal
@@ -21,8 +21,9 @@ from wikigen.model.targets import Target
 from wikigen.pages.linker import Linker, message_anchor
 from wikigen.pages.phrases import joined, say
 from wikigen.pages.readmes import describing_paragraphs, split_at_tags
+from wikigen.reasons.credit import credit_for
 from wikigen.text.manifests import read_manifest, value_at
-from wikigen.text.sentences import Sentence, sentences
+from wikigen.text.sentences import Sentence, sentence_start, sentences
 from wikigen.text.tokens import FUNCTION_WORDS
 
 Form = Literal["full", "brief", "verbatim"]
@@ -31,6 +32,7 @@ BRIEF = 220  # characters
 _FULL = 480
 _READ_AHEAD = 1500
 _FEWEST_WORDS = 2
+_LINES_ABOVE = 8
 _DOC_LEAD = 60  # characters of title or tags that may stand before a doc's first sentence
 _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e[d ]|spdx-|all rights reserved|eslint|ts-nocheck|go:build|\+build"
@@ -63,7 +65,9 @@ def opening_of(text: str, length: int, most: int = 9) -> tuple[int, int] | None:
     found = sentences(_DOC_TAG.sub(lambda tag: re.sub(r"[^\n]", " ", tag[0]), text[:_READ_AHEAD]))
     if not found or _BOILERPLATE.search(found[0].words) or len(found[0].words) < 4:
         return None
-    start = found[0].start
+    start = sentence_start(text, found[0].start)
+    if start < found[0].start and (text[start] in "@:" or _BOILERPLATE.search(text[start:].lower(), 0, 80)):
+        return None  # It is the rest of a tag or a notice.
     fitting = [s for s in found[:most] if s.paragraph == found[0].paragraph and s.end - start <= length]
     # A sentence that ends in a colon announces something that is not quoted.
     ends = [s.end for s in fitting if not s.words.endswith(":")]
@@ -108,7 +112,8 @@ class Quoter:
         self.doc, self.brief_doc = cache(self._doc), cache(self._brief_doc)
 
     def citation(self, citation: Citation, form: Form = "full") -> Quote:
-        in_file = citation.traits.in_file
+        in_file, stated = citation.traits.in_file, citation.quote
+        citation = self._from_sentence_start(citation)
         words = cut(citation.quote, 2 * BRIEF) if form == "brief" else citation.quote
         if citation.kind == "code" and form == "full" and "\n" in words:
             return Quote("code", citation.ref, say(words), self.origin(citation), "verbatim")
@@ -119,7 +124,7 @@ class Quoter:
             text,
             say(citation.caution) if form == "brief" else self.origin(citation),
             form,
-            self._explained.get((citation.ref, citation.quote), "") if form == "full" else "",
+            self._explained.get((citation.ref, stated), "") if form == "full" else "",
         )
 
     def reason(self, item: Evidence, form: Form = "full") -> Quote:
@@ -162,7 +167,29 @@ class Quoter:
         # A file's address on the forge names the newest commit, and so would change with every build.
         original = web_link(citation.url) if citation.traits.is_thread else None
         place = say(citation.traits.label, " ", self.place(citation))
-        return joined([place, citation.author, citation.date, citation.caution, original], " · ")
+        return joined([place, *self._credit(citation), citation.caution, original], " · ")
+
+    def _credit(self, citation: Citation) -> tuple[str | None, str | None]:
+        """A text in a file is credited by its quoted lines. A record or a release has a date of its own."""
+        if not (citation.lines and (citation.author or citation.date) and self._is_in_file_today(citation)):
+            return citation.author, citation.date
+        author, date = credit_for(self._corpus.history, citation.ref, citation.lines[0], citation.quote)
+        return author, date if citation.kind in ("comment", "doc") else citation.date
+
+    def _from_sentence_start(self, citation: Citation) -> Citation:
+        if not (citation.lines and self._is_in_file_today(citation)) or citation.quote[:1].isupper():
+            return citation
+        first, last = citation.lines
+        lines = self._corpus.snapshot.files[citation.ref].text.split("\n", last)
+        text = "\n".join(lines[max(first - _LINES_ABOVE, 0) : last])
+        at = text.rfind(citation.quote)
+        before = text[sentence_start(text, at) : at] if at > 0 else ""
+        return replace(citation, quote=before + citation.quote, lines=(first - before.count("\n"), last))
+
+    def _is_in_file_today(self, citation: Citation) -> bool:
+        snapshot = self._corpus.snapshot
+        is_prose = citation.traits.in_file and citation.kind not in ("note", "code")
+        return is_prose and citation.commit == snapshot.commit and citation.ref in snapshot.files
 
     def claim(self, statement: Statement, near: str = "") -> ModelSentence:
         is_beside = statement.topic != "summary" and statement.citations and statement.citations[0].quote

@@ -10,6 +10,7 @@ from wikigen.git.roles import is_yaml_note
 from wikigen.model import distinct
 from wikigen.model.evidence import Evidence
 from wikigen.model.history import Commit
+from wikigen.reasons.credit import credit_for
 from wikigen.reasons.repo_index import MAX_ABOUT, MAX_BRANCH, RepoIndex
 from wikigen.reasons.ticket_uses import seconds_of
 from wikigen.text.commit_subject import says_documentation
@@ -60,7 +61,7 @@ def tie_file(repo: RepoIndex, path: str, items: Sequence[Evidence], forge: Forge
         yield replace(
             item,
             commit=head,
-            author=writer.author if writer else None,
+            author=_author(repo, item, writer) if writer else None,
             date=item.date or (writer.date if writer else None),
             url=forge.file_url(head, item.ref, item.lines),
             about=item.about
@@ -120,6 +121,16 @@ def _only_publishes(repo: RepoIndex, commit: Commit, item: Evidence) -> bool:
 def _is_focused(repo: RepoIndex, commit: Commit) -> bool:
     changes = repo.code_changes(commit)
     return bool(changes) and sum(change.added for change in changes) <= _FOCUSED_LINES
+
+
+def _author(repo: RepoIndex, item: Evidence, writer: Commit) -> str | None:
+    """Any passage of a comment or a document may be quoted, so one that several people wrote has no author.
+
+    That of a record or a changelog entry is part of the label by which kept prose is found, and stays.
+    """
+    if item.lines and item.traits.cited_as in ("comment", "doc"):
+        return credit_for(repo.history, item.ref, item.lines[0], item.text).author
+    return writer.author
 
 
 def _writers(repo: RepoIndex, item: Evidence) -> tuple[str, ...]:

@@ -30,7 +30,8 @@ def html_of(value: object, root: str) -> str:
     match value:
         case Link():
             text = escape(visible(value.text))
-            text = f"<code>{text}</code>" if value.code else text
+            if value.code:
+                text = f"<code>{text.replace(' ', '&nbsp;') if text.isspace() else text}</code>"
             outside = ' rel="nofollow noreferrer"' if _is_web(value.address) else ""
             return f'<a href="{href(value.address, root)}"{outside}>{text}</a>' if value.address else text
         case HiddenMarkup():
@@ -110,7 +111,7 @@ def _text_markdown(text: Text, root: str) -> str:
 
 
 def _link_markdown(link: Link, root: str) -> str:
-    text = " ".join(visible(link.text).split())
+    text = " ".join(visible(link.text).split()) or " " * len(link.text[:1])
     # Markdown readers disagree about where such a code span ends, so these are written as words.
     text = f"`{text}`" if link.code and text and not re.search(r"[`|\\<]|\{[{%]", text) else _escaped(text)
     return f"[{text}]({markdown_target(link.address, root)})" if link.address else text

@@ -47,6 +47,20 @@ _GENERIC_TITLE = re.compile(
     r"|rationale|motivation|goals?|non-goals|examples?|conclusions?|usage|details|implementation|drawbacks)$",
     re.IGNORECASE,
 )
+_PROJECT = r"(?:it|this|(?:the|this) (?:project|library|tool|package|crate|app|program))"
+_ON_THE_NAME = re.compile(
+    rf"""(?ix) (?:\d[\d.]*[ ]|Q:[ ]?)? (?:
+      (?:why|how[ ]come) (?:[ ]is[ ]{_PROJECT}|[ ]{_PROJECT}(?:[ ]is|['’]s))[ ]
+        (?:named[ ]\S+|called[ ](?:["“'‘].+|that|(?-i:[A-Z])\S*))
+    | why[ ]is[ ](\S+)[ ](?:called|named)[ ]\W?\1
+    | why[ ](?:did[ ]you[ ])?(?:call|name)[ ]{_PROJECT}[ ]\S+
+    | (?:why|about|behind|what['’]s[ ](?:in|with|up[ ]with)
+        |(?:the[ ])?(?:origin|meaning|story)[ ](?:of|behind))
+        [ ](?:the|this|that|a)[ ](?:project['’s]*[ ])?name(?:[ ]\S+)?
+    | (?:where|what)[ ](?:does|did)[ ]the[ ]name[ ](?:\S+[ ])?(?:come[ ]from|mean|stand[ ]for)
+    | how[ ]did[ ].{{1,40}}[ ]get[ ]its[ ]name | etymology | name[ ]origin
+    )\W*"""
+)
 _QUESTION = re.compile(r".{8,}[?？]$")
 
 
@@ -75,6 +89,11 @@ def document_title(file: SourceFile, sections: Sequence[Section]) -> str:
 
 def asks_why(heading: str) -> bool:
     return bool(_ASKS_WHY.search(heading))
+
+
+def tells_of_the_name(heading: str) -> bool:
+    """Whether the section says where the project's name comes from."""
+    return bool(_ON_THE_NAME.fullmatch(heading))
 
 
 def read_document(file: SourceFile, sections: Sequence[Section]) -> Iterator[Evidence]:

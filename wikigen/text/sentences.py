@@ -47,6 +47,9 @@ _CODE_LINE = re.compile(
 )
 _END = re.compile(r"""[.!?][)"'*_”’]{0,3}(?=\s+[^\sa-z]|\s\s|\n)|[。！？][”』」）]?""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.?g|i\.?e|vs|cf|approx|resp|Mr|Dr|[A-Z])|\.\.)\Z")
+_MARGIN = re.compile(r"""[ \t]*(?P<marker>//[/!]?|#+:?|/?\*+(?= )|--|[rRuU]?(?:\"\"\"|'''))?[ \t]*""")
+_MOST_WRAPPED = 6  # lines
+_FEWEST_WRAPPED_WORDS = 4
 _LABEL = re.compile(r"\.\. \w+:: ")
 
 
@@ -70,6 +73,38 @@ def sentences(text: str) -> list[Sentence]:
                 found.append(Sentence(stop - len(written.lstrip()), stop, paragraph, words))
             start = stop
     return found
+
+
+def sentence_start(text: str, start: int) -> int:
+    """Where the sentence begins that goes on at `start`.
+
+    A line that is full of names, or opens as a log does, is not taken for prose. What is wrapped onto
+    the next line then seems to be a sentence by itself.
+    """
+    for _ in range(_MOST_WRAPPED):
+        line = text.rfind("\n", 0, start) + 1
+        own = _MARGIN.fullmatch(text, line, start)
+        if not (line and own) or text[start : start + 1].isupper():
+            break
+        above = _MARGIN.match(text, text.rfind("\n", 0, line - 1) + 1)
+        assert above
+        words = text[above.end() : line].rstrip()
+        breaks_off = words[-1:].isalnum() or words.endswith(",")
+        is_prose = len(words.split()) >= _FEWEST_WRAPPED_WORDS and not _CODE_LINE.search(words)
+        if not (breaks_off and is_prose and _goes_on(above["marker"] or "", own["marker"] or "")):
+            break
+        *earlier, _end = _sentence_ends(text, above.end(), above.end() + len(words))
+        if earlier:
+            return line - len(text[earlier[-1] : line].lstrip())
+        start = above.end() + (bullet.end() if (bullet := _BULLET.match(words)) else 0)
+    return start
+
+
+def _goes_on(above: str, below: str) -> bool:
+    """Whether lines with these markers belong to one comment or paragraph."""
+    if above.startswith("/*"):
+        return below in ("*", "")
+    return not below if above.endswith(('"', "'")) else above == below
 
 
 def blank_markers(text: str) -> str:
