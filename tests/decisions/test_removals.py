@@ -22,6 +22,7 @@ KEPT = function("kept", lines=200)
         ({"app/store.py": FAX + KEPT + LONG, "tests/test_store.py": ""}, ()),
         ({"app/store.py": FAX + KEPT + LONG, "app/pager.py": None}, ("app/pager.py", "page")),
         ({"app/store.py": FAX + KEPT + LONG + function("page", lines=5), "app/pager.py": None}, ()),
+        ({"app/store.py": None, "app/shelf.py": KEPT}, ("send_fax",)),
     ],
     ids=[
         "removed",
@@ -32,6 +33,7 @@ KEPT = function("kept", lines=200)
         "a test",
         "a file",
         "a merged file",
+        "removed from a renamed file",
     ],
 )
 def test_what_was_only_moved_or_renamed_was_not_done_away_with(repo, after, replaced):

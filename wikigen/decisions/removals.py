@@ -16,7 +16,7 @@ _CONTEXT = 30  # lines; a renamed function's body is unchanged, and so is only s
 _SAME_SPELLING = 0.8
 DEFINITION = re.compile(
     r"^([-+])[ \t]*(?:(?:export|default|pub(?:\(\w+\))?|public|private|abstract|async|static)[ \t]+)*"
-    r"(?:def|class|fn|func(?: \([^)]*\))?|function|fun|struct|trait|interface|enum)[ \t]+(\w+) ?[(:<{]",
+    r"(?:def|class|fn|func(?: \([^)\n]*\))?|function|fun|struct|trait|interface|enum)[ \t]+(\w+) ?[(:<{]",
     re.MULTILINE,
 )
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -61,10 +61,10 @@ class _Patch:
             sides, lines = dict(_PATH.findall(header)), hunks.split("\n")[1:]
             if "+++" in sides and "---" not in sides:
                 self._written.add(posixpath.basename(sides["+++"]))
-            if sides.get("---") in paths:
-                self._before.setdefault(sides["---"], []).extend(one for one in lines if one[:1] != "+")
             # A changelog or a test may well name what was removed.
             if any(path in paths for path in sides.values()):
+                old_lines = (line for line in lines if line[:1] != "+")
+                self._before.setdefault(sides.get("---", ""), []).extend(old_lines)
                 for line in lines:
                     signed.get(line[:1], []).append(line)
         added, removed, kept = ("\n".join(signed[sign]) for sign in "+- ")
