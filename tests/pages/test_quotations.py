@@ -120,3 +120,13 @@ def test_a_description_does_not_begin_in_the_middle_of_a_sentence():
 def test_code_and_finished_sentences_are_not_drawn_into_a_quotation(above):
     text = f"{above}\n# skipped, because it is closed"
     assert sentence_start(text, text.index("skipped")) == text.index("skipped")
+
+
+def test_the_item_above_is_not_drawn_into_a_quotation_but_the_start_of_a_starred_comment_is(repo):
+    items = "* add a page for the timetable\n* use a queue because the relay drops bursts of letters\n"
+    repo.commit("Start", {"CHANGELOG.md": f"## 1.0.0 - 2024-01-01\n\n{items}", "tram.py": function("go")})
+    pages, _, quoter = quoting(repo)
+    [entry] = (item for item in pages.corpus.knowledge.evidence.values() if item.reason)
+    assert markdown_of(quoter.reason(entry), "").startswith("> use a queue because")
+    comment = "/**\n" + " * Done.\n" * 20 + " * The tram goes past a stop that is\n * skipped.\n */"
+    assert sentence_start(comment, comment.index("skipped")) == comment.index("The tram")

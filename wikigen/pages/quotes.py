@@ -32,7 +32,6 @@ BRIEF = 220  # characters
 _FULL = 480
 _READ_AHEAD = 1500
 _FEWEST_WORDS = 2
-_LINES_ABOVE = 8
 _DOC_LEAD = 60  # characters of title or tags that may stand before a doc's first sentence
 _BOILERPLATE = re.compile(
     r"copyright|licen[sc]e[d ]|spdx-|all rights reserved|eslint|ts-nocheck|go:build|\+build"
@@ -181,8 +180,8 @@ class Quoter:
             return citation
         first, last = citation.lines
         lines = self._corpus.snapshot.files[citation.ref].text.split("\n", last)
-        text = "\n".join(lines[max(first - _LINES_ABOVE, 0) : last])
-        at = text.rfind(citation.quote)
+        text = "\n".join(lines[:last])
+        at = text.rfind(citation.quote, len("\n".join(lines[: first - 1])))
         before = text[sentence_start(text, at) : at] if at > 0 else ""
         return replace(citation, quote=before + citation.quote, lines=(first - before.count("\n"), last))
 

@@ -86,6 +86,8 @@ def sentence_start(text: str, start: int) -> int:
         own = _MARGIN.fullmatch(text, line, start)
         if not (line and own) or text[start : start + 1].isupper():
             break
+        if own["marker"] == "*" and not _is_in_starred_comment(text, line):
+            break  # It is an item of a list.
         above = _MARGIN.match(text, text.rfind("\n", 0, line - 1) + 1)
         assert above
         words = text[above.end() : line].rstrip()
@@ -98,6 +100,15 @@ def sentence_start(text: str, start: int) -> int:
             return line - len(text[earlier[-1] : line].lstrip())
         start = above.end() + (bullet.end() if (bullet := _BULLET.match(words)) else 0)
     return start
+
+
+def _is_in_starred_comment(text: str, line: int) -> bool:
+    """Whether the lines with a star, of which one starts at `line`, go back to the opening of a comment."""
+    while line:
+        end, line = line, text.rfind("\n", 0, line - 1) + 1
+        if not (above := text[line:end].lstrip()).startswith("*"):
+            return above.startswith("/*")
+    return False
 
 
 def _goes_on(above: str, below: str) -> bool:
