@@ -8,6 +8,7 @@ from wikigen.graph.memory import MemoryGraph
 from wikigen.graph.stores import whole_graph
 from wikigen.llm.page_inputs import plan_inputs
 from wikigen.model.pages import Statement
+from wikigen.pages.dependencies import runtime_externals
 
 HEADER = "// Kit is {} small toolbox for settings.\n// It reads them from anywhere.\n\npackage kit\n\n"
 
@@ -125,3 +126,34 @@ def test_a_package_that_gives_only_types_is_not_used(repo, path, text):
     pages = Written(repo)
     assert len(pages.corpus.code.externals[path]) == 2
     assert "From outside, the product uses `wire`." in pages.text("architecture")
+
+
+def test_long_lists_of_imports_are_read_to_their_end(repo):
+    names = ", ".join(f"part{number}" for number in range(60))
+    text = f"import {names}, wire\n\nif TYPE_CHECKING:\n    import checks, wire\n\n{function('go')}"
+    repo.commit("Start", {"go.py": text})
+    found = runtime_externals(repo.corpus(), "go.py")
+    assert "wire" in found and "checks" not in found
+
+
+def test_a_caller_that_has_the_name_of_a_decorator_is_still_a_user(repo):
+    view = "from api import items\n\n\nclass View:\n    def get(self):\n        return items()\n"
+    repo.commit("Start", {"api.py": f'import app\n\n\n@app.get("/")\n{function("items")}', "view.py": view})
+    assert "Used elsewhere by `View" in Written(repo).text("module:api.py")
+
+
+def test_a_repeated_tag_or_heading_is_no_repeated_header(repo):
+    script = "/**\n * @file\n *\n * Reads the {} from disk.\n */\n\nexport function go() {{}}\n"
+    repo.commit("Start", {"one.js": script.format("timetable"), "two.js": script.format("fares")})
+    assert "Reads the fares from disk." in Written(repo).text("module:two.js")
+
+
+def test_a_header_that_a_folder_with_a_longer_name_repeats_describes_neither(repo):
+    text = f'"""A small toolbox for settings."""\n\n\n{function("go")}'
+    files = {
+        f"kit/{folder}/{name}.py": text if name == "__init__" else function(name)
+        for folder in ("store", "store_sql")
+        for name in ("__init__", "read", "write")
+    }
+    repo.commit("Start", files)
+    assert "small toolbox" not in Written(repo).text("package:kit/store")

@@ -214,11 +214,12 @@ class PageContext:
 
     def folder_purpose(self, folder: str, brief: bool = False) -> FileExcerpt | None:
         """From its index module, README or manifest. Those at the root speak of the whole."""
-        for inner in (folder, posixpath.join(folder, "src")):
+        inside = posixpath.join(folder, "")
+        for inner in (folder, f"{inside}src"):
             for path in self.outline.packages.get(inner, ()):
                 stem = posixpath.basename(path).partition(".")[0]
                 is_index = stem in (*INDEX_FILES, "doc", "main", "package-info", posixpath.basename(folder))
-                is_own = all(other.startswith(folder) for other in self._shared_headers.get(path, ()))
+                is_own = all(other.startswith(inside) for other in self._shared_headers.get(path, ()))
                 if (
                     is_index
                     and is_own
@@ -245,7 +246,7 @@ class PageContext:
 
     @cached_property
     def _shared_headers(self) -> dict[str, list[str]]:
-        return shared_headers(self.symbols[path] for path in self.structure.product)
+        return shared_headers(filter(None, map(self.quoter.doc, self.structure.product)))
 
     @cached_property
     def _mentions(self) -> dict[str, FileExcerpt]:

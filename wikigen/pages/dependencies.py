@@ -11,7 +11,7 @@ _DECORATOR = re.compile(r"\s*@(?:\w+\.)*(\w+)")
 _DEFINITION = re.compile(r"\s*(?:async )?(?:def|class) ")
 _LONGEST_HEAD = 30  # lines of decorators
 _IMPORT_OF_TYPES = re.compile(
-    r"""^(?:import|export) type\b[^;'"=]*\bfrom\s*["'][^"'\n]+["']"""
+    r"""^(?:import|export) type\b(?:(?!^(?:import|export) )[^;'"=])*\bfrom\s*["'][^"'\n]+["']"""
     r"|^if (?:\w+\.)?TYPE_CHECKING:.*(?:\n(?:[ \t#].*)?$)*",
     re.MULTILINE,
 )
@@ -44,8 +44,12 @@ class ImpliedEdges:
         """A decorator calls whatever it is put on."""
         if called not in self._decorators:
             self._decorators[called] = self._decorators_of(self._symbols[called])
-        names = self._decorators[called]
-        return bool(names) and not names.isdisjoint(self._symbols[caller].qualified_name.split("."))
+        source = self._symbols[caller]
+        if self._decorators[called].isdisjoint(source.qualified_name.split(".")):
+            return False
+        # A method `get` that calls it by name is no decorator, although `@app.get` is on it.
+        references = self._corpus.code.references.get(source.path, ())
+        return not any(one.target == called and source.start <= one.line <= source.end for one in references)
 
     def _decorators_of(self, symbol: Symbol) -> set[str]:
         if symbol.path not in self._lines:
@@ -68,5 +72,5 @@ def runtime_externals(corpus: Corpus, path: str) -> list[str]:
 def _imports(text: str, package: str) -> bool:
     name = re.escape(package)
     quoted = rf"""(?:from|import|require)[\s(]*["'](?:\w+:)?{name}["'/@]"""
-    bare = rf"^[ \t]*(?:from |import (?:[\w. ]+, *)*){name}\b"
+    bare = rf"^[ \t]*(?:from |import (?:[\w. ]+,)* *){name}\b"
     return package in text and bool(re.search(f"{quoted}|{bare}", text, re.MULTILINE))
