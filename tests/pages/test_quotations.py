@@ -72,6 +72,8 @@ def test_the_origin_of_the_name_is_no_decision(repo, heading, decisions):
     [
         ("Why is it called “Tram”?", True),
         ("Why is Tram called Tram?", True),
+        ("Why is the project called Tram?", True),
+        ("Why is the app called twice?", False),
         ("Why the name?", True),
         ("Where does the name come from?", True),
         ("Origin of the name", True),

@@ -47,7 +47,7 @@ _GENERIC_TITLE = re.compile(
     r"|rationale|motivation|goals?|non-goals|examples?|conclusions?|usage|details|implementation|drawbacks)$",
     re.IGNORECASE,
 )
-_PROJECT = r"(?:it|this|(?:the|this) (?:project|library|tool|package|crate|app|program))"
+_PROJECT = r"(?:it|this|(?:the|this)[ ](?:project|library|tool|package|crate|app|program))"
 _ON_THE_NAME = re.compile(
     rf"""(?ix) (?:\d[\d.]*[ ]|Q:[ ]?)? (?:
       (?:why|how[ ]come) (?:[ ]is[ ]{_PROJECT}|[ ]{_PROJECT}(?:[ ]is|['’]s))[ ]
