@@ -36,8 +36,8 @@ def test_a_second_build_takes_hardly_more_room_than_the_first(tmp_path):
 def test_a_page_that_has_not_changed_stays_the_same_file_unless_it_was_tampered_with(tmp_path):
     project = shop(tmp_path / "shop")
     rebuild(project, 0)
-    [kept, *_] = sorted((project.wiki / "site" / "decisions").glob("*.html"))
-    edited = kept.with_suffix(".md")
+    [edited, *_] = sorted((project.wiki / "site" / "decisions").glob("*.md"))
+    kept = edited.with_suffix(".html")
     before, text = kept.stat(), edited.read_bytes()
     edited.write_bytes(text.swapcase())
     rebuild(project, 1)

@@ -17,7 +17,7 @@ from tests.support.repos import Repo, cli
 from tests.support.sample import files_of, published
 from tests.support.secrets import FORMS, key_forms, key_material, pieces, random_secret, real_keys
 from wikigen import resources
-from wikigen.text import content_filter
+from wikigen.text import redaction
 
 SECRET_FILES = [".env", "app/.env.production", ".netrc", ".pgpass", ".aws/credentials", "tls/store.jks"]
 
@@ -161,7 +161,7 @@ def test_cached_text_is_redacted_again_when_the_library_changes(repo, monkeypatc
     repo.commit(f"Use {secret}", {"a.py": f"A = '{secret}'\n"})
     repo.build()
     monkeypatch.setattr(
-        content_filter, "redact_and_count", lambda text, _: (text.replace(secret, "[redacted]"), 1)
+        redaction, "redact_and_count", lambda text, _: (text.replace(secret, "[redacted]"), 1)
     )
     repo.build()
     assert not repo.report["changed"]
