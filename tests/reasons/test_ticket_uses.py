@@ -94,6 +94,14 @@ def test_a_revert_by_number_takes_back_only_the_latest(repo):
     assert (evidence[old].standing, evidence[new].standing) == ("holds", "outdated")
 
 
+@pytest.mark.parametrize(("earlier", "later"), [(" (#39)", " #39"), (", fixes #39", ", see #39")])
+def test_a_revert_by_number_takes_back_the_use_whose_files_it_changes(repo, earlier, later):
+    old, new = two_changes(repo, f"{earlier}\n\nWe ship it because Debian requires it.", later)
+    repo.commit("Revert #39", {"db.py": "POOL = None\n"})
+    evidence = repo.corpus().knowledge.evidence
+    assert (evidence[old].standing, evidence[new].standing) == ("holds", "outdated")
+
+
 def test_a_revert_by_number_passes_over_a_late_mention(repo):
     repo.commit("Start", {"db.py": "POOL = None\n"})
     merged = repo.commit(POOL.format(" (#39)"), {"db.py": "POOL = 5\n"})
@@ -142,8 +150,22 @@ def test_an_issue_that_stayed_open_for_years_explains_the_change_that_settled_it
     repo.commit("Log the wait, see #31", {"log.py": "WAITS = True\n"})
     years_pass(repo, 2)
     settled = shop.tweak("Wait longer (#31)")
-    shop.github.issue(31, "Charges time out", REASON)
+    shop.github.issue(31, "Charges time out", REASON, closedAt=f"{repo.clock:%Y-%m-%dT%H:%M:%SZ}")
     assert shop.join()["acme/shop#31"].explains == (settled,)
+
+
+@pytest.mark.parametrize("is_merged", [True, False])
+def test_a_thread_that_was_closed_years_ago_explains_no_namesake(repo, is_merged):
+    shop = Shop(repo)
+    own = shop.tweak("Wait longer, see #31")
+    closed = f"{repo.clock:%Y-%m-%dT%H:%M:%SZ}"
+    years_pass(repo)
+    repo.commit("Ship the licence (#31)", {"setup.py": "FILES = ['LICENSE']\n"})
+    if is_merged:
+        shop.github.pull(31, "Wait longer", REASON, merge=own, closedAt=closed)
+    else:
+        shop.github.issue(31, "Charges time out", REASON, closedAt=closed)
+    assert shop.join()["acme/shop#31"].explains == (own,)
 
 
 def test_a_refusal_is_no_alternative_to_a_change_from_years_before(repo):

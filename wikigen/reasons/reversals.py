@@ -174,11 +174,23 @@ def _reverts(repo: RepoIndex, commits: list[Commit]) -> Iterator[tuple[str, list
                     for ref in repo.messages[commit.id].references.tickets
                     if re.search(rf"\D{ticket[1]}$", ref)
                 ]
-                settled = {ref: repo.ticket_uses.settled_before(ref, commit.time) for ref in refs}
-                targets = [target for ref in refs for target in commits_of_ticket(repo, ref, settled[ref])]
+                targets = [target for ref in refs for target in _reverted_by_number(repo, ref, commit)]
             targets += [member for target in targets for member in repo.branches.get(target, ())]
             yield commit.id, [target for target in targets if repo.order[target] < repo.order[commit.id]]
         by_subject[commit.subject] = commit.id
+
+
+def _reverted_by_number(repo: RepoIndex, ticket: str, revert: Commit) -> list[str]:
+    """What settled the ticket, unless only a later use of the number changed the files of the revert."""
+    paths = _paths(repo, revert)
+
+    def shares_a_file(targets: list[str]) -> bool:
+        work = (one for target in targets for one in (target, *repo.branches.get(target, ())))
+        return any(paths & _paths(repo, repo.history.commits[one]) for one in work if one != revert.id)
+
+    settled = commits_of_ticket(repo, ticket, repo.ticket_uses.settled_before(ticket, revert))
+    latest = commits_of_ticket(repo, ticket, revert.time)
+    return latest if shares_a_file(latest) and not shares_a_file(settled) else settled
 
 
 def _undone_lines(

@@ -67,25 +67,27 @@ class TicketUses:
         is_later = predates(time, first) and (_merge(spell, ticket) or self._spans_restart(time, first))
         return [] if is_later or self._spans_restart(last, time) else spell
 
-    def settled_before(self, ticket: str, time: int) -> int:
-        """When the ticket was last merged or closed, whoever mentioned it since; else `time` itself."""
-        settlers = (item for item in self.naming.get(ticket, ()) if ticket in item.references.settles)
-        last = max((one for one in map(self._time, settlers) if one < time), default=time)
-        return time if self._spans_restart(last, time) else last
+    def settled_before(self, ticket: str, commit: Commit) -> int:
+        """When the ticket was last merged or closed, whoever mentioned it since; else the commit's time."""
+        others = (item for item in self.naming.get(ticket, ()) if item.id != commit.id)
+        times = (self._time(item) for item in others if ticket in item.references.settles)
+        last = max((time for time in times if time <= commit.time), default=commit.time)
+        return commit.time if self._spans_restart(last, commit.time) else last
 
     def earlier_namesakes(self, ticket: str, time: int) -> list[Evidence]:
         """The messages from before that time that mean another ticket by the same ref."""
         meant = {item.id for item in self.meant_at(ticket, time)}
         return [item for item in self.naming[ticket] if item.id not in meant and self._time(item) < time]
 
-    def of_thread(self, ticket: str, opened: int) -> Spell:
+    def of_thread(self, ticket: str, opened: int, closed: int) -> Spell:
         """The messages that mean the thread of this ref. If `opened` is 0, the thread is the latest one."""
         tickets: list[Spell] = []
         for spell in self.spells(ticket):
             # An issue may be opened again, and any thread may be recalled, years after it was settled.
             is_recalled = tickets and not _merge(spell, ticket)
-            # It may also wait for years after its first mention. `opened` keeps out what is older than it.
-            is_waiting = tickets and opened and not _settles(tickets[-1], ticket)
+            # It may also stay open for years after its first mention.
+            is_open = opened and not predates(closed, self._time(spell[0]))
+            is_waiting = tickets and is_open and not _settles(tickets[-1], ticket)
             is_same = is_recalled or is_waiting
             if is_same and not self._spans_restart(self._time(tickets[-1][-1]), self._time(spell[0])):
                 tickets[-1] += spell

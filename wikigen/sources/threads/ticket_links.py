@@ -172,7 +172,9 @@ class TicketLinks:
         """Each ref, with the commits that have it from before or after the numbers began again."""
         uses = self._repo.ticket_uses
         for ref, naming in uses.naming.items():
-            own = {item.id for item in uses.of_thread(ref, self._opened(self.name_of(ref)))}
+            name = self.name_of(ref)
+            closed = int(self.tickets[name].thread.closed) if name in self.tickets else 0
+            own = {item.id for item in uses.of_thread(ref, self._opened(name), closed)}
             yield from ((ref, item.id) for item in naming if item.id not in own)
 
     def _opened(self, name: str) -> int:
