@@ -34,7 +34,8 @@ _SEARCHED = (
 _WHOLE_VALUE = r"""(\w[\w.-]*)(?=["']|\r?$)"""
 _ONLY_A_LOGO = re.compile(r"""^\s*<img\b[^>]*\balt=["']([^"']*?)(?: logo)?["'][^>]*>\s*$""")
 _NO_TITLE = re.compile(r"(?i)logo|banner|icon|image|warning|note|deprecated|wip")
-_NAME = re.compile(r"\w[\w.+-]*(?: [\w.+-]+){0,2}")
+_NAME = re.compile(r"\w[\w.+-]*(?:(?<!\.) [\w.+-]+){0,2}")
+_LONGEST_NAME = 40
 
 
 def project_title(snapshot: Snapshot) -> str:
@@ -48,8 +49,8 @@ def project_title(snapshot: Snapshot) -> str:
 
 
 def is_name(title: str) -> bool:
-    """Whether it is a few plain words."""
-    return bool(_NAME.fullmatch(title))
+    """Whether it is a few plain words, among which no sentence ends."""
+    return len(title) <= _LONGEST_NAME and bool(_NAME.fullmatch(title))
 
 
 def package_names(files: Mapping[str, SourceFile], folder: str = "") -> Iterator[str]:
