@@ -131,6 +131,8 @@ def test_a_package_that_gives_only_types_is_not_used(repo, path, text):
 def test_long_lists_of_imports_are_read_to_their_end(repo):
     names = ", ".join(f"part{number}" for number in range(60))
     text = f"import {names}, wire\n\nif TYPE_CHECKING:\n    import checks, wire\n\n{function('go')}"
+    # The word makes the imports be searched for a name that is not among them, which must not backtrack.
+    text += "\n# No checks are run here.\n"
     repo.commit("Start", {"go.py": text})
     found = runtime_externals(repo.corpus(), "go.py")
     assert "wire" in found and "checks" not in found
