@@ -97,6 +97,20 @@ def test_a_list_that_is_cut_says_how_many_more_there_are(repo):
     assert f"{8 - stated} more reasons are marked" in answer["answer"]
 
 
+def test_the_count_of_further_reasons_is_that_of_the_source_view(repo):
+    repo.commit("Start", {"limits.py": "import os\n"})
+    text = "import os\n"
+    for n in range(8):  # Each line has two reasons, and the view counts one.
+        text += f"\n\nLIMIT_{n} = {n}  # Capped, because vendor {n} rejects larger batches.\n"
+        reason = f"LIMIT_{n} is set because the queue of depot {n} would otherwise overflow at night."
+        repo.commit(f"Cap LIMIT_{n}\n\n{reason}", {"limits.py": text})
+    marks, answer = repo.corpus().marks["limits.py"], repo.build().why("limits.py")
+    assert sum(len(mark.reasons) for mark in marks) > len(marks) == 8
+    assert "8 recorded reasons" in (repo.wiki / "site/source/limits.py.html").read_text()
+    quotes = [citation["quote"] for citation in answer["citations"]]
+    assert f"{sum(mark.reasons[0][1] not in quotes for mark in marks)} more reason" in answer["answer"]
+
+
 def test_a_line_deleted_here_and_one_added_there_is_no_move(repo):
     before = "def save(order):\n    validate(order)\n    log_debug(order)\n\n\n"
     before += "def fetch(session):\n    return session.get()\n"

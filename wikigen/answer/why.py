@@ -8,6 +8,7 @@ from wikigen.answer.why_evidence import TargetEvidence, TargetReason
 from wikigen.learned import STATED
 from wikigen.model.answers import Answer, Line, Piece, Target
 from wikigen.model.cards import SHORT_COMMIT
+from wikigen.model.corpus import reason_count
 from wikigen.model.evidence import Citation
 from wikigen.model.history import Commit
 from wikigen.reasons.passages import best_passage
@@ -42,7 +43,9 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
         _mostly_from(gathered, cited),
     )
     past = Line.of(*(piece for fact in facts if fact for piece in (*fact, " ")))
-    left_out = sum(not any(one.quote == citation.quote for citation in cited) for one in stated)
+    # The source view counts the first reason of each mark, and no record that names the code as a whole.
+    quoted = {mark.reasons[0][1] for mark in gathered.marks} & {citation.quote for citation in cited}
+    left_out = reason_count(gathered.marks) - len(quoted)
     lines = [Line.of(_scope(gathered, stated[0])), *answer.lines, past, Line.of(_more(left_out))]
     return replace(
         answer, lines=lines, citations=cited, confidence=stated[0].confidence, note_target=target.name

@@ -11,6 +11,7 @@ from wikigen.answer.format import Finding
 from wikigen.learned import LEAD, STATED_FOR_LINES
 from wikigen.model import distinct
 from wikigen.model.answers import Target
+from wikigen.model.corpus import Mark
 from wikigen.model.evidence import Evidence, Span
 from wikigen.model.ids import NodeId, PartId, is_inside
 from wikigen.reasons.file_lines import FileLines, LineRange
@@ -64,13 +65,18 @@ class TargetEvidence:
                 dict.fromkeys(run.commits, min(run.end, self.end) - max(run.start, self.start) + 1)
             )
 
+    @cached_property
+    def marks(self) -> list[Mark]:
+        """Those of the gutter on its lines."""
+        marks = marks_of(self._file, self._judged)
+        return [mark for mark in marks if mark.start <= self.end and mark.end >= self.start]
+
     def stated(self) -> list[TargetReason]:
         """What the gutter marks on its lines, the best first. A symbol or a file has its records too."""
         ranges: dict[tuple[str, str], list[LineRange]] = {}
-        for mark in marks_of(self._file, self._judged):
-            if mark.start <= self.end and mark.end >= self.start:
-                for key in mark.reasons:
-                    ranges.setdefault(key, []).append((max(mark.start, self.start), min(mark.end, self.end)))
+        for mark in self.marks:
+            for key in mark.reasons:
+                ranges.setdefault(key, []).append((max(mark.start, self.start), min(mark.end, self.end)))
         # The surest of each passage's judgements counts, and one of these very lines before any other.
         judged = {(one.evidence.id, one.quote): one for one in sorted(self._judged, key=self._closeness)}
         found = [TargetReason(note, note.text, 1.0) for note in self._notes if self._is_own(note)]
