@@ -23,3 +23,42 @@ def test_a_library_that_exports_nothing_by_name_has_a_main_flow(repo):
     entries = written.text("overview", "Entry points")
     assert "Much of the library's work starts here." in entries
     assert entries.count("`dispatch`") == 1
+
+
+def _library(doc=""):
+    steps = ("weigh", "label", "load")
+    code = function("run", "resolve", "report", doc=doc) + function("resolve", *steps)
+    code += "".join(function(step, lines=30) for step in (*steps, "report"))
+    tests = "".join(function(f"test_resolve_{n}", "resolve") for n in range(2))
+    return {
+        "pyproject.toml": '[project]\nname = "depot"\n',
+        "depot/__init__.py": 'from depot.core import run, resolve\n\n__all__ = ["run", "resolve"]\n',
+        "depot/core.py": code,
+        "depot/other.py": "".join(function(f"other_{n}", lines=5) for n in range(15)),
+        "tests/test_core.py": f"from depot import resolve, run\n\n\n{tests}",
+    }
+
+
+def test_an_inner_step_with_a_few_tests_gives_way_to_the_call_that_leads_to_it(repo):
+    repo.commit("Start", _library())
+    written = Written(repo)
+    assert written.outline.topics[0].core == "depot/core.py::run"
+    assert written.text("overview", "Entry points").split("`")[1] == "run"
+
+
+def test_a_deprecated_call_is_no_way_in_however_much_it_is_tested(repo):
+    files = _library("Deprecated: use resolve.")
+    files["tests/test_core.py"] += "".join(function(f"test_run_{n}", "run") for n in range(9))
+    repo.commit("Start", files)
+    written = Written(repo)
+    assert written.outline.topics[0].core == "depot/core.py::resolve"
+    assert "`run`" not in written.text("overview", "Entry points")
+
+
+def test_a_deprecated_handler_is_no_entry_point(repo):
+    code = 'from flask import Flask\n\napp = Flask(__name__)\n\n\n@app.get("/old")\n'
+    code += function("old", "weigh", "label", "load", doc="Deprecated: use /new.")
+    code += '@app.get("/new")\n' + function("new", "weigh", "label")
+    repo.commit("Start", {"app.py": code + "".join(map(function, ("weigh", "label", "load")))})
+    entries = Written(repo).text("overview", "Entry points")
+    assert "`new`" in entries and "`old`" not in entries

@@ -135,7 +135,7 @@ def _handlers(context: PageContext) -> list[EntryPoint]:
         node: route
         for route in context.application.parts.routes
         for node in route.handlers
-        if structure.is_product(node)
+        if structure.is_product(node) and node not in structure.deprecated
     }
     # A page reaches many components, and tells less of the system than a request that stores something.
     merits = {

@@ -35,6 +35,7 @@ def plan_topics(context: PageContext) -> Staged[Topics]:
         structure.ties_from,
         structure.users,
         set(filter(is_utility, paths)),
+        structure.deprecated,
     )
     topics, warnings = find_topics(product, context.linker.resolver, context.settings)
     return with_declared_types(context, topics), warnings

@@ -2,6 +2,7 @@
 
 import math
 import posixpath
+from collections.abc import Container
 from itertools import islice
 
 from wikigen.model.walk import walk
@@ -13,6 +14,7 @@ _FEWEST_STEPS = 3
 _MOST_OFFERED_TRIED = 40
 _DEEPEST = 10
 _LEAST_SHARE = 0.12
+_FEWEST_TESTS = 5  # An inner step has a few tests of its own too, so fewer do not show that users call it.
 
 
 def entry_flow(product: ProductCode) -> tuple[str, MainFlow] | None:
@@ -42,6 +44,7 @@ def _most_used(product: ProductCode) -> str:
         if symbol.api
         and not product.is_constructor(node)
         and node in product.calls
+        and node not in product.deprecated
         and not is_aside(symbol.name)
     }
     tried = sorted(tests, key=lambda node: (-tests[node], node))[:_MOST_OFFERED_TRIED]
@@ -53,12 +56,23 @@ def _most_used(product: ProductCode) -> str:
     merits = {
         node: math.sqrt(size) * math.log(2 + tests[node]) for node, size in sizes.items() if size >= least
     }
-    return max(merits, key=lambda node: (round(merits[node], 6), node), default="")
+    best = max(merits, key=lambda node: (round(merits[node], 6), node), default="")
+    return _outermost(product, best, tests) if best and tests[best] < _FEWEST_TESTS else best
+
+
+def _outermost(product: ProductCode, node: str, offered: Container[str]) -> str:
+    """Of the offered functions that lead to it, the widest. Tests may enter through a runner or a fixture."""
+    levels = walk([node], lambda level: ((c, c) for one in level for c in product.callers.get(one, ())))
+    callers = (caller for level in islice(levels, _DEEPEST) for caller in level if caller in offered)
+    # An override or an overload that calls it is the same call in another form.
+    outer = (caller for caller in callers if product.symbols[caller].name != product.symbols[node].name)
+    return max([node, *islice(outer, _MOST_OFFERED_TRIED)], key=lambda one: _lines_reached(product, one))
 
 
 def _widest(product: ProductCode) -> str:
     """Where what users call is put together as the library loads, the function that leads to most of it."""
     functions = [node for node in product.calls if node in product.symbols and not product.callers.get(node)]
+    functions = [node for node in functions if node not in product.deprecated]
     tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
     sizes = {node: _lines_reached(product, node) for node in tried}
     widest = max(sizes, key=lambda node: (sizes[node], node), default="")

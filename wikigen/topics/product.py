@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import filterfalse, islice, takewhile
 
@@ -42,8 +42,9 @@ class ProductCode:
         uses: Mapping[str, Mapping[str, float]],
         users: Callable[[str], Sequence[str]],
         utilities: set[str],
+        deprecated: Container[str] = (),
     ) -> None:
-        self.utilities = utilities
+        self.utilities, self.deprecated = utilities, deprecated
         self.importance, self.uses, self.users = importance, uses, users
         self.by_path = grouped((symbol.path, symbol.id) for symbol in definitions)
         self.by_folder = grouped((folder, path) for path in self.by_path for folder in folders_above(path))
