@@ -25,7 +25,7 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.answer.question import Query
 from wikigen.answer.quoted import answer_about_ticket, answer_at, quoted_lines, target_at
 from wikigen.answer.retrieval import Retrieval
-from wikigen.answer.targets import target_of
+from wikigen.answer.targets import target_of, target_of_name
 from wikigen.answer.what import answer_what
 from wikigen.answer.when import answer_when
 from wikigen.answer.where_how import answer_how, answer_where
@@ -180,7 +180,7 @@ def _sole_subject(found: Retrieval) -> Target | None:
     [key] = found.named
     symbol = found.catalog.symbols.get(key)
     if symbol and symbol.is_definition:
-        return target_of(symbol)
+        return target_of_name(found.catalog, symbol)
     return Target(key, key, None, "file")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wikigen.answer.question import Query, read_question
-from wikigen.answer.targets import target_of
+from wikigen.answer.targets import target_of_name
 from wikigen.model.answers import Question, Target
 from wikigen.model.cards import SHORT_COMMIT
 from wikigen.model.ids import NodeId, PartId
@@ -43,7 +43,7 @@ def subject_code(
         return pointed_at or question.focus
     named = {symbol.id: symbol for name in query.names for symbol in catalog.resolver.symbols(name)}
     chosen = catalog.resolver.preferring_product({key: symbol.path for key, symbol in named.items()})
-    return target_of(named[chosen[0]]) if len(chosen) == 1 else None
+    return target_of_name(catalog, named[chosen[0]]) if len(chosen) == 1 else None
 
 
 def _joined(query: Query, last: Query) -> Query:

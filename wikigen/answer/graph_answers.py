@@ -5,7 +5,7 @@ from wikigen.answer.published_build import PublishedBuild
 from wikigen.graph.impact import DEPENDS, HOLDS, dependents, is_test, members
 from wikigen.graph.paths import chain
 from wikigen.graph.reach import can_run
-from wikigen.model.answers import Answer, Line, Piece, Question
+from wikigen.model.answers import Answer, Line, Piece, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import Edge
@@ -89,8 +89,8 @@ class AnswerBuilder:
                 return [" ", len(self.citations)]
         return []
 
-    def definition(self, symbol: Symbol) -> Citation:
-        return self.line(symbol.path, symbol.start, symbol.node_id.short)
+    def definition(self, subject: Target) -> Citation:
+        return self.line(subject.path, subject.lines[0] if subject.lines else 1, _short(subject.node))
 
     def source_of(self, symbol: Symbol) -> list[str]:
         return self.store.catalog.lines_of(symbol.path)[symbol.start - 1 : symbol.end]
@@ -102,13 +102,13 @@ class AnswerBuilder:
         return Citation("code", path, title, quote, (line, line), catalog.commit, url=url)
 
 
-def _neighbours(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
+def _neighbours(reply: AnswerBuilder, subject: Target, asked: StructureQuestion) -> None:
     graph, incoming = reply.store.graph, asked.form in _INCOMING
     types, verb = (_INCOMING | _OUTGOING)[asked.form]
-    inside = members(graph, subject.id)
-    if asked.form == "importers" and not subject.is_file:
+    inside, is_file = members(graph, *subject.nodes), subject.node == subject.path
+    if asked.form == "importers" and not is_file:
         types, verb = _INCOMING["users"]
-    if asked.form == "imports" and subject.is_file:
+    if asked.form == "imports" and is_file:
         types = ("IMPORTS",)
     meant = set(inside)
     if asked.form == "callers":  # A call through a base class may run the override.
@@ -126,8 +126,11 @@ def _neighbours(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion)
     if entries and asked.topic:
         verb = f"{verb} {len(entries):,} in all. Nearest to “{asked.topic}”:"
         entries = _on_topic(reply, entries, asked.topic)
-    listed = reply.listing(entries) if entries else ["nothing in the graph"]
-    reply.say(f"{name_of(subject.id)} {verb} ", *listed, ".")
+    nothing = "nothing in the graph"
+    if any(node in subject.nodes and edge.source != edge.target for node, edge in far_ends):
+        nothing += " but another definition of that name"
+    listed = reply.listing(entries) if entries else [nothing]
+    reply.say(f"{_name_asked(subject)} {verb} ", *listed, ".")
 
 
 def _on_topic(reply: AnswerBuilder, entries: list[tuple[str, Edge]], topic: str) -> list[tuple[str, Edge]]:
@@ -147,9 +150,9 @@ def _on_topic(reply: AnswerBuilder, entries: list[tuple[str, Edge]], topic: str)
     return sorted(near, key=lambda entry: -scores[entry[0]])
 
 
-def _impact(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> None:
-    graph, name = reply.store.graph, name_of(subject.id)
-    reached = dependents(graph, members(graph, subject.id))
+def _impact(reply: AnswerBuilder, subject: Target, asked: StructureQuestion) -> None:
+    graph, name = reply.store.graph, _name_asked(subject)
+    reached = dependents(graph, members(graph, *subject.nodes))
     tests = {node.id for node in graph.nodes(reached) if is_test(node)}
     code = [(node, found.edge) for node, found in reached.items() if node not in tests]
     direct = [entry for entry in code if reached[entry[0]].distance == 1]
@@ -167,12 +170,12 @@ def _impact(reply: AnswerBuilder, subject: Symbol, asked: StructureQuestion) -> 
 
 def _chain(reply: AnswerBuilder, asked: StructureQuestion) -> Answer:
     starts, goals = asked.subjects[:_MOST_MEANINGS], asked.goals[:_MOST_MEANINGS]
-    chains = [chain(reply.store.graph, start.id, goal.id) for start in starts for goal in goals]
+    chains = [chain(reply.store.graph, start.nodes, goal.nodes) for start in starts for goal in goals]
     steps = min(
         ([edge for edge in found if edge.type not in HOLDS] for found in chains if found), key=len, default=[]
     )
     if not steps:
-        text = f"The graph has no chain from {name_of(starts[0].id)} to {name_of(goals[0].id)}. {_CAVEAT}"
+        text = f"The graph has no chain from {_name_asked(starts[0])} to {_name_asked(goals[0])}. {_CAVEAT}"
         return Answer(
             "not_recorded", [Line.of(text)], leads=(reply.definition(starts[0]), reply.definition(goals[0]))
         )
@@ -195,6 +198,12 @@ def product_first(store: PublishedBuild, found: dict[str, Edge]) -> list[tuple[s
 
 def _short(node: str) -> str:
     return part.name if (part := PartId.parse(node)) else NodeId.parse(node).short
+
+
+def _name_asked(subject: Target) -> str:
+    """What is said of all the definitions of a name is not put down to one of them."""
+    plain = NodeId(subject.path, NodeId.parse(subject.node).qualified_name)
+    return name_of(str(plain) if subject.namesakes else subject.node)
 
 
 def name_of(node: str) -> str:

@@ -1,13 +1,12 @@
 """Recognising a question about structure, and the code that it names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from wikigen.answer.targets import resolve_target
+from wikigen.answer.targets import resolve_target, target_of, target_of_name
 from wikigen.errors import UsageError
-from wikigen.model.answers import Question
-from wikigen.model.code import Symbol
+from wikigen.model.answers import Question, Target
 from wikigen.storage.catalog import Catalog
 
 Form = Literal[
@@ -63,8 +62,8 @@ _THIS = ("it", "this", "that")
 @dataclass(frozen=True)
 class StructureQuestion:
     form: Form
-    subjects: list[Symbol]  # several when a name is ambiguous
-    goals: list[Symbol]
+    subjects: list[Target]  # several when a name is ambiguous
+    goals: list[Target]
     topic: str  # as in "which callers of X deal with retries"
 
 
@@ -88,14 +87,21 @@ def read_structure_question(catalog: Catalog, question: Question) -> StructureQu
     return None
 
 
-def code_named(catalog: Catalog, name: str | None, question: Question) -> list[Symbol]:
+def code_named(catalog: Catalog, name: str | None, question: Question) -> list[Target]:
     if not name:
         return []
     if name.lower() in _THIS:
-        return list(catalog.symbols.many([question.focus.node] if question.focus else []).values())
+        return _whole(catalog, question.focus) if question.focus else []
     try:
-        return list(catalog.symbols.many([resolve_target(catalog, name).node]).values())
+        return _whole(catalog, resolve_target(catalog, name))
     except UsageError:
         namesakes = catalog.resolver.symbols(name) or catalog.resolver.constants(name)
         paths = {symbol.id: symbol.path for symbol in namesakes}
-        return list(catalog.symbols.many(catalog.resolver.preferring_product(paths)).values())
+        preferred = catalog.symbols.many(catalog.resolver.preferring_product(paths))
+        return [target_of_name(catalog, symbol) for symbol in preferred.values()]
+
+
+def _whole(catalog: Catalog, target: Target) -> list[Target]:
+    """The symbol or module that it is or lies in, if it is code."""
+    symbol = catalog.symbols.get(target.node)
+    return [replace(target_of(symbol), namesakes=target.namesakes)] if symbol else []

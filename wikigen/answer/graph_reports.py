@@ -28,11 +28,11 @@ def impact_report(store: PublishedBuild, target: str) -> Json:
 
 
 def path_report(store: PublishedBuild, start: str, goal: str) -> Json:
-    first, last = (resolve_target(store.catalog, text).node for text in (start, goal))
+    first, last = (resolve_target(store.catalog, text).nodes for text in (start, goal))
     edges = chain(store.graph, first, last)
     if edges is None:
         return {"nodes": [], "edges": []}
-    order = [first, *(edge.target for edge in edges)]
+    order = [edges[0].source if edges else first[0], *(edge.target for edge in edges)]
     nodes = {node.id: node for node in store.graph.nodes(order)}
     return {
         "nodes": [node_json(nodes[key]) for key in order if key in nodes],
@@ -75,7 +75,7 @@ def _changed_code(store: PublishedBuild, target: Target) -> list[str]:
         return list(
             dict.fromkeys([target.node, *(key for key in touched if not is_inside(target.node, key))])
         )
-    return members(store.graph, target.node)
+    return members(store.graph, *target.nodes)
 
 
 def disturbed_decisions(store: PublishedBuild, target: Target, changed: list[str]) -> list[Decision]:

@@ -70,8 +70,8 @@ def _table_in(reply: AnswerBuilder, text: str) -> str:
     return next((found[0] for name in names if (found := parts_named(reply.store.catalog, name))), "")
 
 
-def _subject_in(reply: AnswerBuilder, text: str, question: Question) -> str:
-    """The one function, class or file that the question names or points at."""
+def _subject_in(reply: AnswerBuilder, text: str, question: Question) -> tuple[str, ...]:
+    """The one function, class or file that the question names or points at, and then its namesakes."""
     names = [
         word
         for word in _WORD.findall(text)[1:]
@@ -79,7 +79,7 @@ def _subject_in(reply: AnswerBuilder, text: str, question: Question) -> str:
     ]
     names += [*re.findall(r"(\w+)\(\)", text), *re.findall(r"\b(this|it)\b", text), *_WORD.findall(text)[-1:]]
     found = next(filter(None, (code_named(reply.store.catalog, name, question) for name in names)), [])
-    return found[0].id if len(found) == 1 else ""
+    return found[0].nodes if len(found) == 1 else ()
 
 
 def _kinds(text: str) -> list[str]:
@@ -94,8 +94,9 @@ def _writing_callers(reply: AnswerBuilder, text: str, question: Question) -> boo
     rest = text[called.end() :] if called else ""
     if len(subjects) != 1 or not (_WRITING.search(rest) and _DATABASE.search(rest)):
         return False
-    graph, table, subject = reply.store.code_graph, _table_in(reply, rest), subjects[0].id
-    calls = {edge.source: edge for edge in reversed(graph.edges_to(members(graph, subject), ["CALLS"]))}
+    graph, table, subject = reply.store.code_graph, _table_in(reply, rest), subjects[0].node
+    inside = members(graph, *subjects[0].nodes)
+    calls = {edge.source: edge for edge in reversed(graph.edges_to(inside, ["CALLS"]))}
     writing = 0
     for caller, call in product_first(reply.store, calls):
         writes = {
@@ -115,14 +116,15 @@ def _writing_callers(reply: AnswerBuilder, text: str, question: Question) -> boo
 def _entries(reply: AnswerBuilder, text: str, question: Question) -> bool:
     """ "Which routes reach `charge`?" and "Which jobs write the orders table?" """
     asked = _ENTRIES.search(text)
-    subject = (
-        (_table_in(reply, text) or _subject_in(reply, text[asked.end() - 1 :], question)) if asked else ""
-    )
-    if not (asked and subject):
+    if not asked:
         return False
+    table = _table_in(reply, text)
+    if not (nodes := (table,) if table else _subject_in(reply, text[asked.end() - 1 :], question)):
+        return False
+    subject = nodes[0]
     graph, label = reply.store.code_graph, "Job" if asked[1].lower().startswith("job") else "Route"
     kinds = (_kinds(text) or ["WRITES", "READS"]) if PartId.parse(subject) else []
-    starts = [edge.source for edge in graph.edges_to([subject], kinds)] or members(graph, subject)
+    starts = [edge.source for edge in graph.edges_to([subject], kinds)] or members(graph, *nodes)
     found = [
         (node, each.edge)
         for node, each in dependents(graph, starts, runs_only=True).items()
@@ -215,12 +217,12 @@ def _about_setting(reply: AnswerBuilder, text: str, question: Question) -> bool:
 def _tables_of_code(reply: AnswerBuilder, text: str, question: Question) -> bool:
     """ "Which tables does `checkout` write?" """
     asked = re.search(r"(?i)\b(?:which|what) (?:\w+ )?tables?\b", text)
-    subject = _subject_in(reply, text[asked.end() - 1 :], question) if asked else ""
-    if subject:
+    nodes = _subject_in(reply, text[asked.end() - 1 :], question) if asked else ()
+    if nodes:
         graph = reply.store.code_graph
-        if not _say_tables(reply, name_of(subject), touched(graph, members(graph, subject))):
-            reply.say(f"{name_of(subject)} touches no table in the graph.")
-    return bool(subject)
+        if not _say_tables(reply, name_of(nodes[0]), touched(graph, members(graph, *nodes))):
+            reply.say(f"{name_of(nodes[0])} touches no table in the graph.")
+    return bool(nodes)
 
 
 def _say_tables(reply: AnswerBuilder, subject: str, edges: list[Edge]) -> bool:

@@ -23,6 +23,8 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
             return replace(answer_from_notes(store.catalog, notes, limit), note_target=target.name)
         return _of_page(store, target, limit)
     first = explain(store, target, limit)
+    if first.status != "answered" and (of_namesake := _of_namesake(store, target, limit)):
+        return of_namesake
     part = PartId.parse(target.node)
     if part is None or not target.lines:
         return first
@@ -49,6 +51,16 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
                 answer, lines=[Line.of(f"{declared} A reason is recorded for {name}:"), *answer.lines]
             )
     return replace(first, lines=[*first.lines, Line.of(declared)])
+
+
+def _of_namesake(store: PublishedBuild, target: Target, limit: int) -> Answer | None:
+    for other in list(store.catalog.symbols.many(target.namesakes).values())[:_MOST_PLACES]:
+        # The reason for a bare signature is one for its types, and not for the function.
+        is_bare = other.implementation and target.lines and other.start < target.lines[0] and not other.doc
+        if not is_bare and (answer := explain(store, target_of(other), limit)).status == "answered":
+            lead = f"A reason is recorded for the definition of that name at {other.path}:{other.start}:"
+            return replace(answer, lines=[Line.of(lead), *answer.lines])
+    return None
 
 
 def _is_for_many(store: PublishedBuild, answer: Answer, part: PartId) -> bool:

@@ -2,17 +2,19 @@
 
 import difflib
 import re
+from dataclasses import replace
 
 from wikigen.code.application.route_names import route_name, route_shape
 from wikigen.errors import UsageError
 from wikigen.model.answers import Target
 from wikigen.model.code import Symbol, innermost
-from wikigen.model.ids import NodeId, PartId
+from wikigen.model.ids import NodeId, PartId, is_numbered
 from wikigen.storage.catalog import Catalog
 
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) /")
 _MOST_CANDIDATES = 20
+_FIRST = "#1"  # The id of a first definition has no number, and without one it reads as the plain name.
 
 
 def resolve_target(catalog: Catalog, text: str) -> Target:
@@ -28,19 +30,21 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
         return _part(catalog, f"route:{text}", "Route")
     if found := lines_in(text):
         return _lines(catalog, _path(catalog, found[0]), *found[1])
-    if exact := catalog.symbols.get(text):
-        return target_of(exact)
+    if exact := catalog.symbols.get(text) or catalog.symbols.get(text.removesuffix(_FIRST)):
+        return _as_written(catalog, exact, text)
     file, name = NodeId.parse(text)
     if name and re.search(r"[./]", file):
         path = _path(catalog, file)
         in_file = catalog.symbols_in.get(path)[1:] + catalog.constants_in.get(path)
-        matches = [symbol for symbol in in_file if symbol.node_id.name == name]
-        matches = matches or catalog.resolver.symbols(name, path) or catalog.resolver.constants(name, path)
-        ids = [target_of(symbol) for symbol in matches]
+        matches = [symbol for symbol in in_file if symbol.node_id.name == name.removesuffix(_FIRST)]
+        meant = catalog.resolver.symbols(name, path) or catalog.resolver.constants(name, path)
+        ids = [_as_written(catalog, symbol, name) for symbol in matches]
+        ids = ids or [target_of_name(catalog, symbol) for symbol in meant]
         return _only(text, ids, _nearest(f"{file}::{name}", [symbol.id for symbol in in_file], cutoff=0))
-    targets = [target_of(symbol) for symbol in catalog.resolver.symbols(text)]
+    targets = [target_of_name(catalog, symbol) for symbol in catalog.resolver.symbols(text)]
+    targets = targets or _numbered(catalog, text)
     targets = targets or [_file(path) for path in catalog.resolver.paths(text)]
-    targets = targets or [target_of(constant) for constant in catalog.resolver.constants(text)]
+    targets = targets or [target_of_name(catalog, one) for one in catalog.resolver.constants(text)]
     named = (key for label in ("setting", "table", "job") for key in parts_named(catalog, f"{label}:{text}"))
     targets = targets or [_part_target(catalog, key) for key in named]
     return _only(text, targets, [] if targets else _similar(catalog, text))
@@ -87,6 +91,24 @@ def _file(path: str) -> Target:
 
 def target_of(symbol: Symbol) -> Target:
     return Target(symbol.id, symbol.path, (symbol.start, symbol.end), "symbol")
+
+
+def target_of_name(catalog: Catalog, symbol: Symbol) -> Target:
+    """Its name means every definition of it in that scope, and is shown by one that is no stub."""
+    main, *others = catalog.resolver.namesakes(symbol)
+    return replace(target_of(main), namesakes=tuple(one.id for one in others))
+
+
+def _as_written(catalog: Catalog, symbol: Symbol, text: str) -> Target:
+    return target_of(symbol) if is_numbered(text) else target_of_name(catalog, symbol)
+
+
+def _numbered(catalog: Catalog, text: str) -> list[Target]:
+    """Answers show `Class.method#2` without its file, so it is taken so too."""
+    name, _, number = text.rpartition("#")
+    symbols = catalog.resolver.symbols(name) if name and number.isdecimal() else []
+    keys = (str(NodeId(one.path, f"{one.qualified_name}#{number}".removesuffix(_FIRST))) for one in symbols)
+    return [target_of(symbol) for symbol in catalog.symbols.many(keys).values()]
 
 
 def _lines(catalog: Catalog, path: str, start: int, end: int) -> Target:

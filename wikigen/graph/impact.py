@@ -19,9 +19,9 @@ class Dependent:
     edge: Edge  # from the dependent, one step towards the target
 
 
-def members(graph: Graph, node: str) -> list[str]:
-    """The node and all that is defined inside it."""
-    return [node, *chain.from_iterable(forwards(graph, [node], HOLDS))]
+def members(graph: Graph, *nodes: str) -> list[str]:
+    """The nodes and all that is defined inside them."""
+    return [*nodes, *chain.from_iterable(forwards(graph, nodes, HOLDS))]
 
 
 def dependents(graph: Graph, changed: Collection[str], runs_only: bool = False) -> dict[str, Dependent]:

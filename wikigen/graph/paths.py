@@ -1,6 +1,6 @@
 """The chain by which one module or function reaches another."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from wikigen.graph.impact import DEPENDS, HOLDS, members
 from wikigen.graph.reach import RUNS, onwards
@@ -19,18 +19,24 @@ _KINDS_OF_CHAIN = (
 )
 
 
-def chain(graph: Graph, start: str, goal: str) -> list[Edge] | None:
-    """A shortest chain from `start`, or from something defined in it, to `goal` or something in that."""
-    if start == goal:
+def chain(graph: Graph, start: Sequence[str], goal: Sequence[str]) -> list[Edge] | None:
+    """A shortest chain from `start`, or from something defined in it, to `goal` or something in that.
+
+    Each end is a node, with its namesakes after it.
+    """
+    if set(start) == set(goal):
         return []
-    goals = set(members(graph, goal))
-    if start in goals:
-        goals = {goal}
-    starts = [member for member in members(graph, start) if member not in goals]
+    # One overload may be asked for its way to the others, or they for their way to it.
+    goal = [node for node in goal if node not in start] or goal
+    firsts = [node for node in start if node not in goal]
+    goals = set(members(graph, *goal))
+    if goals.intersection(firsts):
+        goals = set(goal)
+    starts = [member for member in members(graph, *firsts) if member not in goals]
     for types in _KINDS_OF_CHAIN:
-        if found := shortest(graph, [start], {goal}, types) or shortest(graph, starts, goals, types):
-            return (shortest(graph, [start], {found[0].source}, HOLDS) or []) + found
-    return shortest(graph, [start], {goal}, HOLDS)
+        if found := shortest(graph, firsts, goal, types) or shortest(graph, starts, goals, types):
+            return (shortest(graph, firsts, {found[0].source}, HOLDS) or []) + found
+    return shortest(graph, firsts, goal, HOLDS)
 
 
 def shortest(

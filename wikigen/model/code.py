@@ -10,7 +10,7 @@ from msgspec import Struct
 from wikigen.model import grouped
 from wikigen.model.application import Application
 from wikigen.model.graph import Edge
-from wikigen.model.ids import NodeId
+from wikigen.model.ids import NodeId, is_numbered
 from wikigen.model.kinds import NODE_KINDS
 
 
@@ -31,6 +31,7 @@ class Symbol:
     api: bool = False  # offered to the users of the library
     entry_point: bool = False  # where a program starts
     implicit: bool = False  # called without being named: an override, a special method, a registered handler
+    implementation: str = ""  # where stubs come first under its name, the id of the definition after them
 
     @property
     def is_definition(self) -> bool:
@@ -56,8 +57,15 @@ class Symbol:
 
     @property
     def is_repeat(self) -> bool:
-        """Whether it is an overload or a later definition of a name, or lies in one."""
+        """Whether another definition stands for its name: the first one, unless that is a stub."""
+        if self.implementation:
+            return self.id != self.implementation
         return "#" in self.id and self.qualified_name != self.node_id.name
+
+    @property
+    def named_by_id(self) -> str:
+        """What a person means who writes its id: without a number that is the plain name, and so no stub."""
+        return self.implementation if self.implementation and not is_numbered(self.id) else self.id
 
     def holds(self, member: "Symbol") -> bool:
         """Whether the member is written inside it, as `View.prototype.render` is not in `View`."""

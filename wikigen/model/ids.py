@@ -43,6 +43,11 @@ def is_inside(node: str, outer: str) -> bool:
     return node.startswith(outer + ("." if "::" in outer else "::"))
 
 
+def is_numbered(name: str) -> bool:
+    """Whether it picks one of several definitions of a name, as `parse#2` does."""
+    return bool(_OVERLOAD.search(name))
+
+
 def person_id(name: str) -> str:
     return f"person:{name}"
 

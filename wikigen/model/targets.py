@@ -14,6 +14,12 @@ class Target:
     path: str  # for a page, its main file, or ""
     lines: tuple[int, int] | None  # None for a whole file
     form: Literal["file", "symbol", "lines", "page"]
+    # For a name without a number, the ids of its other definitions in that scope, such as overloads.
+    namesakes: tuple[str, ...] = ()
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return (self.node, *self.namesakes)
 
     @property
     def name(self) -> str:

@@ -115,11 +115,12 @@ def module_page(context: PageContext, path: str) -> Page:
 def symbol_item(context: PageContext, symbol: Symbol) -> Item:
     """A symbol's entry, with what a change to it would reach: its users, their users, and its tests."""
     structure = context.structure
-    users = structure.users(symbol.id)
-    outside = context.by_importance(structure.outside_users(symbol.id))
+    own = [one.id for one in context.linker.resolver.namesakes(symbol) if one.is_definition] or [symbol.id]
+    users = [user for user in distinct(*map(structure.users, own)) if user not in own]
+    outside = context.by_importance(distinct(*map(structure.outside_users, own)))
     inside = context.by_importance(set(users) - set(outside))
-    further = {other for user in users for other in structure.users(user)} - {symbol.id, *users}
-    tests = list(dict.fromkeys(structure.tested_by.get(symbol.id, ())))
+    further = {other for user in users for other in structure.users(user)} - {*own, *users}
+    tests = distinct(*(structure.tested_by.get(node, ()) for node in own))
     implementers = structure.implementers(symbol.id)
     reach = [
         sentence("Used elsewhere by", context.names(outside, 4)),

@@ -108,6 +108,11 @@ class Quoter:
         for comment in corpus.code.comments:
             if comment.is_doc:
                 self._docs[comment.symbol].append(comment)
+        # TypeScript documents a function at its signatures, which have no body.
+        for node, comments in list(self._docs.items()):
+            stub = corpus.code.symbols.get(node)
+            if stub and stub.implementation and stub.doc == corpus.code.symbols[stub.implementation].doc:
+                self._docs.setdefault(stub.implementation, comments)
         self.doc, self.brief_doc = cache(self._doc), cache(self._brief_doc)
 
     def citation(self, citation: Citation, form: Form = "full") -> Quote:

@@ -19,7 +19,6 @@ from wikigen.pages.application import marks_on
 from wikigen.pages.code_usage import ranked
 from wikigen.pages.context import PageContext, said
 from wikigen.pages.phrases import joined, lines, listed, say, sentence
-from wikigen.pages.quotes import FileExcerpt
 from wikigen.pages.subsystems import stem_of
 from wikigen.pages.topic_listings import listing_of
 from wikigen.topics.vocabulary import is_doubtful, name_terms
@@ -38,7 +37,7 @@ def walk_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[Wal
     for position, step in enumerate(topic.steps):
         symbol = context.symbols[step.symbol]
         calls, listing = _calls_of(topic, position), _step_listing(context, topic, position)
-        doc = _doc_of(context, symbol) or (context.quoter.doc(step.through) if step.through else None)
+        doc = context.quoter.doc(symbol.id) or (context.quoter.doc(step.through) if step.through else None)
         quote = context.quoter.if_any(doc, "brief")
         item = Item(
             say(symbol_link(context, symbol.id)),
@@ -116,7 +115,7 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
     for node in topic.further:
         symbol = context.symbols[node]
         listing = listing_of(context, symbol, {}, topic.terms, is_core=False)
-        quote = context.quoter.if_any(_doc_of(context, symbol), "brief")
+        quote = context.quoter.if_any(context.quoter.doc(symbol.id), "brief")
         users = context.by_importance(
             one for one in context.structure.users(node) if not context.symbols[one].is_file
         )
@@ -135,13 +134,6 @@ def further_steps(context: PageContext, topic: Topic, quoted: set[str]) -> list[
             WalkStep(item, listing, reasons, is_folded=bool(topic.steps or steps[_MOST_UNFOLDED - 1 :]))
         )
     return steps
-
-
-def _doc_of(context: PageContext, symbol: Symbol) -> FileExcerpt | None:
-    """TypeScript documents a function at the first of its overloads, which have no body."""
-    first = context.symbols.get(f"{symbol.path}::{symbol.qualified_name}", symbol)
-    is_declaration = first.start == first.end
-    return context.quoter.doc(symbol.id) or (context.quoter.doc(first.id) if is_declaration else None)
 
 
 def _handled(context: PageContext, nodes: Sequence[str | None]) -> list[Link]:

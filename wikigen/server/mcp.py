@@ -82,8 +82,12 @@ class _Tools:
         catalog = self._reader.store().catalog
         found = catalog.decisions.all()
         if target:
-            node = resolve_target(catalog, target).node
-            found = [one for one in found if any(n == node or is_inside(n, node) for n in one.affects)]
+            nodes = resolve_target(catalog, target).nodes
+            found = [
+                one
+                for one in found
+                if any(n == node or is_inside(n, node) for n in one.affects for node in nodes)
+            ]
         return {"decisions": [json_output.decision_json(one) for one in found[:limit]], "total": len(found)}
 
     def pages(self, containing: str = "", limit: Limit = 100) -> Json:

@@ -27,7 +27,7 @@ from wikigen.model.corpus import Corpus
 from wikigen.model.evidence import Knowledge
 from wikigen.model.files import Snapshot, SourceFile
 from wikigen.model.history import History
-from wikigen.model.ids import NodeId, PartId
+from wikigen.model.ids import NodeId, PartId, is_numbered
 from wikigen.reasons.repo_index import RepoIndex
 from wikigen.storage.cache import Cache, content_key
 from wikigen.storage.catalog import Catalog, write_catalog
@@ -87,7 +87,7 @@ class Places:
             raise NoteTargetLost(
                 f"cannot be placed at commit {commit[:SHORT_COMMIT]}, which added it. {then.error}"
             )
-        if not (found := self._followed(then.target, then.label, commit)):
+        if not (found := self._followed(then.target, then.label, commit, is_numbered(text))):
             if self._repository.partial:
                 raise NoteTargetLost("is gone, or cannot be traced in this clone; clone without --filter.")
             numbers = self._worth_following(then.target, commit)
@@ -123,7 +123,7 @@ class Places:
         numbers = [line for line in span if HAS_WORD(text[line - 1].encode(errors="replace"))] or list(span)
         return numbers[:_MOST_LINES_FOLLOWED] if then.form == "symbol" else numbers
 
-    def _followed(self, then: Target, label: str, commit: str) -> Target | None:
+    def _followed(self, then: Target, label: str, commit: str, was_numbered: bool) -> Target | None:
         files = self._repo.snapshot.files
         if not then.lines:
             found = self.follower.follow(commit, then.path)
@@ -136,6 +136,9 @@ class Places:
             return self._part(part, found)
         if then.form == "symbol":
             symbol = self._symbol(NodeId.parse(then.node), label, found)
+            # Stubs that were added since have taken its id, and may have taken its first line.
+            if symbol and symbol.implementation and not was_numbered:
+                symbol = self._repo.code.symbols[symbol.implementation]
             return target_of(symbol) if symbol else None
         if not found:
             return None

@@ -39,7 +39,8 @@ def added_topics(product: ProductCode, resolver: Resolver, settings: Settings) -
         named: list[str] = []
         patterns = []
         for entry in entries:
-            found = [entry] if entry in product.symbols else [one.id for one in resolver.symbols(entry)]
+            exact = product.symbols.get(entry)
+            found = [exact.named_by_id] if exact else [one.id for one in resolver.symbols(entry)]
             found = [node for node in found if node in product.symbols]
             if len(found) == 1:
                 named += found

@@ -77,7 +77,7 @@ def search(store: PublishedBuild, text: str, folder: str = "") -> list[Excerpt]:
 
 def neighbours(store: PublishedBuild, target: str) -> list[Edge]:
     """The edges from and to a file or symbol; of each type and direction, the first few."""
-    node, types = [resolve_target(store.catalog, target).node], CODE_EDGES + KNOWLEDGE_EDGES
+    node, types = resolve_target(store.catalog, target).nodes, CODE_EDGES + KNOWLEDGE_EDGES
     seen: Counter[tuple[str, bool]] = Counter()
     edges = []
     for edge in [*store.graph.edges_from(node, types), *store.graph.edges_to(node, types)]:

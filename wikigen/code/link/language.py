@@ -173,6 +173,10 @@ class Rules:
     def doc_of(self, entity: Entity) -> str:
         return entity.definition.doc
 
+    def is_stub(self, entity: Entity) -> bool:
+        """Whether it only gives the signature of a function."""
+        return entity.kind == "function" and not entity.definition.has_body
+
     def is_offered_member(self, evaluator: Evaluation, entity: Entity) -> bool:
         """Whether a member is offered along with its class."""
         return self.is_public(evaluator, entity)

@@ -1,6 +1,7 @@
 """The symbols and comments of one file, and the edges that say what holds what."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wikigen.code.facts import ABSENT, MAX_DEPTH
 from wikigen.code.link.constants import LinkedConstant
@@ -8,6 +9,7 @@ from wikigen.code.link.edges import EdgeLines
 from wikigen.code.link.evaluator import Evaluator
 from wikigen.code.link.members import PLAIN_BASES
 from wikigen.code.link.program import Entity, Unit
+from wikigen.model import grouped
 from wikigen.model.code import Comment, Symbol
 
 # Decorators and annotations that do not register what they mark to be called from elsewhere.
@@ -93,10 +95,23 @@ class Symbols:
             api=unit.top in self._offered,
             entry_point=unit.top in self._entry_points,
         )
-        for entity in entities:
-            yield self._symbol(entity)
+        symbols = {entity: self._symbol(entity) for entity in entities}
+        for namesakes in grouped((one.qualified_name, entity) for entity, one in symbols.items()).values():
+            if len(namesakes) > 1 and self._rules.is_stub(namesakes[0]):
+                symbols |= self._led_by_implementation({entity: symbols[entity] for entity in namesakes})
+        yield from symbols.values()
         for constant in self._evaluator.constants.of(unit):
             yield self._constant(constant)
+
+    def _led_by_implementation(self, namesakes: dict[Entity, Symbol]) -> dict[Entity, Symbol]:
+        body = next((entity for entity in namesakes if not self._rules.is_stub(entity)), None)
+        if body is None:
+            return {}
+        marked = {entity: replace(one, implementation=body.id) for entity, one in namesakes.items()}
+        # TypeScript documents a function at its signatures. One may be deprecated while the function is not.
+        stubs = (one for one in namesakes.values() if one.start < body.definition.start)
+        docs = (one.doc for one in stubs if one.doc and "deprecated" not in one.doc.lower())
+        return marked | {body: replace(marked[body], doc=marked[body].doc or next(docs, ""))}
 
     def _constant(self, constant: LinkedConstant) -> Symbol:
         scope, facts, unit = constant.scope, constant.facts, constant.scope.unit

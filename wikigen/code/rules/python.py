@@ -15,6 +15,7 @@ from wikigen.text.notebooks import is_notebook
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
+_NO_BODY = re.compile(r"(?:^|:)\s*\.\.\.\s*(?:#.*)?$")
 
 
 class PythonRules(Rules):
@@ -165,6 +166,12 @@ class PythonRules(Rules):
                             evaluator.names.offered(value.space, name.partition(".")[0], "value")
                         )
                         yield from (each for entity in found for each in (entity, entity.unit.top))
+
+    def is_stub(self, entity: Entity) -> bool:
+        if entity.is_decorated("overload"):
+            return True
+        end = entity.definition.end
+        return entity.kind == "function" and bool(_NO_BODY.search(entity.unit.text.split("\n", end)[end - 1]))
 
     def is_special(self, function: Entity) -> bool:
         is_dunder = function.name.startswith("__") and function.name.endswith("__")
