@@ -62,3 +62,13 @@ def test_a_deprecated_handler_is_no_entry_point(repo):
     repo.commit("Start", {"app.py": code + "".join(map(function, ("weigh", "label", "load")))})
     entries = Written(repo).text("overview", "Entry points")
     assert "`new`" in entries and "`old`" not in entries
+
+
+def test_a_deprecated_wrapper_leaves_the_main_flow_to_what_it_calls(repo):
+    steps = ("weigh", "label", "load")
+    code = function("old_dispatch", "dispatch", doc="Deprecated: use dispatch.")
+    code += function("dispatch", *steps) + "".join(function(step, lines=30) for step in steps)
+    others = "".join(function(f"other_{n}", lines=5) for n in range(15))
+    repo.commit("Start", {"work.py": code, "other.py": others})
+    first = Written(repo).outline.topics[0]
+    assert (first.name, first.core) == ("The main flow", "work.py::dispatch")

@@ -71,8 +71,13 @@ def _outermost(product: ProductCode, node: str, offered: Container[str]) -> str:
 
 def _widest(product: ProductCode) -> str:
     """Where what users call is put together as the library loads, the function that leads to most of it."""
-    functions = [node for node in product.calls if node in product.symbols and not product.callers.get(node)]
-    functions = [node for node in functions if node not in product.deprecated]
+    functions = [
+        node
+        for node in product.calls
+        if node in product.symbols
+        and node not in product.deprecated
+        and all(caller in product.deprecated for caller in product.callers.get(node, ()))
+    ]
     tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
     sizes = {node: _lines_reached(product, node) for node in tried}
     widest = max(sizes, key=lambda node: (sizes[node], node), default="")
