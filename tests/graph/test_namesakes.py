@@ -179,3 +179,37 @@ def test_a_note_stays_with_the_body_when_stubs_take_its_id(repo):
         "After the stubs.": "labels.py::parse#3",
         "On a stub.": "labels.py::parse#2",
     }
+
+
+def test_an_abstract_overload_is_no_stub_of_another(repo):
+    sink = """
+        public abstract class Sink {
+            /** Writes exactly one byte and never blocks the caller. */
+            public abstract void write(int one);
+            public void write(byte[] all, long timeout) { for (byte one : all) write(one); }
+        }
+        """
+    repo.commit("Start", {"Sink.java": sink})
+    symbols = repo.corpus().code.symbols
+    assert not symbols["Sink.java::Sink.write"].is_repeat
+    assert symbols["Sink.java::Sink.write#2"].doc == ""
+
+
+def test_a_body_that_ends_in_an_ellipsis_is_no_stub(repo):
+    body = "    try:\n        return clean(text)\n    except (KeyError, ValueError):\n        ..."
+    repo.commit("Start", {"labels.py": STUBS.replace("    return clean(text)", body)})
+    assert repo.corpus().code.symbols["labels.py::parse"].implementation == "labels.py::parse#3"
+
+
+def test_a_retracted_reason_does_not_return_through_a_namesake(repo):
+    box = "class Box:\n    def other(self):\n        return 1\n"
+    repo.commit("Start", {"box.py": box})
+    box += "\n    @property\n    def size(self):\n        return self._cached_size\n"
+    box += "\n    @size.setter\n    def size(self, size):\n        self._cached_size = size\n"
+    reason = "The size is cached because the scanner would otherwise time out on every read."
+    wrong = repo.commit(f"Add Box.size\n\n{reason}", {"box.py": box})
+    repo.commit("Note", {"wikigen.toml": f'[[notes]]\ntarget = "Box.size"\nretracts = ["{wrong}"]\n'})
+    wiki = repo.build()
+    assert wiki.why("Box.size#2")["citations"][0]["ref"] == wrong
+    for answer in (wiki.why("Box.size"), wiki.ask("Why does `Box.size` exist?")):
+        assert answer["status"] == "not_recorded"

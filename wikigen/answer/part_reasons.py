@@ -9,6 +9,7 @@ from wikigen.answer.record_answers import explain_record
 from wikigen.answer.targets import target_of
 from wikigen.answer.why import explain
 from wikigen.model.answers import Answer, Line, Target
+from wikigen.model.evidence import Span
 from wikigen.model.ids import PartId
 from wikigen.text.tokens import terms
 
@@ -54,9 +55,15 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
 
 
 def _of_namesake(store: PublishedBuild, target: Target, limit: int) -> Answer | None:
+    if not (target.namesakes and target.lines):
+        return None
+    # What a note took off the name would come back through its other definitions.
+    place = Span(target.path, *target.lines)
+    if any(place.overlaps(span) for item in store.catalog.retracted for span in item.retracted_on):
+        return None
     for other in list(store.catalog.symbols.many(target.namesakes).values())[:_MOST_PLACES]:
         # The reason for a bare signature is one for its types, and not for the function.
-        is_bare = other.implementation and target.lines and other.start < target.lines[0] and not other.doc
+        is_bare = other.implementation and other.start < place.start and not other.doc
         if not is_bare and (answer := explain(store, target_of(other), limit)).status == "answered":
             lead = f"A reason is recorded for the definition of that name at {other.path}:{other.start}:"
             return replace(answer, lines=[Line.of(lead), *answer.lines])

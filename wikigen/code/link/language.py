@@ -174,8 +174,8 @@ class Rules:
         return entity.definition.doc
 
     def is_stub(self, entity: Entity) -> bool:
-        """Whether it only gives the signature of a function."""
-        return entity.kind == "function" and not entity.definition.has_body
+        """Whether it only gives a signature of a later namesake. An abstract overload is its own method."""
+        return False
 
     def is_offered_member(self, evaluator: Evaluation, entity: Entity) -> bool:
         """Whether a member is offered along with its class."""

@@ -244,6 +244,9 @@ class EcmascriptRules(Rules):
                 unit.top for target in strings(manifest.get("bin")) for unit in self._sources(folder, target)
             )
 
+    def is_stub(self, entity: Entity) -> bool:
+        return entity.kind == "function" and not entity.definition.has_body
+
     def is_special(self, function: Entity) -> bool:
         if function.unit.path.endswith(".d.ts"):  # it describes code that is elsewhere, or adds to its types
             return True

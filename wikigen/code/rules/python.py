@@ -15,7 +15,7 @@ from wikigen.text.notebooks import is_notebook
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
-_NO_BODY = re.compile(r"(?:^|:)\s*\.\.\.\s*(?:#.*)?$")
+_END_OF_HEAD = re.compile(r":(?=[ \t]*(?:\.\.\.|#|\r?\n))")
 
 
 class PythonRules(Rules):
@@ -170,8 +170,10 @@ class PythonRules(Rules):
     def is_stub(self, entity: Entity) -> bool:
         if entity.is_decorated("overload"):
             return True
-        end = entity.definition.end
-        return entity.kind == "function" and bool(_NO_BODY.search(entity.unit.text.split("\n", end)[end - 1]))
+        start, end = entity.definition.start, entity.definition.end
+        text = "\n".join(entity.unit.text.split("\n", end)[start - 1 : end])
+        body = _END_OF_HEAD.split(text, maxsplit=1)[-1]
+        return entity.kind == "function" and body.partition("#")[0].strip() == "..."
 
     def is_special(self, function: Entity) -> bool:
         is_dunder = function.name.startswith("__") and function.name.endswith("__")
