@@ -95,6 +95,25 @@ def test_headings_on_the_name_of_the_project(heading, is_on_the_name):
     assert tells_of_the_name(heading) == is_on_the_name
 
 
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("A new {@code Path} is made.", "A new `Path` is made."),
+        ("Takes {@code int\n * size} at most.", "Takes `int` `size` at most."),
+        ("Makes a {@link\n * Depot} anew.", "Makes a `Depot` anew."),
+        ("See {@link Depot#open(int, String)} too.", "See `Depot#open(int, String)` too."),
+        ("A table of {@linkplain Entry\n * directory\n * entries}.", "A table of directory entries."),
+        ("See {@link https://example.org/a the plan}.", "See [the plan](https://example.org/a)."),
+    ],
+)
+def test_javadoc_tags_are_markup(repo, written, shown):
+    repo.commit("Start", {"tram.py": function("go")})
+    text = quoting(repo)[1].text(written, comment=True)
+    assert markdown_of(text, "") == shown
+    parts = (getattr(part, "markup", None) or getattr(part, "text", part) for part in text.parts)
+    assert "".join(parts) == written
+
+
 def test_links_with_parentheses_and_blank_code_are_kept(repo):
     repo.commit("Start", {"tram.py": function("go")})
     _, linker, _ = quoting(repo)

@@ -41,7 +41,11 @@ _TOKEN = re.compile(
     | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
     | (?<![\w*])\*\*(?P<strong>[^\s*][^*]{0,200})\*\*(?![\w*])
     | (?<![\w*])(?P<sign>[*_])(?P<stressed>(?:\*\*)?[^\s*_][^*_\n]{0,100}(?<!\s)(?:\*\*)?)(?P=sign)(?![\w*])
-    | \{@link[ ](?P<linked>[^\s{}]{1,300})(?P<caption>[^{}]{0,200})\}
+    | \{@(?:code|literal)(?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{1,40}+
+      (?P<literal>(?:[^{}]|\{[^{}]{0,80}\}){1,300}+)\}
+    | \{@link(?:plain)?(?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{1,40}+
+      (?P<linked>(?:\([^(){}]{0,200}\)|[^\s{}]){1,300}+)
+      (?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{0,40}+(?P<caption>[^{}]{0,200}+)\}
     | (?P<url>https?://(?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`()]){0,500}
       (?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`.,;:!?()\]}]))
     | (?<![\w./@-])(?P<adr>ADR[- ]?[0-9]{1,4})\b
@@ -52,6 +56,7 @@ _TOKEN = re.compile(
 )
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
+_WRAP = re.compile(r"(\r?\n[ \t]*+(?:\*[ \t]*+)?)")  # with the star that starts a line of Javadoc
 _COMMIT = re.compile(rf"(?=.*\d){COMMIT_ID.pattern}")
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
 
@@ -247,10 +252,10 @@ class Linker:
                 HiddenMarkup(token["sign"]),
             ]
         if name := token["linked"]:
-            address = name if _WEB.fullmatch(name) else self.address_of(name, near)
-            if token["caption"].strip():
-                return [HiddenMarkup(f"{{@link {name}"), Link(token["caption"], address), HiddenMarkup("}")]
-            return [HiddenMarkup("{@link "), Link(name, address, code=True), HiddenMarkup("}")]
+            address = name if _WEB.fullmatch(name) else self.address_of(_WRAP.sub(" ", name), near)
+            return _inline_tag(token, "caption" if token["caption"] else "linked", address)
+        if token["literal"]:
+            return _inline_tag(token, "literal", self.address_of(token["literal"], near))
         if token["strong"]:
             return [HiddenMarkup("**"), *self._parts(token["strong"], near), HiddenMarkup("**")]
         if token["adr"]:
@@ -299,6 +304,16 @@ class Linker:
         endings = ("/".join(parts[-length:]) for length in range(2, len(parts)))
         unique = (one for one in endings if self._endings[parts[-1]][one] <= 1 and not one.startswith("src/"))
         return next(unique, path)
+
+
+def _inline_tag(token: re.Match[str], shown: str, address: str) -> list[Part]:
+    """Javadoc's or JSDoc's `{@link …}` or `{@code …}`, of which one group is shown. It may be wrapped."""
+    text, (start, end) = token.string, token.span(shown)
+    words: list[Part] = [
+        piece if at % 2 or not piece else Link(piece, address, code=shown != "caption")
+        for at, piece in enumerate(_WRAP.split(token[shown]))
+    ]
+    return [HiddenMarkup(text[token.start() : start]), *words, HiddenMarkup(text[end : token.end()])]
 
 
 def _without_markers(text: str, continues: bool) -> Iterator[Part]:
