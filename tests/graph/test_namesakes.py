@@ -130,6 +130,12 @@ def test_a_plain_name_has_the_edges_of_all_its_definitions(shop, caller, name, c
     assert wiki.ask(f"How does {name} reach {callee}?")["status"] == "answered"
 
 
+def test_the_callers_of_overloads_are_not_given_as_complete(shop):
+    _, wiki = shop
+    assert "cannot be resolved" in wiki.ask("What calls Till.add?")["answer"]
+    assert "cannot be resolved" not in wiki.ask("What calls Till.round?")["answer"]
+
+
 def test_definitions_under_a_condition_are_all_followed(shop):
     _, wiki = shop
     assert ids(wiki.path("open", "latch")["nodes"]) == ["door.rs::open#2", "door.rs::latch"]

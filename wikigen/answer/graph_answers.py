@@ -9,7 +9,7 @@ from wikigen.model.answers import Answer, Line, Piece, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import Edge
-from wikigen.model.ids import NodeId, PartId
+from wikigen.model.ids import NodeId, PartId, is_numbered
 from wikigen.model.walk import backwards
 from wikigen.text.tokens import terms
 
@@ -49,8 +49,10 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
         reply.say(f"{len(asked.subjects)} definitions have that name.")
     for subject in asked.subjects[:_MOST_MEANINGS]:
         (_impact if asked.form in ("impact", "tests") else _neighbours)(reply, subject, asked)
-    if not reply.citations:
+    # A call that could mean either of two overloads has no edge, so their callers are often incomplete.
+    if not reply.citations or any(one.namesakes or is_numbered(one.node) for one in asked.subjects):
         reply.say(_CAVEAT)
+    if not reply.citations:
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
     return Answer("answered", reply.lines, tuple(reply.citations), confidence=CONFIDENCE)
 

@@ -42,8 +42,8 @@ def impact(target: TargetArgument, wiki: BuiltWikiOption = DEFAULT_WIKI, as_json
     titles = {decision["id"]: decision["title"] for decision in opened.decisions()}
     _section("Decisions to read first", (f"{titles[key]}  ({key})" for key in report["decisions"]))
     if not report["affected"]:
-        say("Nothing in the graph depends on it. Calls that cannot be resolved are not in the graph.")
-    return None
+        say("Nothing in the graph depends on it.")
+    return say("Calls that cannot be resolved are not in the graph.", "dim")
 
 
 @app.command()
