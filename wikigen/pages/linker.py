@@ -41,11 +41,11 @@ _TOKEN = re.compile(
     | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
     | (?<![\w*])\*\*(?P<strong>[^\s*][^*]{0,200})\*\*(?![\w*])
     | (?<![\w*])(?P<sign>[*_])(?P<stressed>(?:\*\*)?[^\s*_][^*_\n]{0,100}(?<!\s)(?:\*\*)?)(?P=sign)(?![\w*])
-    | \{@(?:code|literal)(?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{1,40}+
+    | \{@(?:code|literal)(?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{1,40}+
       (?P<literal>(?:[^{}]|\{[^{}]{0,80}\}){1,300}+)\}
-    | \{@link(?:plain)?(?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{1,40}+
+    | \{@link(?:plain)?(?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{1,40}+
       (?P<linked>(?:\([^(){}]{0,200}\)|[^\s{}]){1,300}+)
-      (?:[ ]?\r?\n[ \t]{0,40}+\*)?+\s{0,40}+(?P<caption>[^{}]{0,200}+)\}
+      (?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{0,40}+(?P<caption>[^{}]{0,200}+)\}
     | (?P<url>https?://(?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`()]){0,500}
       (?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`.,;:!?()\]}]))
     | (?<![\w./@-])(?P<adr>ADR[- ]?[0-9]{1,4})\b
@@ -56,7 +56,7 @@ _TOKEN = re.compile(
 )
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
-_WRAP = re.compile(r"(\r?\n[ \t]*+(?:\*[ \t]*+)?)")  # with the star that starts a line of Javadoc
+_WRAP = re.compile(r"(\r?\n[ \t]*+(?:(?:\*|//+)[ \t]*+)?)")  # with the marker of a comment's line
 _COMMIT = re.compile(rf"(?=.*\d){COMMIT_ID.pattern}")
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
 

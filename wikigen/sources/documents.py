@@ -48,15 +48,16 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _PROJECT = r"(?:it|this|(?:the|this)[ ](?:project|library|tool|package|crate|app|program))"
-# An adverb is no name, and a capital does not tell them apart, since a heading may be in title case.
-_ADVERB = r"\w+ly|once|twice|again|often|first|last|before|after(?:wards)?|t?here|now|later?|async|back"
-_GIVEN_NAME = rf"""(?:["“'‘].+|(?!(?:{_ADVERB})\W*$)\S+)"""
+_GIVEN_NAME = r"""(?:["“'‘`].+|that)"""
+# "Call" mostly speaks of code, so the name after it must stand out: by quotes, or by a capital where the
+# word before it has none. A doubtful heading is kept, since losing a decision is the worse mistake.
 _ON_THE_NAME = re.compile(
     rf"""(?ix) (?:\d[\d.]*[ ]|Q:[ ]?)? (?:
       (?:why|how[ ]come) (?:[ ]is[ ]{_PROJECT}|[ ]{_PROJECT}(?:[ ]is|['’]s))[ ]
-        (?:named|called)[ ]{_GIVEN_NAME}
+        (?:named[ ]\S+|called[ ]{_GIVEN_NAME}|(?-i:called[ ][A-Z])\S*)
     | why[ ]is[ ](\S+)[ ](?:called|named)[ ]\W?\1
-    | why[ ](?:did[ ]you[ ])?(?:call|name)[ ]{_PROJECT}[ ]{_GIVEN_NAME}
+    | why[ ](?:did[ ]you[ ])?(?:name[ ]it[ ]\S+
+        |(?:call|name)[ ](?:{_PROJECT}[ ]{_GIVEN_NAME}|(?-i:{_PROJECT}[ ][A-Z])\S*))
     | (?:why|about|behind|what['’]s[ ](?:in|with|up[ ]with)
         |(?:the[ ])?(?:origin|meaning|story)[ ](?:of|behind))
         [ ](?:the|this|that|a)[ ](?:project['’s]*[ ])?name(?:[ ]\S+)?
