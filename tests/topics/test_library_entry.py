@@ -72,3 +72,13 @@ def test_a_deprecated_wrapper_leaves_the_main_flow_to_what_it_calls(repo):
     repo.commit("Start", {"work.py": code, "other.py": others})
     first = Written(repo).outline.topics[0]
     assert (first.name, first.core) == ("The main flow", "work.py::dispatch")
+
+
+def test_what_only_deprecated_code_calls_gives_way_to_a_live_flow(repo):
+    old, new = ("sift", "stamp", "stack"), ("weigh", "label", "load")
+    code = function("old_dispatch", "_legacy", doc="Deprecated: use dispatch.") + function("_legacy", *old)
+    code += function("dispatch", *new) + "".join(function(step, lines=32) for step in old)
+    code += "".join(function(step, lines=30) for step in new)
+    others = "".join(function(f"other_{n}", lines=5) for n in range(15))
+    repo.commit("Start", {"work.py": code, "other.py": others})
+    assert Written(repo).outline.topics[0].core == "work.py::dispatch"

@@ -71,13 +71,14 @@ def _outermost(product: ProductCode, node: str, offered: Container[str]) -> str:
 
 def _widest(product: ProductCode) -> str:
     """Where what users call is put together as the library loads, the function that leads to most of it."""
-    functions = [
-        node
-        for node in product.calls
-        if node in product.symbols
-        and node not in product.deprecated
-        and all(caller in product.deprecated for caller in product.callers.get(node, ()))
-    ]
+    live = [node for node in product.calls if node in product.symbols and node not in product.deprecated]
+    uncalled = [node for node in live if not product.callers.get(node)]
+    # What only deprecated code calls may be its successor, or may be as old, so it comes second.
+    wrapped = [node for node in live if all(c in product.deprecated for c in product.callers.get(node, ()))]
+    return _widest_of(product, uncalled) or _widest_of(product, wrapped)
+
+
+def _widest_of(product: ProductCode, functions: list[str]) -> str:
     tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
     sizes = {node: _lines_reached(product, node) for node in tried}
     widest = max(sizes, key=lambda node: (sizes[node], node), default="")
