@@ -66,6 +66,7 @@ FILES = {
             void Put(int cents, int count) { Sum(); }
             void Sum() {}
             void Fill() { Put(1, 2); }
+            void Scan() { Put("a"); }
         }
         """,
     "shelf.kt": """
@@ -132,7 +133,8 @@ def test_a_plain_name_has_the_edges_of_all_its_definitions(shop, caller, name, c
 
 def test_the_callers_of_overloads_are_not_given_as_complete(shop):
     _, wiki = shop
-    assert "cannot be resolved" in wiki.ask("What calls Till.add?")["answer"]
+    for name in ("Till.add", "Till.add#2", "Cart.Put#1"):
+        assert "cannot be resolved" in wiki.ask(f"What calls {name}?")["answer"]
     assert "cannot be resolved" not in wiki.ask("What calls Till.round?")["answer"]
 
 
@@ -219,3 +221,17 @@ def test_a_retracted_reason_does_not_return_through_a_namesake(repo):
     assert wiki.why("Box.size#2")["citations"][0]["ref"] == wrong
     for answer in (wiki.why("Box.size"), wiki.ask("Why does `Box.size` exist?")):
         assert answer["status"] == "not_recorded"
+
+
+def test_a_retraction_of_something_else_leaves_a_namesakes_reason(repo):
+    repo.commit("Start", {"box.py": FILES["box.py"]})
+    other = repo.commit(f"Add a lid\n\n{REASON}", {"box.py": FILES["box.py"] + "def lid(): return 1\n"})
+    repo.commit("Note", {"wikigen.toml": f'[[notes]]\ntarget = "box.py"\nretracts = ["{other}"]\n'})
+    assert repo.build().why("Box.size")["citations"][0]["quote"] == RETRY
+
+
+@pytest.mark.parametrize("rest", ["  # pragma: no cover", '\n        """Paints it."""'])
+def test_a_stub_may_have_a_comment_or_a_docstring(repo, rest):
+    code = f"if TYPE_CHECKING:\n    def paint():{rest}\n        ...\nelse:\n    def paint(): return 1\n"
+    repo.commit("Start", {"typed.py": code})
+    assert repo.corpus().code.symbols["typed.py::paint"].implementation == "typed.py::paint#2"

@@ -9,7 +9,7 @@ from wikigen.model.answers import Answer, Line, Piece, Question, Target
 from wikigen.model.code import Symbol
 from wikigen.model.evidence import Citation
 from wikigen.model.graph import Edge
-from wikigen.model.ids import NodeId, PartId, is_numbered
+from wikigen.model.ids import NodeId, PartId
 from wikigen.model.walk import backwards
 from wikigen.text.tokens import terms
 
@@ -50,7 +50,8 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
     for subject in asked.subjects[:_MOST_MEANINGS]:
         (_impact if asked.form in ("impact", "tests") else _neighbours)(reply, subject, asked)
     # A call that could mean either of two overloads has no edge, so their callers are often incomplete.
-    if not reply.citations or any(one.namesakes or is_numbered(one.node) for one in asked.subjects):
+    symbols = store.catalog.symbols.many(one.node for one in asked.subjects).values()
+    if not reply.citations or any(len(store.catalog.resolver.namesakes(one)) > 1 for one in symbols):
         reply.say(_CAVEAT)
     if not reply.citations:
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]

@@ -59,12 +59,14 @@ def _of_namesake(store: PublishedBuild, target: Target, limit: int) -> Answer | 
         return None
     # What a note took off the name would come back through its other definitions.
     place = Span(target.path, *target.lines)
-    if any(place.overlaps(span) for item in store.catalog.retracted for span in item.retracted_on):
-        return None
+    retracted = {item.ref for item in store.catalog.retracted if any(map(place.overlaps, item.retracted_on))}
     for other in list(store.catalog.symbols.many(target.namesakes).values())[:_MOST_PLACES]:
         # The reason for a bare signature is one for its types, and not for the function.
         is_bare = other.implementation and other.start < place.start and not other.doc
-        if not is_bare and (answer := explain(store, target_of(other), limit)).status == "answered":
+        if is_bare:
+            continue
+        answer = explain(store, target_of(other), limit)
+        if answer.status == "answered" and retracted.isdisjoint(one.ref for one in answer.citations):
             lead = f"A reason is recorded for the definition of that name at {other.path}:{other.start}:"
             return replace(answer, lines=[Line.of(lead), *answer.lines])
     return None

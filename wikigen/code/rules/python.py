@@ -15,6 +15,7 @@ from wikigen.text.notebooks import is_notebook
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
+_NO_CODE = re.compile(r"#.*|(?s:(\"{3}|'{3}).*?\1)")  # comments and docstrings
 _END_OF_HEAD = re.compile(r":(?=[ \t]*(?:\.\.\.|#|\r?\n))")
 
 
@@ -173,7 +174,7 @@ class PythonRules(Rules):
         start, end = entity.definition.start, entity.definition.end
         text = "\n".join(entity.unit.text.split("\n", end)[start - 1 : end])
         body = _END_OF_HEAD.split(text, maxsplit=1)[-1]
-        return entity.kind == "function" and body.partition("#")[0].strip() == "..."
+        return entity.kind == "function" and _NO_CODE.sub("", body).strip() == "..."
 
     def is_special(self, function: Entity) -> bool:
         is_dunder = function.name.startswith("__") and function.name.endswith("__")
