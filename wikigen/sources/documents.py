@@ -48,7 +48,7 @@ _GENERIC_TITLE = re.compile(
     re.IGNORECASE,
 )
 _PROJECT = r"(?:it|this|(?:the|this)[ ](?:project|library|tool|package|crate|app|program))"
-_GIVEN_NAME = r"""(?:["“'‘`].+|that)"""
+_GIVEN_NAME = r"""(?:["“'‘][^"”'’]+|that)"""
 # "Call" mostly speaks of code, so the name after it must stand out: by quotes, or by a capital where the
 # word before it has none. A doubtful heading is kept, since losing a decision is the worse mistake.
 _ON_THE_NAME = re.compile(
@@ -56,7 +56,7 @@ _ON_THE_NAME = re.compile(
       (?:why|how[ ]come) (?:[ ]is[ ]{_PROJECT}|[ ]{_PROJECT}(?:[ ]is|['’]s))[ ]
         (?:named[ ]\S+|called[ ]{_GIVEN_NAME}|(?-i:called[ ][A-Z])\S*)
     | why[ ]is[ ](\S+)[ ](?:called|named)[ ]\W?\1
-    | why[ ](?:did[ ]you[ ])?(?:name[ ]it[ ]\S+
+    | why[ ](?:did[ ]you[ ])?(?:name[ ]{_PROJECT}[ ](?!\w+ly\b)\S+
         |(?:call|name)[ ](?:{_PROJECT}[ ]{_GIVEN_NAME}|(?-i:{_PROJECT}[ ][A-Z])\S*))
     | (?:why|about|behind|what['’]s[ ](?:in|with|up[ ]with)
         |(?:the[ ])?(?:origin|meaning|story)[ ](?:of|behind))
