@@ -1,5 +1,7 @@
 """Where a library is entered, on its home page and in its first topic."""
 
+import pytest
+
 from tests.pages.support import Written, function
 from tests.support.fetcher import FILES
 
@@ -74,11 +76,12 @@ def test_a_deprecated_wrapper_leaves_the_main_flow_to_what_it_calls(repo):
     assert (first.name, first.core) == ("The main flow", "work.py::dispatch")
 
 
-def test_what_only_deprecated_code_calls_gives_way_to_a_live_flow(repo):
+@pytest.mark.parametrize(("lines", "core"), [(32, "dispatch"), (50, "_wrapped")])
+def test_what_only_deprecated_code_calls_must_be_clearly_wider_than_a_live_flow(repo, lines, core):
     old, new = ("sift", "stamp", "stack"), ("weigh", "label", "load")
-    code = function("old_dispatch", "_legacy", doc="Deprecated: use dispatch.") + function("_legacy", *old)
-    code += function("dispatch", *new) + "".join(function(step, lines=32) for step in old)
+    code = function("old_dispatch", "_wrapped", doc="Deprecated: use dispatch.") + function("_wrapped", *old)
+    code += function("dispatch", *new) + "".join(function(step, lines=lines) for step in old)
     code += "".join(function(step, lines=30) for step in new)
     others = "".join(function(f"other_{n}", lines=5) for n in range(15))
     repo.commit("Start", {"work.py": code, "other.py": others})
-    assert Written(repo).outline.topics[0].core == "work.py::dispatch"
+    assert Written(repo).outline.topics[0].core == f"work.py::{core}"

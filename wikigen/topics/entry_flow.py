@@ -71,18 +71,14 @@ def _outermost(product: ProductCode, node: str, offered: Container[str]) -> str:
 
 def _widest(product: ProductCode) -> str:
     """Where what users call is put together as the library loads, the function that leads to most of it."""
-    live = [node for node in product.calls if node in product.symbols and node not in product.deprecated]
-    uncalled = [node for node in live if not product.callers.get(node)]
-    # What only deprecated code calls may be its successor, or may be as old, so it comes second.
-    wrapped = [node for node in live if all(c in product.deprecated for c in product.callers.get(node, ()))]
-    return _widest_of(product, uncalled) or _widest_of(product, wrapped)
-
-
-def _widest_of(product: ProductCode, functions: list[str]) -> str:
+    live = (node for node in product.calls if node in product.symbols and node not in product.deprecated)
+    functions = [node for node in live if all(c in product.deprecated for c in product.callers.get(node, ()))]
     tried = sorted(functions, key=lambda node: (-product.work(node), node))[:_MOST_OFFERED_TRIED]
     sizes = {node: _lines_reached(product, node) for node in tried}
-    widest = max(sizes, key=lambda node: (sizes[node], node), default="")
-    return widest if widest and sizes[widest] >= 2 * _LEAST_SHARE * product.total_lines else ""
+    wide = [node for node in tried if sizes[node] >= 2 * _LEAST_SHARE * product.total_lines]
+    # What only deprecated code calls may be its successor, or may be as old, so it must be clearly wider.
+    merits = {node: sizes[node] * (0.8 if product.callers.get(node) else 1) for node in wide}
+    return max(merits, key=lambda node: (merits[node], node), default="")
 
 
 def _lines_reached(product: ProductCode, node: str) -> int:
