@@ -235,3 +235,9 @@ def test_a_stub_may_have_a_comment_or_a_docstring(repo, rest):
     code = f"if TYPE_CHECKING:\n    def paint():{rest}\n        ...\nelse:\n    def paint(): return 1\n"
     repo.commit("Start", {"typed.py": code})
     assert repo.corpus().code.symbols["typed.py::paint"].implementation == "typed.py::paint#2"
+
+
+def test_an_abstract_property_is_no_stub_of_its_setter(repo):
+    code = "class Box:\n    @property\n    def size(self): ...\n"
+    repo.commit("Start", {"box.py": code + "    @size.setter\n    def size(self, size): check(size)\n"})
+    assert not repo.corpus().code.symbols["box.py::Box.size"].is_repeat

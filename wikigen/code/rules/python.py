@@ -171,6 +171,8 @@ class PythonRules(Rules):
     def is_stub(self, entity: Entity) -> bool:
         if entity.is_decorated("overload"):
             return True
+        if entity.is_decorated("property"):  # Its setter is no implementation of it.
+            return False
         start, end = entity.definition.start, entity.definition.end
         text = "\n".join(entity.unit.text.split("\n", end)[start - 1 : end])
         body = _END_OF_HEAD.split(text, maxsplit=1)[-1]
