@@ -51,7 +51,7 @@ def answer_structure(store: PublishedBuild, question: Question, limit: int) -> A
         (_impact if asked.form in ("impact", "tests") else _neighbours)(reply, subject, asked)
     # A call that could mean either of two overloads has no edge, so their callers are often incomplete.
     symbols = store.catalog.symbols.many(one.node for one in asked.subjects).values()
-    if not reply.citations or any(len(store.catalog.resolver.namesakes(one)) > 1 for one in symbols):
+    if not reply.citations or any(len(store.catalog.resolver.definitions_of(one)) > 1 for one in symbols):
         reply.say(_CAVEAT)
     if not reply.citations:
         reply.citations += [reply.definition(subject) for subject in asked.subjects[:limit]]
@@ -206,7 +206,7 @@ def _short(node: str) -> str:
 def _name_asked(subject: Target) -> str:
     """What is said of all the definitions of a name is not put down to one of them."""
     plain = NodeId(subject.path, NodeId.parse(subject.node).qualified_name)
-    return name_of(str(plain) if subject.namesakes else subject.node)
+    return name_of(str(plain) if subject.other_definitions else subject.node)
 
 
 def name_of(node: str) -> str:

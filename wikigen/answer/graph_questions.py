@@ -104,4 +104,4 @@ def code_named(catalog: Catalog, name: str | None, question: Question) -> list[T
 def _whole(catalog: Catalog, target: Target) -> list[Target]:
     """The symbol or module that it is or lies in, if it is code."""
     symbol = catalog.symbols.get(target.node)
-    return [replace(target_of(symbol), namesakes=target.namesakes)] if symbol else []
+    return [replace(target_of(symbol), other_definitions=target.other_definitions)] if symbol else []

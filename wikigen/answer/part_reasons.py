@@ -55,12 +55,12 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
 
 
 def _of_namesake(store: PublishedBuild, target: Target, limit: int) -> Answer | None:
-    if not (target.namesakes and target.lines):
+    if not (target.other_definitions and target.lines):
         return None
-    # What a note took off the name would come back through its other definitions.
+    # A reason that a note retracted here is skipped, even if another overload cites it.
     place = Span(target.path, *target.lines)
     retracted = {item.ref for item in store.catalog.retracted if any(map(place.overlaps, item.retracted_on))}
-    for other in list(store.catalog.symbols.many(target.namesakes).values())[:_MOST_PLACES]:
+    for other in list(store.catalog.symbols.many(target.other_definitions).values())[:_MOST_PLACES]:
         # The reason for a bare signature is one for its types, and not for the function.
         is_bare = other.implementation and other.start < place.start and not other.doc
         if is_bare:

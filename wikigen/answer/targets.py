@@ -8,13 +8,12 @@ from wikigen.code.application.route_names import route_name, route_shape
 from wikigen.errors import UsageError
 from wikigen.model.answers import Target
 from wikigen.model.code import Symbol, innermost
-from wikigen.model.ids import NodeId, PartId, is_numbered
+from wikigen.model.ids import NodeId, PartId, as_stored, is_numbered, split_number
 from wikigen.storage.catalog import Catalog
 
 _LINES = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ANY) /")
 _MOST_CANDIDATES = 20
-_FIRST = "#1"  # The id of a first definition has no number, and without one it reads as the plain name.
 
 
 def resolve_target(catalog: Catalog, text: str) -> Target:
@@ -30,13 +29,13 @@ def resolve_target(catalog: Catalog, text: str) -> Target:
         return _part(catalog, f"route:{text}", "Route")
     if found := lines_in(text):
         return _lines(catalog, _path(catalog, found[0]), *found[1])
-    if exact := catalog.symbols.get(text) or catalog.symbols.get(text.removesuffix(_FIRST)):
+    if exact := catalog.symbols.get(text) or catalog.symbols.get(as_stored(text)):
         return _as_written(catalog, exact, text)
     file, name = NodeId.parse(text)
     if name and re.search(r"[./]", file):
         path = _path(catalog, file)
         in_file = catalog.symbols_in.get(path)[1:] + catalog.constants_in.get(path)
-        matches = [symbol for symbol in in_file if symbol.node_id.name == name.removesuffix(_FIRST)]
+        matches = [symbol for symbol in in_file if symbol.node_id.name == as_stored(name)]
         meant = catalog.resolver.symbols(name, path) or catalog.resolver.constants(name, path)
         ids = [_as_written(catalog, symbol, name) for symbol in matches]
         ids = ids or [target_of_name(catalog, symbol) for symbol in meant]
@@ -95,8 +94,8 @@ def target_of(symbol: Symbol) -> Target:
 
 def target_of_name(catalog: Catalog, symbol: Symbol) -> Target:
     """Its name means every definition of it in that scope, and is shown by one that is no stub."""
-    main, *others = catalog.resolver.namesakes(symbol)
-    return replace(target_of(main), namesakes=tuple(one.id for one in others))
+    main, *others = catalog.resolver.definitions_of(symbol)
+    return replace(target_of(main), other_definitions=tuple(one.id for one in others))
 
 
 def _as_written(catalog: Catalog, symbol: Symbol, text: str) -> Target:
@@ -105,9 +104,9 @@ def _as_written(catalog: Catalog, symbol: Symbol, text: str) -> Target:
 
 def _numbered(catalog: Catalog, text: str) -> list[Target]:
     """Answers show `Class.method#2` without its file, so it is taken so too."""
-    name, _, number = text.rpartition("#")
-    symbols = catalog.resolver.symbols(name) if name and number.isdecimal() else []
-    keys = (str(NodeId(one.path, f"{one.qualified_name}#{number}".removesuffix(_FIRST))) for one in symbols)
+    name, number = split_number(text)
+    symbols = catalog.resolver.symbols(name) if number else []
+    keys = (str(NodeId(one.path, as_stored(one.qualified_name + number))) for one in symbols)
     return [target_of(symbol) for symbol in catalog.symbols.many(keys).values()]
 
 

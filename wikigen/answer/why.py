@@ -43,7 +43,7 @@ def explain(store: PublishedBuild, target: Target, limit: int) -> Answer:
         _mostly_from(gathered, cited),
     )
     past = Line.of(*(piece for fact in facts if fact for piece in (*fact, " ")))
-    # The source view counts the first reason of each mark, and no record that names the code as a whole.
+    # Only the first reason of each mark counts, as in the source view, so that both totals agree.
     quoted = {mark.reasons[0][1] for mark in gathered.marks} & {citation.quote for citation in cited}
     left_out = reason_count(gathered.marks) - len(quoted)
     lines = [Line.of(_scope(gathered, stated[0])), *answer.lines, past, Line.of(_more(left_out))]

@@ -22,11 +22,11 @@ _KINDS_OF_CHAIN = (
 def chain(graph: Graph, start: Sequence[str], goal: Sequence[str]) -> list[Edge] | None:
     """A shortest chain from `start`, or from something defined in it, to `goal` or something in that.
 
-    Each end is a node, with its namesakes after it.
+    Each end is a node, with the other definitions of its name after it.
     """
     if set(start) == set(goal):
         return []
-    # One overload may be asked for its way to the others, or they for their way to it.
+    # If the ends share definitions, as `parse` and `parse#2` do, those are taken from the larger end.
     goal = [node for node in goal if node not in start] or goal
     firsts = [node for node in start if node not in goal]
     goals = set(members(graph, *goal))

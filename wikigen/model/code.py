@@ -63,8 +63,8 @@ class Symbol:
         return "#" in self.id and self.qualified_name != self.node_id.name
 
     @property
-    def named_by_id(self) -> str:
-        """What a person means who writes its id: without a number that is the plain name, and so no stub."""
+    def meant_id(self) -> str:
+        """The implementation's id if this is a stub without a number, and else its own."""
         return self.implementation if self.implementation and not is_numbered(self.id) else self.id
 
     def holds(self, member: "Symbol") -> bool:

@@ -48,6 +48,17 @@ def is_numbered(name: str) -> bool:
     return bool(_OVERLOAD.search(name))
 
 
+def as_stored(name: str) -> str:
+    """A person picks the first definition with `#1`, but its id has no number."""
+    return name.removesuffix("#1")
+
+
+def split_number(name: str) -> tuple[str, str]:
+    """`parse#2` is `parse` and `#2`. The second part is empty where the name ends in no number."""
+    plain, sign, number = name.rpartition("#")
+    return (plain, sign + number) if plain and number.isdecimal() else (name, "")
+
+
 def person_id(name: str) -> str:
     return f"person:{name}"
 

@@ -15,11 +15,11 @@ class Target:
     lines: tuple[int, int] | None  # None for a whole file
     form: Literal["file", "symbol", "lines", "page"]
     # For a name without a number, the ids of its other definitions in that scope, such as overloads.
-    namesakes: tuple[str, ...] = ()
+    other_definitions: tuple[str, ...] = ()
 
     @property
     def nodes(self) -> tuple[str, ...]:
-        return (self.node, *self.namesakes)
+        return (self.node, *self.other_definitions)
 
     @property
     def name(self) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from wikigen.model.code import Symbol
 from wikigen.model.corpus import Corpus
+from wikigen.text.deprecation_notice import says_deprecated
 
-_IN_DOC = re.compile(r"\A\W*(?i:deprecated)\b|^\s*(?:Deprecated:|@deprecated\b)", re.MULTILINE)
 _ATTRIBUTE = re.compile(r"\s*(?:@|#\[)")
 _MARK = re.compile(r"\s*(?:@(?:\w+\.)*|#\[)[Dd]eprecated\b")
 _LONE_MARK = re.compile(_MARK.pattern + r"(?:\(.*\))?\]?\s*$")
@@ -32,7 +32,7 @@ def deprecated_code(corpus: Corpus, paths: Iterable[str]) -> set[str]:
 
 
 def _is_marked(symbol: Symbol, lines: Sequence[str]) -> bool:
-    if _IN_DOC.search(symbol.doc):
+    if says_deprecated(symbol.doc):
         return True
     own = lines[symbol.start - 1 : symbol.end]
     for line in () if symbol.is_file else own:

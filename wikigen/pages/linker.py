@@ -32,6 +32,8 @@ DEEPEST_FOLDER = 30  # in the tree of all files
 Part = str | Link | HiddenMarkup
 
 _WEB = re.compile(r"https?://[^\s<>\"'`]+")
+_LINE_BREAK = rf"\r?\n(?:{LINE_MARKER.pattern})?+[ \t]*+"  # with the marker of the comment's next line
+_WRAP = re.compile(f"({_LINE_BREAK})", re.MULTILINE)
 # Every repetition is bounded or cannot start again within itself, so that huge texts take linear time.
 _TOKEN = re.compile(
     r"""(?P<fence>^[ \t]{0,8}```[\w+-]{0,20}[ \t]{0,8}$)
@@ -41,22 +43,21 @@ _TOKEN = re.compile(
     | \[(?P<named>[^\[\]`]{1,200})\](?:\[(?P<key>[^\[\]]{0,80})\])?(?![(:])
     | (?<![\w*])\*\*(?P<strong>[^\s*][^*]{0,200})\*\*(?![\w*])
     | (?<![\w*])(?P<sign>[*_])(?P<stressed>(?:\*\*)?[^\s*_][^*_\n]{0,100}(?<!\s)(?:\*\*)?)(?P=sign)(?![\w*])
-    | \{@(?:code|literal)(?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{1,40}+
+    | \{@(?:code|literal)(?:[ ]?<wrap>|\s)\s{0,40}+
       (?P<literal>(?:[^{}]|\{[^{}]{0,80}\}){1,300}+)\}
-    | \{@link(?:plain)?(?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{1,40}+
+    | \{@link(?:plain)?(?:[ ]?<wrap>|\s)\s{0,40}+
       (?P<linked>(?:\([^(){}]{0,200}\)|[^\s{}]){1,300}+)
-      (?:[ ]?\r?\n[ \t]{0,40}+(?:\*|//+))?+\s{0,40}+(?P<caption>[^{}]{0,200}+)\}
+      (?:[ ]?<wrap>)?+\s{0,40}+(?P<caption>[^{}]{0,200}+)\}
     | (?P<url>https?://(?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`()]){0,500}
       (?:\([^\s<>"'`()]{0,80}\)|[^\s<>"'`.,;:!?()\]}]))
     | (?<![\w./@-])(?P<adr>ADR[- ]?[0-9]{1,4})\b
     | (?<![\w./@$-])(?![A-Za-z][a-z]*+(?![\w$(]|[./:-]++\w))  # a plain word is no name
       (?P<word>[\w$]{1,80}(?:(?:[./-]|::)[\w$]{1,80}){0,12}(?:\(\))?)(?![\w$])
-    """,
+    """.replace("<wrap>", f"(?-x:{_LINE_BREAK})"),
     re.VERBOSE | re.MULTILINE,
 )
 _SCHEME = re.compile(r"[\w+.-]+:|\w+$")  # also a bare word: `handlers[name](event)` is no link
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]{1,200})\]: *<?([^\s<>]+)", re.MULTILINE)
-_WRAP = re.compile(r"(\r?\n[ \t]*+(?:(?:\*|//+)[ \t]*+)?)")  # with the marker of a comment's line
 _COMMIT = re.compile(rf"(?=.*\d){COMMIT_ID.pattern}")
 _NAME = re.compile(r"[~.@&]?([\w$/.:#-]{1,300})(?:\(.*\))?")
 

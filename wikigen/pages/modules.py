@@ -115,7 +115,9 @@ def module_page(context: PageContext, path: str) -> Page:
 def symbol_item(context: PageContext, symbol: Symbol) -> Item:
     """A symbol's entry, with what a change to it would reach: its users, their users, and its tests."""
     structure = context.structure
-    own = [one.id for one in context.linker.resolver.namesakes(symbol) if one.is_definition] or [symbol.id]
+    own = [one.id for one in context.linker.resolver.definitions_of(symbol) if one.is_definition] or [
+        symbol.id
+    ]
     users = [user for user in distinct(*map(structure.users, own)) if user not in own]
     outside = context.by_importance(distinct(*map(structure.outside_users, own)))
     inside = context.by_importance(set(users) - set(outside))

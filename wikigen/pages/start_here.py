@@ -75,7 +75,7 @@ def _steered(context: PageContext) -> list[str]:
         known = [
             place for place in (path, f"{context.root}/{path}") if place in files or place in context.symbols
         ]
-        known = [context.symbols[node].named_by_id if node in context.symbols else node for node in known]
+        known = [context.symbols[node].meant_id if node in context.symbols else node for node in known]
         known = known or [symbol.id for symbol in context.linker.resolver.symbols(name)]
         known = [node for node in known if context.structure.is_product(node)] or known
         if len(known) == 1:

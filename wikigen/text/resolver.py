@@ -83,7 +83,7 @@ class Resolver:
         """The same for constants. A text is not tied to them, so only a reader's lookups ask for these."""
         return self._named(name, path, "constant")
 
-    def namesakes(self, symbol: Symbol) -> list[Symbol]:
+    def definitions_of(self, symbol: Symbol) -> list[Symbol]:
         """Every definition of its name in its scope. The one that stands for the name comes first."""
         named = (self._spelt(symbol.name, kind).get(symbol.path, ()) for kind in ("definition", "constant"))
         found = [one for each in named for one in each if one.qualified_name == symbol.qualified_name]

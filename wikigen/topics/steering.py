@@ -40,7 +40,7 @@ def added_topics(product: ProductCode, resolver: Resolver, settings: Settings) -
         patterns = []
         for entry in entries:
             exact = product.symbols.get(entry)
-            found = [exact.named_by_id] if exact else [one.id for one in resolver.symbols(entry)]
+            found = [exact.meant_id] if exact else [one.id for one in resolver.symbols(entry)]
             found = [node for node in found if node in product.symbols]
             if len(found) == 1:
                 named += found

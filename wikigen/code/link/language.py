@@ -174,7 +174,7 @@ class Rules:
         return entity.definition.doc
 
     def is_stub(self, entity: Entity) -> bool:
-        """Whether it only gives a signature of a later namesake. An abstract overload is its own method."""
+        """Whether it is only a signature, which a later definition implements. No abstract method is one."""
         return False
 
     def is_offered_member(self, evaluator: Evaluation, entity: Entity) -> bool:

@@ -11,6 +11,7 @@ from wikigen.code.link.members import PLAIN_BASES
 from wikigen.code.link.program import Entity, Unit
 from wikigen.model import grouped
 from wikigen.model.code import Comment, Symbol
+from wikigen.text.deprecation_notice import says_deprecated
 
 # Decorators and annotations that do not register what they mark to be called from elsewhere.
 _INERT = frozenset(
@@ -110,7 +111,7 @@ class Symbols:
         marked = {entity: replace(one, implementation=body.id) for entity, one in namesakes.items()}
         # TypeScript documents a function at its signatures. One may be deprecated while the function is not.
         stubs = (one for one in namesakes.values() if one.start < body.definition.start)
-        docs = (one.doc for one in stubs if one.doc and "deprecated" not in one.doc.lower())
+        docs = (one.doc for one in stubs if one.doc and not says_deprecated(one.doc))
         return marked | {body: replace(marked[body], doc=marked[body].doc or next(docs, ""))}
 
     def _constant(self, constant: LinkedConstant) -> Symbol:

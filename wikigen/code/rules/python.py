@@ -11,11 +11,12 @@ from wikigen.code.link.program import Entity, Space, Unit, Value, Values
 from wikigen.code.link.values import defined, module, outside, union
 from wikigen.code.rules.conventions import is_conventional
 from wikigen.code.rules.lookups import entities_of, joined, upwards
+from wikigen.text.code_lines import without_line_comments
 from wikigen.text.notebooks import is_notebook
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _SCRIPT = re.compile(r"""=\s*["']?([\w.]+):([\w.]+)""")
-_NO_CODE = re.compile(r"#.*|(?s:(\"{3}|'{3}).*?\1)")  # comments and docstrings
+_DOCSTRING = re.compile(r"(\"{3}|'{3}).*?\1", re.DOTALL)
 _END_OF_HEAD = re.compile(r":(?=[ \t]*(?:\.\.\.|#|\r?\n))")
 
 
@@ -176,7 +177,8 @@ class PythonRules(Rules):
         start, end = entity.definition.start, entity.definition.end
         text = "\n".join(entity.unit.text.split("\n", end)[start - 1 : end])
         body = _END_OF_HEAD.split(text, maxsplit=1)[-1]
-        return entity.kind == "function" and _NO_CODE.sub("", body).strip() == "..."
+        code = without_line_comments(_DOCSTRING.sub("", body), entity.unit.path)
+        return entity.kind == "function" and code.strip() == "..."
 
     def is_special(self, function: Entity) -> bool:
         is_dunder = function.name.startswith("__") and function.name.endswith("__")
