@@ -24,8 +24,8 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
             return replace(answer_from_notes(store.catalog, notes, limit), note_target=target.name)
         return _of_page(store, target, limit)
     first = explain(store, target, limit)
-    if first.status != "answered" and (of_namesake := _of_namesake(store, target, limit)):
-        return of_namesake
+    if first.status != "answered" and (of_other := _of_other_definition(store, target, limit)):
+        return of_other
     part = PartId.parse(target.node)
     if part is None or not target.lines:
         return first
@@ -54,7 +54,7 @@ def explain_target(store: PublishedBuild, target: Target, limit: int) -> Answer:
     return replace(first, lines=[*first.lines, Line.of(declared)])
 
 
-def _of_namesake(store: PublishedBuild, target: Target, limit: int) -> Answer | None:
+def _of_other_definition(store: PublishedBuild, target: Target, limit: int) -> Answer | None:
     if not (target.other_definitions and target.lines):
         return None
     # A reason that a note retracted here is skipped, even if another overload cites it.

@@ -26,7 +26,7 @@ def chain(graph: Graph, start: Sequence[str], goal: Sequence[str]) -> list[Edge]
     """
     if set(start) == set(goal):
         return []
-    # If the ends share definitions, as `parse` and `parse#2` do, those are taken from the larger end.
+    # If the ends share definitions, as `parse` and `parse#2` do, those are removed from the larger end.
     goal = [node for node in goal if node not in start] or goal
     firsts = [node for node in start if node not in goal]
     goals = set(members(graph, *goal))

@@ -64,7 +64,7 @@ class Symbol:
 
     @property
     def meant_id(self) -> str:
-        """The implementation's id if this is a stub without a number, and else its own."""
+        """An id without a number reads as the plain name, so a stub's means its implementation."""
         return self.implementation if self.implementation and not is_numbered(self.id) else self.id
 
     def holds(self, member: "Symbol") -> bool:

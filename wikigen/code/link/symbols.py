@@ -97,20 +97,20 @@ class Symbols:
             entry_point=unit.top in self._entry_points,
         )
         symbols = {entity: self._symbol(entity) for entity in entities}
-        for namesakes in grouped((one.qualified_name, entity) for entity, one in symbols.items()).values():
-            if len(namesakes) > 1 and self._rules.is_stub(namesakes[0]):
-                symbols |= self._led_by_implementation({entity: symbols[entity] for entity in namesakes})
+        for overloads in grouped((one.qualified_name, entity) for entity, one in symbols.items()).values():
+            if len(overloads) > 1 and self._rules.is_stub(overloads[0]):
+                symbols |= self._led_by_implementation({entity: symbols[entity] for entity in overloads})
         yield from symbols.values()
         for constant in self._evaluator.constants.of(unit):
             yield self._constant(constant)
 
-    def _led_by_implementation(self, namesakes: dict[Entity, Symbol]) -> dict[Entity, Symbol]:
-        body = next((entity for entity in namesakes if not self._rules.is_stub(entity)), None)
+    def _led_by_implementation(self, overloads: dict[Entity, Symbol]) -> dict[Entity, Symbol]:
+        body = next((entity for entity in overloads if not self._rules.is_stub(entity)), None)
         if body is None:
             return {}
-        marked = {entity: replace(one, implementation=body.id) for entity, one in namesakes.items()}
+        marked = {entity: replace(one, implementation=body.id) for entity, one in overloads.items()}
         # TypeScript documents a function at its signatures. One may be deprecated while the function is not.
-        stubs = (one for one in namesakes.values() if one.start < body.definition.start)
+        stubs = (one for one in overloads.values() if one.start < body.definition.start)
         docs = (one.doc for one in stubs if one.doc and not says_deprecated(one.doc))
         return marked | {body: replace(marked[body], doc=marked[body].doc or next(docs, ""))}
 

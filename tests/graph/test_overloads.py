@@ -99,7 +99,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
-    repo = Repo(tmp_path_factory.mktemp("namesakes") / "shop")
+    repo = Repo(tmp_path_factory.mktemp("overloads") / "shop")
     repo.commit("Start", FILES)
     return repo, repo.build()
 
@@ -153,7 +153,7 @@ def test_a_number_means_that_definition_alone(shop):
     assert ids(wiki.path("Till.add#3", "Till.add")["nodes"])[-1] == "Till.java::Till.add#2"
 
 
-def test_why_is_about_the_implementation_or_else_a_namesake(shop):
+def test_why_is_about_the_implementation_or_else_an_overload(shop):
     _, wiki = shop
     for answer in (wiki.why("parse"), wiki.why("labels.py::parse"), wiki.ask("Why does `parse` exist?")):
         assert answer["citations"][0]["quote"] == REASON
@@ -209,7 +209,7 @@ def test_a_body_that_ends_in_an_ellipsis_is_no_stub(repo):
     assert repo.corpus().code.symbols["labels.py::parse"].implementation == "labels.py::parse#3"
 
 
-def test_a_retracted_reason_does_not_return_through_a_namesake(repo):
+def test_a_retracted_reason_does_not_return_through_an_overload(repo):
     box = "class Box:\n    def other(self):\n        return 1\n"
     repo.commit("Start", {"box.py": box})
     box += "\n    @property\n    def size(self):\n        return self._cached_size\n"
@@ -223,7 +223,7 @@ def test_a_retracted_reason_does_not_return_through_a_namesake(repo):
         assert answer["status"] == "not_recorded"
 
 
-def test_a_retraction_of_something_else_leaves_a_namesakes_reason(repo):
+def test_a_retraction_of_something_else_leaves_an_overloads_reason(repo):
     repo.commit("Start", {"box.py": FILES["box.py"]})
     other = repo.commit(f"Add a lid\n\n{REASON}", {"box.py": FILES["box.py"] + "def lid(): return 1\n"})
     repo.commit("Note", {"wikigen.toml": f'[[notes]]\ntarget = "box.py"\nretracts = ["{other}"]\n'})
